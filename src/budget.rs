@@ -1,0 +1,204 @@
+//! Limits on a search, and the meter that enforces them.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+/// How much work a search may do. Whichever limit comes first ends it.
+///
+/// ```
+/// use sudoku_bench::budget::Budget;
+///
+/// let budget = Budget::UNLIMITED.with_evaluations(500_000).with_seconds(10.0);
+/// assert_eq!(budget.evaluations, Some(500_000));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Budget {
+    /// The most candidates scored, or nodes visited by an exact search.
+    pub evaluations: Option<u64>,
+    /// The most wall-clock seconds.
+    pub seconds: Option<f64>,
+}
+
+impl Budget {
+    /// No limit of either kind.
+    pub const UNLIMITED: Self = Self {
+        evaluations: None,
+        seconds: None,
+    };
+
+    /// The same budget with a limit on evaluations.
+    #[must_use]
+    pub const fn with_evaluations(mut self, evaluations: u64) -> Self {
+        self.evaluations = Some(evaluations);
+        self
+    }
+
+    /// The same budget with a limit on time.
+    #[must_use]
+    pub const fn with_seconds(mut self, seconds: f64) -> Self {
+        self.seconds = Some(seconds);
+        self
+    }
+}
+
+/// The limit that ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Exhausted {
+    /// Every allowed evaluation or node was used.
+    #[error("the limit on evaluations was reached")]
+    Evaluations,
+    /// The time was up.
+    #[error("the time limit was reached")]
+    Seconds,
+}
+
+/// Counts a search's evaluations against a [`Budget`].
+#[derive(Clone, Debug)]
+pub struct Meter {
+    used: u64,
+    /// The count at which [`Meter::tick`] next leaves its fast path.
+    checkpoint: u64,
+    allowed: u64,
+    clock: Option<Clock>,
+}
+
+/// Reading the time costs several moves, so the readings are spaced to suit the search's pace.
+#[derive(Clone, Debug)]
+struct Clock {
+    deadline: Instant,
+    last_read: Instant,
+    stride: u64,
+}
+
+impl Clock {
+    const SPACING: Duration = Duration::from_micros(100);
+    const MAX_STRIDE: u64 = 4096;
+
+    fn read(&mut self) -> Result<(), Exhausted> {
+        let now = Instant::now();
+        let stride = if now - self.last_read < Self::SPACING {
+            self.stride * 2
+        } else {
+            self.stride / 2
+        };
+        self.stride = stride.clamp(1, Self::MAX_STRIDE);
+        self.last_read = now;
+        if now < self.deadline {
+            Ok(())
+        } else {
+            Err(Exhausted::Seconds)
+        }
+    }
+}
+
+impl Meter {
+    /// Starts counting, and starts the clock if the budget limits time.
+    #[inline]
+    pub fn new(budget: Budget) -> Self {
+        // A limit too distant to represent is no limit.
+        let clock = budget.seconds.and_then(|seconds| {
+            let now = Instant::now();
+            let deadline = now.checked_add(Duration::try_from_secs_f64(seconds.max(0.0)).ok()?)?;
+            Some(Clock {
+                deadline,
+                last_read: now,
+                stride: 1,
+            })
+        });
+        let allowed = budget.evaluations.unwrap_or(u64::MAX);
+        let checkpoint = if clock.is_some() {
+            allowed.min(1)
+        } else {
+            allowed
+        };
+        Self {
+            used: 0,
+            checkpoint,
+            allowed,
+            clock,
+        }
+    }
+
+    /// A meter that counts and never runs out.
+    #[inline]
+    pub fn unlimited() -> Self {
+        Self::new(Budget::UNLIMITED)
+    }
+
+    /// The evaluations counted so far.
+    #[inline]
+    pub fn used(&self) -> u64 {
+        self.used
+    }
+
+    /// Pays for one evaluation before it is made.
+    #[inline(always)]
+    pub(crate) fn tick(&mut self) -> Result<(), Exhausted> {
+        if self.used >= self.checkpoint {
+            self.pass_checkpoint()?;
+        }
+        self.used += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn pass_checkpoint(&mut self) -> Result<(), Exhausted> {
+        if self.used >= self.allowed {
+            return Err(Exhausted::Evaluations);
+        }
+        if let Some(clock) = &mut self.clock {
+            clock.read()?;
+            self.checkpoint = self.allowed.min(self.used + clock.stride);
+        }
+        Ok(())
+    }
+
+    /// The time until the deadline, if there is one.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        let clock = self.clock.as_ref()?;
+        Some(clock.deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Reads the clock now, for work that is slow between evaluations.
+    pub(crate) fn check_clock(&self) -> Result<(), Exhausted> {
+        match self.time_left() {
+            Some(Duration::ZERO) => Err(Exhausted::Seconds),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drain(budget: Budget) -> (Exhausted, u64) {
+        let mut meter = Meter::new(budget);
+        loop {
+            if let Err(limit) = meter.tick() {
+                return (limit, meter.used());
+            }
+        }
+    }
+
+    #[test]
+    fn allows_exactly_the_budget() {
+        for evaluations in [0, 1, 2, 10_000] {
+            let budget = Budget::UNLIMITED.with_evaluations(evaluations);
+            for budget in [budget, budget.with_seconds(1e3), budget.with_seconds(1e300)] {
+                assert_eq!(drain(budget), (Exhausted::Evaluations, evaluations));
+            }
+        }
+    }
+
+    #[test]
+    fn a_deadline_still_allows_the_first_evaluation() {
+        assert_eq!(
+            drain(Budget::UNLIMITED.with_seconds(0.0)),
+            (Exhausted::Seconds, 1)
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! A research bench for stochastic Sudoku solvers.
+
+// Data moves one way: a module imports only from those above it.
+
+pub mod budget;
+
+pub mod rng;
+
+pub mod puzzle;
+
+pub mod cli;

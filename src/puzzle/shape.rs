@@ -1,0 +1,178 @@
+//! The geometry of rows, columns and boxes.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// The largest side of a grid.
+pub const MAX_SIDE: usize = 100;
+const MIN_SIDE: usize = 4;
+
+/// The height and width of a box, which fix the side of the grid.
+///
+/// Cells, rows, columns and boxes are numbered from 0 in reading order.
+///
+/// ```
+/// use sudoku_bench::puzzle::BoxShape;
+///
+/// let shape: BoxShape = "2x3".parse()?;
+/// assert_eq!((shape.side(), shape.cells()), (6, 36));
+/// # Ok::<(), sudoku_bench::puzzle::ShapeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BoxShape {
+    rows: u8,
+    columns: u8,
+}
+
+/// Why a box shape cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShapeError {
+    /// The side is too small or too large.
+    #[error("a side of {0} is outside the supported {MIN_SIDE} to {MAX_SIDE}")]
+    Side(usize),
+    /// The side is prime, so its only boxes are whole lines.
+    #[error("a side of {0} cannot be cut into boxes; for a Latin square, give the box as 1x{0}")]
+    Prime(usize),
+    /// The text is not of the form `RxC`.
+    #[error("{0:?} is not a box shape; write rows x columns, such as 2x3")]
+    Syntax(String),
+}
+
+impl BoxShape {
+    /// The 3×3 boxes of the usual 9×9 grid.
+    pub const CLASSIC: Self = Self {
+        rows: 3,
+        columns: 3,
+    };
+
+    /// Boxes of `rows` by `columns` cells. With one row they make a Latin square.
+    pub fn new(rows: usize, columns: usize) -> Result<Self, ShapeError> {
+        match rows.saturating_mul(columns) {
+            MIN_SIDE..=MAX_SIDE => Ok(Self {
+                rows: rows as u8,
+                columns: columns as u8,
+            }),
+            side => Err(ShapeError::Side(side)),
+        }
+    }
+
+    /// The squarest boxes for a side, wider than tall.
+    pub fn for_side(side: usize) -> Result<Self, ShapeError> {
+        Self::new(1, side)?;
+        let rows = (2..=side.isqrt()).rfind(|&rows| side.is_multiple_of(rows));
+        let rows = rows.ok_or(ShapeError::Prime(side))?;
+        Self::new(rows, side / rows)
+    }
+
+    /// The height of a box.
+    #[inline]
+    pub const fn rows(self) -> usize {
+        self.rows as usize
+    }
+
+    /// The width of a box.
+    #[inline]
+    pub const fn columns(self) -> usize {
+        self.columns as usize
+    }
+
+    /// The side of the grid, which is also its largest digit.
+    #[inline]
+    pub const fn side(self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    /// The number of cells in the grid.
+    #[inline]
+    pub const fn cells(self) -> usize {
+        self.side() * self.side()
+    }
+
+    /// The box in which a row and a column meet.
+    #[inline]
+    pub const fn box_at(self, row: usize, column: usize) -> usize {
+        row / self.rows() * self.rows() + column / self.columns()
+    }
+
+    /// The row, column and box of a cell, as indices into one list of units:
+    /// all the rows, then all the columns, then all the boxes.
+    #[inline]
+    pub const fn units_of(self, cell: usize) -> [usize; 3] {
+        let side = self.side();
+        let (row, column) = (cell / side, cell % side);
+        [row, side + column, 2 * side + self.box_at(row, column)]
+    }
+
+    /// The cells of a unit, numbered as by [`BoxShape::units_of`], in reading order.
+    pub fn unit_cells(self, unit: usize) -> impl Iterator<Item = usize> + Clone {
+        let side = self.side();
+        let index = unit % side;
+        let (first, width) = match unit / side {
+            0 => (index * side, side),
+            1 => (index, 1),
+            _ => {
+                let top = index / self.rows() * self.rows();
+                (
+                    top * side + index % self.rows() * self.columns(),
+                    self.columns(),
+                )
+            }
+        };
+        (0..side).map(move |place| first + place / width * side + place % width)
+    }
+}
+
+impl fmt::Display for BoxShape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.columns)
+    }
+}
+
+impl FromStr for BoxShape {
+    type Err = ShapeError;
+
+    fn from_str(text: &str) -> Result<Self, ShapeError> {
+        let numbers = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(rows, columns)| {
+                Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
+            });
+        let (rows, columns) = numbers.ok_or_else(|| ShapeError::Syntax(text.to_owned()))?;
+        Self::new(rows, columns)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn default_boxes_are_the_squarest_and_wider_than_tall() {
+        for (side, shape) in [
+            (4, "2x2"),
+            (6, "2x3"),
+            (12, "3x4"),
+            (18, "3x6"),
+            (100, "10x10"),
+        ] {
+            assert_eq!(BoxShape::for_side(side).unwrap().to_string(), shape);
+        }
+        assert_eq!(BoxShape::for_side(7), Err(ShapeError::Prime(7)));
+        assert_eq!(BoxShape::for_side(102), Err(ShapeError::Side(102)));
+    }
+
+    #[test]
+    fn units_and_their_cells_agree() {
+        for shape in ["2x3", "3x2", "1x5", "3x4"].map(|text| text.parse::<BoxShape>().unwrap()) {
+            for unit in 0..3 * shape.side() {
+                let expected =
+                    (0..shape.cells()).filter(|&cell| shape.units_of(cell).contains(&unit));
+                assert!(
+                    shape.unit_cells(unit).eq(expected),
+                    "unit {unit} of {shape}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The commands, run as a user runs them. One binary, since each costs a link.
+
+mod support;
