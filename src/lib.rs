@@ -8,4 +8,6 @@ pub mod rng;
 
 pub mod puzzle;
 
+pub mod exact;
+
 pub mod cli;

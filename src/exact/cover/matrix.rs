@@ -1,0 +1,250 @@
+//! A Sudoku as an exact cover, with propagation and undoing.
+//!
+//! A *candidate* is a digit that a blank may hold. It meets four *needs*: its cell's, and that of
+//! its row, column and box for the digit. A solution meets every need exactly once.
+
+use crate::puzzle::Sudoku;
+
+/// An index into the candidates, which are in reading order and then by ascending digit.
+pub(super) type Candidate = u32;
+/// An index into the needs. Those of the blanks come first, in reading order.
+pub(super) type Need = u32;
+
+/// A state to which the matrix can return.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    removed: usize,
+    chosen: usize,
+    open: usize,
+}
+
+/// The need that was left without a candidate.
+pub(super) struct Conflict(pub Need);
+
+pub(super) struct Matrix {
+    placements: Vec<(u16, u8)>,
+    needs_of: Vec<[Need; 4]>,
+    /// Need `n` has the candidates `members[starts[n]..starts[n + 1]]`, dead ones included.
+    members: Vec<Candidate>,
+    starts: Vec<u32>,
+    alive: Vec<bool>,
+    /// Living candidates of each need. A chosen candidate stays alive.
+    sizes: Vec<u8>,
+    /// Every need, the `open` unmet ones first, and where each is in that list.
+    order: Vec<Need>,
+    places: Vec<u32>,
+    open: usize,
+    removed: Vec<Candidate>,
+    chosen: Vec<Candidate>,
+    /// Needs that were down to one candidate when last touched.
+    forced: Vec<Need>,
+}
+
+impl Matrix {
+    /// The matrix with its singles already placed, or `None` if those show a contradiction.
+    pub fn new(sudoku: &Sudoku) -> Option<Self> {
+        let (shape, givens) = (sudoku.shape(), sudoku.givens().cells());
+        let side = shape.side();
+        let blanks = givens.iter().filter(|&&digit| digit == 0).count();
+
+        const MET: Need = Need::MAX;
+        let mut unit_needs = vec![0; 3 * shape.cells()];
+        for (cell, &digit) in givens.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            for unit in shape.units_of(cell) {
+                let need = &mut unit_needs[unit * side + usize::from(digit) - 1];
+                if std::mem::replace(need, MET) == MET {
+                    return None;
+                }
+            }
+        }
+        let unmet = unit_needs.iter_mut().filter(|need| **need != MET);
+        for (need, index) in unmet.zip(blanks as Need..) {
+            *need = index;
+        }
+
+        let (mut placements, mut needs_of) = (Vec::new(), Vec::new());
+        let mut sizes = vec![0u8; 4 * blanks];
+        let masks = sudoku.candidates();
+        let blank_cells = (0..givens.len()).filter(|&cell| givens[cell] == 0);
+        for (cell, cell_need) in blank_cells.zip(0..) {
+            let units = shape.units_of(cell);
+            let mut digits = masks[cell];
+            while digits != 0 {
+                let digit = digits.trailing_zeros() as usize;
+                digits &= digits - 1;
+                let [row, column, block] = units.map(|unit| unit_needs[unit * side + digit]);
+                let needs = [cell_need, row, column, block];
+                needs.iter().for_each(|&need| sizes[need as usize] += 1);
+                placements.push((cell as u16, digit as u8 + 1));
+                needs_of.push(needs);
+            }
+        }
+        if sizes.contains(&0) {
+            return None;
+        }
+
+        // Each start is first its need's end, and moves down as the members are filled in.
+        let mut starts = Vec::with_capacity(sizes.len() + 1);
+        let mut total = 0;
+        for &size in sizes.iter().chain(&[0]) {
+            total += u32::from(size);
+            starts.push(total);
+        }
+        let mut members = vec![0; total as usize];
+        for (candidate, needs) in needs_of.iter().enumerate().rev() {
+            for &need in needs {
+                starts[need as usize] -= 1;
+                members[starts[need as usize] as usize] = candidate as Candidate;
+            }
+        }
+
+        let order: Vec<Need> = (0..sizes.len() as Need).collect();
+        let forced = order.iter().filter(|&&need| sizes[need as usize] == 1);
+        let mut matrix = Self {
+            alive: vec![true; placements.len()],
+            forced: forced.copied().collect(),
+            places: order.clone(),
+            open: order.len(),
+            removed: Vec::new(),
+            chosen: Vec::new(),
+            placements,
+            needs_of,
+            members,
+            starts,
+            sizes,
+            order,
+        };
+        matrix.propagate().ok().map(|()| matrix)
+    }
+
+    pub fn need_count(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The needs still unmet. Each has two candidates or more.
+    pub fn open_needs(&self) -> &[Need] {
+        &self.order[..self.open]
+    }
+
+    pub fn is_open(&self, need: Need) -> bool {
+        (self.places[need as usize] as usize) < self.open
+    }
+
+    pub fn size(&self, need: Need) -> u8 {
+        self.sizes[need as usize]
+    }
+
+    /// The living candidates of a need, least first.
+    pub fn candidates(&self, need: Need) -> impl Iterator<Item = Candidate> {
+        let members = self.members[self.span(need)].iter().copied();
+        members.filter(|&candidate| self.alive[candidate as usize])
+    }
+
+    pub fn needs_of(&self, candidate: Candidate) -> [Need; 4] {
+        self.needs_of[candidate as usize]
+    }
+
+    /// The living candidate for a digit in a cell.
+    pub fn find(&self, cell: usize, digit: u8) -> Option<Candidate> {
+        let index = self.placements.binary_search(&(cell as u16, digit)).ok()?;
+        self.alive[index].then_some(index as Candidate)
+    }
+
+    /// Writes the chosen digits into a grid's cells.
+    pub fn fill(&self, cells: &mut [u8]) {
+        for &candidate in &self.chosen {
+            let (cell, digit) = self.placements[candidate as usize];
+            cells[usize::from(cell)] = digit;
+        }
+    }
+
+    /// Places a living candidate and the singles that follow.
+    pub fn choose(&mut self, candidate: Candidate) -> Result<(), Conflict> {
+        if self.is_open(self.needs_of(candidate)[0]) {
+            self.place(candidate)?;
+        }
+        self.propagate()
+    }
+
+    /// Rules out a living candidate and places the singles that follow.
+    pub fn exclude(&mut self, candidate: Candidate) -> Result<(), Conflict> {
+        self.remove(candidate)?;
+        self.propagate()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            removed: self.removed.len(),
+            chosen: self.chosen.len(),
+            open: self.open,
+        }
+    }
+
+    /// Takes back everything since `mark`, a conflict included.
+    pub fn undo(&mut self, mark: Mark) {
+        for candidate in self.removed.drain(mark.removed..) {
+            self.alive[candidate as usize] = true;
+            for need in self.needs_of[candidate as usize] {
+                self.sizes[need as usize] += 1;
+            }
+        }
+        self.chosen.truncate(mark.chosen);
+        self.open = mark.open;
+        self.forced.clear();
+    }
+
+    fn span(&self, need: Need) -> std::ops::Range<usize> {
+        self.starts[need as usize] as usize..self.starts[need as usize + 1] as usize
+    }
+
+    fn propagate(&mut self) -> Result<(), Conflict> {
+        while let Some(need) = self.forced.pop() {
+            if self.is_open(need) {
+                let only = self.candidates(need).next().ok_or(Conflict(need))?;
+                self.place(only)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, candidate: Candidate) -> Result<(), Conflict> {
+        self.chosen.push(candidate);
+        for need in self.needs_of(candidate) {
+            self.close(need);
+            let mut index = self.starts[need as usize] as usize;
+            while self.size(need) > 1 {
+                let rival = self.members[index];
+                if self.alive[rival as usize] && rival != candidate {
+                    self.remove(rival)?;
+                }
+                index += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, need: Need) {
+        self.open -= 1;
+        let (place, last) = (self.places[need as usize], self.order[self.open]);
+        self.order.swap(place as usize, self.open);
+        self.places.swap(need as usize, last as usize);
+    }
+
+    #[inline]
+    fn remove(&mut self, candidate: Candidate) -> Result<(), Conflict> {
+        self.alive[candidate as usize] = false;
+        self.removed.push(candidate);
+        let mut outcome = Ok(());
+        // All four sizes must fall even after a conflict, since `undo` raises all four.
+        for need in self.needs_of(candidate) {
+            let size = &mut self.sizes[need as usize];
+            *size -= 1;
+            match *size {
+                0 => outcome = Err(Conflict(need)),
+                1 => self.forced.push(need),
+                _ => {}
+            }
+        }
+        outcome
+    }
+}

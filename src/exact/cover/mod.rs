@@ -1,0 +1,207 @@
+//! The engine for every shape: depth-first search over an exact cover.
+//!
+//! It branches on the need with the fewest candidates for the conflicts it has caused, and starts
+//! again from time to time until it has a solution. Together those lead it to the small part of a
+//! sparse grid that cannot be completed, which a fixed order may take years to reach.
+
+mod matrix;
+
+use std::ops::ControlFlow;
+
+use self::matrix::{Candidate, Conflict, Mark, Matrix, Need};
+use super::probes::{self, Engine};
+use crate::budget::{Exhausted, Meter};
+use crate::puzzle::{Grid, Sudoku};
+
+/// The conflicts allowed before the first restart. Each run is allowed half as many again.
+const FIRST_RUN: u64 = 32;
+
+pub(super) struct Cover {
+    matrix: Matrix,
+    /// One more than the conflicts at each need.
+    weights: Vec<u32>,
+    /// The givens, over which each solution is written.
+    grid: Grid,
+}
+
+/// How a search picks its next guess.
+#[derive(Clone, Copy)]
+enum Order {
+    Tightest,
+    /// The least digit of the first blank, so that the first solution is the smallest.
+    Reading,
+}
+
+/// How one run of the search ended.
+#[derive(PartialEq)]
+enum Run {
+    Finished,
+    /// It used up its conflicts before it found any solution.
+    Abandoned,
+}
+
+/// The smallest completion.
+pub(super) fn smallest(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+    meter.tick()?;
+    let Some(mut cover) = Cover::new(sudoku) else {
+        return Ok(None);
+    };
+    // Where reading order meets little resistance, one descent saves a search for every cell.
+    let mut first = None;
+    match cover.run(Order::Reading, FIRST_RUN, meter, &mut keep(&mut first))? {
+        Run::Finished => Ok(first),
+        Run::Abandoned => probes::smallest(&mut cover, sudoku.givens(), meter),
+    }
+}
+
+/// Shows each solution to `visit` until it breaks.
+pub(super) fn search(
+    sudoku: &Sudoku,
+    meter: &mut Meter,
+    visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
+) -> Result<(), Exhausted> {
+    meter.tick()?;
+    Cover::new(sudoku).map_or(Ok(()), |mut cover| cover.search(meter, visit))
+}
+
+/// A visitor that stores the first solution and stops.
+fn keep(first: &mut Option<Grid>) -> impl FnMut(&Grid) -> ControlFlow<()> {
+    |grid| {
+        *first = Some(grid.clone());
+        ControlFlow::Break(())
+    }
+}
+
+impl Cover {
+    /// `None` if singles alone show that there is no solution.
+    fn new(sudoku: &Sudoku) -> Option<Self> {
+        let matrix = Matrix::new(sudoku)?;
+        Some(Self {
+            weights: vec![1; matrix.need_count()],
+            grid: sudoku.givens().clone(),
+            matrix,
+        })
+    }
+
+    fn search(
+        &mut self,
+        meter: &mut Meter,
+        visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
+    ) -> Result<(), Exhausted> {
+        let mut conflicts = FIRST_RUN;
+        while self.run(Order::Tightest, conflicts, meter, visit)? == Run::Abandoned {
+            conflicts += conflicts / 2;
+        }
+        Ok(())
+    }
+
+    /// One depth-first search, which leaves the matrix as it found it. Once it has a solution it
+    /// is never abandoned, so no solution is visited twice.
+    fn run(
+        &mut self,
+        order: Order,
+        mut conflicts: u64,
+        meter: &mut Meter,
+        visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
+    ) -> Result<Run, Exhausted> {
+        let root = self.matrix.mark();
+        let mut guesses: Vec<(Mark, Candidate)> = Vec::new();
+        let mut step = Ok(());
+        let outcome = loop {
+            match step.map(|()| self.guess(order)) {
+                Ok(Some(candidate)) => {
+                    if let Err(limit) = meter.tick() {
+                        break Err(limit);
+                    }
+                    guesses.push((self.matrix.mark(), candidate));
+                    step = self.matrix.choose(candidate);
+                    continue;
+                }
+                Ok(None) => {
+                    conflicts = u64::MAX;
+                    self.matrix.fill(self.grid.cells_mut());
+                    if visit(&self.grid).is_break() {
+                        break Ok(Run::Finished);
+                    }
+                }
+                Err(Conflict(need)) => {
+                    let weight = &mut self.weights[need as usize];
+                    *weight = weight.saturating_add(1);
+                    conflicts -= 1;
+                }
+            }
+            let Some((mark, candidate)) = guesses.pop() else {
+                break Ok(Run::Finished);
+            };
+            if conflicts == 0 {
+                break Ok(Run::Abandoned);
+            }
+            self.matrix.undo(mark);
+            step = self.matrix.exclude(candidate);
+        };
+        self.matrix.undo(root);
+        outcome
+    }
+
+    /// The candidate to try next, or `None` if the grid is full.
+    fn guess(&self, order: Order) -> Option<Candidate> {
+        let matrix = &self.matrix;
+        match order {
+            Order::Reading => matrix.candidates(*matrix.open_needs().iter().min()?).next(),
+            Order::Tightest => {
+                // The candidate with the fewest rivals leaves the most room for a solution.
+                let rivals = |&candidate: &Candidate| -> u32 {
+                    let needs = matrix.needs_of(candidate).into_iter();
+                    needs.map(|need| u32::from(matrix.size(need))).sum()
+                };
+                matrix.candidates(self.tightest()?).min_by_key(rivals)
+            }
+        }
+    }
+
+    /// The open need with the least size for its weight.
+    fn tightest(&self) -> Option<Need> {
+        let (mut best, mut best_size, mut best_weight) = (None, 1, 0);
+        for &need in self.matrix.open_needs() {
+            let size = u64::from(self.matrix.size(need));
+            let weight = u64::from(self.weights[need as usize]);
+            if size * best_weight < best_size * weight {
+                (best, best_size, best_weight) = (Some(need), size, weight);
+            }
+        }
+        best
+    }
+}
+
+impl Engine for Cover {
+    fn witness(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+        let mut first = None;
+        self.search(meter, &mut keep(&mut first))?;
+        Ok(first)
+    }
+
+    fn probe(
+        &mut self,
+        cell: usize,
+        digit: u8,
+        meter: &mut Meter,
+    ) -> Result<Option<Grid>, Exhausted> {
+        let Some(candidate) = self.matrix.find(cell, digit) else {
+            return Ok(None);
+        };
+        meter.tick()?;
+        let mark = self.matrix.mark();
+        let found = match self.matrix.choose(candidate) {
+            Ok(()) => self.witness(meter),
+            Err(_) => Ok(None),
+        };
+        self.matrix.undo(mark);
+        found
+    }
+
+    fn fix(&mut self, cell: usize, digit: u8) {
+        let candidate = self.matrix.find(cell, digit);
+        let fixed = candidate.is_some_and(|candidate| self.matrix.choose(candidate).is_ok());
+        assert!(fixed, "a digit of a solution causes no conflict");
+    }
+}
