@@ -48,7 +48,8 @@ pub(super) fn smallest(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid
     };
     // Where reading order meets little resistance, one descent saves a search for every cell.
     let mut first = None;
-    match cover.run(Order::Reading, FIRST_RUN, meter, &mut keep(&mut first))? {
+    let run = cover.run(Order::Reading, FIRST_RUN, meter, &mut keep(&mut first))?;
+    match run {
         Run::Finished => Ok(first),
         Run::Abandoned => probes::smallest(&mut cover, sudoku.givens(), meter),
     }
