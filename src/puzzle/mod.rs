@@ -2,11 +2,13 @@
 
 mod check;
 mod grid;
+mod rule;
 mod shape;
 mod singles;
 mod sudoku;
 
 pub use grid::{Grid, GridError};
+pub(crate) use rule::{Board, Contents, Rule};
 pub use shape::{BoxShape, MAX_SIDE, ShapeError};
 pub use sudoku::{Clash, Sudoku};
 
@@ -50,6 +52,20 @@ impl Puzzle {
     pub fn is_solved_by(&self, grid: &Grid) -> bool {
         match self {
             Self::Sudoku(sudoku) => sudoku.is_solved_by(grid),
+        }
+    }
+
+    /// The extent of its grid and its digits.
+    pub(crate) fn board(&self) -> Board {
+        match self {
+            Self::Sudoku(sudoku) => Board::square(sudoku.shape().side()),
+        }
+    }
+
+    /// Its rules, apart from the givens, for the model to be built from.
+    pub(crate) fn rules(&self) -> Vec<Rule> {
+        match self {
+            Self::Sudoku(sudoku) => sudoku.shape().rules(),
         }
     }
 

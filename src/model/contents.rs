@@ -1,0 +1,216 @@
+//! What a cage may hold, as constraints.
+//!
+//! A selector for each admissible collection of digits is far stronger than one weighted sum, but
+//! a large cage has too many collections to list. It gets the weighted sum, whose size is linear.
+
+use std::ops::ControlFlow;
+
+use super::Model;
+use super::linear::Relation::Exactly;
+use crate::puzzle::Contents;
+
+/// Enough for any killer cage up to side 16.
+const MAX_COLLECTIONS: usize = 1_000;
+/// A search for factors can run long and find nothing.
+const MAX_STEPS: usize = 50_000;
+
+impl Model {
+    pub(super) fn holds(&mut self, cells: &[usize], contents: Contents, copies: usize) {
+        let largest = self.board().digits;
+        let listed = |operation, target| {
+            Listing::collections(operation, target, cells.len(), largest, copies)
+        };
+        match contents {
+            Contents::OneOf(collections) => self.select(cells, &collections),
+            Contents::Sum(target) => match listed(Operation::Sum, target) {
+                Some(collections) => self.select(cells, &collections),
+                // Having many collections, the target is within reach of the digits.
+                None => self.weigh(cells, u32::from, target as u32),
+            },
+            Contents::Product(target) => match listed(Operation::Product, target) {
+                Some(collections) => self.select(cells, &collections),
+                None => self.factorise(cells, target),
+            },
+        }
+    }
+
+    /// The cells hold exactly one of the collections.
+    fn select(&mut self, cells: &[usize], collections: &[Vec<u8>]) {
+        let selectors: Vec<_> = collections.iter().map(|_| self.new_helper()).collect();
+        self.count(selectors.iter().copied(), Exactly, 1);
+        for digit in 1..=self.board().digits {
+            let places = self.literals(cells.iter().map(|&cell| (cell, digit)));
+            let copies: Vec<usize> = collections
+                .iter()
+                .map(|collection| collection.iter().filter(|&&held| held == digit).count())
+                .collect();
+            // One helper for "at least once", one for "at least twice", and so on.
+            let mut levels = Vec::new();
+            for level in 1..=copies.iter().copied().max().unwrap_or(0) {
+                let reached = self.new_helper();
+                let reaching = selectors.iter().zip(&copies);
+                let reaching = reaching.filter(|&(_, &copies)| copies >= level);
+                let reaching = reaching.map(|(&selector, _)| selector);
+                self.count(reaching.chain([!reached]), Exactly, 1);
+                levels.push(reached);
+            }
+            // Implied by the rest, but not by propagation alone.
+            if let [once, _, ..] = levels[..] {
+                for &place in &places {
+                    self.at_most([place, !once], 1);
+                }
+            }
+            if !(places.is_empty() && levels.is_empty()) {
+                let unreached = levels.iter().map(|&level| !level);
+                let literals = places.into_iter().chain(unreached);
+                self.count(literals, Exactly, levels.len() as u32);
+            }
+        }
+    }
+
+    /// The weights of the cells' digits add up to `target`.
+    fn weigh(&mut self, cells: &[usize], weight: impl Fn(u8) -> u32, target: u32) {
+        let choices = cells.iter().flat_map(|&cell| self.choices(cell));
+        let terms: Vec<_> = choices
+            .map(|(digit, literal)| (literal, weight(digit)))
+            .filter(|&(_, weight)| weight > 0)
+            .collect();
+        self.constrain(terms, Exactly, target);
+    }
+
+    /// A product is a sum of exponents for each prime.
+    fn factorise(&mut self, cells: &[usize], mut target: u128) {
+        let is_prime = |number: &u8| (2..*number).all(|factor| !number.is_multiple_of(factor));
+        for prime in (2..=self.board().digits).filter(is_prime) {
+            let exponent = divide_out(&mut target, prime);
+            self.weigh(
+                cells,
+                |digit| divide_out(&mut digit.into(), prime),
+                exponent,
+            );
+        }
+        if target != 1 {
+            self.count([], Exactly, 1);
+        }
+    }
+}
+
+/// Divides `number` by `prime` for as long as it goes, and says how often that was.
+fn divide_out(number: &mut u128, prime: u8) -> u32 {
+    let mut exponent = 0;
+    while *number != 0 && number.is_multiple_of(prime.into()) {
+        *number /= u128::from(prime);
+        exponent += 1;
+    }
+    exponent
+}
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Sum,
+    Product,
+}
+
+impl Operation {
+    fn total(self, digits: impl Iterator<Item = u8>) -> u128 {
+        match self {
+            Self::Sum => digits.map(u128::from).sum(),
+            Self::Product => digits.map(u128::from).fold(1, u128::saturating_mul),
+        }
+    }
+
+    /// What is left of `target` for the other cells, once one holds `digit`.
+    fn without(self, target: u128, digit: u8) -> Option<u128> {
+        let digit = u128::from(digit);
+        match self {
+            Self::Sum => target.checked_sub(digit),
+            Self::Product => target.is_multiple_of(digit).then(|| target / digit),
+        }
+    }
+}
+
+/// The search for the collections of digits that reach a target.
+struct Listing {
+    operation: Operation,
+    copies: usize,
+    chosen: Vec<u8>,
+    found: Vec<Vec<u8>>,
+    steps: usize,
+}
+
+impl Listing {
+    /// `None` if they are too many to list.
+    fn collections(
+        operation: Operation,
+        target: u128,
+        cells: usize,
+        largest: u8,
+        copies: usize,
+    ) -> Option<Vec<Vec<u8>>> {
+        let mut listing = Self {
+            operation,
+            copies,
+            chosen: Vec::new(),
+            found: Vec::new(),
+            steps: 0,
+        };
+        let flow = listing.extend(target, cells, largest);
+        flow.is_continue().then_some(listing.found)
+    }
+
+    /// Fills `cells` more cells with digits up to `largest`.
+    fn extend(&mut self, mut target: u128, cells: usize, largest: u8) -> ControlFlow<()> {
+        self.steps += 1;
+        if self.steps > MAX_STEPS || self.found.len() > MAX_COLLECTIONS {
+            return ControlFlow::Break(());
+        }
+        let supply = (1..=largest).flat_map(|digit| std::iter::repeat_n(digit, self.copies));
+        let least = self.operation.total(supply.clone().take(cells));
+        let most = self.operation.total(supply.rev().take(cells));
+        if cells > usize::from(largest) * self.copies || !(least..=most).contains(&target) {
+            return ControlFlow::Continue(());
+        }
+        if cells == 0 {
+            self.found.push(self.chosen.clone());
+            return ControlFlow::Continue(());
+        }
+        let before = self.chosen.len();
+        self.extend(target, cells, largest - 1)?;
+        for taken in 1..=self.copies.min(cells) {
+            let Some(rest) = self.operation.without(target, largest) else {
+                break;
+            };
+            target = rest;
+            self.chosen.push(largest);
+            self.extend(target, cells - taken, largest - 1)?;
+        }
+        self.chosen.truncate(before);
+        ControlFlow::Continue(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn collections_are_those_of_the_killer_tables() {
+        let sums = |target, cells| Listing::collections(Operation::Sum, target, cells, 9, 1);
+        assert_eq!(sums(7, 3).unwrap(), [[4, 2, 1]]);
+        assert_eq!(sums(20, 4).unwrap().len(), 12);
+        assert_eq!(sums(46, 9).unwrap().len(), 0);
+        assert_eq!(sums(u128::MAX, 2).unwrap().len(), 0);
+        let products = Listing::collections(Operation::Product, 16, 3, 9, 2);
+        assert_eq!(products.unwrap(), [[4, 2, 2], [4, 4, 1], [8, 2, 1]]);
+    }
+
+    #[test]
+    fn a_huge_cage_is_not_listed() {
+        assert_eq!(Listing::collections(Operation::Sum, 333, 18, 36, 1), None);
+        let product = 720_720u128.pow(5);
+        assert_eq!(
+            Listing::collections(Operation::Product, product, 30, 36, 6),
+            None
+        );
+    }
+}

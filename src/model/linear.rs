@@ -1,0 +1,181 @@
+//! The model itself: 0/1 variables and linear constraints on them.
+
+use std::ops::{Not, Range};
+
+use crate::puzzle::{Board, Grid};
+
+/// A variable, or one minus a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Literal(u32);
+
+impl Literal {
+    pub(super) fn positive(variable: usize) -> Self {
+        Self(2 * variable as u32)
+    }
+
+    pub(super) fn variable(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    pub(super) fn is_positive(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+}
+
+impl Not for Literal {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// A literal and its weight, which is never 0.
+pub(super) type Term = (Literal, u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
+    AtMost,
+    Exactly,
+}
+
+/// A sum of terms, no two of one variable, set against a bound. Weights other than 1 appear only
+/// in equations.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Constraint<'a> {
+    pub terms: &'a [Term],
+    pub relation: Relation,
+    pub bound: u32,
+}
+
+impl Constraint<'_> {
+    /// Each variable with its signed coefficient, as linear programs want them.
+    pub fn coefficients(&self) -> impl Iterator<Item = (usize, i64)> {
+        self.terms.iter().map(|&(literal, weight)| {
+            let sign = if literal.is_positive() { 1 } else { -1 };
+            (literal.variable(), sign * i64::from(weight))
+        })
+    }
+
+    /// The bound that goes with [`Constraint::coefficients`].
+    pub fn right_side(&self) -> i64 {
+        let negated = self.coefficients().map(|(_, weight)| weight.min(0));
+        i64::from(self.bound) + negated.sum::<i64>()
+    }
+}
+
+/// A puzzle's 0/1 model. The first variables are placements, each saying that a cell holds a
+/// digit. The rest are helpers whose values follow from those, so that the model and the puzzle
+/// have equally many solutions.
+///
+/// Constraint `c`, for each cell `c`, says that the cell holds one digit.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    board: Board,
+    /// For each cell, bit `d - 1` is set if digit `d` has a variable.
+    candidates: Vec<u128>,
+    /// Each cell's first variable, and then the first helper.
+    starts: Vec<usize>,
+    variables: usize,
+    terms: Vec<Term>,
+    constraints: Vec<(Range<usize>, Relation, u32)>,
+}
+
+impl Model {
+    /// The model in which each cell holds one of its candidates.
+    pub(super) fn with_candidates(board: Board, candidates: Vec<u128>) -> Self {
+        let mut starts = vec![0];
+        for (cell, digits) in candidates.iter().enumerate() {
+            starts.push(starts[cell] + digits.count_ones() as usize);
+        }
+        let mut model = Self {
+            board,
+            candidates,
+            variables: starts[board.cells()],
+            starts,
+            terms: Vec::new(),
+            constraints: Vec::new(),
+        };
+        for cell in 0..board.cells() {
+            let variables = model.starts[cell]..model.starts[cell + 1];
+            model.count(variables.map(Literal::positive), Relation::Exactly, 1);
+        }
+        model
+    }
+
+    pub(super) fn new_helper(&mut self) -> Literal {
+        self.variables += 1;
+        Literal::positive(self.variables - 1)
+    }
+
+    pub(super) fn constrain(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        relation: Relation,
+        bound: u32,
+    ) {
+        let start = self.terms.len();
+        self.terms.extend(terms);
+        self.constraints
+            .push((start..self.terms.len(), relation, bound));
+    }
+
+    /// Bounds how many of the literals are true.
+    pub(super) fn count(
+        &mut self,
+        literals: impl IntoIterator<Item = Literal>,
+        relation: Relation,
+        bound: u32,
+    ) {
+        let terms = literals.into_iter().map(|literal| (literal, 1));
+        self.constrain(terms, relation, bound);
+    }
+
+    pub(super) fn board(&self) -> Board {
+        self.board
+    }
+
+    pub(crate) fn variables(&self) -> usize {
+        self.variables
+    }
+
+    pub(super) fn constraints(&self) -> impl ExactSizeIterator<Item = Constraint<'_>> {
+        (0..self.constraints.len()).map(|index| self.constraint(index))
+    }
+
+    pub(super) fn constraint(&self, index: usize) -> Constraint<'_> {
+        let (terms, relation, bound) = self.constraints[index].clone();
+        Constraint {
+            terms: &self.terms[terms],
+            relation,
+            bound,
+        }
+    }
+
+    /// The variable that puts `digit` in `cell`, unless a given rules that out.
+    pub(crate) fn placement(&self, cell: usize, digit: u8) -> Option<Literal> {
+        let (digits, bit) = (self.candidates[cell], 1 << (digit - 1));
+        let rank = (digits & (bit - 1)).count_ones() as usize;
+        (digits & bit != 0).then(|| Literal::positive(self.starts[cell] + rank))
+    }
+
+    /// The digits that `cell` may hold, in order, with their variables.
+    pub(crate) fn choices(&self, cell: usize) -> impl Iterator<Item = (u8, Literal)> + use<> {
+        let mut digits = self.candidates[cell];
+        (self.starts[cell]..self.starts[cell + 1]).map(move |variable| {
+            let digit = digits.trailing_zeros() as u8 + 1;
+            digits &= digits - 1;
+            (digit, Literal::positive(variable))
+        })
+    }
+
+    /// The grid of the placements that `is_true` accepts.
+    pub(super) fn grid(&self, is_true: impl Fn(Literal) -> bool) -> Grid {
+        let digit = |cell| {
+            let choice = self.choices(cell).find(|&(_, literal)| is_true(literal));
+            choice.map_or(0, |(digit, _)| digit)
+        };
+        let cells: Vec<u8> = (0..self.board.cells()).map(digit).collect();
+        Grid::new(self.board.width, &cells).expect("a board has the size of its givens")
+    }
+}
