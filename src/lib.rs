@@ -12,4 +12,8 @@ pub mod model;
 
 pub mod exact;
 
+pub mod search;
+
+pub mod solvers;
+
 pub mod cli;

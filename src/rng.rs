@@ -50,6 +50,19 @@ impl Rng {
         ((u64::from(self.next_u32()) * bound as u64) >> 32) as usize
     }
 
+    /// A number in `0..bound` other than `excluded`.
+    #[inline]
+    pub(crate) fn other_than(&mut self, excluded: usize, bound: usize) -> usize {
+        let drawn = self.below(bound - 1);
+        drawn + usize::from(drawn >= excluded)
+    }
+
+    /// Fills `words` with what [`Rng::next_u32`] would give, but faster.
+    #[inline]
+    pub(crate) fn fill(&mut self, words: &mut [u32]) {
+        rand::RngExt::fill(&mut self.0, words);
+    }
+
     /// A uniform number in `0.0..1.0`.
     #[inline]
     pub fn unit(&mut self) -> f64 {

@@ -1,0 +1,91 @@
+//! The Metropolis acceptance rule, without an exponential in the inner loop.
+
+/// Random bits with which to decide on one move.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance(pub(super) u32);
+
+impl Chance {
+    /// Fresh bits, for a move that did not come from [`Trial::propose`](super::Trial::propose).
+    #[inline]
+    pub fn draw(rng: &mut crate::rng::Rng) -> Self {
+        Self(rng.next_u32())
+    }
+
+    /// The threshold that a chance is below with probability `min(1, exp(-cost))`.
+    pub(crate) fn threshold(cost: f64) -> u64 {
+        // libm gives the same bits on every platform; the system's `exp` does not.
+        (libm::exp(-cost).min(1.0) * (1u64 << 32) as f64) as u64
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_below(self, threshold: u64) -> bool {
+        u64::from(self.0) < threshold
+    }
+}
+
+/// Accepts a move that is no worse, and a worse one with probability `exp(-change / temperature)`.
+#[derive(Clone, Debug)]
+pub struct Metropolis {
+    temperature: f64,
+    /// For the changes −4 to 4, which are all that one swap can make.
+    thresholds: [u64; 9],
+}
+
+impl Metropolis {
+    /// The rule at one temperature. At 0 it never accepts a worse move.
+    pub fn at(temperature: f64) -> Self {
+        let thresholds = std::array::from_fn(|index| threshold(index as i32 - 4, temperature));
+        Self {
+            temperature,
+            thresholds,
+        }
+    }
+
+    /// Whether to make a move that adds `change` to the fitness.
+    #[inline(always)]
+    pub fn accepts(&self, change: i32, chance: Chance) -> bool {
+        match self.thresholds.get(change.wrapping_add(4) as u32 as usize) {
+            Some(&threshold) => chance.is_below(threshold),
+            None => chance.is_below(threshold(change, self.temperature)),
+        }
+    }
+}
+
+#[cold]
+fn threshold(change: i32, temperature: f64) -> u64 {
+    match change {
+        ..=0 => u64::MAX,
+        _ if temperature <= 0.0 => 0,
+        _ => Chance::threshold(f64::from(change) / temperature),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn acceptance_rates_follow_the_boltzmann_factor() {
+        const DRAWS: f64 = 40_000.0;
+        let mut rng = Rng::new(1);
+        for temperature in [0.0, 0.4, 1.0, 5.0] {
+            let metropolis = Metropolis::at(temperature);
+            for change in [-9, -4, -1, 0, 1, 2, 3, 4, 7] {
+                let accepted = (0..DRAWS as u32)
+                    .filter(|_| metropolis.accepts(change, Chance::draw(&mut rng)));
+                let rate = accepted.count() as f64 / DRAWS;
+                let expected = if change <= 0 {
+                    1.0
+                } else {
+                    (-f64::from(change) / temperature).exp()
+                };
+                let deviation = (expected * (1.0 - expected) / DRAWS).sqrt();
+                assert!(
+                    (rate - expected).abs() <= 4.0 * deviation,
+                    "{change} at {temperature}: {rate}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! What a trial records and how it ends.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use crate::budget::Exhausted;
+use crate::puzzle::Grid;
+
+/// Why a trial ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Stop {
+    /// It found a solution.
+    Solved,
+    /// It used all its evaluations.
+    Evaluations,
+    /// Its time was up.
+    Seconds,
+    /// The method's own schedule ended.
+    Finished,
+    /// The puzzle was proved to have no solution.
+    Infeasible,
+    /// The solver panicked or returned a false solution.
+    Error,
+}
+
+impl From<Exhausted> for Stop {
+    #[inline]
+    fn from(limit: Exhausted) -> Self {
+        match limit {
+            Exhausted::Evaluations => Self::Evaluations,
+            Exhausted::Seconds => Self::Seconds,
+        }
+    }
+}
+
+/// What to record of a trial besides its end. It never changes the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Logging {
+    /// Whether to keep a [`TracePoint`] for each improvement.
+    pub traces: bool,
+    /// The evaluations between one [`Sample`] and the next, if any are wanted.
+    pub sample_every: Option<NonZeroU64>,
+}
+
+impl Logging {
+    /// Only the trial's end.
+    pub const NONE: Self = Self {
+        traces: false,
+        sample_every: None,
+    };
+    /// Each improvement, and no samples.
+    pub const TRACES: Self = Self {
+        traces: true,
+        sample_every: None,
+    };
+}
+
+/// The best fitness at the first evaluation, at an improvement or at the trial's end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TracePoint {
+    /// Evaluations so far.
+    pub evaluations: u64,
+    /// Iterations completed so far.
+    pub iterations: u64,
+    /// Wall time so far.
+    pub seconds: f64,
+    /// The best fitness so far.
+    pub best_fitness: u32,
+}
+
+/// What a solver reports of its own state, for [`Trial::observe`](super::Trial::observe).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Observation {
+    /// The current fitness, or a population's mean.
+    pub fitness: f64,
+    /// The share of free cells in which two members of a population differ, on average.
+    pub diversity: Option<f64>,
+    /// The method's control parameter, such as its temperature.
+    pub control: Option<f64>,
+}
+
+impl Observation {
+    /// An observation of the fitness alone.
+    pub fn new(fitness: impl Into<f64>) -> Self {
+        Self {
+            fitness: fitness.into(),
+            diversity: None,
+            control: None,
+        }
+    }
+
+    /// The mean fitness and the diversity of a population of `(grid, fitness)` pairs on a
+    /// puzzle with `free_cells` empty cells.
+    pub fn of_population<'a>(
+        members: impl IntoIterator<Item = (&'a [u8], u32)>,
+        free_cells: usize,
+    ) -> Self {
+        let (grids, scores): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+        let size = grids.len() as u64;
+        let total: u64 = scores.into_iter().map(u64::from).sum();
+        let pairs = size * size.saturating_sub(1) / 2;
+        let mut differing = 0;
+        for cell in 0..grids.first().map_or(0, |grid| grid.len()) {
+            let (mut holders, mut agreeing) = ([0u32; 256], 0);
+            for grid in &grids {
+                let holders = &mut holders[usize::from(grid[cell])];
+                agreeing += u64::from(*holders);
+                *holders += 1;
+            }
+            differing += pairs - agreeing;
+        }
+        let compared = pairs * free_cells as u64;
+        let diversity = (compared > 0).then(|| differing as f64 / compared as f64);
+        Self {
+            fitness: total as f64 / size.max(1) as f64,
+            diversity,
+            control: None,
+        }
+    }
+
+    /// The same observation with the value of the control parameter.
+    #[must_use]
+    pub fn with_control(mut self, control: impl Into<f64>) -> Self {
+        self.control = Some(control.into());
+        self
+    }
+}
+
+/// An [`Observation`] and when it was made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// Evaluations so far.
+    pub evaluations: u64,
+    /// Iterations completed so far.
+    pub iterations: u64,
+    /// What the solver reported.
+    pub observation: Observation,
+}
+
+/// Everything that one trial produced.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why it ended. [`Stop::Solved`] has been checked independently of the solver.
+    pub stop: Stop,
+    /// Its best grid.
+    pub grid: Grid,
+    /// The fitness of that grid.
+    pub best_fitness: u32,
+    /// Candidates scored, or nodes visited.
+    pub evaluations: u64,
+    /// Iterations completed, in the method's own unit.
+    pub iterations: u64,
+    /// Wall time.
+    pub seconds: f64,
+    /// The thread's CPU time.
+    pub cpu_seconds: f64,
+    /// The first evaluation, each improvement and the end, if traces were asked for.
+    pub trace: Vec<TracePoint>,
+    /// The periodic samples, if any were asked for.
+    pub samples: Vec<Sample>,
+    /// What went wrong, when `stop` is [`Stop::Error`].
+    pub fault: Option<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn diversity_is_the_mean_share_of_differing_cells() {
+        // The three pairs differ in 1, 2 and 1 of two free cells.
+        let members: [(&[u8], u32); 3] = [(&[9, 1, 1], 2), (&[9, 1, 2], 3), (&[9, 2, 2], 7)];
+        let observation = Observation::of_population(members, 2);
+        assert_eq!(
+            (observation.fitness, observation.diversity),
+            (4.0, Some(4.0 / 6.0))
+        );
+    }
+}

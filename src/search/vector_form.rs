@@ -1,0 +1,68 @@
+//! The vector form: one digit for each empty cell, with no rule kept.
+
+use crate::puzzle::Sudoku;
+use crate::rng::Rng;
+
+/// The empty cells of a puzzle as the dimensions of a vector, in reading order.
+#[derive(Clone, Debug)]
+pub struct VectorForm {
+    cells: Vec<usize>,
+    domains: Vec<Vec<u8>>,
+}
+
+impl VectorForm {
+    /// Every dimension takes any digit.
+    pub fn new(sudoku: &Sudoku) -> Self {
+        Self::with_domains(sudoku, |_| u128::MAX)
+    }
+
+    /// Each dimension takes only the digits that the givens allow it, or any if they allow none.
+    pub fn within_candidates(sudoku: &Sudoku) -> Self {
+        let candidates = sudoku.candidates();
+        Self::with_domains(sudoku, |cell| {
+            if candidates[cell] == 0 {
+                u128::MAX
+            } else {
+                candidates[cell]
+            }
+        })
+    }
+
+    fn with_domains(sudoku: &Sudoku, allowed: impl Fn(usize) -> u128) -> Self {
+        let givens = sudoku.givens().cells();
+        let cells: Vec<_> = (0..givens.len())
+            .filter(|&cell| givens[cell] == 0)
+            .collect();
+        let digits = 1..=sudoku.shape().side() as u8;
+        let domain = |&cell: &usize| {
+            digits
+                .clone()
+                .filter(|digit| allowed(cell) >> (digit - 1) & 1 == 1)
+                .collect()
+        };
+        Self {
+            domains: cells.iter().map(domain).collect(),
+            cells,
+        }
+    }
+
+    /// The cell behind each dimension.
+    #[inline]
+    pub fn cells(&self) -> &[usize] {
+        &self.cells
+    }
+
+    /// Gives one dimension of `grid` a random digit of its domain.
+    #[inline]
+    pub fn redraw(&self, dimension: usize, grid: &mut [u8], rng: &mut Rng) {
+        let domain = &self.domains[dimension];
+        grid[self.cells[dimension]] = domain[rng.below(domain.len())];
+    }
+
+    /// Redraws every dimension.
+    pub fn fill(&self, grid: &mut [u8], rng: &mut Rng) {
+        for dimension in 0..self.cells.len() {
+            self.redraw(dimension, grid, rng);
+        }
+    }
+}

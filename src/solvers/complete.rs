@@ -1,0 +1,26 @@
+//! The methods that can prove a puzzle unsolvable, as solvers of an experiment.
+
+use crate::budget::Meter;
+use crate::puzzle::{Grid, Puzzle};
+
+/// A solution, `None` if there is none, or why the search gave up.
+pub(super) type Decision = Result<Option<Grid>, GaveUp>;
+
+/// Why a complete method has no answer.
+pub(super) enum GaveUp {
+    Exhausted(crate::budget::Exhausted),
+    Fault(String),
+}
+
+/// A complete method. It has no parameters of its own and draws no random numbers.
+pub(super) struct Complete {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub revision: u32,
+    pub takes_variants: bool,
+    /// Whether it reports its work to the meter. If not, only a time limit can stop it.
+    pub counts: bool,
+    pub decide: fn(&Puzzle, &mut Meter) -> Decision,
+}
+
+pub(super) const METHODS: &[Complete] = &[];

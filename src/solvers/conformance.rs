@@ -1,0 +1,359 @@
+//! What every registered solver must do, and golden trajectories that pin each revision.
+
+use std::num::NonZeroU64;
+
+use sha2::{Digest, Sha256};
+
+use super::{Configured, Registry};
+use crate::budget::Budget;
+use crate::puzzle::{BoxShape, Puzzle, Sudoku};
+use crate::search::testing::{EASY, pattern_puzzle, recount};
+use crate::search::{Logging, Outcome, Parameters, Shape, Solver, Stop, Trial};
+
+const EVALUATIONS: u64 = 3_000;
+const BUDGET: Budget = Budget::UNLIMITED.with_evaluations(EVALUATIONS);
+
+/// Settings that reach code which the defaults do not.
+const VARIATIONS: &[(&str, &[(&str, &str)])] = &[
+    (
+        "cga",
+        &[
+            ("belief", "learned"),
+            ("population", "10"),
+            ("restart", "5"),
+        ],
+    ),
+    (
+        "cga",
+        &[("replacement", "generational"), ("population", "1")],
+    ),
+    (
+        "cga-vector",
+        &[("replacement", "steady-state"), ("domain", "candidates")],
+    ),
+    (
+        "rpso",
+        &[("inertia", "1"), ("borrowing", "1"), ("repulsion", "3.5")],
+    ),
+    ("qsa", &[("chain_length", "50"), ("temperature", "0.5")]),
+    (
+        "hgasa",
+        &[
+            ("chains", "99"),
+            ("threshold", "20"),
+            ("patience", "3"),
+            ("chain_length", "20"),
+        ],
+    ),
+    ("hgasa", &[("chains", "0"), ("restart", "3")]),
+    (
+        "sa",
+        &[
+            ("chain_length", "10"),
+            ("patience", "2"),
+            ("propagate", "true"),
+        ],
+    ),
+    ("sqa", &[("chain_length", "10"), ("population", "2")]),
+];
+
+fn solvers() -> Vec<Configured> {
+    let registry = Registry::standard();
+    let defaults = registry
+        .methods()
+        .iter()
+        .map(|method| (method.name(), &[][..]));
+    defaults
+        .chain(VARIATIONS.iter().copied())
+        .map(|(name, settings)| registry.configure(name, settings).unwrap())
+        .collect()
+}
+
+fn sudoku(text: &str) -> Sudoku {
+    text.parse().unwrap()
+}
+
+/// Everything in an outcome that does not depend on the clock.
+fn trajectory(outcome: &Outcome) -> String {
+    let trace: Vec<_> = outcome
+        .trace
+        .iter()
+        .map(|point| (point.evaluations, point.iterations, point.best_fitness))
+        .collect();
+    format!(
+        "{:?} {} {} {} {trace:?}",
+        outcome.stop, outcome.grid, outcome.evaluations, outcome.iterations
+    )
+}
+
+#[test]
+fn every_solver_is_repeatable_within_budget_and_truthful() {
+    let shaped = |shape: &str, percent| pattern_puzzle(shape.parse().unwrap(), percent, 1);
+    let puzzles = [
+        sudoku(EASY),
+        shaped("2x2", 0),
+        shaped("2x3", 40),
+        shaped("3x2", 40),
+        shaped("1x5", 30),
+        shaped("3x4", 65),
+    ];
+    let sampled = Logging {
+        sample_every: NonZeroU64::new(100),
+        ..Logging::TRACES
+    };
+    for solver in solvers() {
+        for (seed, sudoku) in (1..).zip(&puzzles) {
+            let puzzle = Puzzle::from(sudoku.clone());
+            let outcome = solver.run(&puzzle, seed, BUDGET, Logging::TRACES);
+            let context = format!(
+                "{} on {}: {:?}",
+                solver.method().name(),
+                sudoku.givens(),
+                outcome.fault
+            );
+            assert_eq!(
+                trajectory(&outcome),
+                trajectory(&solver.run(&puzzle, seed, BUDGET, sampled)),
+                "{context}"
+            );
+            assert!(
+                matches!(
+                    outcome.stop,
+                    Stop::Solved | Stop::Evaluations | Stop::Finished
+                ),
+                "{context}"
+            );
+            assert!(outcome.evaluations <= EVALUATIONS, "{context}");
+            assert!(outcome.grid.extends(sudoku.givens()), "{context}");
+            assert_eq!(
+                outcome.best_fitness,
+                recount(sudoku.shape(), outcome.grid.cells()),
+                "{context}"
+            );
+            assert_eq!(
+                outcome.stop == Stop::Solved,
+                outcome.best_fitness == 0,
+                "{context}"
+            );
+
+            let (first, last) = (outcome.trace[0], outcome.trace[outcome.trace.len() - 1]);
+            assert_eq!(
+                (first.evaluations, last.evaluations, last.best_fitness),
+                (1, outcome.evaluations, outcome.best_fitness),
+                "{context}"
+            );
+            assert!(
+                outcome.trace.is_sorted_by(
+                    |a, b| a.evaluations < b.evaluations && a.best_fitness >= b.best_fitness
+                ),
+                "{context}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_solution_at_the_last_evaluation_counts() {
+    let puzzle = Puzzle::from(sudoku("1.../..1./2.../...1"));
+    for solver in solvers()
+        .iter()
+        .filter(|solver| solver.counts_evaluations())
+    {
+        let run = |evaluations| {
+            solver.run(
+                &puzzle,
+                1,
+                Budget::UNLIMITED.with_evaluations(evaluations),
+                Logging::NONE,
+            )
+        };
+        let free = run(EVALUATIONS);
+        if free.stop == Stop::Solved && free.evaluations > 1 {
+            let stops = (run(free.evaluations).stop, run(free.evaluations - 1).stop);
+            assert_eq!(
+                stops,
+                (Stop::Solved, Stop::Evaluations),
+                "{}",
+                solver.method().name()
+            );
+        }
+    }
+}
+
+#[test]
+fn every_solver_is_sound_when_there_is_little_or_nothing_to_do() {
+    let solvable = [
+        "1234/3412/2143/4321",
+        ".234/3412/2143/4321",
+        ".234/3412/2143/432.",
+        "..34/3412/21.3/4321",
+    ];
+    let unsolvable = [
+        "11../..../..../....",
+        "1234/2341/3412/4123",
+        "12../..3./..4./....",
+        ".23./4.../..../1...",
+    ];
+    for solver in solvers() {
+        let stop = |text| {
+            solver
+                .run(&sudoku(text).into(), 1, BUDGET, Logging::TRACES)
+                .stop
+        };
+        for text in solvable {
+            assert_eq!(
+                stop(text),
+                Stop::Solved,
+                "{} on {text}",
+                solver.method().name()
+            );
+        }
+        for text in unsolvable {
+            let stop = stop(text);
+            assert!(
+                matches!(stop, Stop::Infeasible | Stop::Evaluations | Stop::Finished),
+                "{} on {text}: {stop:?}",
+                solver.method().name()
+            );
+        }
+    }
+}
+
+#[test]
+fn no_box_form_solver_breaks_a_box() {
+    let box_form = ["cga", "rpso", "qsa", "hgasa", "sa", "sqa"];
+    for solver in solvers()
+        .iter()
+        .filter(|solver| box_form.contains(&solver.method().name()))
+    {
+        for (seed, shape) in (0..40).zip(["3x3", "2x3", "4x2", "3x4"].iter().cycle()) {
+            let shape: BoxShape = shape.parse().unwrap();
+            let sudoku = pattern_puzzle(shape, 2 * seed as usize, seed);
+            let budget = Budget::UNLIMITED.with_evaluations(200 + 20 * seed);
+            let grid = solver
+                .run(&sudoku.clone().into(), seed, budget, Logging::NONE)
+                .grid;
+            assert!(
+                grid.extends(sudoku.givens())
+                    && crate::search::testing::boxes_are_whole(shape, grid.cells()),
+                "{}",
+                solver.method().name()
+            );
+        }
+    }
+}
+
+/// Misbehaves in the way that its parameter names.
+struct Rogue(u8);
+
+impl Solver for Rogue {
+    const NAME: &str = "rogue";
+    const ABOUT: &str = "";
+
+    fn configure(parameters: &mut Parameters) -> Self {
+        Self(parameters.choice(
+            "way",
+            &[("panics", 0), ("claims", 1), ("ignores-givens", 2)],
+            "",
+        ))
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        match self.0 {
+            0 => panic!("on purpose"),
+            1 => Err(Stop::Solved),
+            _ => trial
+                .evaluate(sudoku("1234/3412/2143/4321").givens().cells())
+                .map(drop),
+        }
+    }
+}
+
+#[test]
+fn a_solver_that_panics_or_cheats_gets_an_error_row() {
+    for (way, fault) in [
+        ("panics", "on purpose"),
+        ("claims", "false solution"),
+        ("ignores-givens", "false solution"),
+    ] {
+        let solver = Registry::standard()
+            .with::<Rogue>()
+            .configure("rogue", &[("way", way)])
+            .unwrap();
+        let outcome = solver.run(
+            &sudoku("4.../..../..../....").into(),
+            1,
+            BUDGET,
+            Logging::TRACES,
+        );
+        assert_eq!(
+            (outcome.stop, outcome.best_fitness),
+            (Stop::Error, 45),
+            "{way}"
+        );
+        assert!(outcome.fault.unwrap().contains(fault), "{way}");
+    }
+}
+
+#[test]
+fn a_population_that_cannot_fit_is_refused() {
+    let solver = Registry::standard()
+        .configure("cga", &[("population", "1000000")])
+        .unwrap();
+    assert!(solver.check(&sudoku(EASY).into()).is_ok());
+    let huge = Sudoku::empty(BoxShape::new(10, 10).unwrap());
+    assert!(
+        solver
+            .check(&huge.into())
+            .unwrap_err()
+            .to_string()
+            .contains("lower its population")
+    );
+}
+
+/// A failure here means that stored results can no longer be repeated. If that is intended,
+/// raise the solver's revision and put the line that the failure shows in `golden.txt`.
+#[test]
+fn trajectories_match_their_revisions() {
+    let hard =
+        "8......../..36...../.7..9.2../.5...7.../....457../...1...3./..1....68/..85...1./.9....4..";
+    let puzzles = [
+        sudoku(EASY),
+        sudoku(hard),
+        pattern_puzzle("3x4".parse().unwrap(), 45, 1),
+    ]
+    .map(Puzzle::from);
+    let (all, mut changed) = (solvers(), Vec::new());
+    for method in Registry::standard().methods() {
+        let mut hash = Sha256::new();
+        for solver in all
+            .iter()
+            .filter(|solver| solver.method().name() == method.name())
+        {
+            // A method that cannot count would run the hard puzzles to the end.
+            for puzzle in puzzles
+                .iter()
+                .take(if solver.counts_evaluations() { 3 } else { 1 })
+            {
+                hash.update(trajectory(&solver.run(puzzle, 1, BUDGET, Logging::TRACES)));
+            }
+        }
+        let line = format!(
+            "{} {} {}",
+            method.name(),
+            method.revision(),
+            &format!("{:x}", hash.finalize())[..16]
+        );
+        if !include_str!("golden.txt")
+            .lines()
+            .any(|pinned| pinned == line)
+        {
+            changed.push(line);
+        }
+    }
+    assert!(
+        changed.is_empty(),
+        "not in golden.txt:\n{}",
+        changed.join("\n")
+    );
+}

@@ -1,0 +1,176 @@
+//! The paper's hybrid: a small genetic algorithm, finished by a walk of single swaps.
+
+use super::population::{self, Truncation};
+use super::sa::walk;
+use super::{ChainLength, MAX_COUNT};
+use crate::puzzle::BoxShape;
+use crate::search::{Observation, Parameters, Shape, Solver, State, Stop, Swap, Trial};
+
+pub(super) struct Hybrid {
+    population: usize,
+    threshold: usize,
+    patience: usize,
+    chains: usize,
+    chain_length: ChainLength,
+    temperature: f64,
+    restart: usize,
+}
+
+impl Solver for Hybrid {
+    const NAME: &str = "hgasa";
+    const ABOUT: &str =
+        "The paper's hybrid: a genetic algorithm, then a walk from its best individual";
+
+    fn configure(parameters: &mut Parameters) -> Self {
+        Self {
+            population: population::size(parameters, 10, 1),
+            threshold: parameters.whole(
+                "threshold",
+                2,
+                0..=MAX_COUNT,
+                "The fitness at or below which the walk may begin",
+            ),
+            patience: parameters.whole(
+                "patience",
+                0,
+                0..=MAX_COUNT,
+                "Generations without improvement that it waits there first",
+            ),
+            chains: parameters.whole(
+                "chains",
+                1,
+                0..=MAX_COUNT,
+                "How many of the best individuals walk; 0 turns the walk off",
+            ),
+            chain_length: ChainLength::configure(parameters),
+            temperature: parameters.real(
+                "temperature",
+                0.0,
+                0.0..=1000.0,
+                "Temperature of the walk; 0 accepts only what is no worse",
+            ),
+            restart: parameters.whole(
+                "restart",
+                200,
+                1..=MAX_COUNT,
+                "Generations without improvement before it starts afresh",
+            ),
+        }
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        let length = self.chain_length.given(trial.free_cells());
+        let mut breeder = Breeder::default();
+        loop {
+            let mut population = (0..self.population)
+                .map(|_| trial.random_state())
+                .collect::<Result<Vec<_>, _>>()?;
+            if self.evolve(&mut population, &mut breeder, trial)? {
+                population.sort_by_key(State::fitness);
+                for state in population.iter_mut().take(self.chains) {
+                    walk(trial, state, self.temperature, length, None)?;
+                }
+            }
+        }
+    }
+
+    fn memory(&self, shape: BoxShape) -> u64 {
+        population::memory(self.population, 7, shape)
+    }
+}
+
+impl Hybrid {
+    /// Runs generations until it is time to walk (true) or to start afresh (false).
+    fn evolve<S: Shape>(
+        &self,
+        population: &mut [State<S>],
+        breeder: &mut Breeder,
+        trial: &mut Trial<S>,
+    ) -> Result<bool, Stop> {
+        let (mut best, mut stale) = (u32::MAX, 0);
+        loop {
+            let fittest = population.iter().map(State::fitness).fold(best, u32::min);
+            stale = if fittest < best { 0 } else { stale + 1 };
+            best = fittest;
+            if self.chains > 0 && best as usize <= self.threshold {
+                if stale >= self.patience {
+                    return Ok(true);
+                }
+            } else if stale >= self.restart {
+                return Ok(false);
+            }
+            let (members, free_cells) = (
+                population
+                    .iter()
+                    .map(|state| (state.cells(), state.fitness())),
+                trial.free_cells(),
+            );
+            trial.observe(|| Observation::of_population(members, free_cells));
+            breeder.generation(population, trial)?;
+            trial.next_iteration();
+        }
+    }
+}
+
+/// A child is only its parent and a swap until it has survived, so most are never copied.
+struct Child {
+    swap: Swap,
+    fitness: u32,
+    survives: bool,
+}
+
+/// Scratch space that every generation reuses.
+#[derive(Default)]
+struct Breeder {
+    children: Vec<Child>,
+    truncation: Truncation,
+    vacancies: Vec<usize>,
+    crowded: Vec<usize>,
+}
+
+impl Breeder {
+    /// Each individual makes a child by one swap, and the better half of them all survive.
+    fn generation<S: Shape>(
+        &mut self,
+        population: &mut [State<S>],
+        trial: &mut Trial<S>,
+    ) -> Result<(), Stop> {
+        self.children.clear();
+        for parent in &*population {
+            let swap = trial.propose().0;
+            let fitness = parent
+                .fitness()
+                .wrapping_add_signed(trial.evaluate_swap(parent, swap)?);
+            self.children.push(Child {
+                swap,
+                fitness,
+                survives: false,
+            });
+        }
+        let fitnesses = self
+            .children
+            .iter()
+            .map(|child| child.fitness)
+            .chain(population.iter().map(State::fitness));
+        self.truncation.rank(fitnesses, population.len());
+        for child in &mut self.children {
+            child.survives = self.truncation.admits(child.fitness);
+        }
+        for (place, (parent, child)) in population.iter_mut().zip(&self.children).enumerate() {
+            match (self.truncation.admits(parent.fitness()), child.survives) {
+                (true, false) => {}
+                (false, true) => parent.apply(child.swap),
+                (true, true) => self.crowded.push(place),
+                (false, false) => self.vacancies.push(place),
+            }
+        }
+        for (place, vacancy) in self.crowded.drain(..).zip(self.vacancies.drain(..)) {
+            let [parent, child] = population
+                .get_disjoint_mut([place, vacancy])
+                .expect("a place is crowded or vacant, not both");
+            child.clone_from(parent);
+            child.apply(self.children[place].swap);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! The methods, one to a file, and the [`Registry`] that names them.
+
+mod cga;
+mod cga_vector;
+mod complete;
+mod configured;
+mod hgasa;
+mod population;
+mod qsa;
+mod registry;
+mod rpso;
+mod rpso_vector;
+mod sa;
+mod sqa;
+
+#[cfg(test)]
+mod conformance;
+
+pub use configured::{Configured, Unfit};
+pub use registry::{ConfigureError, Method, Registry};
+
+use crate::search::Parameters;
+
+impl Registry {
+    /// Every method that the bench ships.
+    pub fn standard() -> Self {
+        Self::empty()
+            .with::<cga::Cultural>()
+            .with::<cga_vector::VectorGenetic>()
+            .with::<rpso::BoxSwarm>()
+            .with::<rpso_vector::VectorSwarm>()
+            .with::<qsa::Tunnelling>()
+            .with::<hgasa::Hybrid>()
+            .with::<sa::Annealing>()
+            .with::<sqa::PathIntegral>()
+            .with_complete(complete::METHODS)
+    }
+}
+
+/// The largest count that a parameter may ask for.
+const MAX_COUNT: usize = 1_000_000_000;
+
+/// The number of proposals in a Markov chain: by default the square of the empty cells.
+#[derive(Clone, Copy)]
+struct ChainLength(Option<usize>);
+
+impl ChainLength {
+    fn configure(parameters: &mut Parameters) -> Self {
+        let help = "Proposals in a chain; auto is the square of the empty cells";
+        Self(parameters.whole_or_auto("chain_length", 1..=MAX_COUNT, help))
+    }
+
+    fn given(self, free_cells: usize) -> usize {
+        self.0.unwrap_or(free_cells * free_cells)
+    }
+}

@@ -1,0 +1,95 @@
+//! The paper's quantum simulated annealing: tunnelling strength sets the size of a move.
+
+use super::sa::walk;
+use super::{ChainLength, MAX_COUNT};
+use crate::search::{
+    Chance, Metropolis, Observation, Parameters, Shape, Solver, State, Stop, Trial,
+};
+
+pub(super) struct Tunnelling {
+    strength: f64,
+    cooling: f64,
+    chains: usize,
+    chain_length: ChainLength,
+    temperature: f64,
+}
+
+impl Solver for Tunnelling {
+    const NAME: &str = "qsa";
+    const ABOUT: &str =
+        "The paper's quantum simulated annealing: many swaps a move at first, one at last";
+
+    fn configure(parameters: &mut Parameters) -> Self {
+        Self {
+            strength: parameters.real(
+                "strength",
+                100.0,
+                0.0..=100_000.0,
+                "Swaps in a proposal of the first chain",
+            ),
+            cooling: parameters.real(
+                "cooling",
+                0.8,
+                0.0..=1.0,
+                "Factor on the strength after each chain",
+            ),
+            chains: parameters.whole(
+                "chains",
+                20,
+                1..=MAX_COUNT,
+                "Chains in the schedule, after which it stops",
+            ),
+            chain_length: ChainLength::configure(parameters),
+            temperature: parameters.real(
+                "temperature",
+                0.0,
+                0.0..=1000.0,
+                "Metropolis temperature; 0 accepts only what is no worse",
+            ),
+        }
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        let length = self.chain_length.given(trial.free_cells());
+        let mut state = trial.random_state()?;
+        let mut strength = self.strength;
+        for _ in 0..self.chains {
+            if strength.round() <= 1.0 {
+                walk(trial, &mut state, self.temperature, length, Some(strength))?;
+            } else {
+                state = self.tunnel(trial, &state, strength, length)?;
+            }
+            strength *= self.cooling;
+        }
+        Ok(())
+    }
+}
+
+impl Tunnelling {
+    /// A chain whose proposals are several swaps each, and so are scored as whole grids.
+    fn tunnel<S: Shape>(
+        &self,
+        trial: &mut Trial<S>,
+        from: &State<S>,
+        strength: f64,
+        length: usize,
+    ) -> Result<State<S>, Stop> {
+        let metropolis = Metropolis::at(self.temperature);
+        let (mut cells, mut fitness) = (trial.shape().copy(from.cells()), from.fitness());
+        let mut neighbour = cells.clone();
+        for _ in 0..length {
+            trial.observe(|| Observation::new(fitness).with_control(strength));
+            neighbour.clone_from(&cells);
+            for _ in 0..strength.round() as usize {
+                trial.propose().0.apply_to(neighbour.as_mut());
+            }
+            let proposed = trial.evaluate(neighbour.as_ref())?;
+            if metropolis.accepts(proposed as i32 - fitness as i32, Chance::draw(trial.rng())) {
+                cells.clone_from(&neighbour);
+                fitness = proposed;
+            }
+            trial.next_iteration();
+        }
+        Ok(State::new(trial.shape(), cells, fitness))
+    }
+}

@@ -1,0 +1,153 @@
+//! Path-integral quantum annealing, which the paper's QSA is not.
+//!
+//! Replicas of the grid lie on a ring. A swap costs its change in fitness over the temperature,
+//! less the coupling for each agreement that it gains with the two neighbouring replicas.
+
+use super::{ChainLength, population};
+use crate::puzzle::BoxShape;
+use crate::search::{Chance, Observation, Parameters, Shape, Solver, State, Stop, Swap, Trial};
+
+pub(super) struct PathIntegral {
+    replicas: usize,
+    temperature: f64,
+    field: f64,
+    final_field: f64,
+    cooling: f64,
+    chain_length: ChainLength,
+}
+
+impl Solver for PathIntegral {
+    const NAME: &str = "sqa";
+    const ABOUT: &str =
+        "Path-integral quantum annealing: a ring of replicas, coupled ever more tightly";
+
+    fn configure(parameters: &mut Parameters) -> Self {
+        Self {
+            replicas: parameters.whole("population", 4, 2..=10_000, "Trotter replicas on the ring"),
+            temperature: parameters.real(
+                "temperature",
+                0.45,
+                0.001..=1000.0,
+                "Temperature of each replica: the system's times the replicas",
+            ),
+            field: parameters.real(
+                "field",
+                1.0,
+                0.001..=1000.0,
+                "Transverse field at the start of an anneal",
+            ),
+            final_field: parameters.real(
+                "final_field",
+                0.2,
+                0.001..=1000.0,
+                "The field below which the anneal begins again",
+            ),
+            cooling: parameters.real(
+                "cooling",
+                0.95,
+                0.0..=1.0,
+                "Factor on the field after each chain",
+            ),
+            chain_length: ChainLength::configure(parameters),
+        }
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        let free_cells = trial.free_cells();
+        let sweeps = self.chain_length.given(free_cells).div_ceil(self.replicas);
+        let mut ring = (0..self.replicas)
+            .map(|_| trial.random_state())
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut field = self.field;
+        loop {
+            let rule = Acceptance::new(self.temperature, field);
+            for _ in 0..sweeps {
+                let members = ring.iter().map(|state| (state.cells(), state.fitness()));
+                trial.observe(|| {
+                    Observation::of_population(members, free_cells).with_control(field)
+                });
+                for index in 0..ring.len() {
+                    let (swap, chance) = trial.propose();
+                    let change = trial.evaluate_swap(&ring[index], swap)?;
+                    if rule.accepts(change, agreement_gained(&ring, index, swap), chance) {
+                        ring[index].apply(swap);
+                    }
+                }
+                trial.next_iteration();
+            }
+            field *= self.cooling;
+            if field < self.final_field {
+                field = self.field;
+            }
+        }
+    }
+
+    fn memory(&self, shape: BoxShape) -> u64 {
+        population::memory(self.replicas, 7, shape)
+    }
+}
+
+/// How many more cells of its two neighbours a replica would match after the swap.
+#[inline(always)]
+fn agreement_gained<S: Shape>(ring: &[State<S>], index: usize, swap: Swap) -> i32 {
+    let before = if index == 0 {
+        ring.len() - 1
+    } else {
+        index - 1
+    };
+    let after = if index + 1 == ring.len() {
+        0
+    } else {
+        index + 1
+    };
+    let ([first, second], own) = (swap.cells(), ring[index].cells());
+    let gained = |neighbour: &[u8]| {
+        let matches = |cell: usize, digit_of: usize| i32::from(neighbour[cell] == own[digit_of]);
+        matches(first, second) + matches(second, first)
+            - matches(first, first)
+            - matches(second, second)
+    };
+    gained(ring[before].cells()) + gained(ring[after].cells())
+}
+
+/// Thresholds by change in fitness and by agreement gained, each from −4 to 4.
+struct Acceptance([[u64; 9]; 9]);
+
+impl Acceptance {
+    fn new(temperature: f64, field: f64) -> Self {
+        // The Suzuki–Trotter weight of a disagreement is tanh(field / temperature).
+        let coupling = -libm::log(libm::tanh(field / temperature));
+        let cost = |change: usize, gained: usize| {
+            (change as f64 - 4.0) / temperature - coupling * (gained as f64 - 4.0)
+        };
+        Self(std::array::from_fn(|change| {
+            std::array::from_fn(|gained| Chance::threshold(cost(change, gained)))
+        }))
+    }
+
+    #[inline(always)]
+    fn accepts(&self, change: i32, gained: i32, chance: Chance) -> bool {
+        chance.is_below(self.0[(change + 4) as usize][(gained + 4) as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn acceptance_rates_follow_the_path_integral_weight() {
+        let (rule, mut rng) = (Acceptance::new(0.5, 0.25), Rng::new(1));
+        for (change, gained) in [(0, 0), (-1, -4), (0, -1), (1, 0), (1, 2), (2, 4), (1, 3)] {
+            let expected = ((-2.0 * f64::from(change)).exp() / 0.5f64.tanh().powi(gained)).min(1.0);
+            let accepted = (0..40_000)
+                .filter(|_| rule.accepts(change, gained, Chance::draw(&mut rng)))
+                .count();
+            assert!(
+                (accepted as f64 / 40_000.0 - expected).abs() < 0.01,
+                "{change}, {gained}: {accepted}"
+            );
+        }
+    }
+}
