@@ -1,6 +1,7 @@
 //! The methods that can prove a puzzle unsolvable, as solvers of an experiment.
 
-use crate::budget::Meter;
+use crate::budget::{Exhausted, Meter};
+use crate::exact;
 use crate::puzzle::{Grid, Puzzle};
 
 /// A solution, `None` if there is none, or why the search gave up.
@@ -8,7 +9,7 @@ pub(super) type Decision = Result<Option<Grid>, GaveUp>;
 
 /// Why a complete method has no answer.
 pub(super) enum GaveUp {
-    Exhausted(crate::budget::Exhausted),
+    Exhausted(Exhausted),
     Fault(String),
 }
 
@@ -23,4 +24,24 @@ pub(super) struct Complete {
     pub decide: fn(&Puzzle, &mut Meter) -> Decision,
 }
 
-pub(super) const METHODS: &[Complete] = &[];
+pub(super) const METHODS: &[Complete] = &[
+    Complete {
+        name: "exact",
+        about: "The smallest completion, by the fastest exact engine for the puzzle",
+        revision: 1,
+        takes_variants: true,
+        counts: true,
+        decide: |puzzle, meter| exact::smallest(puzzle, meter).map_err(GaveUp::Exhausted),
+    },
+    Complete {
+        name: "backtrack",
+        about: "Plain backtracking in reading order, which finds the smallest completion first",
+        revision: 1,
+        takes_variants: false,
+        counts: true,
+        decide: |puzzle, meter| {
+            let sudoku = puzzle.as_sudoku().expect("variants are refused before a trial starts");
+            exact::backtrack(sudoku, meter).map_err(GaveUp::Exhausted)
+        },
+    },
+];
