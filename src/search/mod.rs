@@ -66,6 +66,9 @@ pub trait Solver: Send + Sync + Sized + 'static {
     /// Raise this whenever a change alters what the solver does for some seed. Resuming and
     /// merging refuse to mix revisions.
     const REVISION: u32 = 1;
+    /// Methods of one family pay about the same for an evaluation, and are ranked by
+    /// evaluations. Methods of different families are ranked by time.
+    const FAMILY: &str = "sampling";
 
     /// Declares each parameter and takes its value.
     fn configure(parameters: &mut Parameters) -> Self;

@@ -2,6 +2,7 @@
 
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
+use crate::model::{self, ModelError};
 use crate::puzzle::{Grid, Puzzle};
 
 /// A solution, `None` if there is none, or why the search gave up.
@@ -40,8 +41,35 @@ pub(super) const METHODS: &[Complete] = &[
         takes_variants: false,
         counts: true,
         decide: |puzzle, meter| {
-            let sudoku = puzzle.as_sudoku().expect("variants are refused before a trial starts");
+            let sudoku = puzzle
+                .as_sudoku()
+                .expect("variants are refused before a trial starts");
             exact::backtrack(sudoku, meter).map_err(GaveUp::Exhausted)
         },
     },
+    Complete {
+        name: "sat",
+        about: "The 0/1 model as clauses, solved by conflict-driven clause learning (batsat)",
+        revision: 1,
+        takes_variants: true,
+        counts: true,
+        decide: |puzzle, meter| Ok(model::solve_sat(puzzle, meter)?),
+    },
+    Complete {
+        name: "ilp",
+        about: "The 0/1 model as an integer program, solved by branch and bound (microlp)",
+        revision: 1,
+        takes_variants: true,
+        counts: false,
+        decide: |puzzle, meter| Ok(model::solve_ilp(puzzle, meter)?),
+    },
 ];
+
+impl From<ModelError> for GaveUp {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Exhausted(limit) => Self::Exhausted(limit),
+            fault => Self::Fault(fault.to_string()),
+        }
+    }
+}

@@ -315,11 +315,9 @@ fn a_population_that_cannot_fit_is_refused() {
 /// raise the solver's revision and put the line that the failure shows in `golden.txt`.
 #[test]
 fn trajectories_match_their_revisions() {
-    let hard =
-        "8......../..36...../.7..9.2../.5...7.../....457../...1...3./..1....68/..85...1./.9....4..";
     let puzzles = [
         sudoku(EASY),
-        sudoku(hard),
+        pattern_puzzle(BoxShape::CLASSIC, 30, 1),
         pattern_puzzle("3x4".parse().unwrap(), 45, 1),
     ]
     .map(Puzzle::from);
@@ -330,7 +328,7 @@ fn trajectories_match_their_revisions() {
             .iter()
             .filter(|solver| solver.method().name() == method.name())
         {
-            // A method that cannot count would run the hard puzzles to the end.
+            // A method that cannot count would run the others to the end.
             for puzzle in puzzles
                 .iter()
                 .take(if solver.counts_evaluations() { 3 } else { 1 })

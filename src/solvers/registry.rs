@@ -32,11 +32,12 @@ pub struct Method {
     name: &'static str,
     about: &'static str,
     revision: u32,
-    family: Family,
+    family: &'static str,
+    kind: Kind,
 }
 
 #[derive(Clone, Copy)]
-enum Family {
+enum Kind {
     Stochastic(fn(&mut Parameters) -> Arc<dyn Stochastic>),
     Complete(&'static Complete),
 }
@@ -70,13 +71,14 @@ impl Registry {
     /// that a later version ships can never displace yours.
     #[must_use]
     pub fn with<T: Solver>(mut self) -> Self {
-        let family = Family::Stochastic(|parameters| Arc::new(T::configure(parameters)));
+        let kind = Kind::Stochastic(|parameters| Arc::new(T::configure(parameters)));
         self.methods.retain(|method| method.name != T::NAME);
         self.methods.push(Method {
             name: T::NAME,
             about: T::ABOUT,
             revision: T::REVISION,
-            family,
+            family: T::FAMILY,
+            kind,
         });
         self
     }
@@ -86,7 +88,8 @@ impl Registry {
             name: method.name,
             about: method.about,
             revision: method.revision,
-            family: Family::Complete(method),
+            family: method.name,
+            kind: Kind::Complete(method),
         }));
         self
     }
@@ -136,6 +139,11 @@ impl Method {
         self.revision
     }
 
+    /// Methods of one family can be compared by their evaluations.
+    pub fn family(&self) -> &'static str {
+        self.family
+    }
+
     /// Its parameters, with their defaults as values.
     pub fn parameters(&self) -> Vec<Parameter> {
         self.configure(&[])
@@ -148,9 +156,9 @@ impl Method {
             .iter()
             .map(|&(key, value)| (key.to_owned(), value.to_owned()));
         let mut parameters = Parameters::new(settings.collect());
-        let engine = match self.family {
-            Family::Stochastic(configure) => Engine::Stochastic(configure(&mut parameters)),
-            Family::Complete(method) => Engine::Complete(method),
+        let engine = match self.kind {
+            Kind::Stochastic(configure) => Engine::Stochastic(configure(&mut parameters)),
+            Kind::Complete(method) => Engine::Complete(method),
         };
         let propagate = parameters.flag(
             "propagate",
