@@ -8,6 +8,8 @@ pub mod rng;
 
 pub mod puzzle;
 
+pub mod formats;
+
 pub mod model;
 
 pub mod exact;

@@ -1,5 +1,11 @@
 //! The command line: the only code that prints or exits.
 
+mod answer;
+mod count;
+mod input;
+mod limits;
+mod stream;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -13,7 +19,9 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Count(count::Args),
+}
 
 /// How a command ended, as the shell sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +35,7 @@ enum Status {
 
 /// Runs the command named by the process's arguments.
 pub fn main() -> ExitCode {
-    let status = match dispatch(Cli::parse().command) {
+    let status = match dispatch(Cli::parse_from(input::arguments()).command) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
         Err(error) => {
@@ -39,7 +47,9 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Status> {
-    match command {}
+    match command {
+        Command::Count(args) => count::run(args),
+    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -1,0 +1,72 @@
+//! The arguments of every command that reads puzzles.
+
+use std::ffi::OsString;
+
+use crate::formats::{Alphabet, Input, ReadOptions};
+use crate::puzzle::BoxShape;
+
+#[derive(clap::Args)]
+pub(super) struct InputArgs {
+    /// Files, folders or typed puzzles; - or nothing for standard input
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<OsString>,
+
+    #[command(flatten)]
+    notation: NotationArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct NotationArgs {
+    /// Rows and columns of a box, such as 3x2 [default: as drawn, or the squarest]
+    #[arg(long = "box", value_name = "RxC")]
+    box_shape: Option<BoxShape>,
+
+    /// The characters that stand for the digits, such as 0-F, 1-9A-G or A-P [default: inferred]
+    #[arg(long, value_name = "CHARACTERS")]
+    alphabet: Option<Alphabet>,
+}
+
+impl InputArgs {
+    pub fn inputs(&self) -> Vec<Input> {
+        if self.inputs.is_empty() {
+            return vec![Input::Stdin];
+        }
+        let mut inputs: Vec<_> = self.inputs.iter().map(Input::from_argument).collect();
+        if inputs.len() > 1 {
+            for (input, place) in inputs.iter_mut().zip(1..) {
+                if let Input::Text { name, .. } = input {
+                    *name = format!("{name} {place}");
+                }
+            }
+        }
+        inputs
+    }
+
+    pub fn options(&self) -> ReadOptions {
+        self.notation.options()
+    }
+}
+
+impl NotationArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            box_shape: self.box_shape,
+            alphabet: self.alphabet.clone(),
+        }
+    }
+}
+
+/// The process's arguments, with a space before any puzzle whose first cell is a `-`, which
+/// would otherwise be taken for a flag.
+pub(super) fn arguments() -> impl Iterator<Item = OsString> {
+    std::env::args_os().map(|argument| match argument.to_str() {
+        Some(text)
+            if text.starts_with('-')
+                && !text.contains('=')
+                && matches!(Input::from_argument(text), Input::Text { .. }) =>
+        {
+            format!(" {text}").into()
+        }
+        _ => argument,
+    })
+}

@@ -1,0 +1,72 @@
+//! Reading puzzles as people keep them, and writing grids.
+//!
+//! The form of an input is recognised from its content. What could be read in two ways, or looks
+//! like a damaged puzzle, is an error that says where it is and what to do.
+//!
+//! ```
+//! use sudoku_bench::formats::{Input, ReadOptions, load};
+//!
+//! let text = "id,puzzle\nfirst,12....1.2......1\nsecond,.2..3......3..2.\n";
+//! let input = Input::Text { name: "set.csv".into(), text: text.into() };
+//! let puzzles = load(&[input], &ReadOptions::default())?;
+//! assert_eq!(puzzles[1].name, "second");
+//! assert_eq!(puzzles[1].puzzle.givens().to_string(), ".2../3.../...3/..2.");
+//! # Ok::<(), sudoku_bench::formats::ReadError>(())
+//! ```
+
+mod alphabet;
+mod error;
+mod input;
+mod lines;
+mod names;
+mod parse;
+mod reader;
+mod write;
+
+pub use alphabet::{Alphabet, AlphabetError};
+pub use error::ReadError;
+pub use input::Input;
+
+pub(crate) use alphabet::Notation;
+pub(crate) use input::Sources;
+pub(crate) use reader::{Entry, Reader, Record};
+pub(crate) use write::{Layout, write_grid};
+
+use crate::puzzle::{BoxShape, Puzzle};
+
+/// What the content of an input cannot always tell.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The shape of the boxes. Without it they are as drawn, or else the squarest that fit.
+    pub box_shape: Option<BoxShape>,
+    /// The characters that stand for the digits. Without it they are inferred.
+    pub alphabet: Option<Alphabet>,
+}
+
+/// A puzzle and the name that it has in results.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NamedPuzzle {
+    /// Its id or title, or else its file and line. No other puzzle loaded with it has this name.
+    pub name: String,
+    /// The puzzle.
+    pub puzzle: Puzzle,
+}
+
+/// Reads every puzzle of the inputs, in order. The first bad record is the error.
+pub fn load(inputs: &[Input], options: &ReadOptions) -> Result<Vec<NamedPuzzle>, ReadError> {
+    let sources = Sources::find(inputs)?;
+    let mut reader = Reader::new(&sources, options).keeping_labels();
+    let (mut records, mut entries) = (Vec::new(), Vec::new());
+    while reader.read(&mut entries, 256) {
+        for entry in entries.drain(..) {
+            records.push(entry?);
+        }
+    }
+    let names = names::assign(&records, &sources);
+    let named = names.into_iter().zip(records);
+    Ok(named
+        .map(|(name, Record { puzzle, .. })| NamedPuzzle { name, puzzle })
+        .collect())
+}

@@ -1,0 +1,153 @@
+//! Writing a grid in forms that read back.
+
+use std::io::Write;
+
+use super::Notation;
+use crate::puzzle::{BoxShape, Grid};
+
+/// How a grid is laid out as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Layout {
+    /// The cells in reading order, on one line
+    Line,
+    /// A row on each line, with the boxes drawn
+    Grid,
+    /// The literature's order format: the box side, a 1, then rows with -1 for a blank
+    Order,
+}
+
+/// The order format states one number for both sides of a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the order format holds only grids with square boxes; use --format line or grid")]
+pub(crate) struct NotSquare;
+
+/// Appends a grid, blanks included, and a line end. It appends nothing if it fails.
+pub(crate) fn write_grid(
+    text: &mut Vec<u8>,
+    grid: &Grid,
+    boxes: Option<BoxShape>,
+    notation: &Notation,
+    layout: Layout,
+) -> Result<(), NotSquare> {
+    match layout {
+        Layout::Line => write_line(text, grid, notation),
+        Layout::Grid => write_boxed(text, grid, boxes, notation),
+        Layout::Order => {
+            let square = boxes.filter(|boxes| boxes.rows() == boxes.columns());
+            write_order(text, grid, square.ok_or(NotSquare)?.rows());
+        }
+    }
+    Ok(())
+}
+
+fn write_line(text: &mut Vec<u8>, grid: &Grid, notation: &Notation) {
+    let cells = grid.cells().iter();
+    match notation {
+        Notation::Numbers if grid.width() <= 9 => {
+            text.extend(cells.map(|&digit| if digit == 0 { b'.' } else { b'0' + digit }));
+        }
+        Notation::Characters(_) => cells.for_each(|&digit| write_cell(text, digit, notation, 1)),
+        _ => {
+            for &digit in cells {
+                write_cell(text, digit, notation, 1);
+                text.push(b' ');
+            }
+            text.pop();
+        }
+    }
+    text.push(b'\n');
+}
+
+fn write_boxed(text: &mut Vec<u8>, grid: &Grid, boxes: Option<BoxShape>, notation: &Notation) {
+    let (height, width) = match boxes {
+        Some(boxes) if boxes.rows() > 1 && boxes.columns() > 1 => (boxes.rows(), boxes.columns()),
+        _ => (grid.height(), grid.width()),
+    };
+    let cell_width = match notation {
+        Notation::Characters(_) => 1,
+        _ => grid.width().to_string().len(),
+    };
+    let segment = format!("+{}", "-".repeat(width * (cell_width + 1) + 1));
+    let rule = segment.repeat(grid.width() / width) + "+\n";
+    for (index, row) in grid.rows().enumerate() {
+        if index % height == 0 {
+            text.extend(rule.bytes());
+        }
+        for part in row.chunks(width) {
+            text.extend(b"| ");
+            for &digit in part {
+                write_cell(text, digit, notation, cell_width);
+                text.push(b' ');
+            }
+        }
+        text.extend(b"|\n");
+    }
+    text.extend(rule.bytes());
+}
+
+fn write_order(text: &mut Vec<u8>, grid: &Grid, order: usize) {
+    text.extend(format!("{order}\n1\n").bytes());
+    for row in grid.rows() {
+        for &digit in row {
+            match digit {
+                0 => text.extend(b"-1"),
+                _ => write_cell(text, digit, &Notation::Numbers, 1),
+            }
+            text.push(b'\t');
+        }
+        text.pop();
+        text.push(b'\n');
+    }
+}
+
+fn write_cell(text: &mut Vec<u8>, digit: u8, notation: &Notation, width: usize) {
+    let written = match (digit, notation) {
+        (0, _) => write!(text, "{:>width$}", '.'),
+        (_, Notation::Numbers) => write!(text, "{digit:>width$}"),
+        (_, Notation::NumbersFromZero) => write!(text, "{:>width$}", digit - 1),
+        (_, Notation::Characters(alphabet)) => {
+            text.write_all(&[alphabet.symbols()[usize::from(digit) - 1]])
+        }
+    };
+    written.expect("memory takes any write");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(grid: &str, notation: &Notation, layout: Layout) -> Result<String, NotSquare> {
+        let (grid, mut text): (Grid, _) = (grid.parse().unwrap(), Vec::new());
+        let boxes = BoxShape::for_side(grid.width()).ok();
+        write_grid(&mut text, &grid, boxes, notation, layout)?;
+        Ok(String::from_utf8(text).unwrap())
+    }
+
+    #[test]
+    fn each_layout_is_as_documented() {
+        let small = |layout| written("12../..1./2.../...1", &Notation::Numbers, layout).unwrap();
+        assert_eq!(small(Layout::Line), "12....1.2......1\n");
+        assert_eq!(
+            small(Layout::Grid),
+            "+-----+-----+\n| 1 2 | . . |\n| . . | 1 . |\n+-----+-----+\n\
+             | 2 . | . . |\n| . . | . 1 |\n+-----+-----+\n"
+        );
+        assert_eq!(
+            small(Layout::Order),
+            "2\n1\n1\t2\t-1\t-1\n-1\t-1\t1\t-1\n2\t-1\t-1\t-1\n-1\t-1\t-1\t1\n"
+        );
+    }
+
+    #[test]
+    fn a_large_grid_keeps_its_notation() {
+        let row = "1 . 3 4 5 6 7 8 9 10";
+        for (notation, expected) in [
+            (Notation::Numbers, "1 . 3 4 5 6 7 8 9 10\n"),
+            (Notation::NumbersFromZero, "0 . 2 3 4 5 6 7 8 9\n"),
+            (Notation::Characters("a-j".parse().unwrap()), "a.cdefghij\n"),
+        ] {
+            assert_eq!(written(row, &notation, Layout::Line).unwrap(), expected);
+            assert_eq!(written(row, &notation, Layout::Order), Err(NotSquare));
+        }
+    }
+}
