@@ -112,9 +112,8 @@ impl Answer<'_> {
 
     /// Names two givens that clash, if any do. Only a puzzle with no solution is worth the search.
     pub fn warn_of_clash(&mut self) {
-        let sudoku = self.record.puzzle.as_sudoku();
-        if let Some(clash) = sudoku.and_then(|sudoku| sudoku.clash()) {
-            self.warn(clash);
+        if let Some(flaw) = self.record.puzzle.flaw() {
+            self.warn(flaw);
         }
     }
 

@@ -4,6 +4,8 @@ mod answer;
 mod count;
 mod input;
 mod limits;
+mod model;
+mod queens;
 mod stream;
 
 use std::process::ExitCode;
@@ -21,6 +23,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Count(count::Args),
+    Model(model::Args),
+    Queens(queens::Args),
 }
 
 /// How a command ended, as the shell sees it.
@@ -49,6 +53,8 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> anyhow::Result<Status> {
     match command {
         Command::Count(args) => count::run(args),
+        Command::Model(args) => model::run(args),
+        Command::Queens(args) => queens::run(args),
     }
 }
 

@@ -18,7 +18,9 @@
 mod backtrack;
 mod cover;
 pub mod generate;
+mod learning;
 mod probes;
+pub(crate) mod queens;
 
 use std::ops::ControlFlow;
 
@@ -31,6 +33,7 @@ use crate::puzzle::{Grid, Puzzle};
 pub fn smallest(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
     match puzzle {
         Puzzle::Sudoku(sudoku) => cover::smallest(sudoku, meter),
+        Puzzle::Variant(_) => learning::smallest(puzzle, meter),
     }
 }
 
@@ -54,6 +57,7 @@ pub fn for_each_solution(
 ) -> Result<(), Exhausted> {
     match puzzle {
         Puzzle::Sudoku(sudoku) => cover::search(sudoku, meter, &mut visit),
+        Puzzle::Variant(_) => learning::search(puzzle, meter, &mut visit),
     }
 }
 

@@ -18,6 +18,7 @@ impl Model {
                 Rule::Distinct(cells) => model.each_digit(&cells, AtMost, givens),
                 Rule::Exactly(bound, made) => model.count(model.literals(made), Exactly, bound),
                 Rule::AtMost(bound, made) => model.at_most(model.literals(made), bound),
+                Rule::Impossible(_) => model.count([], Exactly, 1),
                 Rule::Differ(one, other) => model.differ(&one, &other),
                 Rule::Holds {
                     cells,
@@ -30,7 +31,7 @@ impl Model {
     }
 
     /// The variables of those placements that have one.
-    pub(super) fn literals(&self, made: impl IntoIterator<Item = (usize, u8)>) -> Vec<Literal> {
+    pub(crate) fn literals(&self, made: impl IntoIterator<Item = (usize, u8)>) -> Vec<Literal> {
         let made = made.into_iter();
         made.filter_map(|(cell, digit)| self.placement(cell, digit))
             .collect()

@@ -15,10 +15,13 @@
 mod build;
 mod cnf;
 mod contents;
+mod enumerate;
 mod export;
 mod linear;
 mod lp;
 mod sat;
+#[cfg(test)]
+mod tests;
 
 pub use export::{Format, export};
 pub(crate) use linear::{Literal, Model};

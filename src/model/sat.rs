@@ -8,6 +8,7 @@ use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Theory, Theory
 use super::{Literal, Model, ModelError, cnf};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Puzzle};
+use crate::rng::Rng;
 
 /// About 300 MB of clauses. Only classic grids above side 72 with hardly a given have more.
 const MAX_VARIABLES: usize = 400_000;
@@ -30,7 +31,23 @@ pub(crate) struct Sat {
 impl Sat {
     /// Only the meter's clock is consulted.
     pub fn new(model: Model, meter: &Meter) -> Result<Self, Exhausted> {
-        let mut solver = Solver::new(SolverOpts::default(), Halt::default());
+        Self::load(model, SolverOpts::default(), meter)
+    }
+
+    /// A solver that guesses at random, and so finds a random solution.
+    pub fn shuffled(model: Model, rng: &mut Rng) -> Self {
+        let options = SolverOpts {
+            // batsat's generator works modulo 2³¹ − 1, and would stay at 0.
+            random_seed: (1 + rng.below(1 << 30)) as f64,
+            rnd_init_act: true,
+            rnd_pol: true,
+            ..SolverOpts::default()
+        };
+        Self::load(model, options, &Meter::unlimited()).expect("there is no limit to reach")
+    }
+
+    fn load(model: Model, options: SolverOpts, meter: &Meter) -> Result<Self, Exhausted> {
+        let mut solver = Solver::new(options, Halt::default());
         let mut clause = Vec::new();
         let mut clauses = 0u32;
         cnf::encode(&model, cnf::PAIRWISE_LIMIT, |literals| {
@@ -51,6 +68,12 @@ impl Sat {
 
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// From now on, one of these must be true.
+    pub fn require(&mut self, literals: impl IntoIterator<Item = Literal>) {
+        let mut clause = literals.into_iter().map(to_lit).collect();
+        self.solver.add_clause_reuse(&mut clause);
     }
 
     /// Some solution in which all of `assumed` are true.

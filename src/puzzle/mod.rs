@@ -6,11 +6,13 @@ mod rule;
 mod shape;
 mod singles;
 mod sudoku;
+pub(crate) mod variants;
 
 pub use grid::{Grid, GridError};
 pub(crate) use rule::{Board, Contents, Rule};
 pub use shape::{BoxShape, MAX_SIDE, ShapeError};
 pub use sudoku::{Clash, Sudoku};
+pub use variants::{Variant, VariantError};
 
 /// Anything the bench can be asked to solve.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +20,8 @@ pub use sudoku::{Clash, Sudoku};
 pub enum Puzzle {
     /// A classic Sudoku of any box shape.
     Sudoku(Sudoku),
+    /// A puzzle with other rules.
+    Variant(Variant),
 }
 
 impl Puzzle {
@@ -25,13 +29,16 @@ impl Puzzle {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Sudoku(_) => "sudoku",
+            Self::Variant(variant) => variant.kind(),
         }
     }
 
     /// The grid as set, blanks included.
+    #[inline]
     pub fn givens(&self) -> &Grid {
         match self {
             Self::Sudoku(sudoku) => sudoku.givens(),
+            Self::Variant(variant) => variant.givens(),
         }
     }
 
@@ -40,18 +47,24 @@ impl Puzzle {
     pub fn as_sudoku(&self) -> Option<&Sudoku> {
         match self {
             Self::Sudoku(sudoku) => Some(sudoku),
+            Self::Variant(_) => None,
         }
     }
 
     /// The shape of its boxes, if it has any.
+    #[inline]
     pub fn box_shape(&self) -> Option<BoxShape> {
-        self.as_sudoku().map(Sudoku::shape)
+        match self {
+            Self::Sudoku(sudoku) => Some(sudoku.shape()),
+            Self::Variant(variant) => variant.box_shape(),
+        }
     }
 
     /// Whether `grid` is full, keeps the givens and obeys every rule.
     pub fn is_solved_by(&self, grid: &Grid) -> bool {
         match self {
             Self::Sudoku(sudoku) => sudoku.is_solved_by(grid),
+            Self::Variant(variant) => variant.is_solved_by(grid),
         }
     }
 
@@ -59,6 +72,7 @@ impl Puzzle {
     pub(crate) fn board(&self) -> Board {
         match self {
             Self::Sudoku(sudoku) => Board::square(sudoku.shape().side()),
+            Self::Variant(variant) => variant.board(),
         }
     }
 
@@ -66,18 +80,33 @@ impl Puzzle {
     pub(crate) fn rules(&self) -> Vec<Rule> {
         match self {
             Self::Sudoku(sudoku) => sudoku.shape().rules(),
+            Self::Variant(variant) => variant.rules(),
         }
     }
 
-    /// What a variant adds to its givens, on one line; empty for a classic puzzle.
+    /// A variant's plain form on one line, givens and all; empty for a classic puzzle.
     /// It is stored in results and hashed into seeds, so it must never change.
     pub(crate) fn rules_text(&self) -> String {
-        String::new()
+        match self {
+            Self::Sudoku(_) => String::new(),
+            Self::Variant(variant) => variant.to_string(),
+        }
     }
 
     /// A grid of this puzzle as results store it: rows joined by `/`.
     pub(crate) fn grid_text(&self, grid: &Grid) -> String {
-        grid.to_string()
+        self.board().text(grid)
+    }
+
+    /// A reason for having no solution that can be seen without a search, if there is one.
+    pub(crate) fn flaw(&self) -> Option<String> {
+        match self {
+            Self::Sudoku(sudoku) => Some(sudoku.clash()?.to_string()),
+            Self::Variant(_) => self
+                .rules()
+                .iter()
+                .find_map(|rule| rule.flaw(self.givens())),
+        }
     }
 }
 
@@ -87,3 +116,14 @@ impl From<Sudoku> for Puzzle {
         Self::Sudoku(sudoku)
     }
 }
+
+impl From<Variant> for Puzzle {
+    fn from(variant: Variant) -> Self {
+        Self::Variant(variant)
+    }
+}
+
+const _: () = assert!(
+    size_of::<Puzzle>() == size_of::<Sudoku>(),
+    "variants must not make classic puzzles dearer to move"
+);

@@ -1,14 +1,14 @@
 //! The words in which a puzzle states its rules. `model` turns them into linear constraints, so
 //! a variant needs to know nothing of variables or back ends.
 
-use super::BoxShape;
+use super::{BoxShape, Clash, Grid};
 
 /// The extent of a puzzle's grid, and what its cells can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
     pub width: usize,
     pub height: usize,
-    /// A [`Grid`](super::Grid) holds 1 up to this, whatever people call those digits.
+    /// A [`Grid`] holds 1 up to this, whatever people call those digits.
     pub digits: u8,
     /// How the digit 1 is written: 0 in Takuzu.
     pub lowest: u8,
@@ -34,6 +34,8 @@ pub(crate) enum Rule {
         /// How often the other rules let one digit appear here. The lower, the smaller the model.
         copies: usize,
     },
+    /// No grid will do, for a reason that a search would be slow to find.
+    Impossible(String),
 }
 
 /// What a group of cells may hold.
@@ -46,8 +48,24 @@ pub(crate) enum Contents {
 }
 
 impl Rule {
-    /// What no grid obeys, for a contradiction that a search would be slow to find.
-    pub const IMPOSSIBLE: Self = Self::Exactly(1, Vec::new());
+    /// Why no grid with these givens obeys this rule, if that is plain to see.
+    pub(super) fn flaw(&self, givens: &Grid) -> Option<String> {
+        let (digits, width) = (givens.cells(), givens.width());
+        match self {
+            Self::Impossible(reason) => Some(reason.clone()),
+            Self::EachOnce(cells) | Self::Distinct(cells) => {
+                let mut holders = [None; 256];
+                let mut given = cells.iter().filter(|&&cell| digits[cell] != 0);
+                given.find_map(|&cell| {
+                    let digit = digits[cell];
+                    let first = holders[usize::from(digit)].replace(cell)?;
+                    let cells = [first, cell].map(|cell| (cell / width, cell % width));
+                    Some(Clash { digit, cells }.to_string())
+                })
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Board {
@@ -68,6 +86,17 @@ impl Board {
     /// The number that people write for a grid's digit.
     pub fn label(self, digit: u8) -> u8 {
         digit - 1 + self.lowest
+    }
+
+    /// A grid as [`Grid`] displays it, but with the digits that people write.
+    pub fn text(self, grid: &Grid) -> String {
+        let label = |&digit: &u8| match digit {
+            0 => ".".to_owned(),
+            _ => self.label(digit).to_string(),
+        };
+        let gap = if self.width > 9 { " " } else { "" };
+        let row = |row: &[u8]| row.iter().map(label).collect::<Vec<_>>().join(gap);
+        grid.rows().map(row).collect::<Vec<_>>().join("/")
     }
 
     /// The cells of each row.

@@ -12,6 +12,9 @@
 
 mod dig;
 mod full;
+mod variant;
+
+pub(crate) use variant::variant;
 
 use crate::puzzle::{BoxShape, Sudoku};
 use crate::rng::Rng;
@@ -105,7 +108,7 @@ impl Request {
     /// Puzzle number `index` of the series that `seed` names. It depends on nothing else, so a
     /// series can be made in any order. A search that cannot succeed gives up within seconds.
     pub fn puzzle(&self, seed: u64, index: u64) -> Result<Sudoku, GenerateError> {
-        let givens = self.givens()?;
+        let givens = self.clues.of(self.shape.cells())?;
         // Stream 0 is what a solver given the same seed draws from.
         let mut rng = Rng::with_stream(seed, !index);
         if self.unique || self.singles {
@@ -123,10 +126,12 @@ impl Request {
         rng.shuffle(&mut cells);
         Ok(keeping(self.shape, &solution, &cells[..givens]))
     }
+}
 
-    fn givens(&self) -> Result<usize, GenerateError> {
-        let cells = self.shape.cells();
-        match self.clues {
+impl Clues {
+    /// How many of this many cells are given.
+    fn of(self, cells: usize) -> Result<usize, GenerateError> {
+        match self {
             Clues::Givens(givens) if givens <= cells => Ok(givens),
             Clues::Givens(givens) => Err(GenerateError::TooMany { givens, cells }),
             // The margin keeps a product that should be whole from rounding up.

@@ -1,37 +1,98 @@
 //! The one place where the forms of the variants enter the reader.
 
-use crate::formats::Notation;
 use crate::formats::error::Fault;
-use crate::puzzle::Puzzle;
+use crate::formats::{Alphabet, Notation};
+use crate::puzzle::{Puzzle, variants};
+
+/// The most parts, between commas, that a game ID has.
+const MAX_PARTS: usize = 3;
+/// Far more than the largest variant needs.
+const MAX_TYPED_BYTES: usize = 1 << 20;
 
 /// Reads a game ID, or gives `None` if `field` does not begin like one. A field is a stretch of
-/// a line without spaces or quotes, and begins at `column`. What follows the ID in its field,
-/// such as the next column of a CSV row, is this function's to allow or refuse.
-pub(super) fn game_id(_field: &str, _line: u64, _column: usize) -> Option<Result<Puzzle, Fault>> {
-    None
+/// a line without spaces or quotes, and begins at `column`. The next columns of a CSV row may
+/// follow the ID.
+pub(super) fn game_id(field: &str, line: u64, column: usize) -> Option<Result<Puzzle, Fault>> {
+    if !field.contains(':') {
+        return None;
+    }
+    let field = field.split(';').next()?;
+    let ends = field.match_indices(',').map(|(end, _)| end);
+    let mut last = None;
+    for end in ends.chain([field.len()]).take(MAX_PARTS) {
+        match variants::import(&field[..end]) {
+            Some(Ok(puzzle)) => return Some(Ok(puzzle)),
+            Some(Err(error)) => last = Some(Err(Fault::new(line, column, error))),
+            None => {}
+        }
+    }
+    last
 }
 
 /// A puzzle typed over several lines, while they are gathered.
-pub(super) enum Typed {}
+pub(super) struct Typed {
+    text: String,
+    line: u64,
+    has_body: bool,
+    /// Whether the next puzzle began right after the opening line.
+    may_be_title: bool,
+}
 
 impl Typed {
     /// Begins a puzzle if this line opens one. Comments never come here.
-    pub fn open(_text: &str, _line: u64) -> Option<Self> {
-        None
+    pub fn open(text: &str, line: u64) -> Option<Self> {
+        variants::is_heading(text).then(|| Self {
+            text: text.to_owned(),
+            line,
+            has_body: false,
+            may_be_title: false,
+        })
     }
 
     /// Takes the next line, which may be empty. False if the puzzle ended before it.
-    pub fn take(&mut self, _text: &str, _line: u64) -> bool {
-        match *self {}
+    pub fn take(&mut self, text: &str, line: u64) -> bool {
+        if !self.has_body
+            && self
+                .text
+                .split('#')
+                .next()
+                .is_some_and(|text| text.contains(';'))
+        {
+            return false;
+        }
+        let Some(first) = text.split_whitespace().next() else {
+            return !self.has_body;
+        };
+        if variants::is_heading(text) || game_id(first, line, 1).is_some() {
+            self.may_be_title = !self.has_body && !variants::is_heading(text);
+            return false;
+        }
+        self.has_body = true;
+        if self.text.len() <= MAX_TYPED_BYTES {
+            self.text.extend(["\n", text]);
+        }
+        true
     }
 
     /// The puzzle. `None` if the opening line stood alone, and so was only a title.
     pub fn finish(self) -> Option<Result<Puzzle, Fault>> {
-        match self {}
+        if self.text.len() > MAX_TYPED_BYTES {
+            let message = "this puzzle is longer than 1 MiB; end each puzzle with an empty line";
+            return Some(Err(Fault::new(self.line, 1, message)));
+        }
+        match variants::read(&self.text)? {
+            Err(_) if self.may_be_title => None,
+            read => Some(read.map_err(|error| Fault::new(self.line, 1, error))),
+        }
     }
 }
 
 /// How the answers to a variant are written.
-pub(super) fn notation(_puzzle: &Puzzle) -> Notation {
-    Notation::Numbers
+pub(super) fn notation(puzzle: &Puzzle) -> Notation {
+    let board = puzzle.board();
+    // Digits that start from 0, as Takuzu's do, need an alphabet.
+    let alphabet = (board.lowest == 0).then(|| Alphabet::counting_from(b'0', board.digits.into()));
+    alphabet
+        .flatten()
+        .map_or(Notation::Numbers, Notation::Characters)
 }

@@ -1,0 +1,135 @@
+//! The parts that the game IDs of Simon Tatham's puzzle collection have in common.
+
+use super::cages::neighbours;
+use super::text::number;
+use super::{Parsed, refuse};
+
+/// What comes before the colon of an ID.
+pub(super) struct Parameters<'a> {
+    /// The number, or the two numbers around an `x`.
+    pub size: (&'a str, Option<&'a str>),
+    /// The letters after the size, without a difficulty.
+    pub flags: &'a str,
+}
+
+/// The parameters and the description, if `text` has the shape of an ID.
+pub(super) fn split(text: &str) -> Option<(Parameters<'_>, &str)> {
+    let (parameters, description) = text.split_once(':')?;
+    let (first, rest) = split_digits(parameters);
+    let (second, flags) = match rest.strip_prefix('x').map(split_digits) {
+        Some((second, flags)) if !second.is_empty() => (Some(second), flags),
+        _ => (None, rest),
+    };
+    let is_mark = |byte: u8| byte.is_ascii_alphanumeric() || b"_,".contains(&byte);
+    let fits = !first.is_empty()
+        && flags.bytes().all(|byte| byte.is_ascii_lowercase())
+        && !description.is_empty()
+        && description.bytes().all(is_mark);
+    let parameters = Parameters {
+        size: (first, second),
+        flags: flags.split_once('d').map_or(flags, |(flags, _)| flags),
+    };
+    fits.then_some((parameters, description))
+}
+
+/// The digits at the start of `text`, and the rest.
+pub(super) fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+/// Each mark of `text` with the digits that follow it.
+pub(super) fn marks(mut text: &str) -> impl Iterator<Item = (char, &str)> {
+    std::iter::from_fn(move || {
+        let mark = text.chars().next()?;
+        let digits;
+        (digits, text) = split_digits(&text[mark.len_utf8()..]);
+        Some((mark, digits))
+    })
+}
+
+/// A number for each of `cells` cells, with 0 for a blank. `what` names them in errors.
+pub(super) fn number_grid(text: &str, cells: usize, what: &str) -> Parsed<Vec<u32>> {
+    let (first, rest) = split_digits(text);
+    let mut grid = Vec::new();
+    for (mark, digits) in [('_', first)].into_iter().chain(marks(rest)) {
+        match mark {
+            '_' => {}
+            'a'..='z' => grid.resize(grid.len() + (mark as usize - 'a' as usize + 1), 0),
+            _ => refuse!("{mark:?} has no meaning among the {what} of a game ID"),
+        }
+        if !digits.is_empty() {
+            let Some(value) = number(digits) else {
+                refuse!("{digits} is too large for one of the {what}");
+            };
+            grid.push(value);
+        }
+        if grid.len() > cells {
+            refuse!("the {what} of this game ID run past the grid's {cells} cells");
+        }
+    }
+    if grid.len() < cells {
+        let found = grid.len();
+        refuse!("the {what} of this game ID cover {found} of the grid's {cells} cells");
+    }
+    Ok(grid)
+}
+
+/// The regions that a wall string cuts a square into, in the order of their first cells.
+pub(super) fn regions(walls: &str, side: usize) -> Parsed<Vec<Vec<usize>>> {
+    let walled = read_walls(walls, 2 * side * (side - 1))?;
+    let is_open = |one: usize, other: usize| {
+        let (row, column) = (one.min(other) / side, one.min(other) % side);
+        if one / side == other / side {
+            !walled[row * (side - 1) + column]
+        } else {
+            !walled[(side + column) * (side - 1) + row]
+        }
+    };
+    let mut seen = vec![false; side * side];
+    let mut regions = Vec::new();
+    for first in 0..side * side {
+        let (mut region, mut pending) = (Vec::new(), vec![first]);
+        while let Some(cell) = pending.pop() {
+            if !std::mem::replace(&mut seen[cell], true) {
+                region.push(cell);
+                pending.extend(neighbours(cell, side).filter(|&next| is_open(cell, next)));
+            }
+        }
+        if !region.is_empty() {
+            region.sort_unstable();
+            regions.push(region);
+        }
+    }
+    Ok(regions)
+}
+
+/// Whether each gap has a wall. The string ends with one wall more, which is in no gap.
+fn read_walls(text: &str, gaps: usize) -> Parsed<Vec<bool>> {
+    let mut walled = Vec::new();
+    for (mark, repeats) in marks(text) {
+        let open = match mark {
+            '_' => 0,
+            'a'..='x' => mark as usize - 'a' as usize + 1,
+            'y' | 'z' => refuse!(
+                "the walls hold {mark:?}, which Tatham's programs read in different ways; \
+                 type this puzzle in the plain form"
+            ),
+            _ => refuse!("{mark:?} has no meaning among the walls of a game ID"),
+        };
+        let repeats = match repeats {
+            "" => 1,
+            digits => number(digits).unwrap_or(usize::MAX),
+        };
+        for _ in 0..repeats {
+            walled.resize(walled.len() + open, false);
+            walled.push(true);
+            if walled.len() > gaps + 1 {
+                refuse!("the walls of this game ID run past the grid's {gaps} gaps between cells");
+            }
+        }
+    }
+    if walled.len() <= gaps {
+        refuse!("the walls of this game ID stop short of the grid's {gaps} gaps between cells");
+    }
+    Ok(walled)
+}
