@@ -1,6 +1,7 @@
 //! A rectangle of digits and blanks, and the text in which results store it.
 
 use std::fmt::{self, Write};
+use std::num::NonZeroU8;
 use std::str::FromStr;
 
 use smallvec::SmallVec;
@@ -22,7 +23,8 @@ use super::MAX_SIDE;
 /// ```
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Grid {
-    width: u8,
+    /// Never 0, which leaves that value for the tag of an enum that holds a grid.
+    width: NonZeroU8,
     /// A 9×9 lies inline: an allocation would show beside the microsecond that solves it.
     cells: SmallVec<[u8; 81]>,
 }
@@ -50,11 +52,12 @@ impl Grid {
     pub fn new(width: usize, cells: &[u8]) -> Result<Self, GridError> {
         let sides = 1..=MAX_SIDE;
         if sides.contains(&width)
+            && let Some(stored) = NonZeroU8::new(width as u8)
             && cells.len().is_multiple_of(width)
             && sides.contains(&(cells.len() / width))
         {
             Ok(Self {
-                width: width as u8,
+                width: stored,
                 cells: SmallVec::from_slice(cells),
             })
         } else {
@@ -78,7 +81,7 @@ impl Grid {
     /// The cells in a row.
     #[inline]
     pub fn width(&self) -> usize {
-        self.width.into()
+        self.width.get().into()
     }
 
     /// The number of rows.
@@ -117,7 +120,7 @@ impl fmt::Display for Grid {
                 f.write_char('/')?;
             }
             for (column, &digit) in row.iter().enumerate() {
-                if column > 0 && self.width > 9 {
+                if column > 0 && self.width() > 9 {
                     f.write_char(' ')?;
                 }
                 match digit {
