@@ -150,11 +150,17 @@ impl Matrix {
         self.alive[index].then_some(index as Candidate)
     }
 
+    /// The cell and digit of a candidate.
+    pub fn placement(&self, candidate: Candidate) -> (usize, u8) {
+        let (cell, digit) = self.placements[candidate as usize];
+        (cell.into(), digit)
+    }
+
     /// Writes the chosen digits into a grid's cells.
     pub fn fill(&self, cells: &mut [u8]) {
         for &candidate in &self.chosen {
-            let (cell, digit) = self.placements[candidate as usize];
-            cells[usize::from(cell)] = digit;
+            let (cell, digit) = self.placement(candidate);
+            cells[cell] = digit;
         }
     }
 

@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 
 use self::matrix::{Candidate, Conflict, Mark, Matrix, Need};
 use super::probes::{self, Engine};
+use super::{Order, Run, Visitor};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Sudoku};
 
@@ -22,22 +23,6 @@ pub(super) struct Cover {
     weights: Vec<u32>,
     /// The givens, over which each solution is written.
     grid: Grid,
-}
-
-/// How a search picks its next guess.
-#[derive(Clone, Copy)]
-enum Order {
-    Tightest,
-    /// The least digit of the first blank, so that the first solution is the smallest.
-    Reading,
-}
-
-/// How one run of the search ended.
-#[derive(PartialEq)]
-enum Run {
-    Finished,
-    /// It used up its conflicts before it found any solution.
-    Abandoned,
 }
 
 /// The smallest completion.
@@ -59,7 +44,7 @@ pub(super) fn smallest(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid
 pub(super) fn search(
     sudoku: &Sudoku,
     meter: &mut Meter,
-    visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
+    visit: Visitor<Grid>,
 ) -> Result<(), Exhausted> {
     meter.tick()?;
     Cover::new(sudoku).map_or(Ok(()), |mut cover| cover.search(meter, visit))
@@ -84,11 +69,7 @@ impl Cover {
         })
     }
 
-    fn search(
-        &mut self,
-        meter: &mut Meter,
-        visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
-    ) -> Result<(), Exhausted> {
+    fn search(&mut self, meter: &mut Meter, visit: Visitor<Grid>) -> Result<(), Exhausted> {
         let mut conflicts = FIRST_RUN;
         while self.run(Order::Tightest, conflicts, meter, visit)? == Run::Abandoned {
             conflicts += conflicts / 2;
@@ -103,7 +84,7 @@ impl Cover {
         order: Order,
         mut conflicts: u64,
         meter: &mut Meter,
-        visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
+        visit: Visitor<Grid>,
     ) -> Result<Run, Exhausted> {
         let root = self.matrix.mark();
         let mut guesses: Vec<(Mark, Candidate)> = Vec::new();

@@ -1,0 +1,265 @@
+//! The engine for the usual 9×9 grid.
+//!
+//! One source is compiled for each family of vector instructions, and the best that the processor
+//! has is chosen at run time. All of them visit the same nodes.
+
+mod board;
+mod rules;
+
+use std::ops::ControlFlow;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use self::board::Board;
+use self::rules::{Cells, Verdict};
+use super::probes::{self, Engine};
+use super::{Order, Run, Visitor, cover, stop_if};
+use crate::budget::{Exhausted, Meter};
+use crate::puzzle::{Grid, Sudoku};
+
+/// The guesses without a solution after which a grid goes to the exact-cover engine. A sparse grid
+/// may fail for a reason in a few cells, which this engine would meet again under every guess
+/// made elsewhere; the other is slower by the node but learns where to look.
+const PATIENCE: u32 = 2000;
+/// Enough for nearly every search of a grid with many solutions.
+const SHORT_PATIENCE: u32 = 100;
+
+pub(super) struct Nine<'a> {
+    sudoku: &'a Sudoku,
+    /// The givens and the fixed digits.
+    board: Board,
+}
+
+impl<'a> Nine<'a> {
+    /// The engine for a puzzle with 3×3 boxes.
+    #[inline]
+    pub fn new(sudoku: &'a Sudoku) -> Self {
+        let board = Board::new(sudoku.givens().cells());
+        Self { sudoku, board }
+    }
+
+    /// The number of solutions, up to a limit of at least 1.
+    #[inline]
+    pub fn count(&self, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
+        let mut found = 0;
+        self.run(&self.board, PATIENCE, meter, &mut |_| {
+            found += 1;
+            stop_if(found == limit)
+        })?;
+        Ok(found)
+    }
+
+    /// Shows each solution to `visit` until it breaks.
+    pub fn search(&self, meter: &mut Meter, visit: Visitor<Grid>) -> Result<(), Exhausted> {
+        self.run(&self.board, PATIENCE, meter, &mut |solution| {
+            visit(&self.grid(solution))
+        })
+    }
+
+    pub fn smallest(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+        // Most puzzles are unique, and one search for a second solution is cheaper than probes.
+        let (mut witness, mut several) = (None, false);
+        self.run(&self.board, PATIENCE, meter, &mut |solution| {
+            several = witness.replace(self.grid(solution)).is_some();
+            stop_if(several)
+        })?;
+        let witness = match witness {
+            Some(witness) if several => witness,
+            only => return Ok(only),
+        };
+        // Where reading order meets little resistance, one descent saves a search for every cell.
+        let mut first = None;
+        descend(
+            Level::new(),
+            &self.board,
+            Order::Reading,
+            SHORT_PATIENCE,
+            meter,
+            &mut |solution| {
+                first = Some(self.grid(solution));
+                ControlFlow::Break(())
+            },
+        )?;
+        match first {
+            None => probes::lower(self, self.sudoku.givens(), witness, meter).map(Some),
+            smallest => Ok(smallest),
+        }
+    }
+
+    fn first(
+        &self,
+        root: &Board,
+        patience: u32,
+        meter: &mut Meter,
+    ) -> Result<Option<Grid>, Exhausted> {
+        let mut first = None;
+        self.run(root, patience, meter, &mut |solution| {
+            first = Some(self.grid(solution));
+            ControlFlow::Break(())
+        })?;
+        Ok(first)
+    }
+
+    fn run(
+        &self,
+        root: &Board,
+        patience: u32,
+        meter: &mut Meter,
+        visit: Visitor<Board>,
+    ) -> Result<(), Exhausted> {
+        match descend(Level::new(), root, Order::Tightest, patience, meter, visit)? {
+            Run::Finished => Ok(()),
+            Run::Abandoned => {
+                let sudoku = self.sudoku.with_givens(&root.digits());
+                cover::search(&sudoku, meter, &mut |grid| visit(&Board::new(grid.cells())))
+            }
+        }
+    }
+
+    fn grid(&self, board: &Board) -> Grid {
+        self.sudoku.givens().with_cells(&board.digits())
+    }
+}
+
+impl Engine for Nine<'_> {
+    fn witness(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+        self.first(&self.board, PATIENCE, meter)
+    }
+
+    fn probe(
+        &mut self,
+        cell: usize,
+        digit: u8,
+        meter: &mut Meter,
+    ) -> Result<Option<Grid>, Exhausted> {
+        let mut board = self.board;
+        board.set(cell, digit);
+        self.first(&board, SHORT_PATIENCE, meter)
+    }
+
+    fn fix(&mut self, cell: usize, digit: u8) {
+        self.board.set(cell, digit);
+    }
+}
+
+/// The search, with the instructions of `level`.
+fn descend(
+    level: Level,
+    root: &Board,
+    order: Order,
+    patience: u32,
+    meter: &mut Meter,
+    visit: Visitor<Board>,
+) -> Result<Run, Exhausted> {
+    dispatch!(level, simd => depth_first(simd, root, order, patience, meter, visit))
+}
+
+/// The search itself. The root is one node and each guess is another.
+#[inline(always)]
+fn depth_first<S: Simd>(
+    simd: S,
+    root: &Board,
+    order: Order,
+    patience: u32,
+    meter: &mut Meter,
+    visit: Visitor<Board>,
+) -> Result<Run, Exhausted> {
+    meter.tick()?;
+    let mut patience = u64::from(patience);
+    let mut cells = Cells::load(simd, root);
+    let mut untried: Vec<Board> = Vec::new();
+    loop {
+        match cells.propagate(simd) {
+            Verdict::Open if patience == 0 => return Ok(Run::Abandoned),
+            Verdict::Open => {
+                meter.tick()?;
+                patience -= 1;
+                // Easy puzzles never allocate, and others seldom do so twice.
+                if untried.capacity() == 0 {
+                    untried.reserve(48);
+                }
+                cells.split(simd, order, untried.push_mut(cells.store()));
+                continue;
+            }
+            Verdict::Solved if visit(&cells.store()).is_break() => return Ok(Run::Finished),
+            Verdict::Solved => patience = u64::MAX,
+            Verdict::Contradiction => {}
+        }
+        match untried.pop() {
+            Some(board) => cells = Cells::load(simd, &board),
+            None => return Ok(Run::Finished),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+    use crate::exact::tests::random_grid;
+    use crate::puzzle::BoxShape;
+    use crate::rng::Rng;
+
+    /// The first few solutions, the nodes that they took, and how the search ended.
+    fn trace(
+        search: impl Fn(&mut Meter, Visitor<Board>) -> Result<Run, Exhausted>,
+    ) -> (Vec<[u8; 81]>, u64, Run) {
+        let (mut meter, mut solutions) = (Meter::unlimited(), Vec::new());
+        let run = search(&mut meter, &mut |board| {
+            solutions.push(board.digits());
+            stop_if(solutions.len() == 3)
+        });
+        (solutions, meter.used(), run.unwrap())
+    }
+
+    #[test]
+    fn every_instruction_set_finds_the_same_solutions_in_the_same_nodes() {
+        let mut levels = vec![Level::baseline(), Level::new()];
+        #[cfg(target_arch = "x86_64")]
+        {
+            levels.extend(Level::new().as_sse4_2().map(Simd::level));
+            levels.extend(Level::new().as_avx2().map(Simd::level));
+        }
+        let mut rng = Rng::new(1);
+        for givens in (0..40).cycle().take(120) {
+            let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut rng);
+            let root = Board::new(sudoku.givens().cells());
+            let order = [Order::Tightest, Order::Reading][rng.below(2)];
+            let scalar =
+                trace(|meter, visit| depth_first(Fallback::new(), &root, order, 200, meter, visit));
+            for &level in &levels {
+                let vector = trace(|meter, visit| descend(level, &root, order, 200, meter, visit));
+                assert_eq!(vector, scalar, "{level:?} on {}", sudoku.givens());
+            }
+        }
+    }
+
+    #[test]
+    fn handing_over_to_the_other_engine_loses_and_repeats_nothing() {
+        let mut rng = Rng::new(2);
+        for _ in 0..50 {
+            let sudoku = random_grid(BoxShape::CLASSIC, 30, &mut rng);
+            let nine = Nine::new(&sudoku);
+            let solutions = [0, 3, u32::MAX].map(|patience| {
+                let mut all = Vec::new();
+                let run = nine.run(
+                    &nine.board,
+                    patience,
+                    &mut Meter::unlimited(),
+                    &mut |board| {
+                        all.push(board.digits());
+                        ControlFlow::Continue(())
+                    },
+                );
+                all.sort_unstable();
+                run.map(|()| all)
+            });
+            assert!(
+                solutions.iter().all(|all| *all == solutions[0]),
+                "{}",
+                sudoku.givens()
+            );
+        }
+    }
+}
