@@ -86,11 +86,7 @@ impl<S: Simd> Cells<S> {
             // Candidates only vanish, so an equal sum means an equal board.
             let sum = total(three!(|row| total(self.0[row])));
             if sum.simd_eq(last_sum).all_true() {
-                // One cell may be the only home of two digits. That is rare, so look just once.
-                let surplus = union(three!(|row| union(three!(|column| without_least(
-                    self.0[row][column] & !repeated
-                )))));
-                return match surplus.simd_eq(0).all_true() {
+                return match self.doubles(placed, repeated).simd_eq(0).all_true() {
                     true => Verdict::Open,
                     false => Verdict::Contradiction,
                 };
@@ -146,6 +142,16 @@ impl<S: Simd> Cells<S> {
     fn has_empty_cell(&self) -> Boxes<S> {
         let [a, b, c] = three!(|row| self.0[row][0].min(self.0[row][1]).min(self.0[row][2]));
         is_zero(a.min(b).min(c))
+    }
+
+    /// Not zero where a box has a digit solved twice, or a cell that is the only home of two
+    /// digits. Other rules usually object first, so this is checked only when they have finished.
+    #[inline(always)]
+    fn doubles(&self, placed: Boxes<S>, repeated: Boxes<S>) -> Boxes<S> {
+        let cells = self.0;
+        let solved = three!(|row| total(three!(|column| cells[row][column] & is_zero(without_least(cells[row][column])))));
+        let crowded = three!(|row| union(three!(|column| without_least(cells[row][column] & !repeated))));
+        (total(solved) ^ placed) | union(crowded)
     }
 
     /// Ranks cells for a guess: the fewest candidates, and then the most unsolved peers.
