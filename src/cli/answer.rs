@@ -86,6 +86,17 @@ impl Answer<'_> {
         }
     }
 
+    /// Prints what has piled up of a long answer. Only a stream on one thread may call this, since
+    /// only there is every answer next in order.
+    pub fn spill(&mut self) -> io::Result<()> {
+        if self.printout.text.len() >= 1 << 16 {
+            self.printout.print()?;
+            self.printout.text.clear();
+            self.printout.notes.clear();
+        }
+        Ok(())
+    }
+
     /// Prints `none`, with a warning if two givens clash.
     pub fn none(&mut self) {
         self.warn_of_clash();

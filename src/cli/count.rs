@@ -1,12 +1,17 @@
 //! `count`: the number of solutions of each puzzle.
 
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::ControlFlow;
 
 use super::Status;
+use super::answer::Answer;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
 use super::stream::answer_all;
+use crate::budget::{Exhausted, Meter};
 use crate::exact;
+use crate::formats::Layout;
+use crate::puzzle::Puzzle;
 
 /// Count the solutions of each puzzle
 ///
@@ -22,6 +27,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value = "1000000")]
     limit: NonZeroU64,
 
+    /// Print each solution on a line before the count; this works on one thread
+    #[arg(long)]
+    list: bool,
+
     #[command(flatten)]
     limits: LimitArgs,
 
@@ -32,12 +41,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let limit = args.limit.get();
-    answer_all(&args.input, args.threads, |record, answer| {
+    // A listing is printed as it is found, which takes the puzzles one at a time.
+    let threads = args.list.then_some(NonZeroUsize::MIN).or(args.threads);
+    answer_all(&args.input, threads, |record, answer| {
         let puzzle = &record.puzzle;
-        match args
-            .limits
-            .search(puzzle, |meter| exact::count(puzzle, limit, meter))
-        {
+        let counted = if args.list {
+            list(puzzle, limit, &mut Meter::new(args.limits.budget()), answer)
+        } else {
+            let count = |meter: &mut Meter| exact::count(puzzle, limit, meter);
+            args.limits.search(puzzle, count)
+        };
+        match counted {
             Ok(count) => {
                 if count == 0 {
                     answer.warn_of_clash();
@@ -50,4 +64,19 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             }
         }
     })
+}
+
+/// Prints up to `limit` solutions and counts them.
+fn list(puzzle: &Puzzle, limit: u64, meter: &mut Meter, answer: &mut Answer) -> Result<u64, Exhausted> {
+    let mut listed = 0;
+    exact::for_each_solution(puzzle, meter, |grid| {
+        answer.grid(grid, Layout::Line);
+        listed += 1;
+        // The stream meets a failed write again, and reports it.
+        if answer.spill().is_err() || listed == limit {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(listed)
 }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod count;
+mod generate;
 mod input;
 mod limits;
 mod model;
@@ -23,6 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Count(count::Args),
+    Generate(generate::Args),
     Model(model::Args),
     Queens(queens::Args),
 }
@@ -53,6 +55,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> anyhow::Result<Status> {
     match command {
         Command::Count(args) => count::run(args),
+        Command::Generate(args) => generate::run(args),
         Command::Model(args) => model::run(args),
         Command::Queens(args) => queens::run(args),
     }

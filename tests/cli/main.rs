@@ -1,3 +1,4 @@
 //! The commands, run as a user runs them. One binary, since each costs a link.
 
+mod generate;
 mod support;

@@ -8,7 +8,7 @@ use crate::rng::Rng;
 use super::full::full_grid;
 
 /// The work allowed for one puzzle, in cells looked at: some seconds at any size.
-const EFFORT: u64 = 400_000_000;
+pub(super) const EFFORT: u64 = 600_000_000;
 /// A puzzle that takes more nodes than this to prove unique is treated as not unique.
 const NODES_PER_CHECK: u64 = 500;
 /// Exchanges of clues that may fail to lower their number before a new grid is drawn.
@@ -20,6 +20,7 @@ pub(super) struct Digger<'a> {
     target: usize,
     singles: bool,
     rng: &'a mut Rng,
+    /// The work still allowed.
     effort: u64,
 }
 
@@ -35,9 +36,10 @@ impl<'a> Digger<'a> {
     }
 
     /// The puzzle, or the fewest clues reached when the effort ran out.
-    pub fn dig(mut self) -> Result<Sudoku, usize> {
+    pub fn dig(mut self, effort: u64) -> Result<Sudoku, usize> {
+        self.effort = effort;
         let mut fewest = self.shape.cells();
-        while self.effort < EFFORT {
+        while self.effort > 0 {
             let solution = full_grid(self.shape, self.rng);
             let clues = self.descend(&solution);
             if clues.len() == self.target {
@@ -55,7 +57,7 @@ impl<'a> Digger<'a> {
         self.rng.shuffle(&mut clues);
         self.thin(solution, &mut clues);
         let mut failures = 0;
-        while clues.len() > self.target && failures < PATIENCE && self.effort < EFFORT {
+        while clues.len() > self.target && failures < PATIENCE && self.effort > 0 {
             let mut other = clues.clone();
             self.rng.shuffle(&mut other);
             for _ in 0..2 {
@@ -81,7 +83,7 @@ impl<'a> Digger<'a> {
     /// it tries ever more at once, so a large grid takes few checks.
     fn thin(&mut self, solution: &[u8], clues: &mut Vec<usize>) {
         let (mut needed, mut batch) = (0, 1);
-        while needed < clues.len() && clues.len() > self.target && self.effort < EFFORT {
+        while needed < clues.len() && clues.len() > self.target && self.effort > 0 {
             batch = batch.min(clues.len() - needed.max(self.target));
             let rest = [&clues[..needed], &clues[needed + batch..]].concat();
             if self.accepts(super::keeping(self.shape, solution, &rest)) {
@@ -96,15 +98,20 @@ impl<'a> Digger<'a> {
     }
 
     fn accepts(&mut self, sudoku: Sudoku) -> bool {
-        let cells = self.shape.cells() as u64;
-        if self.singles {
-            self.effort += 16 * cells;
-            let filled = sudoku.with_singles();
-            return filled.is_some_and(|filled| !filled.givens().cells().contains(&0));
-        }
         let mut meter = Meter::new(Budget::UNLIMITED.with_evaluations(NODES_PER_CHECK));
-        let unique = exact::count(&sudoku.into(), 2, &mut meter) == Ok(1);
-        self.effort += (16 + meter.used()) * cells;
-        unique
+        let accepted = if self.singles {
+            let filled = sudoku.with_singles();
+            filled.is_some_and(|filled| !filled.givens().cells().contains(&0))
+        } else {
+            exact::count(&sudoku.into(), 2, &mut meter) == Ok(1)
+        };
+        let side = self.shape.side() as u64;
+        let mut cost = 8 * side * (2 * side + meter.used());
+        if self.shape == BoxShape::CLASSIC && !self.singles {
+            // Its engine is that much faster.
+            cost /= 4;
+        }
+        self.effort = self.effort.saturating_sub(cost);
+        accepted
     }
 }

@@ -12,6 +12,8 @@
 
 mod dig;
 mod full;
+#[cfg(test)]
+mod tests;
 mod variant;
 
 pub(crate) use variant::variant;
@@ -118,7 +120,7 @@ impl Request {
             }
             let digger = dig::Digger::new(self.shape, givens, self.singles, &mut rng);
             return digger
-                .dig()
+                .dig(dig::EFFORT)
                 .map_err(|fewest| GenerateError::Unreached { givens, fewest });
         }
         let solution = full::full_grid(self.shape, &mut rng);
