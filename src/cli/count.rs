@@ -67,7 +67,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// Prints up to `limit` solutions and counts them.
-fn list(puzzle: &Puzzle, limit: u64, meter: &mut Meter, answer: &mut Answer) -> Result<u64, Exhausted> {
+fn list(
+    puzzle: &Puzzle,
+    limit: u64,
+    meter: &mut Meter,
+    answer: &mut Answer,
+) -> Result<u64, Exhausted> {
     let mut listed = 0;
     exact::for_each_solution(puzzle, meter, |grid| {
         answer.grid(grid, Layout::Line);

@@ -74,7 +74,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     // A format that cannot hold this shape is refused before any search.
     args.text(&Sudoku::empty(request.shape))?;
     let threads = args.threads.map_or(0, usize::from).min(MAX_BATCH as usize);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()?;
 
     // Batches start small, so that a request out of reach fails after one search.
     let (mut made, mut batch) = (0, pool.current_num_threads() as u64);
@@ -82,13 +84,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     while made < args.count {
         let size = batch.min(args.count - made);
         let make = |index| args.text(&request.puzzle(args.seed, index)?);
-        let texts: Vec<_> = pool.install(|| (made..made + size).into_par_iter().map(make).collect());
+        let texts: Vec<_> =
+            pool.install(|| (made..made + size).into_par_iter().map(make).collect());
         for text in texts {
             let text = match made {
                 0 => text?,
                 _ => text.with_context(|| format!("puzzle {}", made + 1))?,
             };
-            stdout.write_all(&text).context("cannot write the puzzles")?;
+            stdout
+                .write_all(&text)
+                .context("cannot write the puzzles")?;
             made += 1;
         }
         batch = MAX_BATCH.min(2 * batch);
@@ -114,7 +119,13 @@ impl Args {
 
     fn text(&self, sudoku: &Sudoku) -> anyhow::Result<Vec<u8>> {
         let (mut text, boxes) = (Vec::new(), Some(sudoku.shape()));
-        write_grid(&mut text, sudoku.givens(), boxes, &Notation::Numbers, self.format)?;
+        write_grid(
+            &mut text,
+            sudoku.givens(),
+            boxes,
+            &Notation::Numbers,
+            self.format,
+        )?;
         if self.format == Layout::Grid && self.count > 1 {
             text.push(b'\n');
         }

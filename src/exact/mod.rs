@@ -19,10 +19,9 @@ mod backtrack;
 mod cover;
 pub mod generate;
 mod learning;
-mod probes;
-pub(crate) mod queens;
 mod nine;
 mod probes;
+pub(crate) mod queens;
 mod symmetry;
 #[cfg(test)]
 mod tests;

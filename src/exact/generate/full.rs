@@ -5,11 +5,13 @@
 //! digits, which keeps columns and boxes right, and its rows are drawn afresh. Doing that to bands
 //! and stacks in turn leaves nothing of the pattern.
 
-use crate::puzzle::BoxShape;
+use crate::puzzle::{BoxShape, MAX_SIDE};
 use crate::rng::Rng;
 
-/// Counts of small patterns settle within four rounds at every side.
-const ROUNDS: usize = 12;
+/// Dealing breaks up any pattern at once, but favours some grids a little.
+const DEALING_ROUNDS: usize = 4;
+/// Exchanges favour no grid, so they wear that bias away. Alone they cannot leave some patterns.
+const EXCHANGE_ROUNDS: usize = 12;
 
 /// The cells of a random solved grid.
 pub(super) fn full_grid(shape: BoxShape, rng: &mut Rng) -> Vec<u8> {
@@ -20,9 +22,14 @@ pub(super) fn full_grid(shape: BoxShape, rng: &mut Rng) -> Vec<u8> {
         .map(|cell| (cell / side, cell % side))
         .map(|(row, column)| digits[(row % height * width + row / height + column) % side])
         .collect();
-    for _ in 0..2 * ROUNDS {
+    for turn in 0..2 * (DEALING_ROUNDS + EXCHANGE_ROUNDS) {
+        let mix = if turn < 2 * DEALING_ROUNDS {
+            deal
+        } else {
+            exchange
+        };
         let mut bands: Vec<_> = cells.chunks_exact_mut(height * side).collect();
-        bands.iter_mut().for_each(|band| deal(band, side, rng));
+        bands.iter_mut().for_each(|band| mix(band, side, rng));
         rng.shuffle(&mut bands);
         // Read by columns, so that the stacks are the next bands.
         let rows: Vec<&[u8]> = bands.iter().flat_map(|band| band.chunks(side)).collect();
@@ -52,6 +59,30 @@ fn deal(band: &mut [u8], side: usize, rng: &mut Rng) {
                 let source = row + rng.below(height - row);
                 band.swap(row * side + column, source * side + column);
                 next = holders[usize::from(band[row * side + column])].replace(column);
+            }
+        }
+    }
+}
+
+/// Lets random pairs of a band's rows trade digits. The columns in which two rows can trade form
+/// cycles, and each cycle is traded on the toss of a coin.
+fn exchange(band: &mut [u8], side: usize, rng: &mut Rng) {
+    let mut rows: Vec<_> = band.chunks_exact_mut(side).collect();
+    let mut columns = [None; MAX_SIDE + 1];
+    for _ in 1..rows.len().min(3) {
+        rng.shuffle(&mut rows);
+        for [upper, lower] in rows.as_chunks_mut().0 {
+            for (column, &digit) in upper.iter().enumerate() {
+                columns[usize::from(digit)] = Some(column);
+            }
+            for first in 1..=side {
+                let (mut digit, trades) = (first, columns[first].is_some() && rng.below(2) == 0);
+                while let Some(column) = columns[digit].take() {
+                    digit = lower[column].into();
+                    if trades {
+                        std::mem::swap(&mut upper[column], &mut lower[column]);
+                    }
+                }
             }
         }
     }

@@ -25,7 +25,10 @@ fn rectangles(cells: &[u8]) -> usize {
             for (&top, &bottom) in upper.iter().zip(*lower) {
                 below[usize::from(top)] = usize::from(bottom);
             }
-            found += (1..=side).filter(|&digit| below[below[digit]] == digit).count() / 2;
+            found += (1..=side)
+                .filter(|&digit| below[below[digit]] == digit)
+                .count()
+                / 2;
         }
     }
     found
@@ -33,7 +36,9 @@ fn rectangles(cells: &[u8]) -> usize {
 
 #[test]
 fn full_grids_are_solved_in_every_shape() {
-    for boxes in ["2x2", "2x3", "3x2", "1x7", "7x1", "3x3", "3x4", "2x50", "9x9", "10x10"] {
+    for boxes in [
+        "2x2", "2x3", "3x2", "1x7", "7x1", "3x3", "3x4", "2x50", "9x9", "10x10",
+    ] {
         let sudoku = full(boxes, 0);
         assert!(sudoku.is_solved_by(sudoku.givens()), "{boxes}");
     }
@@ -43,7 +48,9 @@ fn full_grids_are_solved_in_every_shape() {
 fn every_4x4_grid_is_about_equally_likely() {
     let mut seen = BTreeMap::new();
     for index in 0..288 * 40 {
-        *seen.entry(full("2x2", index).givens().clone()).or_insert(0.0) += 1.0;
+        *seen
+            .entry(full("2x2", index).givens().clone())
+            .or_insert(0.0) += 1.0;
     }
     assert_eq!(seen.len(), 288);
     let chi_square: f64 = seen.values().map(|n: &f64| (n - 40.0).powi(2) / 40.0).sum();
@@ -62,7 +69,10 @@ fn grids_of_side_6_have_as_many_rectangles_as_the_average_of_all() {
     exact::for_each_solution(&first_row.into(), &mut Meter::unlimited(), add).unwrap();
     let sample = (0..4000).map(|index| rectangles(full("2x3", index).givens().cells()));
     let (sampled, expected) = (sample.sum::<usize>() as f64 / 4000.0, total / grids);
-    assert!((sampled / expected - 1.0).abs() < 0.04, "{sampled} for {expected}");
+    assert!(
+        (sampled / expected - 1.0).abs() < 0.025,
+        "{sampled} for {expected}"
+    );
 }
 
 #[test]
@@ -77,20 +87,37 @@ fn large_grids_keep_nothing_of_the_pattern() {
 
 #[test]
 fn unique_puzzles_have_the_givens_asked_for_and_one_solution() {
-    for (boxes, givens) in [("2x2", 4), ("2x3", 10), ("1x5", 8), ("3x3", 23), ("3x3", 81), ("4x4", 110)] {
+    for (boxes, givens) in [
+        ("2x2", 4),
+        ("2x3", 10),
+        ("1x5", 8),
+        ("3x3", 23),
+        ("3x3", 81),
+        ("4x4", 110),
+    ] {
         for singles in [false, true] {
-            let request = request(boxes, givens).with_unique(!singles).with_singles(singles);
+            let request = request(boxes, givens)
+                .with_unique(!singles)
+                .with_singles(singles);
             let sudoku = request.puzzle(7, 3).unwrap();
             assert_eq!(sudoku.givens().filled(), givens);
             assert!(!singles || sudoku.is_solved_by(sudoku.with_singles().unwrap().givens()));
-            assert_eq!(exact::count(&sudoku.into(), 2, &mut Meter::unlimited()), Ok(1));
+            assert_eq!(
+                exact::count(&sudoku.into(), 2, &mut Meter::unlimited()),
+                Ok(1)
+            );
         }
     }
 }
 
 #[test]
 fn a_puzzle_depends_on_its_seed_and_index() {
-    let puzzle = |seed, index| request("3x3", 30).with_unique(true).puzzle(seed, index).unwrap();
+    let puzzle = |seed, index| {
+        request("3x3", 30)
+            .with_unique(true)
+            .puzzle(seed, index)
+            .unwrap()
+    };
     assert_eq!(puzzle(1, 2), puzzle(1, 2));
     assert_ne!(puzzle(1, 2), puzzle(2, 1));
     assert_ne!(puzzle(1, 2), puzzle(1, 3));
@@ -98,7 +125,12 @@ fn a_puzzle_depends_on_its_seed_and_index() {
 
 #[test]
 fn a_percentage_is_rounded_up() {
-    for (boxes, percent, givens) in [("4x4", 45.0, 116), ("5x5", 45.0, 282), ("2x5", 7.0, 7), ("3x3", 0.0, 0)] {
+    for (boxes, percent, givens) in [
+        ("4x4", 45.0, 116),
+        ("5x5", 45.0, 282),
+        ("2x5", 7.0, 7),
+        ("3x3", 0.0, 0),
+    ] {
         let request = Request::new(boxes.parse().unwrap(), Clues::Percent(percent));
         assert_eq!(request.puzzle(1, 0).unwrap().givens().filled(), givens);
     }
@@ -107,10 +139,19 @@ fn a_percentage_is_rounded_up() {
 #[test]
 fn impossible_requests_are_refused() {
     let refusal = |request: Request| request.puzzle(1, 0).unwrap_err();
-    assert_eq!(refusal(request("3x3", 82)), GenerateError::TooMany { givens: 82, cells: 81 });
+    assert_eq!(
+        refusal(request("3x3", 82)),
+        GenerateError::TooMany {
+            givens: 82,
+            cells: 81
+        }
+    );
     for (boxes, least) in [("2x2", 4), ("3x2", 8), ("3x3", 17), ("5x5", 24)] {
         let givens = least - 1;
-        assert_eq!(refusal(request(boxes, givens).with_unique(true)), GenerateError::Impossible { givens, least });
+        assert_eq!(
+            refusal(request(boxes, givens).with_unique(true)),
+            GenerateError::Impossible { givens, least }
+        );
     }
     for percent in [-1.0, 100.5, f64::NAN] {
         let request = Request::new(BoxShape::CLASSIC, Clues::Percent(percent));

@@ -194,8 +194,6 @@ fn depth_first<S: Simd>(
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::Fallback;
-
     use super::*;
     use crate::exact::tests::random_grid;
     use crate::puzzle::BoxShape;
@@ -215,7 +213,7 @@ mod tests {
 
     #[test]
     fn every_instruction_set_finds_the_same_solutions_in_the_same_nodes() {
-        let mut levels = vec![Level::baseline(), Level::new()];
+        let mut levels = vec![Level::new()];
         #[cfg(target_arch = "x86_64")]
         {
             levels.extend(Level::new().as_sse4_2().map(Simd::level));
@@ -226,11 +224,11 @@ mod tests {
             let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut rng);
             let root = Board::new(sudoku.givens().cells());
             let order = [Order::Tightest, Order::Reading][rng.below(2)];
-            let scalar =
-                trace(|meter, visit| depth_first(Fallback::new(), &root, order, 200, meter, visit));
+            let portable =
+                trace(|meter, visit| descend(Level::baseline(), &root, order, 200, meter, visit));
             for &level in &levels {
                 let vector = trace(|meter, visit| descend(level, &root, order, 200, meter, visit));
-                assert_eq!(vector, scalar, "{level:?} on {}", sudoku.givens());
+                assert_eq!(vector, portable, "{level:?} on {}", sudoku.givens());
             }
         }
     }

@@ -149,8 +149,12 @@ impl<S: Simd> Cells<S> {
     #[inline(always)]
     fn doubles(&self, placed: Boxes<S>, repeated: Boxes<S>) -> Boxes<S> {
         let cells = self.0;
-        let solved = three!(|row| total(three!(|column| cells[row][column] & is_zero(without_least(cells[row][column])))));
-        let crowded = three!(|row| union(three!(|column| without_least(cells[row][column] & !repeated))));
+        let solved = three!(|row| total(three!(
+            |column| cells[row][column] & is_zero(without_least(cells[row][column]))
+        )));
+        let crowded = three!(|row| union(three!(|column| without_least(
+            cells[row][column] & !repeated
+        ))));
         (total(solved) ^ placed) | union(crowded)
     }
 
