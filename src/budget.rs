@@ -63,6 +63,8 @@ pub struct Meter {
     checkpoint: u64,
     allowed: u64,
     clock: Option<Clock>,
+    /// CPU time that other threads spent on this search.
+    pub(crate) cpu_elsewhere: Duration,
 }
 
 /// Reading the time costs several moves, so the readings are spaced to suit the search's pace.
@@ -119,6 +121,7 @@ impl Meter {
             checkpoint,
             allowed,
             clock,
+            cpu_elsewhere: Duration::ZERO,
         }
     }
 

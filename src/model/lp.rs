@@ -3,7 +3,7 @@
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
 
 use super::linear::Relation;
-use super::{Literal, Model, ModelError, Sat};
+use super::{Literal, Model, ModelError, Sat, deadline};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Puzzle};
 
@@ -70,7 +70,7 @@ fn minimise(
     model: &Model,
     domain: Domain,
     costly: &[Literal],
-    meter: &Meter,
+    meter: &mut Meter,
 ) -> Result<Option<Vec<f64>>, ModelError> {
     let mut costs = vec![0.0; model.variables()];
     for literal in costly {
@@ -96,14 +96,17 @@ fn minimise(
     meter.check_clock()?;
     let mut options = SolveOptions::default();
     options.time_limit = meter.time_left();
-    match problem.solve_with(options) {
+    let is_any_enough = costly.is_empty();
+    let solve = move || match problem.solve_with(options) {
         Ok(outcome) => match outcome.solution() {
-            Some(point) if outcome.is_optimal() || costly.is_empty() => Ok(Some(
+            Some(point) if outcome.is_optimal() || is_any_enough => Ok(Some(
                 variables.iter().map(|&one| point.var_value(one)).collect(),
             )),
             _ => Err(Exhausted::Seconds.into()),
         },
         Err(microlp::Error::Infeasible) => Ok(None),
         Err(error) => Err(ModelError::Numerical(error.to_string())),
-    }
+    };
+    // microlp reads its clock once in a thousand pivots, which may be seconds apart.
+    deadline::enforce(meter, solve)?
 }

@@ -15,6 +15,7 @@
 mod build;
 mod cnf;
 mod contents;
+mod deadline;
 mod enumerate;
 mod export;
 mod linear;

@@ -47,7 +47,13 @@ impl Sat {
     }
 
     fn load(model: Model, options: SolverOpts, meter: &Meter) -> Result<Self, Exhausted> {
+        let is_random = options.rnd_pol;
         let mut solver = Solver::new(options, Halt::default());
+        // Placing a digit settles far more than ruling one out, so that is what is guessed.
+        let guess = if is_random { lbool::UNDEF } else { lbool::TRUE };
+        for _ in 0..model.variables() {
+            solver.new_var(guess, true);
+        }
         let mut clause = Vec::new();
         let mut clauses = 0u32;
         cnf::encode(&model, cnf::PAIRWISE_LIMIT, |literals| {

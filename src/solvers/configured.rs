@@ -110,7 +110,7 @@ impl Configured {
             },
         );
         outcome.seconds = started.elapsed().as_secs_f64();
-        outcome.cpu_seconds = cpu_started.elapsed().as_secs_f64();
+        outcome.cpu_seconds += cpu_started.elapsed().as_secs_f64();
 
         if let Some(fault) = find_fault(puzzle, &outcome) {
             outcome.stop = Stop::Error;
@@ -154,7 +154,10 @@ impl Configured {
                     Ok(Err(GaveUp::Fault(fault))) => (None, Stop::Error, Some(fault)),
                     Err(panic) => (None, Stop::Error, Some(describe(&*panic))),
                 };
-                bare_outcome(puzzle, solution, stop, start.meter.used().max(1), fault)
+                Outcome {
+                    cpu_seconds: start.meter.cpu_elsewhere.as_secs_f64(),
+                    ..bare_outcome(puzzle, solution, stop, start.meter.used().max(1), fault)
+                }
             }
         }
     }
