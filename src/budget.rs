@@ -159,6 +159,26 @@ impl Meter {
         Ok(())
     }
 
+    /// Runs `search` for at most `evaluations` more; `None` if they did not suffice.
+    pub(crate) fn within<T>(
+        &mut self,
+        evaluations: u64,
+        search: impl FnOnce(&mut Self) -> Result<T, Exhausted>,
+    ) -> Result<Option<T>, Exhausted> {
+        let allowed = self.allowed;
+        self.allowed = allowed.min(self.used.saturating_add(evaluations));
+        self.checkpoint = self.checkpoint.min(self.allowed);
+        let result = search(self);
+        self.allowed = allowed;
+        if self.clock.is_none() {
+            self.checkpoint = allowed;
+        }
+        match result {
+            Err(Exhausted::Evaluations) if self.used < allowed => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
     /// The time until the deadline, if there is one.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         let clock = self.clock.as_ref()?;
@@ -195,6 +215,16 @@ mod tests {
                 assert_eq!(drain(budget), (Exhausted::Evaluations, evaluations));
             }
         }
+    }
+
+    #[test]
+    fn a_share_of_the_budget_ends_without_ending_the_rest() {
+        let spend = |meter: &mut Meter| (0..100).try_for_each(|_| meter.tick());
+        let mut meter = Meter::new(Budget::UNLIMITED.with_evaluations(150));
+        assert_eq!((meter.within(10, spend), meter.used()), (Ok(None), 10));
+        assert_eq!(meter.within(100, spend), Ok(Some(())));
+        assert_eq!(meter.within(100, spend), Err(Exhausted::Evaluations));
+        assert_eq!(meter.used(), 150);
     }
 
     #[test]

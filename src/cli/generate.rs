@@ -4,12 +4,14 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, bail};
+use clap::builder::PossibleValuesParser;
 use rayon::prelude::*;
 
 use super::Status;
-use crate::exact::generate::{Clues, Request};
+use crate::exact::generate::{self, Clues, Request};
 use crate::formats::{Layout, Notation, write_grid};
-use crate::puzzle::{BoxShape, Sudoku};
+use crate::puzzle::variants::{KINDS, Kind};
+use crate::puzzle::{BoxShape, Sudoku, Variant};
 
 /// The most puzzles made before any of them is printed.
 const MAX_BATCH: u64 = 256;
@@ -21,7 +23,11 @@ const MAX_BATCH: u64 = 256;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sudoku-bench generate --givens 28 --unique --count 10")]
 pub(super) struct Args {
-    /// The side of the grid [default: 9, or as --box implies]
+    /// The rules. A variant always has one solution, needs no --givens, and prints in the plain form
+    #[arg(long, default_value = "sudoku", value_parser = kinds())]
+    kind: String,
+
+    /// The side of the grid [default: 9, as --box implies, or the variant's usual one]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
 
@@ -58,7 +64,7 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Args)]
-#[group(required = true, multiple = false)]
+#[group(multiple = false)]
 struct CluesArgs {
     /// Give exactly this many cells
     #[arg(long, value_name = "N")]
@@ -70,9 +76,36 @@ struct CluesArgs {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let request = args.request()?;
-    // A format that cannot hold this shape is refused before any search.
-    args.text(&Sudoku::empty(request.shape))?;
+    let Some(kind) = Kind::named(&args.kind) else {
+        let request = args.request()?;
+        // A format that cannot hold this shape is refused before any search.
+        args.text(&Sudoku::empty(request.shape))?;
+        return print(&args, |index| args.text(&request.puzzle(args.seed, index)?));
+    };
+    let blank = args.blank(kind)?;
+    print(&args, |index| {
+        let variant = generate::variant(&blank, args.clues.clues(), args.seed, index)?;
+        let text = match args.format {
+            Layout::Line => format!("{variant}\n"),
+            _ => format!("{variant:#}\n{}", if args.count > 1 { "\n" } else { "" }),
+        };
+        Ok(text.into_bytes())
+    })
+}
+
+fn kinds() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        ["sudoku"]
+            .into_iter()
+            .chain(KINDS.iter().map(|kind| kind.name)),
+    )
+}
+
+/// Prints the text that `make` gives for each puzzle of the series.
+fn print(
+    args: &Args,
+    make: impl Fn(u64) -> anyhow::Result<Vec<u8>> + Sync,
+) -> anyhow::Result<Status> {
     let threads = args.threads.map_or(0, usize::from).min(MAX_BATCH as usize);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
@@ -83,9 +116,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let mut stdout = io::stdout().lock();
     while made < args.count {
         let size = batch.min(args.count - made);
-        let make = |index| args.text(&request.puzzle(args.seed, index)?);
         let texts: Vec<_> =
-            pool.install(|| (made..made + size).into_par_iter().map(make).collect());
+            pool.install(|| (made..made + size).into_par_iter().map(&make).collect());
         for text in texts {
             let text = match made {
                 0 => text?,
@@ -101,19 +133,52 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
+impl CluesArgs {
+    fn clues(&self) -> Option<Clues> {
+        let givens = self.givens.map(Clues::Givens);
+        givens.or(self.percent.map(Clues::Percent))
+    }
+}
+
 impl Args {
-    fn request(&self) -> anyhow::Result<Request> {
-        let shape = match (self.box_shape, self.size) {
+    fn shape(&self) -> anyhow::Result<BoxShape> {
+        Ok(match (self.box_shape, self.size) {
             (Some(shape), Some(size)) if shape.side() != size => bail!(
                 "boxes of {shape} make a side of {}, not {size}; leave out --size or --box",
                 shape.side()
             ),
             (Some(shape), _) => shape,
             (None, size) => BoxShape::for_side(size.unwrap_or(9))?,
+        })
+    }
+
+    /// The variant to be generated, before it has any clue.
+    fn blank(&self, kind: &Kind) -> anyhow::Result<Variant> {
+        if self.singles || self.format == Layout::Order {
+            bail!("--singles and --format order are for classic puzzles; leave them out");
+        }
+        let (side, size) = match (self.box_shape, self.size.unwrap_or(kind.usual_side)) {
+            (Some(shape), _) => (self.shape()?.side(), shape.to_string()),
+            (None, side) => (side, side.to_string()),
         };
-        let clues = self.clues.givens.map(Clues::Givens);
-        let clues = clues.or(self.clues.percent.map(Clues::Percent));
-        let request = Request::new(shape, clues.context("give --givens or --percent")?);
+        let (name, largest) = (kind.name, kind.largest_generated);
+        if self.box_shape.is_some()
+            && kind
+                .blank(&kind.usual_side.to_string())?
+                .box_shape()
+                .is_none()
+        {
+            bail!("a {name} has no boxes; give its side with --size");
+        }
+        if side > largest {
+            bail!("a {name} can be generated up to side {largest}, not {side}");
+        }
+        Ok(kind.blank(&size)?)
+    }
+
+    fn request(&self) -> anyhow::Result<Request> {
+        let clues = self.clues.clues().context("give --givens or --percent")?;
+        let request = Request::new(self.shape()?, clues);
         Ok(request.with_unique(self.unique).with_singles(self.singles))
     }
 

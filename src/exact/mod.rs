@@ -22,6 +22,7 @@ mod learning;
 mod nine;
 mod probes;
 pub(crate) mod queens;
+mod relay;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -74,7 +75,7 @@ pub fn for_each_solution(
 ) -> Result<(), Exhausted> {
     match puzzle {
         Puzzle::Sudoku(sudoku) if is_classic(sudoku) => Nine::new(sudoku).search(meter, &mut visit),
-        Puzzle::Sudoku(sudoku) => cover::search(sudoku, meter, &mut visit),
+        Puzzle::Sudoku(sudoku) => relay::search(sudoku, meter, &mut visit),
         Puzzle::Variant(_) => learning::search(puzzle, meter, &mut visit),
     }
 }
@@ -125,7 +126,12 @@ pub(crate) enum Truth {
 /// What about a second's search can tell. The limit is in nodes, so the answer is repeatable.
 pub(crate) fn ground_truth(puzzle: &Puzzle) -> Truth {
     // A node's cost grows with the number of cells.
-    let nodes = 20_000_000 / puzzle.givens().cells().len() as u64;
+    // Clause learning, on which the variants depend, has dearer nodes than search.
+    let work = match puzzle {
+        Puzzle::Sudoku(_) => 20_000_000,
+        Puzzle::Variant(_) => 3_000_000,
+    };
+    let nodes = work / puzzle.givens().cells().len() as u64;
     let meter = || Meter::new(Budget::UNLIMITED.with_evaluations(nodes));
     let mut solutions = Vec::new();
     let search = for_each_solution(puzzle, &mut meter(), |grid| {

@@ -2,7 +2,7 @@
 //!
 //! Blocking each solution with a clause slows a SAT solver to a crawl after some thousands. So a
 //! plain depth-first search walks the model, which is quick where solutions are dense, and asks the
-//! SAT solver the way whenever it has met only dead ends for a while.
+//! SAT solver the way at the start and whenever it has met only dead ends for a while.
 
 use std::ops::ControlFlow;
 
@@ -29,9 +29,12 @@ impl Model {
         visit: &mut dyn FnMut(&Grid) -> ControlFlow<()>,
     ) -> Result<(), Exhausted> {
         let mut sat = Sat::new(self.clone(), meter)?;
+        if sat.solve(&[], meter)?.is_none() {
+            return Ok(());
+        }
         let mut state = State::new(self);
         let mut path: Vec<Step> = Vec::new();
-        let (mut dead_ends, mut is_guided) = (0, false);
+        let (mut dead_ends, mut is_guided) = (0, true);
         let mut is_sound = (0..self.constraints().len()).all(|index| state.enforce(index));
         loop {
             meter.tick()?;

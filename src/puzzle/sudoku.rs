@@ -63,6 +63,11 @@ impl Sudoku {
         }
     }
 
+    /// Adds a given, which the caller knows to be in range.
+    pub(crate) fn give(&mut self, cell: usize, digit: u8) {
+        self.givens.cells_mut()[cell] = digit;
+    }
+
     /// The shape of its boxes.
     #[inline]
     pub fn shape(&self) -> BoxShape {

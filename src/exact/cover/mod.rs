@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 
 use self::matrix::{Candidate, Conflict, Mark, Matrix, Need};
 use super::probes::{self, Engine};
+use super::relay::Relay;
 use super::{Order, Run, Visitor};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Sudoku};
@@ -36,7 +37,7 @@ pub(super) fn smallest(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid
     let run = cover.run(Order::Reading, FIRST_RUN, meter, &mut keep(&mut first))?;
     match run {
         Run::Finished => Ok(first),
-        Run::Abandoned => probes::smallest(&mut cover, sudoku.givens(), meter),
+        Run::Abandoned => probes::smallest(&mut Relay::new(cover, sudoku), sudoku.givens(), meter),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Clues, GenerateError};
 use crate::budget::{Budget, Exhausted, Meter};
 use crate::model::{Literal, Model, Sat};
-use crate::puzzle::{Grid, Puzzle, Variant};
+use crate::puzzle::{Grid, Variant};
 use crate::rng::Rng;
 
 /// A puzzle whose uniqueness takes more nodes to prove is made easier instead.
@@ -23,7 +23,7 @@ pub(crate) fn variant(
     seed: u64,
     index: u64,
 ) -> Result<Variant, GenerateError> {
-    let cells = Puzzle::from(blank.clone()).givens().cells().len();
+    let cells = blank.givens().cells().len();
     let wanted = clues.map(|clues| clues.of(cells)).transpose()?;
     let mut rng = Rng::with_stream(seed, !index);
     let mut fewest = cells;
@@ -109,4 +109,43 @@ fn placements(sat: &Sat, solution: &Grid, cells: impl IntoIterator<Item = usize>
     let cells = cells.into_iter();
     sat.model()
         .literals(cells.map(|cell| (cell, solution.cells()[cell])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exact::count;
+    use crate::puzzle::variants::KINDS;
+
+    fn solutions(variant: &Variant) -> u64 {
+        count(&variant.clone().into(), 3, &mut Meter::unlimited()).unwrap()
+    }
+
+    #[test]
+    fn every_kind_is_unique_repeatable_and_reads_back() {
+        for kind in KINDS {
+            for side in [4, kind.usual_side] {
+                let blank = kind.blank(&side.to_string()).unwrap();
+                let series = [0, 1, 2].map(|index| variant(&blank, None, 5, index).unwrap());
+                assert_eq!(variant(&blank, None, 5, 0).unwrap(), series[0]);
+                assert_ne!(series[0], series[1]);
+                for puzzle in series {
+                    assert_eq!(solutions(&puzzle), 1, "{puzzle}");
+                    assert_eq!(format!("{puzzle:#}").parse(), Ok(puzzle));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_number_of_givens_is_met_exactly_or_refused() {
+        for kind in KINDS {
+            let blank = kind.blank("6").unwrap();
+            let puzzle = variant(&blank, Some(Clues::Givens(15)), 1, 0).unwrap();
+            assert_eq!((puzzle.givens().filled(), solutions(&puzzle)), (15, 1));
+        }
+        let takuzu = "takuzu 6".parse().unwrap();
+        let refusal = variant(&takuzu, Some(Clues::Givens(1)), 1, 0);
+        assert!(matches!(refusal, Err(GenerateError::Unreached { .. })));
+    }
 }

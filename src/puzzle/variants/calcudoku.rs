@@ -14,7 +14,7 @@ pub(super) const KIND: Kind = Kind {
     name: "calcudoku",
     aliases: &["kenken", "keen"],
     usual_side: 6,
-    largest_generated: 12,
+    largest_generated: 16,
     blank,
     import,
 };

@@ -14,7 +14,7 @@ pub(super) const KIND: Kind = Kind {
     name: "killer",
     aliases: &[],
     usual_side: 9,
-    largest_generated: 12,
+    largest_generated: 16,
     blank,
     import,
 };

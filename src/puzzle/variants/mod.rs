@@ -70,7 +70,9 @@ trait Rules: fmt::Display + Send + Sync + RefUnwindSafe {
 
 /// A killer Sudoku, calcudoku or Takuzu.
 ///
-/// It is read from a game ID or from the plain form, and displayed as the plain form on one line.
+/// It is read from a game ID or from the plain form, and displayed as the plain form: on one line,
+/// or with `{:#}` on many.
+///
 /// A [`Grid`] keeps 0 for a blank, so it holds Takuzu's 0 and 1 as 1 and 2.
 ///
 /// ```
@@ -138,7 +140,7 @@ impl Variant {
         self.0.kind
     }
 
-    pub(super) fn givens(&self) -> &Grid {
+    pub(crate) fn givens(&self) -> &Grid {
         &self.0.givens
     }
 
@@ -146,7 +148,7 @@ impl Variant {
         self.0.rules.board()
     }
 
-    pub(super) fn box_shape(&self) -> Option<BoxShape> {
+    pub(crate) fn box_shape(&self) -> Option<BoxShape> {
         self.0.rules.box_shape()
     }
 

@@ -137,9 +137,16 @@ impl FromStr for Variant {
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind(), self.0.rules)?;
+        let (stop, slash) = if f.alternate() {
+            ("\n", "\n")
+        } else {
+            ("; ", "/")
+        };
+        let rules = self.0.rules.to_string().replace("; ", stop);
+        write!(f, "{} {rules}", self.kind())?;
         if self.givens().filled() > 0 {
-            write!(f, "; {}", self.board().text(self.givens()))?;
+            let givens = self.board().text(self.givens()).replace('/', slash);
+            write!(f, "{stop}{givens}")?;
         }
         Ok(())
     }
