@@ -35,7 +35,10 @@ const SCATTERS: [(&str, Scatter); 3] = [
 ];
 
 fn main() -> anyhow::Result<ExitCode> {
-    let files: Vec<String> = std::env::args().skip(1).filter(|file| !file.starts_with("--")).collect();
+    let files: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|file| !file.starts_with("--"))
+        .collect();
     let Some((hard, awkward)) = files.split_first() else {
         println!("skipped: name a file of hard puzzles to measure against");
         return Ok(ExitCode::SUCCESS);
@@ -53,7 +56,9 @@ fn main() -> anyhow::Result<ExitCode> {
     }
     let mut rng = Rng::new(1);
     for (name, scatter) in SCATTERS {
-        let grids: Vec<_> = (0..GRIDS).map(|index| sparse(4 + index % 22, scatter, &mut rng)).collect();
+        let grids: Vec<_> = (0..GRIDS)
+            .map(|index| sparse(4 + index % 22, scatter, &mut rng))
+            .collect();
         worst = worst.max(report(name, &grids, unit));
     }
     Ok(ExitCode::from(u8::from(worst > BOUND)))
@@ -77,11 +82,20 @@ fn least_seconds<T>(mut work: impl FnMut() -> T) -> f64 {
 /// Prints a row of the table and returns its worst cost.
 fn report(name: &str, grids: &[Puzzle], unit: f64) -> f64 {
     let smallest = |grid| exact::smallest(grid, &mut Meter::unlimited());
-    let unsolvable = grids.iter().filter(|grid| smallest(grid) == Ok(None)).count();
-    let mut costs: Vec<_> = grids.iter().map(|grid| (least_seconds(|| smallest(grid)) / unit, grid.givens())).collect();
+    let unsolvable = grids
+        .iter()
+        .filter(|grid| smallest(grid) == Ok(None))
+        .count();
+    let mut costs: Vec<_> = grids
+        .iter()
+        .map(|grid| (least_seconds(|| smallest(grid)) / unit, grid.givens()))
+        .collect();
     costs.sort_by(|one, other| one.0.total_cmp(&other.0));
     let (median, (worst, grid)) = (costs[costs.len() / 2].0, costs[costs.len() - 1]);
-    println!("| {name} | {} | {unsolvable} | {median:.2} | {worst:.1} | {grid} |", grids.len());
+    println!(
+        "| {name} | {} | {unsolvable} | {median:.2} | {worst:.1} | {grid} |",
+        grids.len()
+    );
     worst
 }
 
@@ -97,6 +111,12 @@ fn sparse(givens: usize, scatter: Scatter, rng: &mut Rng) -> Puzzle {
         }
         fits
     };
-    (0..1000).map(|_| scatter(rng)).filter(&mut place).take(givens).for_each(drop);
-    Sudoku::new(BoxShape::CLASSIC, &cells).expect("these are 81 digits").into()
+    (0..1000)
+        .map(|_| scatter(rng))
+        .filter(&mut place)
+        .take(givens)
+        .for_each(drop);
+    Sudoku::new(BoxShape::CLASSIC, &cells)
+        .expect("these are 81 digits")
+        .into()
 }

@@ -88,7 +88,7 @@ fn is_classic(sudoku: &Sudoku) -> bool {
 type Visitor<'a, T> = &'a mut dyn FnMut(&T) -> ControlFlow<()>;
 
 /// How a search picks its next guess.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Order {
     /// Where there are the fewest choices.
     Tightest,

@@ -174,6 +174,37 @@ fn the_smallest_16x16_takes_one_descent() {
 }
 
 #[test]
+fn large_empty_grids_are_within_reach() {
+    for boxes in ["5x5", "1x30", "6x6"] {
+        let grid = smallest(&empty(boxes), &mut nodes(5_000)).unwrap().unwrap();
+        assert!(empty(boxes).is_solved_by(&grid), "{boxes}");
+    }
+}
+
+#[test]
+fn sparse_dead_ends_are_refuted_in_few_nodes() {
+    // In the first box, 3, 6 and 9 have two cells between them.
+    let nine = sudoku(
+        ".5......./18......./.2....5../..3....../........./..6...9../.......4./....43.../..9.1....",
+    );
+    // The digits 1 to 13 have only twelve cells in the top row, and no single shows it.
+    let mut cells = vec![0; 625];
+    for (place, digit) in (0..13).zip(1..) {
+        for (block, shift) in [(0, 0), (1, 5)] {
+            let spot = (place + shift) % 20;
+            cells[(1 + spot / 5) * 25 + 5 * block + spot % 5] = digit;
+        }
+    }
+    cells[10..13].copy_from_slice(&[23, 24, 25]);
+    let large = Sudoku::new(shape("5x5"), &cells).unwrap();
+    assert!(large.with_singles().is_some());
+    for puzzle in [nine, large.into()] {
+        assert_eq!(smallest(&puzzle, &mut nodes(3_000)), Ok(None));
+        assert_eq!(count(&puzzle, 2, &mut nodes(3_000)), Ok(0));
+    }
+}
+
+#[test]
 fn a_limit_ends_every_search_exactly() {
     for puzzle in [empty("3x3"), empty("3x4")] {
         for limit in [0, 1, 10] {

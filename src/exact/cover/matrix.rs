@@ -130,6 +130,16 @@ impl Matrix {
         (self.places[need as usize] as usize) < self.open
     }
 
+    /// Its place among a candidate's needs: 0 for a cell, then 1 to 3 for a row, column or box.
+    pub fn kind(&self, need: Need) -> usize {
+        let blanks = self.sizes.len() / 4;
+        (1..4).filter(|kind| need as usize >= kind * blanks).count()
+    }
+
+    pub fn is_alive(&self, candidate: Candidate) -> bool {
+        self.alive[candidate as usize]
+    }
+
     pub fn size(&self, need: Need) -> u8 {
         self.sizes[need as usize]
     }

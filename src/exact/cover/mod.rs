@@ -3,11 +3,16 @@
 //! It branches on the need with the fewest candidates for the conflicts it has caused, and starts
 //! again from time to time until it has a solution. Together those lead it to the small part of a
 //! sparse grid that cannot be completed, which a fixed order may take years to reach.
+//!
+//! It can also guess in reading order, checking at each node that the needs can still be paired
+//! off. That fills large sparse grids with few wrong turns, and finds the smallest solution first.
 
+mod matching;
 mod matrix;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
+use self::matching::Matchings;
 use self::matrix::{Candidate, Conflict, Mark, Matrix, Need};
 use super::probes::{self, Engine};
 use super::relay::Relay;
@@ -22,6 +27,7 @@ pub(super) struct Cover {
     matrix: Matrix,
     /// One more than the conflicts at each need.
     weights: Vec<u32>,
+    matchings: Matchings,
     /// The givens, over which each solution is written.
     grid: Grid,
 }
@@ -34,7 +40,7 @@ pub(super) fn smallest(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid
     };
     // Where reading order meets little resistance, one descent saves a search for every cell.
     let mut first = None;
-    let run = cover.run(Order::Reading, FIRST_RUN, meter, &mut keep(&mut first))?;
+    let run = cover.run_in_reading_order(meter, &mut keep(&mut first))?;
     match run {
         Run::Finished => Ok(first),
         Run::Abandoned => probes::smallest(&mut Relay::new(cover, sudoku), sudoku.givens(), meter),
@@ -48,7 +54,17 @@ pub(super) fn search(
     visit: Visitor<Grid>,
 ) -> Result<(), Exhausted> {
     meter.tick()?;
-    Cover::new(sudoku).map_or(Ok(()), |mut cover| cover.search(meter, visit))
+    let Some(mut cover) = Cover::new(sudoku) else {
+        return Ok(());
+    };
+    // Reading order gets its one try when the other has had about as much work.
+    let patience = 2 * FIRST_RUN + cover.blanks();
+    if cover.restart(FIRST_RUN..patience, meter, visit)? == Run::Abandoned
+        && cover.run_in_reading_order(meter, visit)? == Run::Abandoned
+    {
+        cover.restart(patience..u64::MAX, meter, visit)?;
+    }
+    Ok(())
 }
 
 /// A visitor that stores the first solution and stops.
@@ -66,31 +82,59 @@ impl Cover {
         Some(Self {
             weights: vec![1; matrix.need_count()],
             grid: sudoku.givens().clone(),
+            matchings: Matchings::default(),
             matrix,
         })
     }
 
-    fn search(&mut self, meter: &mut Meter, visit: Visitor<Grid>) -> Result<(), Exhausted> {
-        let mut conflicts = FIRST_RUN;
-        while self.run(Order::Tightest, conflicts, meter, visit)? == Run::Abandoned {
-            conflicts += conflicts / 2;
+    fn blanks(&self) -> u64 {
+        self.matrix.open_needs().len() as u64 / 4
+    }
+
+    /// Runs the search with ever more conflicts allowed, within a range, until a run finishes.
+    fn restart(
+        &mut self,
+        mut conflicts: Range<u64>,
+        meter: &mut Meter,
+        visit: Visitor<Grid>,
+    ) -> Result<Run, Exhausted> {
+        while !conflicts.is_empty() {
+            if self.run(Order::Tightest, conflicts.start, meter, visit)? == Run::Finished
+                || self.matchings.check(&self.matrix).is_err()
+            {
+                return Ok(Run::Finished);
+            }
+            conflicts.start += conflicts.start / 2;
         }
-        Ok(())
+        Ok(Run::Abandoned)
+    }
+
+    /// This order either meets little resistance or a great deal, so it gets one short run.
+    fn run_in_reading_order(
+        &mut self,
+        meter: &mut Meter,
+        visit: Visitor<Grid>,
+    ) -> Result<Run, Exhausted> {
+        self.run(Order::Reading, FIRST_RUN + 2 * self.blanks(), meter, visit)
     }
 
     /// One depth-first search, which leaves the matrix as it found it. Once it has a solution it
     /// is never abandoned, so no solution is visited twice.
     fn run(
         &mut self,
-        order: Order,
+        mut order: Order,
         mut conflicts: u64,
         meter: &mut Meter,
         visit: Visitor<Grid>,
     ) -> Result<Run, Exhausted> {
         let root = self.matrix.mark();
         let mut guesses: Vec<(Mark, Candidate)> = Vec::new();
-        let mut step = Ok(());
+        let (mut step, mut has_failed) = (Ok(()), false);
         let outcome = loop {
+            // Pairing off costs many nodes' time, so it waits until there is trouble.
+            if order == Order::Reading && has_failed {
+                step = step.and_then(|()| self.matchings.check(&self.matrix));
+            }
             match step.map(|()| self.guess(order)) {
                 Ok(Some(candidate)) => {
                     if let Err(limit) = meter.tick() {
@@ -101,7 +145,7 @@ impl Cover {
                     continue;
                 }
                 Ok(None) => {
-                    conflicts = u64::MAX;
+                    (order, conflicts) = (Order::Tightest, u64::MAX);
                     self.matrix.fill(self.grid.cells_mut());
                     if visit(&self.grid).is_break() {
                         break Ok(Run::Finished);
@@ -111,6 +155,7 @@ impl Cover {
                     let weight = &mut self.weights[need as usize];
                     *weight = weight.saturating_add(1);
                     conflicts -= 1;
+                    has_failed = true;
                 }
             }
             let Some((mark, candidate)) = guesses.pop() else {
@@ -159,7 +204,7 @@ impl Cover {
 impl Engine for Cover {
     fn witness(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
         let mut first = None;
-        self.search(meter, &mut keep(&mut first))?;
+        self.restart(FIRST_RUN..u64::MAX, meter, &mut keep(&mut first))?;
         Ok(first)
     }
 
@@ -186,5 +231,29 @@ impl Engine for Cover {
         let candidate = self.matrix.find(cell, digit);
         let fixed = candidate.is_some_and(|candidate| self.matrix.choose(candidate).is_ok());
         assert!(fixed, "a digit of a solution causes no conflict");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exact::tests::random_grid;
+    use crate::puzzle::BoxShape;
+    use crate::rng::Rng;
+
+    /// Reading order settles most small grids before any probe is made.
+    #[test]
+    fn probes_agree_with_reading_order() {
+        let mut rng = Rng::new(1);
+        for (boxes, givens) in [("2x3", 6), ("3x3", 15), ("3x4", 40), ("1x8", 20)] {
+            for _ in 0..25 {
+                let sudoku = random_grid(boxes.parse::<BoxShape>().unwrap(), givens, &mut rng);
+                let meter = &mut Meter::unlimited();
+                let probed = Cover::new(&sudoku).and_then(|mut cover| {
+                    probes::smallest(&mut cover, sudoku.givens(), meter).unwrap()
+                });
+                assert_eq!(Ok(probed), smallest(&sudoku, meter), "{}", sudoku.givens());
+            }
+        }
     }
 }

@@ -233,6 +233,23 @@ mod tests {
         }
     }
 
+    /// Reading order settles most sparse grids before any probe is made.
+    #[test]
+    fn probes_agree_with_the_other_engine() {
+        let mut rng = Rng::new(3);
+        for givens in (0..30).cycle().take(90) {
+            let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut rng);
+            let meter = &mut Meter::unlimited();
+            let probed = probes::smallest(&mut Nine::new(&sudoku), sudoku.givens(), meter);
+            assert_eq!(
+                probed,
+                cover::smallest(&sudoku, meter),
+                "{}",
+                sudoku.givens()
+            );
+        }
+    }
+
     #[test]
     fn handing_over_to_the_other_engine_loses_and_repeats_nothing() {
         let mut rng = Rng::new(2);
