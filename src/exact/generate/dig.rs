@@ -7,12 +7,14 @@ use crate::rng::Rng;
 
 use super::full::full_grid;
 
-/// The work allowed for one puzzle, in cells looked at: some seconds at any size.
+/// The work allowed for one puzzle, in units weighted so that it is some seconds at any size.
 pub(super) const EFFORT: u64 = 600_000_000;
 /// A puzzle that takes more nodes than this to prove unique is treated as not unique.
 const NODES_PER_CHECK: u64 = 500;
 /// Exchanges of clues that may fail to lower their number before a new grid is drawn.
 const PATIENCE: usize = 2_000;
+/// Above this side, clues first go only while singles still solve the puzzle.
+const LARGEST_SEARCHED_FIRST: usize = 16;
 
 /// A search for a uniquely solvable puzzle with few enough clues.
 pub(super) struct Digger<'a> {
@@ -55,7 +57,11 @@ impl<'a> Digger<'a> {
     fn descend(&mut self, solution: &[u8]) -> Vec<usize> {
         let mut clues: Vec<usize> = (0..solution.len()).collect();
         self.rng.shuffle(&mut clues);
-        self.thin(solution, &mut clues);
+        // On a large grid, once a proof needs search so do all later ones, and they are slow.
+        if self.shape.side() > LARGEST_SEARCHED_FIRST && !self.singles {
+            self.thin(solution, &mut clues, true);
+        }
+        self.thin(solution, &mut clues, self.singles);
         let mut failures = 0;
         while clues.len() > self.target && failures < PATIENCE && self.effort > 0 {
             let mut other = clues.clone();
@@ -66,7 +72,7 @@ impl<'a> Digger<'a> {
                     other.push(cell);
                 }
             }
-            self.thin(solution, &mut other);
+            self.thin(solution, &mut other, self.singles);
             failures = if other.len() < clues.len() {
                 0
             } else {
@@ -81,12 +87,12 @@ impl<'a> Digger<'a> {
 
     /// Drops, in order, each clue that is not needed, down to the target. While that goes well
     /// it tries ever more at once, so a large grid takes few checks.
-    fn thin(&mut self, solution: &[u8], clues: &mut Vec<usize>) {
+    fn thin(&mut self, solution: &[u8], clues: &mut Vec<usize>, singles: bool) {
         let (mut needed, mut batch) = (0, 1);
         while needed < clues.len() && clues.len() > self.target && self.effort > 0 {
             batch = batch.min(clues.len() - needed.max(self.target));
             let rest = [&clues[..needed], &clues[needed + batch..]].concat();
-            if self.accepts(super::keeping(self.shape, solution, &rest)) {
+            if self.accepts(super::keeping(self.shape, solution, &rest), singles) {
                 *clues = rest;
                 batch += batch / 2 + usize::from(needed == 0);
             } else if batch > 1 {
@@ -97,17 +103,17 @@ impl<'a> Digger<'a> {
         }
     }
 
-    fn accepts(&mut self, sudoku: Sudoku) -> bool {
+    fn accepts(&mut self, sudoku: Sudoku, singles: bool) -> bool {
         let mut meter = Meter::new(Budget::UNLIMITED.with_evaluations(NODES_PER_CHECK));
-        let accepted = if self.singles {
+        let accepted = if singles {
             let filled = sudoku.with_singles();
             filled.is_some_and(|filled| !filled.givens().cells().contains(&0))
         } else {
             exact::count(&sudoku.into(), 2, &mut meter) == Ok(1)
         };
         let side = self.shape.side() as u64;
-        let mut cost = 8 * side * (2 * side + meter.used());
-        if self.shape == BoxShape::CLASSIC && !self.singles {
+        let mut cost = 8 * side * (2 * side + 3 * meter.used());
+        if self.shape == BoxShape::CLASSIC && !singles {
             // Its engine is that much faster.
             cost /= 4;
         }

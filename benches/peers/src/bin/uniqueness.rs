@@ -57,11 +57,14 @@ fn race_all(files: &[String]) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let input = folder.path().join("puzzles.txt");
     let mut ours = Command::new(root.join("target/release/sudoku-bench"));
-    ours.args(["count", "--limit", "2", "--threads", "1"]).arg(&input);
+    ours.args(["count", "--limit", "2", "--threads", "1"])
+        .arg(&input);
     let mut peer = Command::new(std::env::current_exe()?);
     peer.arg("--peer").arg(&input);
 
-    println!("| Puzzles | Checks | sudoku-bench, per second | `sudoku` crate, per second | Ratio |");
+    println!(
+        "| Puzzles | Checks | sudoku-bench, per second | `sudoku` crate, per second | Ratio |"
+    );
     println!("|---|--:|--:|--:|--:|");
     for file in files {
         let puzzles = read(file).with_context(|| file.clone())?;
@@ -82,7 +85,10 @@ fn race_all(files: &[String]) -> Result<()> {
             checks as f64 / seconds[TURNS / 2]
         });
         let name = Path::new(file).file_stem().unwrap_or_default().display();
-        println!("| {name} | {checks} | {ours:.0} | {peer:.0} | {:.2} |", ours / peer);
+        println!(
+            "| {name} | {checks} | {ours:.0} | {peer:.0} | {:.2} |",
+            ours / peer
+        );
     }
     Ok(())
 }
@@ -99,9 +105,15 @@ fn time(command: &mut Command) -> Result<(f64, Vec<u8>)> {
 
 fn read(file: &str) -> Result<Vec<Puzzle>> {
     let text = fs::read(file)?;
-    let starts = text.split(|&byte| byte == b'\n').filter_map(|line| line.first_chunk::<81>());
+    let starts = text
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| line.first_chunk::<81>());
     let puzzles: Vec<Puzzle> = starts
-        .filter(|cells| cells.iter().all(|&cell| cell == b'.' || cell.is_ascii_digit()))
+        .filter(|cells| {
+            cells
+                .iter()
+                .all(|&cell| cell == b'.' || cell.is_ascii_digit())
+        })
         .map(|cells| cells.map(|cell| cell.saturating_sub(b'0')))
         .collect();
     ensure!(!puzzles.is_empty(), "no line begins with a 9x9 puzzle");
