@@ -1,0 +1,123 @@
+//! Friedman's test across puzzles, and Nemenyi's critical difference.
+
+use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, Normal};
+
+use super::ALPHA;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Friedman {
+    pub puzzles: usize,
+    /// For each setting, from 1 for the best.
+    pub mean_ranks: Vec<f64>,
+    /// Chi-squared, corrected for ties.
+    pub statistic: f64,
+    pub p: f64,
+    /// Two mean ranks this far apart differ significantly.
+    pub critical_difference: f64,
+}
+
+impl Friedman {
+    /// `blocks` holds each setting's cost on each puzzle. It takes two or more of both.
+    pub fn test(blocks: &[Vec<f64>]) -> Option<Self> {
+        let settings = blocks.get(1)?.len();
+        let (n, k) = (blocks.len() as f64, settings as f64);
+        let chi_squared = ChiSquared::new(k - 1.0).ok()?;
+        let (mut rank_sums, mut tie_term) = (vec![0.0; settings], 0.0);
+        for costs in blocks {
+            let mut order: Vec<_> = (0..settings).collect();
+            order.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
+            let mut ranked = 0.0;
+            for tied in order.chunk_by(|&a, &b| costs[a] == costs[b]) {
+                let size = tied.len() as f64;
+                tied.iter()
+                    .for_each(|&setting| rank_sums[setting] += ranked + (size + 1.0) / 2.0);
+                tie_term += size.powi(3) - size;
+                ranked += size;
+            }
+        }
+        let squares: f64 = rank_sums
+            .iter()
+            .map(|sum| (sum - n * (k + 1.0) / 2.0).powi(2))
+            .sum();
+        let statistic = if squares == 0.0 {
+            0.0
+        } else {
+            12.0 * squares / (n * k * (k + 1.0) - tie_term / (k - 1.0))
+        };
+        Some(Self {
+            puzzles: blocks.len(),
+            mean_ranks: rank_sums.iter().map(|sum| sum / n).collect(),
+            statistic,
+            p: chi_squared.sf(statistic),
+            critical_difference: range_quantile(settings) * (k * (k + 1.0) / (12.0 * n)).sqrt(),
+        })
+    }
+}
+
+/// The range of `count` standard normal values that is exceeded with probability [`ALPHA`].
+fn range_quantile(count: usize) -> f64 {
+    const STEP: f64 = 0.02;
+    let normal = Normal::standard();
+    let probability = |range: f64| {
+        let least_at = |z: f64| {
+            normal.pdf(z) * libm::pow(normal.cdf(z + range) - normal.cdf(z), count as f64 - 1.0)
+        };
+        (-400..=400)
+            .map(|step| least_at(f64::from(step) * STEP))
+            .sum::<f64>()
+            * STEP
+            * count as f64
+    };
+    let (mut low, mut high) = (0.0, 16.0);
+    while high - low > 1e-10 {
+        let middle = f64::midpoint(low, high);
+        *(if probability(middle) < 1.0 - ALPHA {
+            &mut low
+        } else {
+            &mut high
+        }) = middle;
+    }
+    high
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FAILED: f64 = f64::INFINITY;
+
+    #[test]
+    fn agrees_with_scipy() {
+        let blocks = [
+            [1.0, 2.0, FAILED],
+            [1.0, FAILED, FAILED],
+            [3.0, 2.0, 9.0],
+            [1.0, 1.0, 4.0],
+        ];
+        let test = Friedman::test(&blocks.map(Vec::from)).unwrap();
+        assert_eq!(test.mean_ranks, [1.375, 1.75, 2.875]);
+        // friedmanchisquare(*columns)
+        assert!(
+            (test.statistic - 5.571_428_571).abs() < 1e-8 && (test.p - 0.061_685_013).abs() < 1e-8,
+            "{test:?}"
+        );
+        // studentized_range.ppf(0.95, k, inf) / sqrt(2), times sqrt(k (k + 1) / 6n)
+        assert!(
+            (test.critical_difference - 1.657_246_578).abs() < 1e-6,
+            "{test:?}"
+        );
+        assert!((range_quantile(30) - 5.301_289_574).abs() < 1e-6);
+    }
+
+    #[test]
+    fn needs_two_of_each_and_finds_nothing_in_a_dead_heat() {
+        assert!(Friedman::test(&[vec![1.0, 2.0]]).is_none());
+        assert!(Friedman::test(&[vec![1.0], vec![2.0]]).is_none());
+        assert_eq!(
+            Friedman::test(&[vec![FAILED; 3], vec![FAILED; 3]])
+                .unwrap()
+                .p,
+            1.0
+        );
+    }
+}

@@ -1,0 +1,138 @@
+//! Success and time against the side of the grid, and against the percentage given.
+
+use std::collections::BTreeMap;
+
+use super::{Figure, Section, Shown};
+use crate::analysis::{Analysis, Totals};
+use crate::experiment::{Cost, PuzzleRecord};
+use crate::report::Unit;
+use crate::report::draw::{Axis, LineChart, Mark, Spread};
+
+/// The most sides that get plots against the percentage given.
+const MAX_SIDES: usize = 4;
+
+/// Puzzles, grouped by where they lie on an axis.
+type Classes = BTreeMap<usize, Vec<usize>>;
+
+fn classes(
+    analysis: &Analysis,
+    puzzles: impl Iterator<Item = usize>,
+    key: impl Fn(&PuzzleRecord) -> usize,
+) -> Classes {
+    let mut classes = Classes::new();
+    puzzles.for_each(|puzzle| {
+        classes
+            .entry(key(&analysis.results.puzzles()[puzzle]))
+            .or_default()
+            .push(puzzle)
+    });
+    classes
+}
+
+pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
+    let by_side = classes(analysis, 0..analysis.results.puzzles().len(), |puzzle| {
+        puzzle.size
+    });
+    let mut figures = Vec::new();
+    if by_side.len() > 1 {
+        figures.extend(pair(
+            analysis,
+            shown,
+            &by_side,
+            "side",
+            ("side", "Side of the grid"),
+            "the side of the grid",
+        ));
+    }
+    // Rounded down, because a percentage is rounded up to make a count of givens.
+    let percent = |puzzle: &PuzzleRecord| 100 * puzzle.givens / puzzle.cells();
+    let by_percent = by_side
+        .iter()
+        .map(|(side, puzzles)| (side, classes(analysis, puzzles.iter().copied(), percent)));
+    for (side, classes) in by_percent
+        .filter(|(_, classes)| classes.len() > 1)
+        .take(MAX_SIDES)
+    {
+        let against = format!("the percentage given, at side {side}");
+        figures.extend(pair(
+            analysis,
+            shown,
+            &classes,
+            &format!("givens-side-{side}"),
+            ("percent_given", "Cells given (%)"),
+            &against,
+        ));
+    }
+    figures
+}
+
+fn pair(
+    analysis: &Analysis,
+    shown: &Shown,
+    classes: &Classes,
+    stem: &str,
+    (key, axis): (&str, &str),
+    against: &str,
+) -> Vec<Figure> {
+    let chart = |title: &str, y: Axis, mark: fn(f64, Totals) -> Mark| {
+        let marks = |setting| {
+            let standing = analysis
+                .ranking
+                .iter()
+                .find(|standing| standing.setting == setting);
+            let totals = |puzzles: &[usize]| {
+                puzzles
+                    .iter()
+                    .filter_map(|&puzzle| Some(standing?.on(puzzle)?.totals))
+                    .sum::<Totals>()
+            };
+            let totals = classes
+                .iter()
+                .map(|(&x, puzzles)| (x as f64, totals(puzzles)));
+            totals
+                .filter(|(_, totals)| totals.trials > 0)
+                .map(|(x, totals)| mark(x, totals))
+                .collect()
+        };
+        let x = Axis::marked(
+            axis,
+            classes.keys().map(|&x| (x as f64, x.to_string())).collect(),
+        );
+        LineChart {
+            title: format!("{title} against {against}"),
+            x,
+            y,
+            spread: Spread::Bars,
+            series: shown.series(analysis, marks),
+        }
+    };
+    let success = Figure::of_lines(
+        format!("{stem}-success"),
+        Section::Scaling,
+        format!(
+            "The share of trials solved against {against}, with Wilson's 95% interval.{}",
+            shown.note
+        ),
+        &format!("solver,{key},success_rate,success_low,success_high"),
+        &chart(
+            "Success",
+            Axis::linear("Trials solved", Unit::Share),
+            |x, totals| Mark::within(x, totals.success_rate(), Some(totals.success_interval())),
+        ),
+    );
+    let time = Figure::of_lines(
+        format!("{stem}-time"),
+        Section::Scaling,
+        format!(
+            "The time that a solution costs, failed trials included, against {against}; a missing point solved nothing.{}",
+            shown.note
+        ),
+        &format!("solver,{key},ert_seconds"),
+        &chart(
+            "Expected time",
+            Axis::log("ERT in CPU time", Unit::Seconds),
+            |x, totals| Mark::at(x, totals.ert(Cost::Seconds)),
+        ),
+    );
+    success.into_iter().chain(time).collect()
+}

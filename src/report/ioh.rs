@@ -1,0 +1,120 @@
+//! Export for IOHanalyzer and iohinspector.
+
+use std::collections::HashMap;
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::experiment::{Results, StoreError, TrialRecord};
+use crate::search::TracePoint;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ExportError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("cannot write in {}", .0.display())]
+    Write(PathBuf, #[source] io::Error),
+    #[error("{} is not empty, and IOH tools would mix its files with these; choose a new folder", .0.display())]
+    NotEmpty(PathBuf),
+    #[error(
+        "the IOH format is made of traces, and {0} trials have none; run the experiment with traces on"
+    )]
+    NoTraces(usize),
+    #[error(
+        "IOH tools keep ids in 16 bits, so they take at most 65,535 puzzles and as many trials of each"
+    )]
+    TooMany,
+}
+
+/// Writes a folder for each setting, holding an index and a data file for each puzzle.
+pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportError> {
+    let failed = |error| ExportError::Write(out.to_owned(), error);
+    if results
+        .puzzles()
+        .len()
+        .max(results.design().trials as usize)
+        > u16::MAX.into()
+    {
+        return Err(ExportError::TooMany);
+    }
+    let mut untraced = results.trials().len();
+    results.for_each_trace(|_, _| untraced = untraced.saturating_sub(1))?;
+    if untraced > 0 {
+        return Err(ExportError::NoTraces(untraced));
+    }
+    fs::create_dir_all(out).map_err(failed)?;
+    if out.read_dir().map_err(failed)?.next().is_some() {
+        return Err(ExportError::NotEmpty(out.to_owned()));
+    }
+
+    // An index must list its runs in the order of its data file.
+    let (mut runs, mut written) = (HashMap::<_, Vec<Value>>::new(), Ok(()));
+    results.for_each_trace(|trial, trace| {
+        if written.is_ok() {
+            let (folder, _, data) = paths(results, trial.setting(), trial.puzzle());
+            written = append_run(&out.join(folder).join(data), trace);
+            runs.entry((trial.setting(), trial.puzzle()))
+                .or_default()
+                .push(run(trial, trace));
+        }
+    })?;
+    written.map_err(failed)?;
+    for ((setting, puzzle), runs) in runs {
+        let ((folder, index, data), record) =
+            (paths(results, setting, puzzle), &results.puzzles()[puzzle]);
+        let json = json!({
+            "version": "0.3.3",
+            "suite": "sudoku",
+            "function_id": puzzle + 1,
+            "function_name": record.name,
+            "maximization": false,
+            "algorithm": { "name": results.label(setting), "info": results.design().settings[setting].name },
+            "attributes": ["evaluations", "raw_y"],
+            "scenarios": [{ "dimension": record.cells(), "path": data, "runs": runs }],
+        });
+        fs::write(out.join(folder).join(index), json.to_string()).map_err(failed)?;
+    }
+    Ok(())
+}
+
+/// The setting's folder, and within it the puzzle's index and data file.
+fn paths(results: &Results, setting: usize, puzzle: usize) -> (String, String, String) {
+    // The numbers keep names apart that lose their differences here.
+    let plain = |name: &str| {
+        name.chars()
+            .take(60)
+            .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
+            .collect::<String>()
+    };
+    let (id, record) = (puzzle + 1, &results.puzzles()[puzzle]);
+    let (name, cells) = (plain(&record.name), record.cells());
+    (
+        format!("{}-{}", setting + 1, plain(results.label(setting))),
+        format!("IOHprofiler_f{id}_{name}.json"),
+        format!("data_f{id}_{name}/IOHprofiler_f{id}_DIM{cells}.dat"),
+    )
+}
+
+fn append_run(path: &Path, trace: &[TracePoint]) -> io::Result<()> {
+    let mut text = "evaluations raw_y\n".to_owned();
+    for point in trace {
+        let _ = writeln!(text, "{} {}", point.evaluations, point.best_fitness);
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::options()
+        .create(true)
+        .append(true)
+        .open(path)?
+        .write_all(text.as_bytes())
+}
+
+fn run(trial: &TrialRecord, trace: &[TracePoint]) -> Value {
+    let reached = trace
+        .iter()
+        .find(|point| point.best_fitness == trial.best_fitness);
+    let best = json!({ "evals": reached.map_or(trial.evaluations, |point| point.evaluations), "y": trial.best_fitness, "x": [] });
+    json!({ "instance": 1, "evals": trial.evaluations, "best": best })
+}
