@@ -18,4 +18,10 @@ pub mod search;
 
 pub mod solvers;
 
+mod experiment;
+
+mod analysis;
+
+mod report;
+
 pub mod cli;

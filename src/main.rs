@@ -1,5 +1,7 @@
 //! The `sudoku-bench` command.
 
+use sudoku_bench::{cli, solvers::Registry};
+
 fn main() -> std::process::ExitCode {
-    sudoku_bench::cli::main()
+    cli::main(&Registry::standard())
 }

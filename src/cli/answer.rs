@@ -128,7 +128,8 @@ impl Answer<'_> {
         }
     }
 
-    fn note(&mut self, kind: &str, message: impl Display) {
+    /// Writes to standard error, after a word for the kind of message and the puzzle's place.
+    pub fn note(&mut self, kind: &str, message: impl Display) {
         let place = self.sources.locate(self.record);
         let note = format!("{kind}: {place}: {message}");
         self.printout.notes.push((self.printout.text.len(), note));

@@ -2,13 +2,14 @@
 
 use crate::budget::{Budget, Exhausted, Meter};
 use crate::puzzle::Puzzle;
+use crate::solvers::Configured;
 
 /// The time that a puzzle gets when no limit is given.
 const DEFAULT_SECONDS: f64 = 60.0;
 /// The nodes that an exact search of a small Sudoku visits before the clock is started.
 const UNTIMED_NODES: u64 = 2048;
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub(super) struct LimitArgs {
     /// Give up on a puzzle after this many evaluations, or nodes of an exact search
     #[arg(long, value_name = "N")]
@@ -25,6 +26,22 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 impl LimitArgs {
+    /// The limits as given, with no default.
+    pub fn given(&self) -> Budget {
+        Budget {
+            evaluations: self.max_evaluations,
+            seconds: self.max_seconds,
+        }
+    }
+
+    /// These limits, less any that cannot stop the solver, so that the default takes its place.
+    pub fn for_solver(self, solver: &Configured) -> Self {
+        Self {
+            max_evaluations: self.max_evaluations.filter(|_| solver.counts_evaluations()),
+            ..self
+        }
+    }
+
     /// The budget of each puzzle.
     pub fn budget(&self) -> Budget {
         let default = self.max_evaluations.is_none().then_some(DEFAULT_SECONDS);

@@ -1,21 +1,39 @@
 //! The command line: the only code that prints or exits.
 
 mod answer;
+mod completions;
 mod count;
+mod export;
 mod generate;
 mod input;
+mod irace;
 mod limits;
+mod merge;
 mod model;
 mod queens;
+mod report;
+mod reproduce;
+mod run;
+mod solve;
+mod solver_args;
+mod solvers;
 mod stream;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
+
+use crate::solvers::Registry;
 
 /// A research bench for stochastic Sudoku solvers.
 #[derive(Parser)]
-#[command(name = "sudoku-bench", version)]
+#[command(
+    name = "sudoku-bench",
+    version,
+    after_help = "Examples:\n  sudoku-bench reproduce\n  sudoku-bench solve puzzles.txt\n  sudoku-bench run experiments/temperature.toml"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -23,10 +41,19 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Reproduce(reproduce::Args),
+    Run(run::Args),
+    Merge(merge::Args),
+    Report(report::Args),
+    Export(export::Args),
+    Solve(solve::Args),
     Count(count::Args),
     Generate(generate::Args),
+    Solvers(solvers::Args),
     Model(model::Args),
     Queens(queens::Args),
+    Irace(irace::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended, as the shell sees it.
@@ -37,11 +64,29 @@ enum Status {
     Unsolved = 1,
     /// Bad input or usage, or a failed write.
     Failed = 2,
+    Interrupted = 130,
 }
 
-/// Runs the command named by the process's arguments.
-pub fn main() -> ExitCode {
-    let status = match dispatch(Cli::parse_from(input::arguments()).command) {
+/// Runs the command named by the process's arguments, with these solvers to choose from.
+///
+/// It takes over the process: it handles Ctrl-C, sizes rayon's global pool and may exit.
+///
+/// ```no_run
+/// use sudoku_bench::{cli, solvers::Registry};
+///
+/// fn main() -> std::process::ExitCode {
+///     cli::main(&Registry::standard())
+/// }
+/// ```
+pub fn main(registry: &Registry) -> ExitCode {
+    let command = Cli::parse_from(input::arguments()).command;
+    // Stored results are sound at every moment, so there is nothing to wait for. Without the
+    // handler Ctrl-C still ends the process, so a failure to set it does no harm.
+    let _ = ctrlc::set_handler(|| {
+        run::interrupted();
+        std::process::exit(Status::Interrupted as i32);
+    });
+    let status = match dispatch(command, registry) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
         Err(error) => {
@@ -52,8 +97,17 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(command: Command) -> anyhow::Result<Status> {
+fn dispatch(command: Command, registry: &Registry) -> anyhow::Result<Status> {
     match command {
+        Command::Reproduce(args) => reproduce::run(args, registry),
+        Command::Run(args) => run::run(args, registry),
+        Command::Merge(args) => merge::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Solve(args) => solve::run(args, registry),
+        Command::Solvers(args) => solvers::run(args, registry),
+        Command::Irace(args) => irace::run(args, registry),
+        Command::Completions(args) => completions::run(args, registry),
         Command::Count(args) => count::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Model(args) => model::run(args),
@@ -64,12 +118,20 @@ fn dispatch(command: Command) -> anyhow::Result<Status> {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error
         .chain()
-        .filter_map(|cause| cause.downcast_ref::<std::io::Error>());
-    causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
+        .filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes to standard output. Unlike `print!`, it does not panic when that is closed or full.
+fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout
+        .write_all(text.as_ref())
+        .and_then(|()| stdout.flush())
+        .context("cannot write to standard output")
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
 fn note(message: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -41,7 +41,7 @@ impl Input {
     }
 
     /// Its name in messages.
-    pub(super) fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         match self {
             Self::Path(path) => path.display().to_string(),
             Self::Stdin => "stdin".to_owned(),

@@ -26,6 +26,13 @@ pub enum Stop {
     Error,
 }
 
+/// Its name in `trials.csv`.
+impl std::fmt::Display for Stop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl From<Exhausted> for Stop {
     #[inline]
     fn from(limit: Exhausted) -> Self {

@@ -183,8 +183,8 @@ fn a_solution_at_the_last_evaluation_counts() {
 #[test]
 fn every_solver_is_sound_when_there_is_little_or_nothing_to_do() {
     let solvable = [
-        "..34/3412/2143/4321",
-        "..34/3412/2143/4321",
+        "1234/3412/2143/4321",
+        ".234/3412/2143/4321",
         ".234/3412/2143/432.",
         "..34/3412/2143/4321",
     ];
@@ -263,7 +263,7 @@ impl Solver for Rogue {
             0 => panic!("on purpose"),
             1 => Err(Stop::Solved),
             _ => trial
-                .evaluate(sudoku("..34/3412/2143/4321").givens().cells())
+                .evaluate(sudoku("1234/3412/2143/4321").givens().cells())
                 .map(drop),
         }
     }

@@ -1,0 +1,42 @@
+//! Late-acceptance hill climbing, added to the bench from outside. It gets every command:
+//! `cargo run --release --example late_acceptance -- solvers late`
+
+use sudoku_bench::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+use sudoku_bench::{cli, solvers::Registry};
+
+struct LateAcceptance {
+    history: usize,
+}
+
+impl Solver for LateAcceptance {
+    const NAME: &str = "late";
+    const ABOUT: &str = "Takes a swap that is no worse than now, or than some steps ago";
+
+    fn configure(parameters: &mut Parameters) -> Self {
+        let history = parameters.whole("history", 100, 1..=1_000_000, "Steps to look back");
+        Self { history }
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        loop {
+            let mut state = trial.random_state()?;
+            let mut past = vec![state.fitness(); self.history];
+            // By then the history has levelled out, so it starts afresh.
+            for step in 0..500 * self.history {
+                trial.observe(|| Observation::new(state.fitness()));
+                let (swap, _) = trial.propose();
+                let change = trial.evaluate_swap(&state, swap)?;
+                let then = &mut past[step % self.history];
+                if change <= 0 || state.fitness().saturating_add_signed(change) <= *then {
+                    state.apply(swap);
+                }
+                *then = state.fitness();
+                trial.next_iteration();
+            }
+        }
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    cli::main(&Registry::standard().with::<LateAcceptance>())
+}

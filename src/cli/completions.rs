@@ -1,0 +1,43 @@
+//! `completions`: tab completion for a shell.
+
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+
+use super::{Cli, Status, print};
+use crate::solvers::{Method, Registry};
+
+/// Print a script that completes commands, flags and solver names
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  source <(sudoku-bench completions bash)")]
+pub(super) struct Args {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
+    let names = PossibleValuesParser::new(registry.methods().iter().map(Method::name));
+    let mut command = Cli::command();
+    for (subcommand, argument) in [
+        ("solve", "solver"),
+        ("irace", "solver"),
+        ("solvers", "name"),
+    ] {
+        let offer = |arg: clap::Arg| {
+            if arg.get_id() == argument {
+                arg.value_parser(names.clone())
+            } else {
+                arg
+            }
+        };
+        command = command.mut_subcommand(subcommand, |subcommand| subcommand.mut_args(offer));
+    }
+    let mut script = Vec::new();
+    clap_complete::generate(
+        args.shell,
+        &mut command,
+        env!("CARGO_PKG_NAME"),
+        &mut script,
+    );
+    print(script)?;
+    Ok(Status::Done)
+}

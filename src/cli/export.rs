@@ -1,0 +1,43 @@
+//! `export`: results for other tools.
+
+use std::path::PathBuf;
+
+use super::{Status, note};
+use crate::experiment::Results;
+use crate::report::{counted, export_ioh};
+
+/// Write results in another tool's format
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sudoku-bench export results/reproduce --format ioh --out ioh")]
+pub(super) struct Args {
+    /// The results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// The format to write
+    #[arg(long)]
+    format: Format,
+
+    /// A new or empty folder to write in
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// IOHprofiler's files, for IOHanalyzer and iohinspector
+    Ioh,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let results = Results::open(&args.folder)?;
+    match args.format {
+        Format::Ioh => export_ioh(&results, &args.out)?,
+    }
+    note(format_args!(
+        "Exported {} to {}",
+        counted(results.trials().len(), "trial"),
+        args.out.display()
+    ));
+    Ok(Status::Done)
+}

@@ -1,0 +1,32 @@
+//! `merge`: joins the shards of an experiment.
+
+use std::path::PathBuf;
+
+use super::{Status, report};
+use crate::experiment::merge;
+use crate::report::Choices;
+
+/// Join the shards of an experiment, then write its report
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sudoku-bench merge shards/1 shards/2 --out results/big")]
+pub(super) struct Args {
+    /// The folder of every shard, in any order
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+
+    /// The folder for the whole
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Store the trials but write no report
+    #[arg(long)]
+    no_report: bool,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let folder = merge(&args.shards, &args.out)?;
+    if !args.no_report {
+        report::write(&folder, &Choices::default())?;
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,46 @@
+//! `report`: draws a folder's report again.
+
+use std::path::PathBuf;
+
+use super::{Status, note, print};
+use crate::experiment::{Cost, Folder};
+use crate::report::{Choices, Report};
+
+/// Write DIR/report/ again from the stored trials
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sudoku-bench report results/reproduce --rank-by seconds")]
+pub(super) struct Args {
+    /// The results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// The cost by which to rank and test [default: the experiment's]
+    #[arg(long, value_name = "COST")]
+    rank_by: Option<Cost>,
+
+    /// Plot convergence on this puzzle; repeatable [default: ten, from hardest to easiest]
+    #[arg(long = "puzzle", value_name = "NAME")]
+    puzzles: Vec<String>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    write(
+        &Folder::open(&args.folder)?,
+        &Choices {
+            cost: args.rank_by,
+            puzzles: args.puzzles,
+        },
+    )?;
+    Ok(Status::Done)
+}
+
+/// Writes the report and prints its findings.
+pub(super) fn write(folder: &Folder, choices: &Choices) -> anyhow::Result<()> {
+    let (report, page) = Report::write(folder, choices)?;
+    print(report.text())?;
+    for warning in &report.warnings {
+        note(format_args!("warning: {warning}"));
+    }
+    note(format_args!("\nThe full report is {}", page.display()));
+    Ok(())
+}

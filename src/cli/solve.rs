@@ -1,0 +1,123 @@
+//! `solve`: an answer for each puzzle.
+
+use std::num::NonZeroUsize;
+
+use super::Status;
+use super::answer::Answer;
+use super::input::InputArgs;
+use super::limits::LimitArgs;
+use super::solver_args::SettingArgs;
+use super::stream::answer_all;
+use crate::budget::Exhausted;
+use crate::exact;
+use crate::formats::Layout;
+use crate::puzzle::Puzzle;
+use crate::search::{Logging, Outcome, Stop};
+use crate::solvers::{Configured, Registry};
+
+/// Solve each puzzle
+///
+/// Prints an answer for each puzzle, in order: the grid, `none` if it has no solution,
+/// `unsolved` if the budget ran out, or `invalid` for a record that cannot be read.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sudoku-bench solve puzzles.txt\n  \
+    sudoku-bench solve --solver sa --set temperature=0.4 --seed 7 puzzles.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// The method; `solvers` lists them. The default gives the smallest completion
+    #[arg(long, value_name = "NAME", default_value = "exact")]
+    solver: String,
+
+    #[command(flatten)]
+    settings: SettingArgs,
+
+    /// The seed of each puzzle's trial; a stored trial's seed repeats that trial
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+
+    /// Puzzles to work on at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+
+    /// How to print a grid [default: line, or grid for one puzzle on a terminal]
+    #[arg(long)]
+    format: Option<Layout>,
+
+    /// Do not say what each solution cost a stochastic solver
+    #[arg(long)]
+    quiet: bool,
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
+    let solver = args.settings.configure(registry, &args.solver)?;
+    // Timing a trial would cost more than `exact` spends on an easy puzzle.
+    let is_exact = solver.is_complete() && args.solver == "exact";
+    answer_all(&args.input, args.threads, |record, answer| {
+        let layout = args.format.unwrap_or(if answer.is_alone_on_terminal {
+            Layout::Grid
+        } else {
+            Layout::Line
+        });
+        let puzzle = &record.puzzle;
+        if !is_exact {
+            return args.try_with(&solver, puzzle, layout, answer);
+        }
+        match args
+            .limits
+            .search(puzzle, |meter| exact::smallest(puzzle, meter))
+        {
+            Ok(Some(grid)) => answer.grid(&grid, layout),
+            Ok(None) => answer.none(),
+            Err(limit) => {
+                answer.warn(args.limits.explain(limit));
+                answer.unsolved();
+            }
+        }
+    })
+}
+
+impl Args {
+    fn try_with(&self, solver: &Configured, puzzle: &Puzzle, layout: Layout, answer: &mut Answer) {
+        if let Err(unfit) = solver.check(puzzle) {
+            return answer.invalid(unfit);
+        }
+        let limits = self.limits.for_solver(solver);
+        let outcome = solver.run(puzzle, self.seed, limits.budget(), Logging::NONE);
+        let Outcome {
+            evaluations,
+            iterations,
+            best_fitness,
+            ..
+        } = outcome;
+        let spent = format!("{evaluations} evaluations, {iterations} iterations");
+        let reason = match outcome.stop {
+            Stop::Solved => {
+                if !self.quiet && !solver.is_complete() {
+                    answer.note("solved", spent);
+                }
+                return answer.grid(&outcome.grid, layout);
+            }
+            Stop::Infeasible => return answer.none(),
+            Stop::Evaluations => limits.explain(Exhausted::Evaluations),
+            Stop::Seconds => limits.explain(Exhausted::Seconds),
+            Stop::Finished => format!("the schedule of {} ended; try another --seed", self.solver),
+            Stop::Error => format!(
+                "{} failed: {}",
+                self.solver,
+                outcome.fault.unwrap_or_default()
+            ),
+        };
+        match solver.is_complete() {
+            true => answer.warn(reason),
+            false => answer.warn(format_args!(
+                "{reason} ({spent}, best fitness {best_fitness})"
+            )),
+        }
+        answer.unsolved();
+    }
+}
