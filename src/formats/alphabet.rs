@@ -38,6 +38,16 @@ impl Alphabet {
         self.0.as_bytes()
     }
 
+    /// The alphabet in ranges, such as `1-9A-G`.
+    pub(super) fn abridged(&self) -> String {
+        let runs = self.symbols().chunk_by(|left, right| left + 1 == *right);
+        let range = |run: &[u8]| match run {
+            [first, _, .., last] => vec![*first, b'-', *last],
+            _ => run.to_vec(),
+        };
+        runs.flat_map(range).map(char::from).collect()
+    }
+
     /// The digit that a character stands for. Case matters only where the alphabet has both.
     pub(super) fn digit(&self, symbol: u8) -> Option<u8> {
         let symbols = self.symbols();

@@ -21,6 +21,8 @@ mod lines;
 mod names;
 mod parse;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use alphabet::{Alphabet, AlphabetError};

@@ -68,6 +68,15 @@ impl Grid {
         }
     }
 
+    /// A 9×9, without the checks and copies of [`Grid::new`].
+    #[inline(always)]
+    pub(super) fn of_side_nine(cells: [u8; 81]) -> Self {
+        Self {
+            width: const { NonZeroU8::new(9).unwrap() },
+            cells: SmallVec::from_buf(cells),
+        }
+    }
+
     /// A grid of this one's size with other contents.
     #[inline]
     pub(crate) fn with_cells(&self, cells: &[u8]) -> Self {

@@ -50,6 +50,13 @@ impl Sudoku {
         })
     }
 
+    /// A puzzle whose shape the caller knows to be of side 9, and its cells to be in range.
+    #[inline(always)]
+    pub(crate) fn of_side_nine(shape: BoxShape, cells: [u8; 81]) -> Self {
+        let givens = Grid::of_side_nine(cells);
+        Self { shape, givens }
+    }
+
     /// The puzzle with nothing given.
     pub fn empty(shape: BoxShape) -> Self {
         Self::new(shape, &vec![0; shape.cells()]).expect("blanks fit any shape")

@@ -1,0 +1,206 @@
+//! What a stretch of text looks like. These tests keep a damaged puzzle from passing as a title,
+//! so they lean towards puzzles: a title taken for one costs an error, never a wrong answer.
+
+use super::cells::{Cell, Spacing, Symbol, is_cell, is_mark, is_separator};
+use super::digits::Decoder;
+use super::line::{Line, count, is_letter};
+use crate::formats::Notation;
+use crate::formats::alphabet::rank;
+
+/// The cells of the smallest puzzle.
+pub(super) const FEWEST_CELLS: usize = 16;
+
+/// Whether a token is a whole puzzle, sound or damaged.
+pub(super) fn like_puzzle(token: &[u8], decoder: &Decoder) -> bool {
+    let length = token.len();
+    if length < FEWEST_CELLS || starts_with_date(token) {
+        return false;
+    }
+    if token.iter().all(|byte| b"-_*+~".contains(byte)) {
+        return matches!(length, 81 | 256) && token.iter().all(|&byte| byte == token[0]);
+    }
+    let stated = decoder.options.alphabet.as_ref();
+    let is_stated = |byte| stated.is_some_and(|alphabet| alphabet.digit(byte).is_some());
+    let cells = count(token, |byte| {
+        is_cell(byte) || byte == b'/' || is_stated(byte)
+    });
+    if 4 * cells >= 3 * length {
+        return true;
+    }
+    // Letters of one case may be digits too, but addresses and file names are in small letters.
+    let capitals = count(token, |byte| byte.is_ascii_uppercase() && !is_cell(byte));
+    let small = count(token, |byte| byte.is_ascii_lowercase() && !is_cell(byte));
+    let shortest = match decoder.last_notation {
+        Some(Notation::Characters(_)) => 24,
+        _ if capitals > small => 40,
+        _ => 100,
+    };
+    length >= shortest
+        && !token.starts_with(b"//")
+        && 10 * (cells + capitals.max(small)) >= 9 * length
+}
+
+/// Whether a token may be what is left of a puzzle that was cut short.
+pub(super) fn like_remnant(token: &[u8], shortest: usize) -> bool {
+    let blanks = count(token, |byte| is_mark(byte) || byte == b'0');
+    token.len() >= shortest
+        && 8 * count(token, is_cell) >= 7 * token.len()
+        && 3 * blanks >= token.len()
+        && token.iter().any(|byte| matches!(byte, b'.' | b'1'..=b'9'))
+        && !starts_with_date(token)
+}
+
+/// Whether a token is a number as large as a puzzle, in a spreadsheet's notation: `4.3E+78`.
+pub(super) fn like_rounded_number(token: &[u8]) -> bool {
+    let Some(split) = token.iter().position(|byte| matches!(byte, b'e' | b'E')) else {
+        return false;
+    };
+    let (mantissa, exponent) = (&token[..split], &token[split + 1..]);
+    let exponent = exponent
+        .strip_prefix(b"+")
+        .or(mantissa.contains(&b'.').then_some(exponent));
+    mantissa.first().is_some_and(u8::is_ascii_digit)
+        && mantissa.iter().all(|byte| b"0123456789.,".contains(byte))
+        && exponent.and_then(integer).is_some_and(|power| power >= 10)
+}
+
+/// Whether a line is a row of a grid, sound or damaged.
+pub(super) fn like_row(line: &Line, cells: &[Cell], spacing: Spacing, decoder: &Decoder) -> bool {
+    let text = line.trimmed();
+    if (text.len() <= 32 && starts_with_date(text)) || is_size(text) {
+        return false;
+    }
+    let tokens = line.tokens(line.all(), is_separator);
+    let is_regular =
+        spacing != Spacing::Packed || tokens.iter().all(|token| token.len() == tokens[0].len());
+    let letters_count = is_regular && are_letters_digits(cells);
+    let stated = decoder.options.alphabet.as_ref();
+    let is_digit = |letter: u8| match stated {
+        Some(alphabet) => alphabet.digit(letter).is_some(),
+        None => letters_count && rank(letter).is_some_and(|rank| rank < cells.len() + 10),
+    };
+    let is_word = |token: &[u8]| {
+        let letters = token.iter().filter(|&&byte| is_letter(byte));
+        let foreign = letters.filter(|&&byte| !is_cell(byte) && !is_digit(byte));
+        foreign.count() >= 2 && !token.iter().any(u8::is_ascii_digit)
+    };
+    if spacing == Spacing::Packed
+        && tokens.len() > 1
+        && tokens.iter().any(|token| is_word(line.bytes(token)))
+    {
+        return false;
+    }
+    let filled = || cells.iter().filter(|cell| !cell.is_empty());
+    let good = filled().filter(|cell| {
+        !matches!(cell.symbol, Symbol::Bad(_)) && cell.letter().is_none_or(is_digit)
+    });
+    let (good, filled) = (good.count(), filled().count());
+    if cells.iter().all(|cell| cell.letter().is_some()) {
+        8 * good >= 7 * filled
+    } else if filled < 4 && spacing == Spacing::Packed {
+        good == filled
+    } else {
+        5 * good >= 3 * filled
+    }
+}
+
+/// The letters of a row are of one case and all different, unlike those of most words.
+fn are_letters_digits(cells: &[Cell]) -> bool {
+    let mut letters: Vec<_> = cells.iter().filter_map(Cell::letter).collect();
+    let capitals = count(&letters, |letter| letter.is_ascii_uppercase());
+    let (total, is_mixed) = (letters.len(), capitals.min(letters.len() - capitals) > 1);
+    letters.sort_unstable();
+    letters.dedup();
+    let repeats = total - letters.len();
+    cells.len() >= 10 && (!is_mixed || 4 * total < 3 * cells.len()) && repeats <= cells.len() / 12
+}
+
+/// Whether a line is drawn across or around a grid. Dashes alone may also be a row of blanks.
+pub(super) fn like_rule(text: &[u8]) -> bool {
+    let has = |wanted: &[u8]| text.iter().any(|byte| wanted.contains(byte));
+    let has_dashes = text.windows(3).any(|window| window == b"---");
+    text.iter()
+        .all(|byte| b"-=+|!:*_~#.'`/\\ \t".contains(byte))
+        && count(text, |byte| byte == b'.') * 2 < count(text, |byte| byte != b' ')
+        && (has(b"=+~#`") || (has_dashes && has(b".*:'")))
+}
+
+pub(super) fn like_comment(text: &[u8]) -> bool {
+    const SHEET_ERRORS: [&[u8]; 6] = [b"#N/A", b"#VALUE!", b"#NUM!", b"#REF!", b"#NAME?", b"#DIV/"];
+    match text {
+        [b'#', ..] if SHEET_ERRORS.iter().any(|error| text.starts_with(error)) => false,
+        // One character short, this is no puzzle that was commented out, but a damaged one.
+        [b'#' | b'%', rest @ ..] => {
+            let cells = rest.split(|&byte| !is_cell(byte)).next().unwrap_or(rest);
+            cells.len() != 80 || !cells.iter().any(u8::is_ascii_digit)
+        }
+        _ => text.starts_with(b"//"),
+    }
+}
+
+/// Such as `9x9`.
+fn is_size(text: &[u8]) -> bool {
+    let (first, rest) = text.split_at(text.len() / 2);
+    integer(first).is_some_and(|side| (4..=100).contains(&side) && first[0] != b'0')
+        && rest[0].eq_ignore_ascii_case(&b'x')
+        && rest[1..] == *first
+}
+
+/// Such as `2026-12-25` or `25.12.2026`.
+fn starts_with_date(text: &[u8]) -> bool {
+    let mut parts = text.splitn(3, |byte| b"-./".contains(byte));
+    let mut number = |is_last: bool| {
+        let part = parts.next()?;
+        let digits = part.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let ends = part
+            .get(digits)
+            .is_none_or(|byte| is_last && b"T_ ,;\t".contains(byte));
+        integer(&part[..digits]).filter(|_| ends && digits <= 4)
+    };
+    matches!(
+        [number(false), number(false), number(true)],
+        [Some(1900..=2099), Some(1..=12), Some(1..=31)]
+            | [Some(1..=31), Some(1..=31), Some(1900..=2099)]
+    )
+}
+
+pub(super) fn integer(token: &[u8]) -> Option<i64> {
+    str::from_utf8(token).ok()?.parse().ok()
+}
+
+/// What the name of a column, key or section says of its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Puzzle,
+    /// The puzzle, unless something else is more surely so.
+    Grid,
+    Solution,
+    Name,
+    Id,
+}
+
+pub(super) fn role(name: &[u8]) -> Option<Role> {
+    let name = String::from_utf8_lossy(name).to_lowercase();
+    let words = || {
+        let words = name.split(|character: char| !character.is_ascii_alphabetic());
+        words.filter(|word| !word.is_empty())
+    };
+    let has = |wanted: &str| words().any(|word| wanted.split(' ').any(|own| own == word));
+    if words().count() > 3 {
+        None
+    } else if has("solution solutions answer answers solved smallest") {
+        Some(Role::Solution)
+    } else if has("id")
+        || words()
+            .last()
+            .is_some_and(|word| ["no", "number"].contains(&word))
+    {
+        Some(Role::Id)
+    } else if has("name title label") {
+        Some(Role::Name)
+    } else if has("puzzle puzzles quiz quizzes question questions") {
+        Some(Role::Puzzle)
+    } else {
+        has("grid board givens sudoku problem").then_some(Role::Grid)
+    }
+}

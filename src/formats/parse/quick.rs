@@ -1,0 +1,79 @@
+//! A short cut for the lines that fill large files: one more 9×9 like the last.
+//!
+//! It takes only lines on which it must agree with the general reader, and leaves it the rest.
+
+use crate::puzzle::{BoxShape, Sudoku};
+
+const CELLS: usize = 81;
+/// Text beside a puzzle is too short to hold a rival to it, up to this length.
+const HARMLESS: usize = 60;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Quick {
+    /// The puzzle is all of the line.
+    Alone,
+    /// The puzzle is the first or second field.
+    AmongFields,
+    Column {
+        delimiter: u8,
+        index: usize,
+    },
+}
+
+impl Quick {
+    #[inline(always)]
+    pub fn read(self, line: &[u8], shape: BoxShape) -> Option<Sudoku> {
+        let text = match self {
+            Self::Alone => line.try_into().ok()?,
+            Self::AmongFields => among_fields(line)?,
+            Self::Column { delimiter, index } => column(line, delimiter, index)?,
+        };
+        // Without branches, so that the compiler makes vector code of it.
+        let mut digits = [0; CELLS];
+        let (mut is_bad, mut has_blank) = (false, false);
+        for (digit, &byte) in digits.iter_mut().zip(text) {
+            let number = byte.wrapping_sub(b'0');
+            let is_mark = (byte == b'.') | (byte == b'-') | (byte == b'_');
+            *digit = if number <= 9 { number } else { 0 };
+            is_bad |= (number > 9) & !is_mark;
+            has_blank |= *digit == 0;
+        }
+        // A full grid may be a solution, and one that ends in blanks a rounded number.
+        let is_plain = has_blank && digits[17..].iter().fold(0, |any, digit| any | digit) != 0;
+        (is_plain && !is_bad).then(|| Sudoku::of_side_nine(shape, digits))
+    }
+}
+
+fn ends_field(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|')
+}
+
+#[inline(always)]
+fn among_fields(line: &[u8]) -> Option<&[u8; CELLS]> {
+    let is_field = |rest: &[u8]| rest.first().is_none_or(|&byte| ends_field(byte));
+    let (mut text, mut rest) = line.split_first_chunk()?;
+    if !is_field(rest) {
+        let id = line[..HARMLESS]
+            .iter()
+            .position(|byte| !byte.is_ascii_alphanumeric())?;
+        (text, rest) = line[id + 1..].split_first_chunk()?;
+        (ends_field(line[id]) && line[id] != b':' && is_field(rest)).then_some(())?;
+    }
+    let is_digit = |byte: &u8| (b'1'..=b'9').contains(byte);
+    let is_solution = |grid: &[u8; CELLS]| grid.iter().fold(true, |all, byte| all & is_digit(byte));
+    let is_harmless = rest.len() <= HARMLESS
+        || (rest.len() <= CELLS + 12 && rest.last_chunk().is_some_and(is_solution));
+    is_harmless.then_some(text)
+}
+
+#[inline(always)]
+fn column(line: &[u8], delimiter: u8, index: usize) -> Option<&[u8; CELLS]> {
+    let mut field = line;
+    for _ in 0..index {
+        field = &field[field.iter().position(|&byte| byte == delimiter)? + 1..];
+    }
+    let (text, rest) = field.split_first_chunk()?;
+    let is_whole = rest.first().is_none_or(|&byte| byte == delimiter);
+    let has_plain_start = index == 0 || line[0].is_ascii_alphanumeric();
+    (is_whole && has_plain_start && memchr::memchr(b'"', line).is_none()).then_some(text)
+}

@@ -1,0 +1,295 @@
+//! The records found so far, and the rows and headings that wait to become one.
+
+use super::cells::Spacing;
+use super::digits::{Decoder, Found, Outcome};
+use super::fields::{Habit, read_cells};
+use super::grids::{Plan, WIDEST_PACKED, cut_point};
+use super::looks::{Role, role};
+use super::row::{Heading, Row};
+use crate::formats::ReadOptions;
+use crate::formats::error::Fault;
+use crate::formats::reader::{Label, Sink};
+use crate::puzzle::MAX_SIDE;
+
+/// The most rows held back to see whether they make whole grids.
+const MAX_ROWS: usize = 1200;
+/// Rows too wide for any grid are gathered up to this, so that one error can say so.
+const WIDEST_SPACED: usize = 4 * MAX_SIDE;
+
+pub(super) struct Records<'a> {
+    pub decoder: Decoder<'a>,
+    pub habit: Habit,
+    pub heading: Heading,
+    /// How many records there have been, bad ones included.
+    pub total: u64,
+    /// Whether some record has had a title.
+    pub has_titles: bool,
+    /// Whether the last record was a puzzle with blanks.
+    pub last_was_open: bool,
+    ready: Vec<(Outcome, Option<String>)>,
+    rows: Vec<Row>,
+    gap: usize,
+    /// A number at the top of a list of one-line puzzles, with its line.
+    announced: Option<(u64, i64)>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            decoder: Decoder {
+                options,
+                last_notation: None,
+            },
+            habit: Habit::default(),
+            heading: Heading::default(),
+            total: 0,
+            has_titles: false,
+            last_was_open: false,
+            ready: Vec::new(),
+            rows: Vec::new(),
+            gap: 0,
+            announced: None,
+        }
+    }
+
+    /// Whether nothing waits for a later line.
+    pub fn is_idle(&self) -> bool {
+        self.rows.is_empty()
+            && self.ready.is_empty()
+            && self.heading.title.is_none()
+            && self.heading.numbers.is_empty()
+    }
+
+    /// Hands on the records that are ready, but for the last `held`.
+    pub fn deliver(&mut self, sink: &mut Sink, held: usize) {
+        let count = self.ready.len().saturating_sub(held);
+        for (outcome, title) in self.ready.drain(..count) {
+            match outcome {
+                Ok(found) => {
+                    let id = found.id.filter(|id| !id.is_empty()).map(Label::Id);
+                    let label = id.or(title.map(Label::Title));
+                    sink.puzzle(found.puzzle, found.notation, found.line, label);
+                }
+                Err(fault) => sink.fault(fault),
+            }
+        }
+    }
+
+    pub fn name_last(&mut self, id: Option<String>) {
+        if let Some((Ok(found), _)) = self.ready.last_mut() {
+            found.id = found.id.take().or(id);
+        }
+    }
+
+    /// An empty line or a rule.
+    pub fn add_gap(&mut self) {
+        self.gap += 1;
+    }
+
+    pub fn add_title(&mut self, title: Option<String>) {
+        self.settle(None);
+        self.heading.title = title;
+    }
+
+    pub fn add_number(&mut self, line: u64, number: i64) {
+        self.settle(None);
+        if self.heading.numbers.len() == 2 {
+            let (line, number) = self.heading.numbers.remove(0);
+            self.add(Err(stray(line, number)), None);
+        }
+        self.heading.numbers.push((line, number));
+    }
+
+    /// A record that is whole as it is, under any heading.
+    pub fn add_block(&mut self, outcome: Outcome) {
+        self.settle(None);
+        let title = std::mem::take(&mut self.heading).title;
+        self.habit.side = None;
+        self.add(outcome, title);
+    }
+
+    pub fn refuse(&mut self, fault: Fault) {
+        self.add_line(Err(fault));
+    }
+
+    /// A record on one line.
+    pub fn add_line(&mut self, outcome: Outcome) {
+        let side = outcome.as_ref().ok().map(Found::side);
+        self.take_long_number();
+        self.settle(side.or(self.habit.side).or(Some(9)));
+        let heading = std::mem::take(&mut self.heading);
+        // Any other number is as likely to be all that is left of a puzzle.
+        if !side.is_some_and(|side| heading.states_side(side)) {
+            for (line, number) in heading.numbers {
+                if self.total == 0 && number > 1 && self.announced.is_none() {
+                    self.announced = Some((line, number));
+                } else if !(0..=1).contains(&(number - self.total as i64)) {
+                    self.add(Err(stray(line, number)), None);
+                }
+            }
+        }
+        self.habit.side = side.or(self.habit.side);
+        self.add(outcome, heading.title);
+    }
+
+    /// A count of four digits or more has been taken for a row.
+    fn take_long_number(&mut self) {
+        if let [row] = &self.rows[..]
+            && self.total == 0
+            && row.spacing == Spacing::Packed
+            && (4..=7).contains(&row.width())
+            && row.cells[0].number() != Some(0)
+            && let Some(number) = row
+                .cells
+                .iter()
+                .try_fold(0, |sum, cell| Some(10 * sum + i64::from(cell.number()?)))
+        {
+            self.heading = row.heading.clone();
+            self.heading.numbers.push((row.cells[0].line, number));
+            self.rows.clear();
+        }
+    }
+
+    /// A row of a grid, or a whole puzzle that only its content tells from one.
+    pub fn add_row(&mut self, mut row: Row) {
+        if let Some(outcome) = self.read_if_whole(&row) {
+            return self.add_line(outcome);
+        }
+        row.gap = std::mem::take(&mut self.gap);
+        row.heading = std::mem::take(&mut self.heading);
+        self.rows.push(row);
+        if self.rows.len() >= MAX_ROWS {
+            let cut = cut_point(&mut self.rows, &mut self.decoder);
+            let rest = self.rows.split_off(cut);
+            self.settle(None);
+            self.rows = rest;
+        }
+    }
+
+    fn read_if_whole(&mut self, row: &Row) -> Option<Outcome> {
+        let (width, stated) = (row.width(), self.decoder.stated_side());
+        let widest = match row.spacing {
+            Spacing::Packed => WIDEST_PACKED.max(stated.map_or(0, |side| side + 2)),
+            _ => WIDEST_SPACED,
+        };
+        let side = width.isqrt();
+        let is_row = stated == Some(width)
+            || self.heading.states_side(width)
+            || side * side != width
+            || side < 4;
+        let is_empty_puzzle = matches!(width, 81 | 256) && row.cells[0].is_marked_blank();
+        if (is_row && width <= widest) || (row.is_hollow() && !is_empty_puzzle) {
+            return None;
+        }
+        let outcome = read_cells(
+            &row.cells,
+            row.spacing,
+            None,
+            self.habit.side,
+            &mut self.decoder,
+        );
+        if width > widest {
+            return Some(outcome);
+        }
+        // A row repeats no digit, so a sound puzzle that does is not one.
+        let found = outcome.ok()?;
+        let mut digits = found.puzzle.givens().cells().to_vec();
+        digits.retain(|&digit| digit != 0);
+        digits.sort_unstable();
+        let repeats = digits.windows(2).any(|pair| pair[0] == pair[1]);
+        let is_in_grid = self.rows.last().is_some_and(|last| {
+            last.width() == width
+                && last
+                    .cells
+                    .iter()
+                    .any(|cell| cell.letter().is_some() || cell.number() > Some(9))
+        });
+        let is_whole = stated == Some(side)
+            || (repeats && !is_in_grid && !found.clashes())
+            || (self.habit.side == Some(side) && self.rows.is_empty());
+        is_whole.then_some(Ok(found))
+    }
+
+    pub fn discard_rows(&mut self) {
+        self.rows.clear();
+    }
+
+    /// Reads the rows gathered, now that they have ended. `next` is the side of a one-line
+    /// puzzle that follows them.
+    pub fn settle(&mut self, next: Option<usize>) {
+        if self.rows.is_empty() {
+            return;
+        }
+        // A title may be underlined.
+        let heading = self.rows[0].heading.clone();
+        let rows = std::mem::take(&mut self.rows);
+        let records = Plan::new(rows, next.or(self.habit.side), &mut self.decoder).records;
+        if records.is_empty() {
+            self.heading = heading;
+        }
+        for record in records {
+            let side = record.outcome.as_ref().ok().map(Found::side);
+            self.habit.side = side.or(self.habit.side).filter(|_| record.is_one_line);
+            self.add(record.outcome, record.title);
+        }
+    }
+
+    /// Reads the rows gathered if they make whole grids, since the next line may be long in coming.
+    pub fn pause(&mut self) {
+        if !self.rows.is_empty()
+            && !Plan::new(self.rows.clone(), self.habit.side, &mut self.decoder).is_provisional
+        {
+            self.settle(None);
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.settle(None);
+        let heading = std::mem::take(&mut self.heading);
+        if let Some(&(line, number)) = heading.numbers.first() {
+            let fault = match heading.order().map(|order| order * order) {
+                Some(side) if side > MAX_SIDE => {
+                    Fault::new(line, 1, crate::puzzle::ShapeError::Side(side))
+                }
+                _ => stray(line, number),
+            };
+            self.add(Err(fault), None);
+        }
+        let total = self.total as i64;
+        if let Some((line, number)) = self.announced.take().filter(|&(_, number)| number != total) {
+            let message = format!(
+                "expected {number} puzzles after this number, found {total}; \
+                 correct it, or begin the line with # if it is not their count"
+            );
+            self.add(Err(Fault::new(line, 1, message)), None);
+        }
+    }
+
+    fn add(&mut self, outcome: Outcome, title: Option<String>) {
+        let is_open = outcome.as_ref().is_ok_and(Found::has_blanks);
+        let follows_puzzle = std::mem::replace(&mut self.last_was_open, is_open);
+        let role = title.as_ref().and_then(|title| role(title.as_bytes()));
+        self.has_titles |= title.is_some();
+        let is_solution = role == Some(Role::Solution)
+            && title
+                .as_ref()
+                .is_some_and(|title| !title.trim_end_matches(':').ends_with(['s', 'S']))
+            && outcome.is_ok();
+        if is_solution && follows_puzzle && !is_open {
+            return;
+        }
+        // The header of a single column is not a name.
+        let is_header = |title: &String| role.is_some() && title.chars().all(char::is_alphabetic);
+        self.ready
+            .push((outcome, title.filter(|title| !is_header(title))));
+        self.total += 1;
+    }
+}
+
+fn stray(line: u64, number: i64) -> Fault {
+    let message = format!(
+        "expected a puzzle, or a side with its grid below, found only {number}; \
+         restore the puzzle, or begin the line with #"
+    );
+    Fault::new(line, 1, message)
+}

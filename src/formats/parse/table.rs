@@ -1,0 +1,230 @@
+//! A table with a header and a puzzle in each row.
+
+use super::digits::{Decoder, Found, Outcome};
+use super::fields::{self, Habit, MADE_A_NUMBER, ONLY_SOLUTION};
+use super::line::{Line, Span, count};
+use super::looks::{Role, like_remnant, like_rounded_number, role};
+use super::quick::Quick;
+
+/// The most characters in a row whose quoted field runs over several lines.
+const MAX_QUOTED: usize = 1 << 14;
+
+pub(super) struct Table {
+    delimiter: u8,
+    roles: Vec<Option<Role>>,
+    /// The columns in which a results folder keeps a puzzle's boxes and cages.
+    boxes: Option<usize>,
+    rules: Option<usize>,
+    /// Known once a row has been read; until then the header may have been a mere title.
+    column: Option<usize>,
+    unfinished: Option<Line>,
+}
+
+impl Table {
+    /// The table that a line heads, if it names a column of puzzles or of solutions.
+    pub fn from_header(line: &Line) -> Option<Self> {
+        let uses = |&delimiter: &u8| count(&line.plain, |byte| byte == delimiter);
+        let delimiter = b"|,;\t".iter().copied().max_by_key(uses)?;
+        let (fields, _) = line.fields(|byte| byte == delimiter);
+        let roles: Vec<_> = fields.iter().map(|field| role(line.bytes(field))).collect();
+        let find = |name: &[u8]| {
+            let mut names = fields.iter().map(|field| line.bytes(field));
+            names.position(|own| own.eq_ignore_ascii_case(name))
+        };
+        let names_grids = roles.iter().flatten().any(|&role| role <= Role::Solution);
+        let is_named = |field: &&Span| !field.is_empty();
+        (names_grids && fields.iter().filter(is_named).count() > 1).then(|| Self {
+            delimiter,
+            boxes: find(b"box"),
+            rules: find(b"rules").filter(|_| find(b"kind").is_some()),
+            roles,
+            column: None,
+            unfinished: None,
+        })
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.column.is_some()
+    }
+
+    /// Whether a line has fields in more than the first of this table's columns.
+    pub fn spans(&self, line: &Line) -> bool {
+        let text = line.bytes(&line.trim(line.all(), b" ,;\t"));
+        text.contains(&self.delimiter)
+    }
+
+    pub fn is_delimited(&self, line: &Line) -> bool {
+        line.plain.contains(&self.delimiter)
+    }
+
+    pub fn quick(&self) -> Option<Quick> {
+        let is_plain = self.boxes.or(self.rules).is_none() && self.unfinished.is_none();
+        self.column.filter(|_| is_plain).map(|index| Quick::Column {
+            delimiter: self.delimiter,
+            index,
+        })
+    }
+
+    /// The start of a row that has left a quote open.
+    pub fn take_unfinished(&mut self) -> Option<Line> {
+        self.unfinished.take()
+    }
+
+    /// Keeps a line whose row goes on in the next, or gives it back.
+    pub fn keep_if_unfinished(&mut self, line: Line) -> Option<Line> {
+        let (_, is_open) = line.fields(|byte| byte == self.delimiter);
+        if is_open && line.plain.len() < MAX_QUOTED {
+            self.unfinished = Some(line);
+            return None;
+        }
+        Some(line)
+    }
+
+    /// Reads a row, in which `candidates` look like puzzles.
+    pub fn read(
+        &mut self,
+        line: &Line,
+        candidates: &[Span],
+        habit: &mut Habit,
+        decoder: &mut Decoder,
+    ) -> Outcome {
+        let (fields, _) = line.fields(|byte| byte == self.delimiter);
+        let field = |column: usize| {
+            let end = line.plain.len();
+            fields.get(column).cloned().unwrap_or(end..end)
+        };
+        let column = self
+            .column
+            .or_else(|| self.find_column(line, &fields, candidates));
+        let column = column.ok_or_else(|| line.fault(0, ONLY_SOLUTION))?;
+        let span = field(column);
+        if let Some(rules) = self.rules.map(field).filter(|rules| !rules.is_empty()) {
+            let message = "this row is a variant, which its grid alone does not describe; \
+                           read it from the file that it came from";
+            return Err(line.fault(rules.start, message));
+        }
+        let boxes = self
+            .boxes
+            .and_then(|column| line.text(field(column)).parse().ok());
+        // The commas of a game ID may not have been quoted.
+        let mut found = match fields::read_variant(line, span.start..line.plain.len()) {
+            Some(outcome) if line.bytes(&span).contains(&b':') => outcome?,
+            _ => fields::read_whole(line, span.clone(), boxes, habit.side, decoder)?,
+        };
+        if is_rounded(line.bytes(&span)) {
+            return Err(line.fault(span.start, MADE_A_NUMBER));
+        }
+        if found.puzzle.as_sudoku().is_some() {
+            self.check_neighbours(line, &fields, column, &found, candidates)?;
+        }
+        self.column = Some(column);
+        found.id = self
+            .name_column(column)
+            .map(|column| line.text(field(column)).replace("\"\"", "\""));
+        Ok(found)
+    }
+
+    /// The column named as the puzzle's, unless its content says that it holds only a name.
+    fn find_column(&self, line: &Line, fields: &[Span], candidates: &[Span]) -> Option<usize> {
+        let role = |column: usize| self.roles.get(column).copied().flatten();
+        let is_named = |column: usize| role(column).is_some_and(|role| role <= Role::Grid);
+        let holds_grid = |column: usize| {
+            let (field, text) = (&fields[column], line.bytes(&fields[column]));
+            let next = candidates.partition_point(|span| span.start < field.start);
+            candidates
+                .get(next)
+                .is_some_and(|span| span.start < field.end)
+                || like_rounded_number(text)
+                || (is_named(column) && like_remnant(text, 8))
+        };
+        // R leaves the column of row names out of the header.
+        let is_shifted = fields.len() == self.roles.len() + 1 && !holds_grid(0);
+        let solution = |column: usize| role(column) == Some(Role::Solution);
+        let mut columns: Vec<_> = (0..fields.len())
+            .filter(|&column| holds_grid(column))
+            .collect();
+        if is_shifted && columns.len() == 2 && solution(columns[1] - 1) && is_named(columns[0] - 1)
+        {
+            return Some(columns[0]);
+        }
+        columns.retain(|&column| !solution(column));
+        let best = columns.into_iter().min_by_key(|&column| {
+            let rank = role(column)
+                .filter(|_| is_named(column))
+                .unwrap_or(Role::Id);
+            (rank, std::cmp::Reverse(fields[column].len()))
+        });
+        best.or((0..self.roles.len()).find(|&column| is_named(column)))
+    }
+
+    /// A shifted row may put the solution in the puzzle's column, and a cut may leave a square.
+    fn check_neighbours(
+        &self,
+        line: &Line,
+        fields: &[Span],
+        column: usize,
+        found: &Found,
+        candidates: &[Span],
+    ) -> Result<(), crate::formats::error::Fault> {
+        let span = &fields[column];
+        let solution = self
+            .roles
+            .iter()
+            .position(|&role| role == Some(Role::Solution));
+        let solution = solution.and_then(|column| fields.get(column));
+        if found.side() < 9
+            && solution.is_some_and(|solution| solution.len() == 81)
+            && span.len() < 81
+            && !line.bytes(span).contains(&b' ')
+        {
+            let message = format!(
+                "expected 81 cells like the solution, found {}; restore the puzzle",
+                span.len()
+            );
+            return Err(line.fault(span.end - 1, message));
+        }
+        let is_open =
+            |other: &&Span| other.len() == span.len() && like_remnant(line.bytes(other), 0);
+        let is_named = self.roles.get(column).copied().flatten().is_some();
+        let rival = candidates
+            .iter()
+            .filter(|other| other.start != span.start)
+            .find(is_open);
+        match rival {
+            Some(rival) if !found.has_blanks() => {
+                let message = "this looks like the puzzle, and the puzzle's column holds a full \
+                               grid; make the row match the header";
+                Err(line.fault(rival.start, message))
+            }
+            None if !found.has_blanks()
+                && !is_named
+                && self.column.is_none()
+                && solution.is_none() =>
+            {
+                Err(line.fault(span.start, ONLY_SOLUTION))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn name_column(&self, puzzle: usize) -> Option<usize> {
+        let with = |wanted: Role| {
+            let mut columns = (0..self.roles.len()).filter(|&column| column != puzzle);
+            columns.find(|&column| self.roles[column] == Some(wanted))
+        };
+        let last_resort =
+            || with(Role::Puzzle).filter(|_| self.roles.get(puzzle) != Some(&Some(Role::Puzzle)));
+        with(Role::Id).or(with(Role::Name)).or_else(last_resort)
+    }
+}
+
+/// Whether a 9×9 has the 15 to 17 digits of a floating-point number, and then only zeros.
+fn is_rounded(text: &[u8]) -> bool {
+    let is_given = |byte: u8| byte != b'0';
+    text.len() == 81
+        && text.iter().all(u8::is_ascii_digit)
+        && is_given(text[0])
+        && count(&text[..17], is_given) >= 3
+        && count(&text[9..17], is_given) > 0
+        && count(&text[17..], is_given) == 0
+}
