@@ -1,6 +1,6 @@
 //! Boxed art in which a space is a blank, so that only its position places a digit.
 
-use super::cells::{Cell, Spacing, is_bar};
+use super::cells::{Cell, Spacing, Symbol, is_bar};
 use super::line::{Line, Span};
 use super::row::Row;
 
@@ -77,24 +77,29 @@ fn read(lines: &[&Line]) -> Option<Vec<Vec<Cell>>> {
         .chain([None])
         .filter_map(cut)
         .collect();
-    readings.retain(|rows| rows[0].len() >= 4);
-    if readings
+    readings.retain(|rows| {
+        let largest = rows.iter().flatten().filter_map(Cell::number).max();
+        rows[0].len() >= usize::from(largest.unwrap_or(0)).max(4)
+    });
+    // A finer layout fits whatever a coarser one does, so it needs the number of rows on its side.
+    readings.sort_by_key(|rows| rows[0].len());
+    readings.dedup_by(|one, other| symbols(one).eq(symbols(other)));
+    let is_square = |rows: &Vec<Vec<Cell>>| rows[0].len() == rows.len();
+    let is_coarsest = readings
+        .first()
+        .is_some_and(|rows| rows.len().is_multiple_of(rows[0].len()));
+    let is_usual = lines.len().isqrt().pow(2) == lines.len();
+    let square = readings
         .iter()
-        .any(|rows| lines.len().is_multiple_of(rows[0].len()))
-    {
-        readings.retain(|rows| lines.len().is_multiple_of(rows[0].len()));
-    }
-    if readings.iter().any(|rows| rows[0].len() == lines.len()) {
-        readings.retain(|rows| rows[0].len() == lines.len());
-    }
-    let symbols = |rows: &Vec<Vec<Cell>>| -> Vec<_> {
-        rows.iter().flatten().map(|cell| cell.symbol).collect()
-    };
-    let chosen = readings.pop()?;
-    readings
-        .iter()
-        .all(|other| symbols(other) == symbols(&chosen))
-        .then_some(chosen)
+        .position(is_square)
+        .filter(|_| is_usual && !is_coarsest);
+    let side = readings.get(square.unwrap_or(0))?[0].len();
+    readings.retain(|rows| rows[0].len() == side);
+    readings.pop().filter(|_| readings.is_empty())
+}
+
+fn symbols(rows: &[Vec<Cell>]) -> impl Iterator<Item = Symbol> {
+    rows.iter().flatten().map(|cell| cell.symbol)
 }
 
 /// Whether a line has as many characters as another, as it would if 0 marked the blanks.

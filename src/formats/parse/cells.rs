@@ -169,7 +169,8 @@ fn sheet_fields(line: &Line, span: &Span) -> Option<Vec<Span>> {
         let fields = line.split(span.clone(), |byte| byte == delimiter);
         let fields: Vec<_> = fields.map(|field| line.bare(field)).collect();
         let filled = || fields.iter().filter(|field| !field.is_empty());
-        let singles = filled().filter(|field| single(line.bytes(field)).is_some());
+        let is_cell = |text: &[u8]| single(text).is_some() || text.len() <= 2;
+        let singles = filled().filter(|field| is_cell(line.bytes(field)));
         (fields.len() >= 4 && 2 * singles.count() >= filled().count()).then_some(fields)
     })
 }

@@ -77,6 +77,11 @@ impl Decoder<'_> {
             None => BoxShape::for_side(side).map_err(|error| first.fault(error))?,
         };
         let (sudoku, notation) = self.choose(cells, spacing, shape)?;
+        let empty = || cells.iter().filter(|cell| cell.is_empty());
+        let blanks = cells.len() - sudoku.givens().filled();
+        if let Some(cell) = empty().next().filter(|_| 2 * empty().count() < blanks) {
+            return Err(cell.fault("expected a digit or a mark like the other blanks, found nothing; fill in this cell"));
+        }
         if side > 9 && sudoku.givens().filled() > 0 {
             self.last_notation = Some(notation.clone());
         }

@@ -73,11 +73,14 @@ pub(super) fn like_row(line: &Line, cells: &[Cell], spacing: Spacing, decoder: &
     let tokens = line.tokens(line.all(), is_separator);
     let is_regular =
         spacing != Spacing::Packed || tokens.iter().all(|token| token.len() == tokens[0].len());
-    let letters_count = is_regular && are_letters_digits(cells);
+    // Where spaces are blanks, a row is wider than its cells.
+    let is_drawn = count(text, |byte| byte == b'|') >= 3;
+    let width = if is_drawn { text.len() } else { cells.len() };
+    let letters_count = (is_regular || is_drawn) && width >= 10 && are_letters_digits(cells);
     let stated = decoder.options.alphabet.as_ref();
     let is_digit = |letter: u8| match stated {
         Some(alphabet) => alphabet.digit(letter).is_some(),
-        None => letters_count && rank(letter).is_some_and(|rank| rank < cells.len() + 10),
+        None => letters_count && rank(letter).is_some_and(|rank| rank < width + 10),
     };
     let is_word = |token: &[u8]| {
         let letters = token.iter().filter(|&&byte| is_letter(byte));
@@ -112,7 +115,7 @@ fn are_letters_digits(cells: &[Cell]) -> bool {
     letters.sort_unstable();
     letters.dedup();
     let repeats = total - letters.len();
-    cells.len() >= 10 && (!is_mixed || 4 * total < 3 * cells.len()) && repeats <= cells.len() / 12
+    (!is_mixed || 4 * total < 3 * cells.len()) && repeats <= cells.len() / 12
 }
 
 /// Whether a line is drawn across or around a grid. Dashes alone may also be a row of blanks.

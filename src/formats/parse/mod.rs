@@ -363,7 +363,8 @@ impl<'a> Parser<'a> {
             return true;
         }
         let mut row = Row::of_line(line);
-        let is_row = looks::like_row(line, &row.cells, row.spacing, &records.decoder);
+        let is_row = looks::like_row(line, &row.cells, row.spacing, &records.decoder)
+            || (records.awaits(&row) && row.spacing != cells::Spacing::Packed);
         if let Some(table) = &mut self.table
             && !row.is_hollow()
         {
@@ -390,7 +391,10 @@ impl<'a> Parser<'a> {
         let outcome = if let Some(outcome) = variant {
             outcome
         } else if has_puzzle
-            && (!is_alone || is_joined || line.plain[..content.start].contains(&b','))
+            && (!is_alone
+                || is_joined
+                || records.habit.has_solutions
+                || line.plain[..content.start].contains(&b','))
         {
             fields::pick(line, &candidates, &mut records.habit, &mut records.decoder)
         } else if let Some(number) = tokens
@@ -425,7 +429,8 @@ impl<'a> Parser<'a> {
         let shortest = if is_in_list { 7 } else { 12 };
         let content = line.trim(line.all(), b" \t\"',;:=-*_~+|");
         let is_set_off = self.last_gap + 1 == line.number || line.trimmed().ends_with(b":");
-        let is_header = looks::role(line.bytes(&content)).is_some();
+        let is_header =
+            looks::role(line.bytes(&content)).is_some() && !line.bytes(&content).contains(&b' ');
         let is_title = !is_in_list
             || records.has_titles
             || records.heading.title.is_some()

@@ -40,7 +40,8 @@ impl Flow {
             }
         };
         let side = order * order;
-        let is_row = numbers.len().abs_diff(side) <= 2 || heading.states_side(numbers.len());
+        let is_row = numbers.len().abs_diff(side) <= 2
+            || (numbers.len() >= 4 && heading.states_side(numbers.len()));
         let is_packed = numbers.iter().any(|number| number.len() == 3) && side < 100;
         ((4..=MAX_SIDE).contains(&side) && !is_row && !is_packed).then(|| Self {
             line: line.number,

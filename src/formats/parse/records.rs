@@ -60,6 +60,16 @@ impl<'a> Records<'a> {
             && self.heading.numbers.is_empty()
     }
 
+    /// Whether a grid is partly gathered, and this row is like its others.
+    pub fn awaits(&self, row: &Row) -> bool {
+        let is_alike = |other: &&Row| (other.width(), other.spacing) == (row.width(), row.spacing);
+        let above = self.rows.iter().rev().take_while(is_alike);
+        !above
+            .filter(|row| !row.is_hollow())
+            .count()
+            .is_multiple_of(row.width().max(1))
+    }
+
     /// Hands on the records that are ready, but for the last `held`.
     pub fn deliver(&mut self, sink: &mut Sink, held: usize) {
         let count = self.ready.len().saturating_sub(held);

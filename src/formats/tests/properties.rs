@@ -153,7 +153,7 @@ proptest! {
         let puzzles = puzzles(9, 3, 35, seed);
         for form in ONE_LINE.iter().chain(MANY_LINES) {
             // An empty field is a blank.
-            if change.is_empty() && ["sheet", "tabs", "fields in a line"].contains(&form.name) {
+            if change.is_empty() && ["sheet", "tabs"].contains(&form.name) {
                 continue;
             }
             let mut records = form.records(&puzzles);
