@@ -55,6 +55,15 @@ const VARIATIONS: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     ("sqa", &[("chain_length", "10"), ("population", "2")]),
+    ("aco", &[("greed", "0.9"), ("population", "1")]),
+    (
+        "tabu",
+        &[
+            ("round_length", "20"),
+            ("round_growth", "5"),
+            ("population", "2"),
+        ],
+    ),
 ];
 
 fn solvers() -> Vec<Configured> {

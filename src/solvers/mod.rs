@@ -1,5 +1,8 @@
 //! The methods, one to a file, and the [`Registry`] that names them.
 
+mod aco;
+mod bp;
+mod candidates;
 mod cga;
 mod cga_vector;
 mod complete;
@@ -12,6 +15,7 @@ mod rpso;
 mod rpso_vector;
 mod sa;
 mod sqa;
+mod tabu;
 
 #[cfg(test)]
 mod conformance;
@@ -33,6 +37,9 @@ impl Registry {
             .with::<hgasa::Hybrid>()
             .with::<sa::Annealing>()
             .with::<sqa::PathIntegral>()
+            .with::<aco::Colony>()
+            .with::<tabu::Tabu>()
+            .with::<bp::Propagation>()
             .with_complete(complete::METHODS)
     }
 }

@@ -1,0 +1,243 @@
+//! Ant colony system after Lloyd and Amos (2020): ants fill the grid by pheromone and singles.
+
+use std::ops::Range;
+
+use super::candidates::{Candidates, Members};
+use crate::puzzle::BoxShape;
+use crate::rng::Rng;
+use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+
+pub(super) struct Colony {
+    population: usize,
+    greed: f64,
+    local_update: f64,
+    global_update: f64,
+    evaporation: f64,
+}
+
+impl Solver for Colony {
+    const NAME: &str = "aco";
+    const ABOUT: &str = "Ant colony system that fills in singles after every choice";
+
+    fn configure(parameters: &mut Parameters) -> Self {
+        Self {
+            population: parameters.whole("population", 10, 1..=100_000, "Ants in an iteration"),
+            greed: parameters.real(
+                "greed",
+                0.1,
+                0.0..=1.0,
+                "Chance that an ant takes the digit with most pheromone instead of drawing one",
+            ),
+            local_update: parameters.real(
+                "local_update",
+                0.1,
+                0.0..=1.0,
+                "How far a choice pulls its pheromone back to the starting level",
+            ),
+            global_update: parameters.real(
+                "global_update",
+                0.9,
+                0.0..=1.0,
+                "How far the best grid's pheromone moves to its reward in an iteration",
+            ),
+            evaporation: parameters.real(
+                "evaporation",
+                0.005,
+                0.0..=1.0,
+                "Share of the best grid's reward that is lost in an iteration",
+            ),
+        }
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        let cover = Cover::new(Candidates::after_singles(trial)?);
+        let cells = cover.candidates.cells.len();
+        let initial = 1.0 / cells as f64;
+        let mut pheromone = vec![initial; cover.candidates.all.len()];
+        let fresh = Ant::new(&cover.candidates);
+        let mut ants = vec![fresh.clone(); self.population];
+        let (mut best, mut best_reward) = (Vec::new(), 0.0);
+        loop {
+            for ant in &mut ants {
+                ant.restart(&fresh, trial.rng().below(cells));
+            }
+            // The ants move in step, so that each is put off what the others have just chosen.
+            for step in 0..cells {
+                for ant in &mut ants {
+                    let options = ant.options(&cover.candidates, step);
+                    if !options.is_empty() {
+                        let choice = self.choose(ant, options, &pheromone, trial.rng());
+                        ant.place(&cover, choice);
+                        pheromone[choice] += self.local_update * (initial - pheromone[choice]);
+                    }
+                }
+                if step % 128 == 127 {
+                    trial.check_clock()?;
+                }
+            }
+            for ant in &mut ants {
+                ant.fitness = trial.evaluate(&ant.cells)?;
+                let unfilled = cover.candidates.open.len() - ant.placed.len();
+                let reward = cells as f64 / unfilled as f64;
+                if reward > best_reward {
+                    best_reward = reward;
+                    best.clone_from(&ant.placed);
+                }
+            }
+            for &choice in &best {
+                pheromone[choice] += self.global_update * (best_reward - pheromone[choice]);
+            }
+            best_reward *= 1.0 - self.evaporation;
+            trial.next_iteration();
+            let free_cells = trial.free_cells();
+            let members = ants.iter().map(|ant| (&ant.cells[..], ant.fitness));
+            trial.observe(|| Observation::of_population(members, free_cells));
+        }
+    }
+
+    fn memory(&self, shape: BoxShape) -> u64 {
+        self.population as u64 * (shape.cells() * (shape.side() + 16)) as u64
+    }
+}
+
+impl Colony {
+    fn choose(&self, ant: &Ant, options: Range<usize>, pheromone: &[f64], rng: &mut Rng) -> usize {
+        let mut live = options.filter(|&option| ant.alive[option]);
+        let chosen = if rng.chance(self.greed) {
+            live.max_by(|&a, &b| pheromone[a].total_cmp(&pheromone[b]))
+        } else {
+            let total: f64 = live.clone().map(|option| pheromone[option]).sum();
+            let mut left = rng.unit() * total;
+            // Rounding may leave a sliver, which goes to the last.
+            let last = live.next_back();
+            live.find(|&option| {
+                left -= pheromone[option];
+                left < 0.0
+            })
+            .or(last)
+        };
+        chosen.expect("the cell has a live candidate")
+    }
+}
+
+/// The candidates, and those of each constraint.
+struct Cover {
+    candidates: Candidates,
+    members: Members,
+}
+
+impl Cover {
+    fn new(candidates: Candidates) -> Self {
+        Self {
+            members: candidates.members(),
+            candidates,
+        }
+    }
+}
+
+/// A partial grid with no clash. A cell that runs out of candidates stays empty.
+#[derive(Clone)]
+struct Ant {
+    start: usize,
+    cells: Vec<u8>,
+    fitness: u32,
+    placed: Vec<usize>,
+    alive: Vec<bool>,
+    /// The live candidates of each constraint.
+    sizes: Vec<u8>,
+    /// Constraints that have come down to one candidate.
+    singles: Vec<u16>,
+}
+
+impl Ant {
+    fn new(candidates: &Candidates) -> Self {
+        Self {
+            start: 0,
+            cells: candidates.cells.clone(),
+            fitness: 0,
+            placed: Vec::new(),
+            alive: vec![true; candidates.all.len()],
+            sizes: candidates.sizes(),
+            singles: Vec::new(),
+        }
+    }
+
+    fn restart(&mut self, fresh: &Self, start: usize) {
+        self.start = start;
+        self.cells.copy_from_slice(&fresh.cells);
+        self.placed.clear();
+        self.alive.copy_from_slice(&fresh.alive);
+        self.sizes.copy_from_slice(&fresh.sizes);
+    }
+
+    /// The candidates of the cell that it visits at this step, unless all of them are dead.
+    fn options(&self, candidates: &Candidates, step: usize) -> Range<usize> {
+        let (cell, cells) = (self.start + step, self.cells.len());
+        let cell = if cell < cells { cell } else { cell - cells };
+        match self.sizes[3 * cells + cell] {
+            0 => 0..0,
+            _ => candidates.of_cell(cell),
+        }
+    }
+
+    /// Places a live candidate and every single that follows.
+    fn place(&mut self, cover: &Cover, choice: usize) {
+        self.place_alone(cover, choice);
+        while let Some(constraint) = self.singles.pop().map(usize::from) {
+            if self.sizes[constraint] == 1 {
+                let mut members = cover.members.of(constraint);
+                let single = members.find(|&member| self.alive[member]);
+                self.place_alone(cover, single.expect("one is alive"));
+            }
+        }
+    }
+
+    fn place_alone(&mut self, cover: &Cover, choice: usize) {
+        let all = &cover.candidates.all;
+        self.cells[usize::from(all[choice].cell)] = all[choice].digit;
+        self.placed.push(choice);
+        for met in all[choice].constraints.map(usize::from) {
+            for member in cover.members.of(met) {
+                if std::mem::take(&mut self.alive[member]) {
+                    for constraint in all[member].constraints {
+                        let size = &mut self.sizes[usize::from(constraint)];
+                        *size -= 1;
+                        if *size == 1 {
+                            self.singles.push(constraint);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Sudoku;
+    use crate::search::testing::pattern_puzzle;
+
+    #[test]
+    fn an_ant_places_exactly_the_singles_that_follow_from_its_choice() {
+        let mut compared = 0;
+        for (seed, shape) in (0..20).zip(["3x3", "2x4", "4x3"].iter().cycle()) {
+            let shape = shape.parse().unwrap();
+            let sudoku = pattern_puzzle(shape, 40, seed).with_singles().unwrap();
+            let cover = Cover::new(Candidates::new(&sudoku));
+            for (choice, candidate) in cover.candidates.all.iter().enumerate() {
+                let mut ant = Ant::new(&cover.candidates);
+                ant.place(&cover, choice);
+                assert_eq!(Sudoku::new(shape, &ant.cells).unwrap().clash(), None);
+
+                let mut cells = sudoku.givens().cells().to_vec();
+                cells[usize::from(candidate.cell)] = candidate.digit;
+                if let Some(expected) = sudoku.with_givens(&cells).with_singles() {
+                    assert_eq!(ant.cells, expected.givens().cells());
+                    compared += usize::from(ant.placed.len() > 1);
+                }
+            }
+        }
+        assert!(compared > 500, "{compared}");
+    }
+}

@@ -1,0 +1,138 @@
+//! What singles leave of a puzzle, as an exact cover: the start of `aco`, `tabu` and `bp`.
+
+use std::ops::Range;
+
+use crate::puzzle::{BoxShape, Sudoku};
+use crate::search::{Shape, Stop, Trial};
+
+/// The four kinds of constraint. Each candidate lies in one constraint of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Family {
+    /// A digit appears once in a row.
+    Row,
+    /// A digit appears once in a column.
+    Column,
+    /// A digit appears once in a box.
+    Box,
+    /// A cell holds one digit.
+    Cell,
+}
+
+/// A digit that an open cell may hold.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub cell: u16,
+    pub digit: u8,
+    /// In the order of [`Family`], and numbered across all four families.
+    pub constraints: [u16; 4],
+}
+
+impl Candidate {
+    pub fn constraint(&self, family: Family) -> usize {
+        usize::from(self.constraints[family as usize])
+    }
+}
+
+/// The candidates of every open cell.
+pub(super) struct Candidates {
+    pub shape: BoxShape,
+    /// The grid with its singles filled in.
+    pub cells: Vec<u8>,
+    /// The cells that are still empty, in reading order. Each has two candidates or more.
+    pub open: Vec<usize>,
+    /// Ordered by cell, then by digit.
+    pub all: Vec<Candidate>,
+    starts: Vec<u32>,
+}
+
+impl Candidates {
+    /// Fills in the singles and scores that grid, which is one evaluation. It stops the trial
+    /// if singles solve the puzzle or refute it.
+    pub fn after_singles<S: Shape>(trial: &mut Trial<S>) -> Result<Self, Stop> {
+        let sudoku = trial.sudoku().with_singles().ok_or(Stop::Infeasible)?;
+        trial.evaluate(sudoku.givens().cells())?;
+        Ok(Self::new(&sudoku))
+    }
+
+    pub fn new(sudoku: &Sudoku) -> Self {
+        let shape = sudoku.shape();
+        let (mut open, mut all, mut starts) = (Vec::new(), Vec::new(), vec![0]);
+        for (cell, mut digits) in sudoku.candidates().into_iter().enumerate() {
+            if digits != 0 {
+                open.push(cell);
+                let [row, column, block] = shape.units_of(cell).map(|unit| unit * shape.side());
+                while digits != 0 {
+                    let index = digits.trailing_zeros() as usize;
+                    digits &= digits - 1;
+                    let own = 3 * shape.cells() + cell;
+                    all.push(Candidate {
+                        cell: cell as u16,
+                        digit: index as u8 + 1,
+                        constraints: [row + index, column + index, block + index, own]
+                            .map(|constraint| constraint as u16),
+                    });
+                }
+            }
+            starts.push(all.len() as u32);
+        }
+        Self {
+            shape,
+            cells: sudoku.givens().cells().to_vec(),
+            open,
+            all,
+            starts,
+        }
+    }
+
+    /// How many constraints there are, those already met included.
+    pub fn constraints(&self) -> usize {
+        4 * self.shape.cells()
+    }
+
+    /// Where a cell's candidates lie in [`Candidates::all`].
+    #[inline]
+    pub fn of_cell(&self, cell: usize) -> Range<usize> {
+        self.starts[cell] as usize..self.starts[cell + 1] as usize
+    }
+
+    /// How many candidates each constraint has.
+    pub fn sizes(&self) -> Vec<u8> {
+        let mut sizes = vec![0; self.constraints()];
+        for candidate in &self.all {
+            for constraint in candidate.constraints {
+                sizes[usize::from(constraint)] += 1;
+            }
+        }
+        sizes
+    }
+
+    /// The candidates of each constraint.
+    pub fn members(&self) -> Members {
+        let mut starts = vec![0];
+        for size in self.sizes() {
+            starts.push(starts[starts.len() - 1] + u32::from(size));
+        }
+        let (mut next, mut members) = (starts.clone(), vec![0; 4 * self.all.len()]);
+        for (index, candidate) in (0..).zip(&self.all) {
+            for constraint in candidate.constraints.map(usize::from) {
+                members[next[constraint] as usize] = index;
+                next[constraint] += 1;
+            }
+        }
+        Members { starts, members }
+    }
+}
+
+/// The candidates of each constraint, as places in [`Candidates::all`].
+pub(super) struct Members {
+    starts: Vec<u32>,
+    members: Vec<u32>,
+}
+
+impl Members {
+    #[inline]
+    pub fn of(&self, constraint: usize) -> impl Iterator<Item = usize> {
+        let range = self.starts[constraint] as usize..self.starts[constraint + 1] as usize;
+        self.members[range].iter().map(|&member| member as usize)
+    }
+}
