@@ -47,10 +47,10 @@ impl Sat {
     }
 
     fn load(model: Model, options: SolverOpts, meter: &Meter) -> Result<Self, Exhausted> {
-        let is_random = options.rnd_pol;
+        // Placing one of many digits settles far more than ruling it out, so that is the guess.
+        let places = model.board().digits > 2 && !options.rnd_pol;
+        let guess = if places { lbool::TRUE } else { lbool::UNDEF };
         let mut solver = Solver::new(options, Halt::default());
-        // Placing a digit settles far more than ruling one out, so that is what is guessed.
-        let guess = if is_random { lbool::UNDEF } else { lbool::TRUE };
         for _ in 0..model.variables() {
             solver.new_var(guess, true);
         }

@@ -1,4 +1,6 @@
 //! The commands, run as a user runs them. One binary, since each costs a link.
 
 mod generate;
+mod model;
 mod support;
+mod variants;

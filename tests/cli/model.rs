@@ -18,14 +18,19 @@ fn export(puzzle: &str, format: &str) -> String {
 #[test]
 fn the_cnf_has_the_puzzles_solutions_and_no_excluded_candidate() {
     let cnf = export(TWO_WAYS, "dimacs");
-    let names: Vec<_> = cnf.lines().filter_map(|line| line.strip_prefix("c ")).collect();
+    let names: Vec<_> = cnf
+        .lines()
+        .filter_map(|line| line.strip_prefix("c "))
+        .collect();
     assert_eq!(names[..3], ["x_1_1_1 1", "x_1_1_2 2", "x_1_2_1 3"]);
     let numbers = |line: &str| line.split(' ').map(|word| word.parse().unwrap()).collect();
     let clauses: Vec<Vec<i32>> = cnf.lines().skip(names.len() + 1).map(numbers).collect();
     assert!(cnf.contains(&format!("\np cnf 20 {}\n", clauses.len())));
 
     let satisfies = |values: &u32| {
-        let is_true = |&literal: &i32| literal != 0 && (values >> (literal.abs() - 1) & 1 == 1) == (literal > 0);
+        let is_true = |&literal: &i32| {
+            literal != 0 && (values >> (literal.abs() - 1) & 1 == 1) == (literal > 0)
+        };
         clauses.iter().all(|clause| clause.iter().any(is_true))
     };
     let decode = |values: u32| {
@@ -35,7 +40,9 @@ fn the_cnf_has_the_puzzles_solutions_and_no_excluded_candidate() {
     let solutions: Vec<String> = (0..1 << 20).filter(satisfies).map(decode).collect();
     assert_eq!(
         BTreeSet::from_iter(solutions),
-        ["1234341221434321", "2134341212434321"].map(String::from).into()
+        ["1234341221434321", "2134341212434321"]
+            .map(String::from)
+            .into()
     );
 }
 
@@ -59,9 +66,15 @@ fn takuzu_variables_name_the_digits_0_and_1() {
 #[test]
 fn an_export_takes_one_puzzle_and_one_task() {
     for (arguments, words) in [
-        (&["model", TWO_WAYS, TWO_WAYS, "--format", "lp"][..], "has 2"),
+        (
+            &["model", TWO_WAYS, TWO_WAYS, "--format", "lp"][..],
+            "has 2",
+        ),
         (&["model", TWO_WAYS], "--relax"),
-        (&["model", TWO_WAYS, "--relax", "--format", "lp"], "cannot be used"),
+        (
+            &["model", TWO_WAYS, "--relax", "--format", "lp"],
+            "cannot be used",
+        ),
     ] {
         let ran = bench(arguments, "");
         assert_eq!((ran.status, &*ran.stdout), (2, ""));
@@ -83,7 +96,10 @@ fn the_relaxation_gives_a_verdict_for_each_puzzle() {
 }
 
 fn solves_queens(line: &str, digit: char) -> bool {
-    let cells = || line.match_indices(digit).map(|(cell, _)| (cell / 9, cell % 9));
+    let cells = || {
+        line.match_indices(digit)
+            .map(|(cell, _)| (cell / 9, cell % 9))
+    };
     let rising: BTreeSet<_> = cells().map(|(row, column)| row + column).collect();
     let falling: BTreeSet<_> = cells().map(|(row, column)| 9 + row - column).collect();
     rising.len() == 9 && falling.len() == 9
@@ -91,7 +107,10 @@ fn solves_queens(line: &str, digit: char) -> bool {
 
 /// The grids printed, each checked, and the totals.
 fn queens(digits: u8, limit: &str) -> (BTreeSet<String>, String) {
-    let ran = bench(&["queens", "--digits", &digits.to_string(), "--limit", limit], "");
+    let ran = bench(
+        &["queens", "--digits", &digits.to_string(), "--limit", limit],
+        "",
+    );
     assert_eq!(ran.status, 0);
     for line in ran.stdout.lines() {
         let cells: Vec<u8> = line.bytes().map(|byte| byte - b'0').collect();
@@ -106,7 +125,12 @@ fn queens(digits: u8, limit: &str) -> (BTreeSet<String>, String) {
 fn seven_digits_can_be_queens_and_no_more() {
     let (sevens, totals) = queens(7, "8");
     assert_eq!(sevens.len(), 8);
-    for words in ["352 placements", "144 with", "80640 grids, 8 up to", "2 classes"] {
+    for words in [
+        "352 placements",
+        "144 with",
+        "80640 grids, 8 up to",
+        "2 classes",
+    ] {
         assert!(totals.contains(words), "{totals}");
     }
     assert!(queens(6, "10000").0.is_superset(&sevens));

@@ -50,6 +50,7 @@ pub(super) fn looks_typed(text: &str) -> bool {
     text.contains('\n')
         || json::start(&line).is_some()
         || fields::read_variant(&line, line.all()).is_some()
+        || (!has_extension && Typed::open(text, 1).is_some())
         || (!has_extension
             && ((text.len() >= 9 && 8 * is_cells >= 7 * line.plain.len())
                 || !fields::candidates(&line, &fields::tokens(&line), &decoder).is_empty()))
@@ -110,6 +111,9 @@ impl<'a> Parser<'a> {
 
     /// Gives what is whole so far, before a wait for more input.
     pub fn pause(&mut self, sink: &mut Sink) {
+        if matches!(&self.mode, Mode::Variant { typed, .. } if typed.is_one_line()) {
+            self.end_mode();
+        }
         if matches!(self.mode, Mode::Free) {
             self.records.pause();
             self.deliver(sink);
@@ -352,7 +356,12 @@ impl<'a> Parser<'a> {
         let tokens = fields::tokens(line);
         let candidates = fields::candidates(line, &tokens, &records.decoder);
         let variant = fields::read_variant(line, line.all());
-        let has_puzzle = !candidates.is_empty() || variant.is_some();
+        let has_puzzle = !candidates.is_empty()
+            || variant.is_some()
+            || self
+                .table
+                .as_ref()
+                .is_some_and(|table| table.holds_variant(line));
         if !has_puzzle
             && let Some(table) = Table::from_header(line)
             && fields::damaged_token(line, &tokens, 12).is_none()

@@ -5,6 +5,7 @@ use super::fields::{self, Habit, MADE_A_NUMBER, ONLY_SOLUTION};
 use super::line::{Line, Span, count};
 use super::looks::{Role, like_remnant, like_rounded_number, role};
 use super::quick::Quick;
+use crate::puzzle::{Variant, variants};
 
 /// The most characters in a row whose quoted field runs over several lines.
 const MAX_QUOTED: usize = 1 << 14;
@@ -40,6 +41,15 @@ impl Table {
             roles,
             column: None,
             unfinished: None,
+        })
+    }
+
+    /// Whether a line is a row of a results folder's variant, whose grid may be too small to notice.
+    pub fn holds_variant(&self, line: &Line) -> bool {
+        self.rules.is_some_and(|column| {
+            let (fields, _) = line.fields(|byte| byte == self.delimiter);
+            let rules = fields.get(column);
+            rules.is_some_and(|rules| variants::is_heading(&line.text(rules.clone())))
         })
     }
 
@@ -98,17 +108,21 @@ impl Table {
             .or_else(|| self.find_column(line, &fields, candidates));
         let column = column.ok_or_else(|| line.fault(0, ONLY_SOLUTION))?;
         let span = field(column);
-        if let Some(rules) = self.rules.map(field).filter(|rules| !rules.is_empty()) {
-            let message = "this row is a variant, which its grid alone does not describe; \
-                           read it from the file that it came from";
-            return Err(line.fault(rules.start, message));
-        }
         let boxes = self
             .boxes
             .and_then(|column| line.text(field(column)).parse().ok());
+        let rules = self.rules.map(field).filter(|rules| !rules.is_empty());
         // The commas of a game ID may not have been quoted.
-        let mut found = match fields::read_variant(line, span.start..line.plain.len()) {
-            Some(outcome) if line.bytes(&span).contains(&b':') => outcome?,
+        let mut found = match (
+            rules,
+            fields::read_variant(line, span.start..line.plain.len()),
+        ) {
+            (Some(rules), _) => {
+                let variant = line.text(rules.clone()).parse::<Variant>();
+                let variant = variant.map_err(|error| line.fault(rules.start, error))?;
+                Found::variant(variant.into(), line.number)
+            }
+            (_, Some(outcome)) if line.bytes(&span).contains(&b':') => outcome?,
             _ => fields::read_whole(line, span.clone(), boxes, habit.side, decoder)?,
         };
         if is_rounded(line.bytes(&span)) {

@@ -49,15 +49,15 @@ impl Typed {
         })
     }
 
+    /// Whether the opening line holds the whole puzzle.
+    pub fn is_one_line(&self) -> bool {
+        let opening = || self.text.split('#').next().unwrap_or_default();
+        !self.has_body && opening().contains(';')
+    }
+
     /// Takes the next line, which may be empty. False if the puzzle ended before it.
     pub fn take(&mut self, text: &str, line: u64) -> bool {
-        if !self.has_body
-            && self
-                .text
-                .split('#')
-                .next()
-                .is_some_and(|text| text.contains(';'))
-        {
+        if self.is_one_line() {
             return false;
         }
         let Some(first) = text.split_whitespace().next() else {
