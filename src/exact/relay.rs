@@ -63,7 +63,7 @@ impl<Search: Engine> Relay<Search> {
         let turn = match self.candidates {
             0..=TIGHT if self.sat.is_some() => LATER_TURN,
             0..=TIGHT => FIRST_TURN,
-            0..=LOOSE => LOOSE_TURN,
+            candidates if candidates <= LOOSE => LOOSE_TURN,
             _ => return question(&mut self.search, meter),
         };
         if let Some(answer) = meter.within(turn, |meter| question(&mut self.search, meter))? {
