@@ -1,12 +1,16 @@
 //! The candidates of a 9×9 grid, laid out so that one vector holds a cell of every box.
 
-/// The digits 1 to 9 as bits 0 to 8.
-pub(super) const ALL_DIGITS: u16 = 0x1ff;
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
+
+use super::lanes::{ALL_DIGITS, Boxes, all_digits, nine, table, three};
+
+/// The cells in reading order, each a digit or 0 for a blank.
+pub(super) type Digits = [u8; 81];
 
 /// The digits that each cell may still hold, as `self.0[place][lane]`.
 ///
-/// The place is the cell's position in its box, in reading order. The lane is its box,
-/// `4 * band + stack`, so that a band is one 64-bit word. The seven spare lanes stay zero.
+/// The place is the cell's position in its box, in reading order. The lane is its box.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Board(pub [[u16; 16]; 9]);
@@ -16,31 +20,18 @@ const fn place_and_lane(row: usize, column: usize) -> (usize, usize) {
 }
 
 impl Board {
-    /// The board of 81 cells, each a digit or 0 for a blank.
-    #[inline]
-    pub fn new(cells: &[u8]) -> Self {
-        // A row for every byte spares a bounds check for each cell.
-        const CANDIDATES: [u16; 256] = {
-            let mut table = [ALL_DIGITS; 256];
-            let mut digit = 1;
-            while digit <= 9 {
-                table[digit] = 1 << (digit - 1);
-                digit += 1;
-            }
-            table
-        };
+    /// The board of a full grid.
+    pub fn solved(cells: &[u8]) -> Self {
         let mut board = Self([[0; 16]; 9]);
-        for (row, digits) in cells[..81].chunks_exact(9).enumerate() {
-            for (column, &digit) in digits.iter().enumerate() {
-                let (place, lane) = place_and_lane(row, column);
-                board.0[place][lane] = CANDIDATES[usize::from(digit)];
-            }
+        for (cell, digit) in cells.iter().enumerate() {
+            let (place, lane) = place_and_lane(cell / 9, cell % 9);
+            board.0[place][lane] = 1 << (digit - 1);
         }
         board
     }
 
-    /// The cells in reading order, with 0 for those that are not down to one digit.
-    pub fn digits(&self) -> [u8; 81] {
+    /// The cells of a solved board, in reading order.
+    pub fn digits(&self) -> Digits {
         const DIGITS: [u8; 512] = {
             let mut table = [0; 512];
             let mut digit = 1;
@@ -59,9 +50,49 @@ impl Board {
         }
         cells
     }
+}
 
-    pub fn set(&mut self, cell: usize, digit: u8) {
-        let (place, lane) = place_and_lane(cell / 9, cell % 9);
-        self.0[place][lane] = 1 << (digit - 1);
+/// A [`Board`] in registers, by row and column within the box.
+#[derive(Clone, Copy)]
+pub(super) struct Cells<S: Simd>(pub [[Boxes<S>; 3]; 3]);
+
+impl<S: Simd> Cells<S> {
+    /// Each blank with all nine digits; the first round of rules takes out those given nearby.
+    #[inline(always)]
+    pub fn new(simd: S, digits: &Digits) -> Self {
+        let low = table(
+            simd,
+            [0xff, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0],
+        );
+        let high = table(simd, [1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
+        Self(nine!(|row, column| {
+            // Eight cells of this row in each band, ending within the row.
+            let (skipped, first) = (column / 2, (column - column / 2) as u8);
+            let [a, b, c] = three!(|band| {
+                let cells = &digits[27 * band + 9 * row + skipped..];
+                u64::from_ne_bytes(*cells.first_chunk().expect("a row has nine cells"))
+            });
+            let cells = u64x4::simd_from(simd, [a, b, c, 0]).to_bytes();
+            // Both bytes of a lane get the digit of its cell, to look up in one table each.
+            let stacks = table(simd, [0, 0, 3, 3, 6, 6, 0, 0, 8, 8, 11, 11, 14, 14, 8, 8]);
+            let cells = cells.swizzle_dyn_within_blocks(stacks + first);
+            let low: Boxes<S> = low.swizzle_dyn_within_blocks(cells).bitcast();
+            let high: Boxes<S> = high.swizzle_dyn_within_blocks(cells).bitcast();
+            (low & 0xff | high << 8) & all_digits(simd)
+        }))
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, board: &Board) -> Self {
+        Self(nine!(|row, column| Boxes::load_array_ref(
+            simd,
+            &board.0[3 * row + column]
+        )))
+    }
+
+    #[inline(always)]
+    pub fn store(&self) -> Board {
+        let [[a, b, c], [d, e, f], [g, h, i]] = nine!(|row, column| self.0[row][column].to_array());
+        Board([a, b, c, d, e, f, g, h, i])
     }
 }

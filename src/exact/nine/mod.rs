@@ -4,14 +4,16 @@
 //! has is chosen at run time. All of them visit the same nodes.
 
 mod board;
+mod guess;
+mod lanes;
 mod rules;
 
 use std::ops::ControlFlow;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use self::board::Board;
-use self::rules::{Cells, Verdict};
+use self::board::{Board, Cells, Digits};
+use self::rules::Verdict;
 use super::probes::{self, Engine};
 use super::{Order, Run, Visitor, cover, stop_if};
 use crate::budget::{Exhausted, Meter};
@@ -27,22 +29,26 @@ const SHORT_PATIENCE: u32 = 100;
 pub(super) struct Nine<'a> {
     sudoku: &'a Sudoku,
     /// The givens and the fixed digits.
-    board: Board,
+    fixed: Digits,
 }
 
 impl<'a> Nine<'a> {
     /// The engine for a puzzle with 3×3 boxes.
     #[inline]
     pub fn new(sudoku: &'a Sudoku) -> Self {
-        let board = Board::new(sudoku.givens().cells());
-        Self { sudoku, board }
+        let fixed = sudoku
+            .givens()
+            .cells()
+            .try_into()
+            .expect("a 9×9 has 81 cells");
+        Self { sudoku, fixed }
     }
 
     /// The number of solutions, up to a limit of at least 1.
     #[inline]
     pub fn count(&self, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
         let mut found = 0;
-        self.run(&self.board, PATIENCE, meter, &mut |_| {
+        self.run(&self.fixed, PATIENCE, meter, &mut |_| {
             found += 1;
             stop_if(found == limit)
         })?;
@@ -51,7 +57,7 @@ impl<'a> Nine<'a> {
 
     /// Shows each solution to `visit` until it breaks.
     pub fn search(&self, meter: &mut Meter, visit: Visitor<Grid>) -> Result<(), Exhausted> {
-        self.run(&self.board, PATIENCE, meter, &mut |solution| {
+        self.run(&self.fixed, PATIENCE, meter, &mut |solution| {
             visit(&self.grid(solution))
         })
     }
@@ -59,7 +65,7 @@ impl<'a> Nine<'a> {
     pub fn smallest(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
         // Most puzzles are unique, and one search for a second solution is cheaper than probes.
         let (mut witness, mut several) = (None, false);
-        self.run(&self.board, PATIENCE, meter, &mut |solution| {
+        self.run(&self.fixed, PATIENCE, meter, &mut |solution| {
             several = witness.replace(self.grid(solution)).is_some();
             stop_if(several)
         })?;
@@ -71,7 +77,7 @@ impl<'a> Nine<'a> {
         let mut first = None;
         descend(
             Level::new(),
-            &self.board,
+            &self.fixed,
             Order::Reading,
             SHORT_PATIENCE,
             meter,
@@ -88,7 +94,7 @@ impl<'a> Nine<'a> {
 
     fn first(
         &self,
-        root: &Board,
+        root: &Digits,
         patience: u32,
         meter: &mut Meter,
     ) -> Result<Option<Grid>, Exhausted> {
@@ -102,7 +108,7 @@ impl<'a> Nine<'a> {
 
     fn run(
         &self,
-        root: &Board,
+        root: &Digits,
         patience: u32,
         meter: &mut Meter,
         visit: Visitor<Board>,
@@ -110,8 +116,10 @@ impl<'a> Nine<'a> {
         match descend(Level::new(), root, Order::Tightest, patience, meter, visit)? {
             Run::Finished => Ok(()),
             Run::Abandoned => {
-                let sudoku = self.sudoku.with_givens(&root.digits());
-                cover::search(&sudoku, meter, &mut |grid| visit(&Board::new(grid.cells())))
+                let sudoku = self.sudoku.with_givens(root);
+                cover::search(&sudoku, meter, &mut |grid| {
+                    visit(&Board::solved(grid.cells()))
+                })
             }
         }
     }
@@ -123,7 +131,7 @@ impl<'a> Nine<'a> {
 
 impl Engine for Nine<'_> {
     fn witness(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
-        self.first(&self.board, PATIENCE, meter)
+        self.first(&self.fixed, PATIENCE, meter)
     }
 
     fn probe(
@@ -132,20 +140,20 @@ impl Engine for Nine<'_> {
         digit: u8,
         meter: &mut Meter,
     ) -> Result<Option<Grid>, Exhausted> {
-        let mut board = self.board;
-        board.set(cell, digit);
-        self.first(&board, SHORT_PATIENCE, meter)
+        let mut root = self.fixed;
+        root[cell] = digit;
+        self.first(&root, SHORT_PATIENCE, meter)
     }
 
     fn fix(&mut self, cell: usize, digit: u8) {
-        self.board.set(cell, digit);
+        self.fixed[cell] = digit;
     }
 }
 
 /// The search, with the instructions of `level`.
 fn descend(
     level: Level,
-    root: &Board,
+    root: &Digits,
     order: Order,
     patience: u32,
     meter: &mut Meter,
@@ -158,7 +166,7 @@ fn descend(
 #[inline(always)]
 fn depth_first<S: Simd>(
     simd: S,
-    root: &Board,
+    root: &Digits,
     order: Order,
     patience: u32,
     meter: &mut Meter,
@@ -166,7 +174,7 @@ fn depth_first<S: Simd>(
 ) -> Result<Run, Exhausted> {
     meter.tick()?;
     let mut patience = u64::from(patience);
-    let mut cells = Cells::load(simd, root);
+    let mut cells = Cells::new(simd, root);
     let mut untried: Vec<Board> = Vec::new();
     loop {
         match cells.propagate(simd) {
@@ -222,7 +230,7 @@ mod tests {
         let mut rng = Rng::new(1);
         for givens in (0..40).cycle().take(120) {
             let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut rng);
-            let root = Board::new(sudoku.givens().cells());
+            let root = Nine::new(&sudoku).fixed;
             let order = [Order::Tightest, Order::Reading][rng.below(2)];
             let portable =
                 trace(|meter, visit| descend(Level::baseline(), &root, order, 200, meter, visit));
@@ -259,7 +267,7 @@ mod tests {
             let solutions = [0, 3, u32::MAX].map(|patience| {
                 let mut all = Vec::new();
                 let run = nine.run(
-                    &nine.board,
+                    &nine.fixed,
                     patience,
                     &mut Meter::unlimited(),
                     &mut |board| {
