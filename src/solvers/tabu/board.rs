@@ -265,7 +265,7 @@ mod tests {
                     let (cell, digit) = (usize::from(candidate.cell), candidate.digit);
                     let peers = holders(&cells, cell, digit);
                     let weight = |&peer| 1 + extra.get(&(cell, peer)).unwrap_or(&0);
-                    assert_eq!(cost, peers.iter().map(weight).sum());
+                    assert_eq!(cost, peers.iter().map(weight).sum::<i32>());
                     if digit == cells[cell] {
                         assert_eq!(board.clashing().contains(&candidate.cell), cost > 0);
                         ends += peers.len() as u32;
