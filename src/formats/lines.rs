@@ -201,9 +201,9 @@ fn decode(raw: &mut Vec<u8>, big_endian: bool, is_last: bool) -> Vec<u8> {
     text.into_bytes()
 }
 
-/// Whether no text would hold this byte. Old editors end a file with 0x1a.
+/// Whether no text would hold this byte. Old editors end a file with 0x1a, and colours begin with 0x1b.
 pub(super) fn is_control(byte: u8) -> bool {
-    byte.is_ascii_control() && !matches!(byte, b'\t'..=b'\r' | 0x1a)
+    byte.is_ascii_control() && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)
 }
 
 /// One byte in nine of noise is a control; a stray one in text only spoils its own record.

@@ -36,6 +36,9 @@ pub(crate) use write::{Layout, write_grid};
 
 use crate::puzzle::{BoxShape, Puzzle};
 
+/// The records read at a time.
+const BATCH: usize = 256;
+
 /// What the content of an input cannot always tell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,12 +59,42 @@ pub struct NamedPuzzle {
     pub puzzle: Puzzle,
 }
 
+/// Hands each record of the inputs to `visit`, in order and in constant memory. Reading goes on
+/// after a bad record, and fails only if an input is not there.
+///
+/// ```
+/// use sudoku_bench::formats::{Input, ReadOptions, for_each_record};
+///
+/// let input = Input::from_argument("12....1.2......1\n12....1.2.....1\n");
+/// let mut lines = Vec::new();
+/// for_each_record(&[input], &ReadOptions::default(), |record| {
+///     lines.extend(record.err().and_then(|error| error.position()).map(|(line, _)| line));
+/// })?;
+/// assert_eq!(lines, [2]);
+/// # Ok::<(), sudoku_bench::formats::ReadError>(())
+/// ```
+pub fn for_each_record(
+    inputs: &[Input],
+    options: &ReadOptions,
+    mut visit: impl FnMut(Result<&Puzzle, &ReadError>),
+) -> Result<(), ReadError> {
+    let sources = Sources::find(inputs)?;
+    let (mut reader, mut entries) = (Reader::new(&sources, options), Vec::new());
+    while reader.read(&mut entries, BATCH) {
+        for entry in &entries {
+            visit(entry.as_ref().map(|record| &record.puzzle));
+        }
+        entries.clear();
+    }
+    Ok(())
+}
+
 /// Reads every puzzle of the inputs, in order. The first bad record is the error.
 pub fn load(inputs: &[Input], options: &ReadOptions) -> Result<Vec<NamedPuzzle>, ReadError> {
     let sources = Sources::find(inputs)?;
     let mut reader = Reader::new(&sources, options).keeping_labels();
     let (mut records, mut entries) = (Vec::new(), Vec::new());
-    while reader.read(&mut entries, 256) {
+    while reader.read(&mut entries, BATCH) {
         for entry in entries.drain(..) {
             records.push(entry?);
         }

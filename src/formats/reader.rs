@@ -32,9 +32,9 @@ pub(crate) type Entry = Result<Record, ReadError>;
 
 /// Where a parser puts what it finds.
 pub(super) struct Sink<'a> {
-    entries: &'a mut Vec<Entry>,
-    source: usize,
-    name: &'a str,
+    pub entries: &'a mut Vec<Entry>,
+    pub source: usize,
+    pub name: &'a str,
 }
 
 impl Sink<'_> {

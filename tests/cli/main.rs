@@ -2,5 +2,6 @@
 
 mod generate;
 mod model;
+mod reading;
 mod support;
 mod variants;

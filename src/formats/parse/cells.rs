@@ -8,6 +8,8 @@ use crate::puzzle::MAX_SIDE;
 pub(super) const NOTHING: u8 = b' ';
 /// The mark of a blank that is `-1`, `null` or the like.
 pub(super) const NULL: u8 = b'n';
+/// The mark of a blank that is `NaN`, `n/a` or the like.
+pub(super) const MISSING: u8 = b'm';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Symbol {
@@ -118,29 +120,40 @@ pub(super) fn is_separator(byte: u8) -> bool {
 
 /// The symbol of a token that is one cell.
 pub(super) fn single(token: &[u8]) -> Option<Symbol> {
-    const NULLS: [&[u8]; 7] = [b"-1", b"-1.0", b"null", b"none", b"nan", b"n/a", b"#n/a"];
+    let is_any = |words: &[&[u8]]| words.iter().any(|word| word.eq_ignore_ascii_case(token));
     Some(match token {
         [] => Symbol::Blank(NOTHING),
         [mark] if is_mark(*mark) => Symbol::Blank(*mark),
         [character] if character.is_ascii_alphanumeric() => Symbol::Character(*character),
         [mark, again] if mark == again && is_mark(*mark) => Symbol::Blank(*mark),
-        b"NA" => Symbol::Blank(NULL),
-        _ if NULLS.iter().any(|null| null.eq_ignore_ascii_case(token)) => Symbol::Blank(NULL),
-        _ => {
-            let digits = token.iter().take_while(|byte| byte.is_ascii_digit());
-            let (whole, fraction) = token.split_at(digits.count());
-            let is_whole = match fraction {
-                [b'.' | b',', zeros @ ..] => zeros.iter().all(|&zero| zero == b'0'),
-                _ => fraction.is_empty(),
-            };
-            let is_short = matches!(whole, [_] | [_, _] | [b'1', _, _]);
-            let number = str::from_utf8(whole).ok().filter(|_| is_whole && is_short);
-            match number?.parse().ok()? {
-                digit @ 0..=9 => Symbol::Character(b'0' + digit),
-                number => Symbol::Number(number),
-            }
-        }
+        [b'0'..=b'9' | b'-', ..] => match whole_number(token)? {
+            -1 => Symbol::Blank(NULL),
+            digit @ 0..=9 => Symbol::Character(b'0' + digit as u8),
+            number => Symbol::Number(number.try_into().ok()?),
+        },
+        _ if is_any(&[b"null", b"none"]) => Symbol::Blank(NULL),
+        _ if token == b"NA" || is_any(&[b"nan", b"n/a", b"#n/a"]) => Symbol::Blank(MISSING),
+        _ => return None,
     })
+}
+
+/// A number below 200, also as programs save it: `5.0`, `5,00` or `5.0e+00`.
+fn whole_number(token: &[u8]) -> Option<i16> {
+    let text = str::from_utf8(token).ok()?;
+    if text.contains(['e', 'E']) && text[1..].contains(['+', '-']) {
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        return (number.fract() == 0.0 && number.abs() < 200.0).then_some(number as i16);
+    }
+    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    // Three digits are more often three cells.
+    let is_short = matches!(
+        whole.as_bytes(),
+        b"-1" | [b'0'..=b'9'] | [b'0'..=b'9', _] | [b'1', _, _]
+    );
+    whole
+        .parse()
+        .ok()
+        .filter(|_| is_short && fraction.bytes().all(|zero| zero == b'0'))
 }
 
 /// Every character that is not a separator ends up in some cell, if only in a bad one.

@@ -1,6 +1,6 @@
 //! From a square of cells to a puzzle: its boxes and its alphabet.
 
-use super::cells::{Cell, Spacing, Symbol};
+use super::cells::{Cell, MISSING, NOTHING, Spacing, Symbol};
 use crate::formats::error::Fault;
 use crate::formats::{Alphabet, Notation, ReadOptions};
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
@@ -77,16 +77,12 @@ impl Decoder<'_> {
             None => BoxShape::for_side(side).map_err(|error| first.fault(error))?,
         };
         let (sudoku, notation) = self.choose(cells, spacing, shape)?;
-        let empty = || cells.iter().filter(|cell| cell.is_empty());
-        let blanks = cells.len() - sudoku.givens().filled();
-        if let Some(cell) = empty().next().filter(|_| 2 * empty().count() < blanks) {
-            return Err(cell.fault("expected a digit or a mark like the other blanks, found nothing; fill in this cell"));
-        }
+        check_no_cell_lost(cells, cells.len() - sudoku.givens().filled())?;
         if side > 9 && sudoku.givens().filled() > 0 {
             self.last_notation = Some(notation.clone());
         }
-        let lower = cells.iter().filter_map(Cell::letter).next();
-        let notation = match (notation, lower) {
+        let letter = cells.iter().filter_map(Cell::letter).next();
+        let notation = match (notation, letter) {
             _ if side <= 9 => Notation::Numbers,
             (Notation::Characters(alphabet), Some(letter)) => {
                 Notation::Characters(alphabet.in_case(letter.is_ascii_lowercase()))
@@ -172,6 +168,22 @@ impl Decoder<'_> {
                 .collect()),
         }
     }
+}
+
+/// An empty field or a `NaN` is a blank only where blanks are usually written so.
+fn check_no_cell_lost(cells: &[Cell], blanks: usize) -> Result<(), Fault> {
+    for mark in [NOTHING, MISSING] {
+        let mut marked = cells
+            .iter()
+            .filter(|cell| cell.symbol == Symbol::Blank(mark));
+        if let Some(first) = marked.next()
+            && 2 * (1 + marked.count()) < blanks
+        {
+            return Err(first
+                .fault("expected a digit, or a blank written like the others; fill in this cell"));
+        }
+    }
+    Ok(())
 }
 
 /// The cells as one notation has them.

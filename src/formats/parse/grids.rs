@@ -5,8 +5,10 @@ use super::cells::{Cell, NULL, Symbol};
 use super::digits::{Decoder, Outcome, is_sound};
 use super::fields::read_cells;
 use super::row::{Row, keep, solid, usual_width};
+use super::square::{read_grid, wrong_height};
 use super::{art, sheet};
-use crate::puzzle::{BoxShape, MAX_SIDE, ShapeError};
+use crate::formats::error::Fault;
+use crate::puzzle::{BoxShape, MAX_SIDE, Sudoku};
 
 /// The widest row with one character a cell in a usual alphabet, and a stray one or two.
 pub(super) const WIDEST_PACKED: usize = 38;
@@ -312,56 +314,6 @@ fn same_size(rows: &[Row]) -> usize {
     })
 }
 
-/// Reads rows, at least one and none of them without cells, as a single grid.
-fn read_grid(rows: &[Row], side: usize, decoder: &mut Decoder) -> Outcome {
-    let cells: Vec<_> = rows.iter().flat_map(|row| &row.cells).copied().collect();
-    let first = &cells[0];
-    if side > MAX_SIDE {
-        return Err(first.fault(ShapeError::Side(side)));
-    }
-    if let Some(cell) = cells.iter().find(|cell| cell.symbol == Symbol::PencilMarks) {
-        return Err(cell.fault(super::digits::PENCIL_MARKS));
-    }
-    if let Some(row) = rows.iter().find(|row| row.width() != side) {
-        let is_bad = |cell: &&Cell| matches!(cell.symbol, Symbol::Bad(_));
-        let at = row
-            .cells
-            .iter()
-            .find(is_bad)
-            .or(row.cells.get(side))
-            .or(row.cells.last());
-        return Err(at.unwrap_or(first).fault(format_args!(
-            "expected {side} cells like the other rows, found {}; correct this row",
-            row.width()
-        )));
-    }
-    if rows.len() != side {
-        return Err(wrong_height(first, rows, side));
-    }
-    let heading = &rows[0].heading;
-    if let Some(order) = heading.order()
-        && !heading.states_side(side)
-        && cells.iter().any(|cell| cell.symbol == Symbol::Blank(NULL))
-    {
-        return Err(first.fault(format_args!(
-            "order {order} means rows of {} cells, but these have {side}; correct the first line",
-            order * order
-        )));
-    }
-    decoder.read(&cells, rows[0].spacing, drawn_boxes(rows))
-}
-
-/// The boxes that bars mark out, unless the rules across say otherwise.
-fn drawn_boxes(rows: &[Row]) -> Option<BoxShape> {
-    let (side, width) = (rows.len(), rows[0].box_width()?);
-    let height = side / width;
-    let agrees = |(index, row): (usize, &Row)| {
-        row.box_width() == Some(width) && (row.gap == 0 || index.is_multiple_of(height))
-    };
-    let is_drawn = width > 1 && height > 1 && rows.iter().enumerate().all(agrees);
-    BoxShape::new(height, width).ok().filter(|_| is_drawn)
-}
-
 /// Whether digits up to 9 repeat in a row, a column or a default box.
 fn has_clash(cells: &[Cell], side: usize) -> bool {
     let digits: Vec<_> = cells
@@ -370,22 +322,11 @@ fn has_clash(cells: &[Cell], side: usize) -> bool {
         .collect();
     let sudoku = BoxShape::for_side(side)
         .ok()
-        .and_then(|shape| crate::puzzle::Sudoku::new(shape, &digits).ok());
+        .and_then(|shape| Sudoku::new(shape, &digits).ok());
     sudoku.is_none_or(|sudoku| sudoku.clash().is_some())
 }
 
-fn wrong_height(at: &Cell, rows: &[Row], side: usize) -> crate::formats::error::Fault {
-    let line = |row: &Row| row.cells.first().map_or(at.line, |cell| cell.line);
-    at.fault(format_args!(
-        "rows of {side} cells need {side} rows to a grid, but lines {} to {} have {}; look for a \
-         missing or spare row, and mark the cells of an empty row with 0",
-        line(&rows[0]),
-        line(&rows[rows.len() - 1]),
-        rows.len()
-    ))
-}
-
-fn two_readings(at: &Cell, rows: usize, width: usize) -> crate::formats::error::Fault {
+fn two_readings(at: &Cell, rows: usize, width: usize) -> Fault {
     let small = width.isqrt();
     let flag = |side| {
         BoxShape::for_side(side)

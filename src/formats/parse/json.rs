@@ -12,6 +12,8 @@ use crate::puzzle::MAX_SIDE;
 /// A list of grids, each a list of rows, each a list of cells. Objects may nest as deep.
 const MAX_DEPTH: usize = 3;
 
+const NOT_A_LIST: &str = "expected a row or a grid like the others; restore it or remove it";
+
 /// The brackets that are open.
 #[derive(Default)]
 pub(super) struct Json {
@@ -25,6 +27,7 @@ struct Frame {
     line: u64,
     index: usize,
     cells: Vec<Cell>,
+    has_members: bool,
     /// In an object, what the last key says of its value.
     role: Option<Role>,
     expects_key: bool,
@@ -130,7 +133,7 @@ impl Json {
         }
     }
 
-    fn open(&mut self, line: &Line, index: usize, records: &Records) -> Result<(), Fault> {
+    fn open(&mut self, line: &Line, index: usize, records: &mut Records) -> Result<(), Fault> {
         let closer = if line.plain[index] == b'[' {
             b']'
         } else {
@@ -147,7 +150,14 @@ impl Json {
                            give a grid as a list of rows, or a list of such grids";
             return Err(line.fault(index, message));
         }
+        if let Some(parent) = self.frames.last_mut() {
+            parent.has_members = true;
+            if let Some(cell) = std::mem::take(&mut parent.cells).first() {
+                records.refuse(cell.fault(NOT_A_LIST));
+            }
+        }
         self.frames.push(Frame {
+            has_members: false,
             closer,
             line: line.number,
             index,
@@ -175,6 +185,10 @@ impl Json {
             .frames
             .last()
             .is_some_and(|parent| parent.closer == b'}');
+        let is_bare = self.frames.iter().all(|parent| parent.closer == b']');
+        if !frame.has_members && frame.closer == b']' && is_bare && self.is_open() {
+            records.refuse(line.fault(index, NOT_A_LIST));
+        }
         let is_detail = is_in_object && frame.cells.len() < FEWEST_CELLS;
         if !frame.cells.is_empty() && !is_detail {
             records.add_row(Row::new(frame.cells, Spacing::Spaced));
@@ -203,6 +217,9 @@ impl Json {
 
     fn value(&mut self, line: &Line, span: Span, is_quoted: bool, records: &mut Records) {
         let text = line.bytes(&span);
+        if let Some(frame) = self.frames.last_mut() {
+            frame.has_members = true;
+        }
         if let Some(object) = self.frames.last_mut().filter(|frame| frame.expects_key) {
             object.role = role(text);
             object.promises_puzzle |=

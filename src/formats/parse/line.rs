@@ -37,7 +37,10 @@ impl Line {
                 written,
             };
         }
+        let mut is_in_colour_code = false;
         let mut add = |character| match character {
+            '\u{1b}' => is_in_colour_code = true,
+            _ if is_in_colour_code => is_in_colour_code = "[;0123456789".contains(character),
             '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
             // Word processors make one character of three blanks.
             '…' => written.extend(['.'; 3]),
@@ -58,6 +61,13 @@ impl Line {
     pub fn joined(&self, next: &Line) -> Self {
         let text = format!("{} {}", self.text(self.all()), next.text(next.all()));
         Self::new(self.number, text.as_bytes())
+    }
+
+    /// Drops a comment at the end, which begins with a `#` between spaces.
+    pub fn drop_comment(&mut self) {
+        if let Some(start) = memchr::memmem::find(&self.plain, b" # ") {
+            self.plain.truncate(start);
+        }
     }
 
     pub fn all(&self) -> Span {

@@ -1,7 +1,7 @@
 //! What a stretch of text looks like. These tests keep a damaged puzzle from passing as a title,
 //! so they lean towards puzzles: a title taken for one costs an error, never a wrong answer.
 
-use super::cells::{Cell, Spacing, Symbol, is_cell, is_mark, is_separator};
+use super::cells::{Cell, Spacing, Symbol, is_cell, is_mark, is_separator, single};
 use super::digits::Decoder;
 use super::line::{Line, count, is_letter};
 use crate::formats::Notation;
@@ -13,7 +13,10 @@ pub(super) const FEWEST_CELLS: usize = 16;
 /// Whether a token is a whole puzzle, sound or damaged.
 pub(super) fn like_puzzle(token: &[u8], decoder: &Decoder) -> bool {
     let length = token.len();
-    if length < FEWEST_CELLS || starts_with_date(token) {
+    if length < FEWEST_CELLS
+        || starts_with_date(token)
+        || (token.contains(&b'+') && single(token).is_some())
+    {
         return false;
     }
     if token.iter().all(|byte| b"-_*+~".contains(byte)) {
@@ -24,7 +27,8 @@ pub(super) fn like_puzzle(token: &[u8], decoder: &Decoder) -> bool {
     let cells = count(token, |byte| {
         is_cell(byte) || byte == b'/' || is_stated(byte)
     });
-    if 4 * cells >= 3 * length {
+    let is_address = token.starts_with(b"//");
+    if 4 * cells >= 3 * length || (length == 81 && !is_address) {
         return true;
     }
     // Letters of one case may be digits too, but addresses and file names are in small letters.
@@ -35,9 +39,7 @@ pub(super) fn like_puzzle(token: &[u8], decoder: &Decoder) -> bool {
         _ if capitals > small => 40,
         _ => 100,
     };
-    length >= shortest
-        && !token.starts_with(b"//")
-        && 10 * (cells + capitals.max(small)) >= 9 * length
+    length >= shortest && !is_address && 10 * (cells + capitals.max(small)) >= 9 * length
 }
 
 /// Whether a token may be what is left of a puzzle that was cut short.
@@ -87,9 +89,12 @@ pub(super) fn like_row(line: &Line, cells: &[Cell], spacing: Spacing, decoder: &
         let foreign = letters.filter(|&&byte| !is_cell(byte) && !is_digit(byte));
         foreign.count() >= 2 && !token.iter().any(u8::is_ascii_digit)
     };
+    // Such as `c1,c2,c3`.
+    let is_label = |token: &[u8]| is_letter(token[0]) && !is_cell(token[0]) && !is_digit(token[0]);
+    let mut texts = tokens.iter().map(|token| line.bytes(token));
     if spacing == Spacing::Packed
         && tokens.len() > 1
-        && tokens.iter().any(|token| is_word(line.bytes(token)))
+        && (texts.clone().any(is_word) || texts.all(is_label))
     {
         return false;
     }

@@ -18,7 +18,7 @@ pub(super) struct Flow {
 }
 
 /// The numbers of a line that has only short ones.
-pub(super) fn numbers(line: &Line) -> Option<Vec<Span>> {
+fn numbers(line: &Line) -> Option<Vec<Span>> {
     let tokens = line.tokens(line.all(), |byte| matches!(byte, b' ' | b'\t'));
     let is_short = |token: &Span| token.len() <= 3 && integer(line.bytes(token)).is_some();
     tokens.iter().all(is_short).then_some(tokens)
@@ -26,7 +26,8 @@ pub(super) fn numbers(line: &Line) -> Option<Vec<Span>> {
 
 impl Flow {
     /// Begins with the numbers of a line, if they follow or hold a head and are no row.
-    pub fn open(heading: &Heading, line: &Line, numbers: &[Span]) -> Option<Self> {
+    pub fn open(heading: &Heading, line: &Line) -> Option<Self> {
+        let numbers = &numbers(line)?[..];
         let (order, numbers) = match heading.order() {
             Some(order) => (order, numbers),
             None => {
@@ -58,9 +59,14 @@ impl Flow {
         self.cells.len() < self.side * self.side && self.cells.len().is_multiple_of(self.per_line)
     }
 
-    pub fn take(&mut self, line: &Line, numbers: &[Span]) {
-        self.cells
-            .extend(numbers.iter().map(|number| Cell::of_token(line, number)));
+    /// False if the line is not numbers.
+    pub fn take(&mut self, line: &Line) -> bool {
+        let Some(numbers) = numbers(line) else {
+            return false;
+        };
+        let cells = numbers.iter().map(|number| Cell::of_token(line, number));
+        self.cells.extend(cells);
+        true
     }
 
     pub fn finish(self, decoder: &mut Decoder) -> Outcome {

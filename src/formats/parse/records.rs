@@ -9,7 +9,7 @@ use super::row::{Heading, Row};
 use crate::formats::ReadOptions;
 use crate::formats::error::Fault;
 use crate::formats::reader::{Label, Sink};
-use crate::puzzle::MAX_SIDE;
+use crate::puzzle::{MAX_SIDE, ShapeError};
 
 /// The most rows held back to see whether they make whole grids.
 const MAX_ROWS: usize = 1200;
@@ -258,9 +258,7 @@ impl<'a> Records<'a> {
         let heading = std::mem::take(&mut self.heading);
         if let Some(&(line, number)) = heading.numbers.first() {
             let fault = match heading.order().map(|order| order * order) {
-                Some(side) if side > MAX_SIDE => {
-                    Fault::new(line, 1, crate::puzzle::ShapeError::Side(side))
-                }
+                Some(side) if side > MAX_SIDE => Fault::new(line, 1, ShapeError::Side(side)),
                 _ => stray(line, number),
             };
             self.add(Err(fault), None);

@@ -5,7 +5,7 @@ use super::fields::{self, Habit, MADE_A_NUMBER, ONLY_SOLUTION};
 use super::line::{Line, Span, count};
 use super::looks::{Role, like_remnant, like_rounded_number, role};
 use super::quick::Quick;
-use crate::puzzle::{Variant, variants};
+use crate::formats::error::Fault;
 
 /// The most characters in a row whose quoted field runs over several lines.
 const MAX_QUOTED: usize = 1 << 14;
@@ -57,14 +57,16 @@ impl Table {
         self.column.is_some()
     }
 
-    /// Whether a line has fields in more than the first of this table's columns.
-    pub fn spans(&self, line: &Line) -> bool {
-        let text = line.bytes(&line.trim(line.all(), b" ,;\t"));
-        text.contains(&self.delimiter)
-    }
-
-    pub fn is_delimited(&self, line: &Line) -> bool {
-        line.plain.contains(&self.delimiter)
+    /// Whether a line is one of its rows, sound or damaged, and not a title or another form.
+    pub fn claims(&self, line: &Line, has_puzzle: bool, is_grid_row: bool) -> bool {
+        let content = line.bytes(&line.trim(line.all(), b" ,;\t"));
+        let has_two_fields = content.contains(&self.delimiter);
+        let is_delimited = line.plain.contains(&self.delimiter);
+        if self.is_confirmed() {
+            has_two_fields || (is_delimited && (has_puzzle || is_grid_row))
+        } else {
+            (is_delimited && has_puzzle) || (has_two_fields && !is_grid_row)
+        }
     }
 
     pub fn quick(&self) -> Option<Quick> {
@@ -103,26 +105,33 @@ impl Table {
             let end = line.plain.len();
             fields.get(column).cloned().unwrap_or(end..end)
         };
-        let column = self
-            .column
-            .or_else(|| self.find_column(line, &fields, candidates));
+        // The commas of a game ID may not have been quoted, so it is sought in the whole line.
+        let game = fields::read_variant(line, line.all()).filter(|_| self.rules.is_none());
+        let is_game = |field: &Span| fields::read_variant(line, field.clone()).is_some();
+        let has_colon = |field: &Span| line.bytes(field).contains(&b':');
+        let game_column = || {
+            game.as_ref().and_then(|_| {
+                fields
+                    .iter()
+                    .position(is_game)
+                    .or(fields.iter().position(has_colon))
+            })
+        };
+        let column = self.column.or_else(game_column);
+        let column = column.or_else(|| self.find_column(line, &fields, candidates));
         let column = column.ok_or_else(|| line.fault(0, ONLY_SOLUTION))?;
         let span = field(column);
         let boxes = self
             .boxes
             .and_then(|column| line.text(field(column)).parse().ok());
         let rules = self.rules.map(field).filter(|rules| !rules.is_empty());
-        // The commas of a game ID may not have been quoted.
-        let mut found = match (
-            rules,
-            fields::read_variant(line, span.start..line.plain.len()),
-        ) {
+        let mut found = match (rules, game) {
             (Some(rules), _) => {
                 let variant = line.text(rules.clone()).parse::<Variant>();
                 let variant = variant.map_err(|error| line.fault(rules.start, error))?;
                 Found::variant(variant.into(), line.number)
             }
-            (_, Some(outcome)) if line.bytes(&span).contains(&b':') => outcome?,
+            (_, Some(outcome)) if has_colon(&span) => outcome?,
             _ => fields::read_whole(line, span.clone(), boxes, habit.side, decoder)?,
         };
         if is_rounded(line.bytes(&span)) {
@@ -179,8 +188,10 @@ impl Table {
         column: usize,
         found: &Found,
         candidates: &[Span],
-    ) -> Result<(), crate::formats::error::Fault> {
-        let span = &fields[column];
+    ) -> Result<(), Fault> {
+        let Some(span) = fields.get(column) else {
+            return Ok(());
+        };
         let solution = self
             .roles
             .iter()

@@ -9,11 +9,8 @@ const STORED: &str =
     "....2..39/92.34..57/6......84/5.2.3..../..68.7.9./..8..2463/1...63.2./8..2.1.../...4.9..5";
 const SMALL: &str = "12....1.2......1";
 
-fn solution() -> String {
-    let puzzle: crate::puzzle::Sudoku = STORED.parse().unwrap();
-    let solved = crate::exact::smallest(&puzzle.into(), &mut crate::budget::Meter::unlimited());
-    solved.unwrap().unwrap().to_string().replace('/', "")
-}
+const SOLVED: &str =
+    "485726139921348657637195284592634871346817592718952463174563928859271346263489715";
 
 /// Fills in `LINE`, `ZEROS`, `ROWS`, `SHEET` and `SOLVED`.
 fn expand(template: &str) -> String {
@@ -25,7 +22,7 @@ fn expand(template: &str) -> String {
         .replace("ZEROS", &LINE.replace('.', "0"))
         .replace("ROWS", &STORED.replace('/', "\n"))
         .replace("SHEET", &sheet.join("\n"))
-        .replace("SOLVED", &solution())
+        .replace("SOLVED", SOLVED)
 }
 
 /// `expected` has `ok` for each copy of the puzzle, and part of the message of each error.
@@ -64,6 +61,9 @@ fn titles_and_clutter_are_passed_over() {
         "```text\nROWS\n```",
         "ROWS\n\nSolution:\nSOLVED",
         "  \u{a0}LINE \t\u{200b}\n\u{1a}",
+        "\u{1b}[1;32mLINE\u{1b}[0m",
+        "ROWS # the last row",
+        "c1,c2,c3,c4,c5,c6,c7,c8,c9,c10,c11,c12\nLINE",
         "puzzle\nZEROS",
         "sep=,\n#,Puzzle\n1,=\"ZEROS\"",
         "notes,puzzle\n\"two\nlines, one field\",LINE",
@@ -103,6 +103,26 @@ fn a_sheet_may_have_margins_and_labels() {
 }
 
 #[test]
+fn numbers_may_be_as_programs_save_them() {
+    let saved = |blank: &str| {
+        let cell = |cell: char| {
+            cell.to_digit(10).map_or(blank.into(), |digit| {
+                format!("{digit}.000000000000000000e+00")
+            })
+        };
+        let row = |row: &str| row.chars().map(cell).collect::<Vec<_>>().join(" ") + "\n";
+        STORED.split('/').map(row).collect::<String>()
+    };
+    for blank in ["0.000000000000000000e+00", "-1.0E+00", "nan"] {
+        assert_reads(&saved(blank), &["ok"]);
+    }
+    assert_reads(
+        &saved("0").replacen('0', "nan", 1),
+        &["in:1:1: expected a digit, or a blank"],
+    );
+}
+
+#[test]
 fn an_empty_row_of_a_sheet_is_a_row_unless_that_is_in_doubt() {
     assert_eq!(read(",,,\n1,,,\n,,,\n,,,2"), ["..../1.../..../...2"]);
     assert_eq!(read(",,,\n,,,\n,,,\n,,,"), ["..../..../..../...."]);
@@ -139,6 +159,15 @@ fn damage_is_reported_where_it_is() {
     );
     assert_reads("LINE\n405\nLINE", &["ok", "found only 405", "ok"]);
     assert_reads("4005\nLINE", &["ok", "expected 4005 puzzles"]);
+    assert_reads(
+        &format!("{}\nLINE", "abcdefghi".repeat(9)),
+        &["in:1:1: expected a digit", "ok"],
+    );
+    assert_reads("Row one: 92.34....\nROWS", &["in:1:18", "ok"]);
+    assert_reads(
+        "[[\"LINE\"], null, [], [\"LINE\"]]",
+        &["ok", "a row or a grid", "a row or a grid", "ok"],
+    );
     assert_reads("LINE LINE2", &["ok"]);
     assert_reads(
         &format!("LINE {}", LINE.replace('2', ".")),
@@ -167,7 +196,7 @@ fn a_solution_never_stands_in_for_its_puzzle() {
         "{\"puzzle\": null, \"solution\": \"SOLVED\"}",
         &["expected a puzzle in"],
     );
-    assert_eq!(read(&solution())[0].replace('/', ""), solution());
+    assert_eq!(read(SOLVED)[0].replace('/', ""), SOLVED);
 }
 
 #[test]

@@ -2,17 +2,30 @@
 
 use crate::puzzle::Sudoku;
 
+pub struct Sample {
+    pub puzzle: Sudoku,
+    pub solution: Sudoku,
+}
+
+impl std::ops::Deref for Sample {
+    type Target = Sudoku;
+
+    fn deref(&self) -> &Sudoku {
+        &self.puzzle
+    }
+}
+
 /// How a list of puzzles is written: a head, the records with something between them, a tail.
 pub struct Form {
     pub name: &'static str,
     pub head: &'static str,
-    pub record: fn(&Sudoku, usize) -> String,
+    pub record: fn(&Sample, usize) -> String,
     pub between: &'static str,
     pub tail: &'static str,
 }
 
 impl Form {
-    pub fn records(&self, puzzles: &[Sudoku]) -> Vec<String> {
+    pub fn records(&self, puzzles: &[Sample]) -> Vec<String> {
         let numbered = puzzles.iter().zip(1..);
         numbered
             .map(|(puzzle, number)| (self.record)(puzzle, number))
@@ -27,7 +40,7 @@ impl Form {
 const fn form(
     name: &'static str,
     between: &'static str,
-    record: fn(&Sudoku, usize) -> String,
+    record: fn(&Sample, usize) -> String,
 ) -> Form {
     Form {
         name,
@@ -70,12 +83,8 @@ fn numbers(puzzle: &Sudoku, blank: &str, between: &str) -> Vec<String> {
     rows_of(puzzle, cell, between)
 }
 
-fn solution(puzzle: &Sudoku) -> String {
-    let mut meter = crate::budget::Meter::unlimited();
-    let grid = crate::exact::smallest(&puzzle.clone().into(), &mut meter)
-        .unwrap()
-        .unwrap();
-    packed(&puzzle.with_givens(grid.cells()), '.').concat()
+fn solution(sample: &Sample) -> String {
+    packed(&sample.solution, '.').concat()
 }
 
 fn json(puzzle: &Sudoku, blank: &str, between: &str) -> String {

@@ -4,6 +4,8 @@ mod cases;
 mod forms;
 mod properties;
 
+use super::parse::Parser;
+use super::reader::Sink;
 use super::{Entry, Input, ReadOptions, Reader, Sources};
 
 fn input(text: &str) -> Input {
@@ -32,13 +34,33 @@ fn entries_with(text: &str, options: &ReadOptions) -> Vec<Entry> {
     entries
 }
 
-/// Each record as its stored form, or as its error.
-fn read_with(text: &str, options: &ReadOptions) -> Vec<String> {
-    let show = |entry: Entry| match entry {
+/// A record as its stored form, or as its error.
+fn show(entry: Entry) -> String {
+    match entry {
         Ok(record) => record.puzzle.givens().to_string(),
         Err(error) => error.to_string(),
-    };
+    }
+}
+
+fn read_with(text: &str, options: &ReadOptions) -> Vec<String> {
     entries_with(text, options).into_iter().map(show).collect()
+}
+
+/// Reads as from a pipe that stalls after every line.
+fn read_slowly(text: &str) -> Vec<String> {
+    let (options, mut entries) = (ReadOptions::default(), Vec::new());
+    let mut parser = Parser::new(&options, false);
+    let sink = &mut Sink {
+        entries: &mut entries,
+        source: 0,
+        name: "in",
+    };
+    for (line, number) in text.replace("\r\n", "\n").split(['\r', '\n']).zip(1..) {
+        parser.line(number, line.as_bytes(), sink);
+        parser.pause(sink);
+    }
+    parser.finish(sink);
+    entries.into_iter().map(show).collect()
 }
 
 fn read(text: &str) -> Vec<String> {

@@ -3,37 +3,44 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::forms::{BY_POSITION, Form, MANY_LINES, ONE_LINE};
-use super::{entries_with, read};
+use super::forms::{BY_POSITION, Form, MANY_LINES, ONE_LINE, Sample};
+use super::{entries_with, read, read_slowly};
 use crate::formats::{Layout, Notation, ReadOptions, write_grid};
 use crate::puzzle::{BoxShape, Sudoku};
 use crate::rng::Rng;
 
-/// A sound puzzle with about `percent` of its cells given, the largest digit and a blank among them.
-fn puzzle(shape: BoxShape, percent: usize, rng: &mut Rng) -> Sudoku {
+/// A sound puzzle with about `percent` of its cells given, and above 0 the largest digit in
+/// every row.
+fn sample(shape: BoxShape, percent: usize, rng: &mut Rng) -> Sample {
     let side = shape.side();
     let mut digits: Vec<_> = (1..=side as u8).collect();
     rng.shuffle(&mut digits);
-    let cell = |index: usize| {
-        let (row, column) = (index / side, index % side);
-        let digit =
-            digits[(row % shape.rows() * shape.columns() + row / shape.rows() + column) % side];
-        let is_given = usize::from(digit) == side
-            || (rng.below(100) < percent && digit != 1)
-            || (digit == 1 && row == 1);
-        if is_given { digit } else { 0 }
+    let digit = |cell: usize| {
+        let (row, column) = (cell / side, cell % side);
+        digits[(row % shape.rows() * shape.columns() + row / shape.rows() + column) % side]
     };
-    Sudoku::new(shape, &(0..shape.cells()).map(cell).collect::<Vec<_>>()).unwrap()
+    let mut cells: Vec<_> = (0..shape.cells()).map(digit).collect();
+    let solution = Sudoku::new(shape, &cells).unwrap();
+    for (index, cell) in cells.iter_mut().enumerate() {
+        let is_given = match usize::from(*cell) {
+            _ if percent.is_multiple_of(100) => percent > 0,
+            1 => index / side == 1,
+            digit => digit == side || rng.below(100) < percent,
+        };
+        *cell *= u8::from(is_given);
+    }
+    let puzzle = solution.with_givens(&cells);
+    Sample { puzzle, solution }
 }
 
-fn puzzles(side: usize, count: usize, percent: usize, seed: u64) -> Vec<Sudoku> {
+fn puzzles(side: usize, count: usize, percent: usize, seed: u64) -> Vec<Sample> {
     let (shape, mut rng) = (BoxShape::for_side(side).unwrap(), Rng::new(seed));
     (0..count)
-        .map(|_| puzzle(shape, percent, &mut rng))
+        .map(|_| sample(shape, percent, &mut rng))
         .collect()
 }
 
-fn stored(puzzles: &[Sudoku]) -> Vec<String> {
+fn stored(puzzles: &[Sample]) -> Vec<String> {
     puzzles
         .iter()
         .map(|puzzle| puzzle.givens().to_string())
@@ -42,14 +49,13 @@ fn stored(puzzles: &[Sudoku]) -> Vec<String> {
 
 /// Spoils the cell of a record that is about `place` percent of the way through its puzzle.
 fn spoil_cell(record: &str, intact: &str, place: usize, change: &str) -> String {
-    // The givens are the characters by which the record differs from that of another puzzle.
-    let differing = record
+    let givens = record
         .char_indices()
         .filter(|&(_, own)| ('1'..='9').contains(&own));
     let start = record.find(intact).unwrap_or(0);
-    let places: Vec<_> = differing
+    let places: Vec<_> = givens
         .map(|(index, _)| index)
-        .filter(|&index| index >= start)
+        .filter(|&index| index >= start && !record[..index].ends_with('-'))
         .take(20)
         .collect();
     let index = places[place * places.len() / 100];
@@ -62,7 +68,7 @@ fn spoil_cell(record: &str, intact: &str, place: usize, change: &str) -> String 
 }
 
 /// Every answer is one of the sound puzzles, in order, and the damage is reported.
-fn assert_refused(form: &Form, records: &[String], puzzles: &[Sudoku], damaged: usize) {
+fn assert_refused(form: &Form, records: &[String], puzzles: &[Sample], damaged: usize) {
     let text = form.file(records);
     let found = read(&text);
     let mut sound = stored(puzzles);
@@ -107,6 +113,7 @@ proptest! {
         for form in ONE_LINE.iter().chain(MANY_LINES).chain(BY_POSITION) {
             let text = form.file(&form.records(&puzzles));
             assert_eq!(read(&text), stored(&puzzles), "{}:\n{text}", form.name);
+            assert_eq!(read_slowly(&text), stored(&puzzles), "{}:\n{text}", form.name);
         }
     }
 
@@ -118,11 +125,7 @@ proptest! {
         seed: u64,
     ) {
         let shape = BoxShape::new(rows, columns).unwrap();
-        let mut puzzle = puzzle(shape, percent, &mut Rng::new(seed));
-        if percent == 100 {
-            let full = crate::exact::smallest(&puzzle.clone().into(), &mut crate::budget::Meter::unlimited());
-            puzzle = puzzle.with_givens(full.unwrap().unwrap().cells());
-        }
+        let puzzle = sample(shape, percent, &mut Rng::new(seed)).puzzle;
         let alphabet = crate::formats::Alphabet::counting_from(first, shape.side()).unwrap();
         let large = [Notation::Characters(alphabet), Notation::NumbersFromZero];
         let notations = large.into_iter().filter(|_| shape.side() > 9).chain([Notation::Numbers]);

@@ -1,0 +1,185 @@
+//! What a line is when no form claims it: a heading, a header, a puzzle, a row or a title.
+
+use super::cells::{Spacing, is_cell, is_delimiter};
+use super::line::{Line, Span, count, is_letter};
+use super::records::Records;
+use super::row::Row;
+use super::table::Table;
+use super::{fields, json, looks};
+use crate::formats::ReadOptions;
+use crate::formats::lines::is_control;
+
+/// A row of art is kept until its grid ends, so this bounds the memory that rows take.
+const LONGEST_ART: usize = 4096;
+
+/// Whether a command-line argument is meant as a puzzle, sound or damaged, and not as a path.
+pub(in crate::formats) fn looks_typed(text: &str) -> bool {
+    let (line, options) = (Line::new(1, text.as_bytes()), ReadOptions::default());
+    let is_extension = |end: &str| {
+        let is_word =
+            end.bytes().all(|byte| byte.is_ascii_lowercase()) && !end.bytes().all(is_cell);
+        is_word && (3..=5).contains(&end.len())
+    };
+    let has_extension = text
+        .rsplit_once('.')
+        .is_some_and(|(_, end)| is_extension(end));
+    let cells = count(&line.plain, |byte| {
+        is_cell(byte) || b" ,;/|".contains(&byte)
+    });
+    let is_mostly_cells = text.len() >= 9 && 8 * cells >= 7 * line.plain.len();
+    let decoder = Records::new(&options).decoder;
+    let has_puzzle = !fields::candidates(&line, &fields::tokens(&line), &decoder).is_empty();
+    text.contains('\n')
+        || json::start(&line).is_some()
+        || (!has_extension && super::Typed::open(text, 1).is_some())
+        || fields::read_variant(&line, line.all()).is_some()
+        || is_mostly_cells
+        || (has_puzzle && (!has_extension || text.len() >= 144))
+}
+
+/// Adds a line to the records as whatever it is.
+pub(super) fn read(
+    line: &Line,
+    follows_gap: bool,
+    table: &mut Option<Table>,
+    records: &mut Records,
+) {
+    let is_in_table = table.as_ref().is_some_and(Table::is_confirmed);
+    if let Some(numbers) = heading_numbers(line).filter(|_| !is_in_table) {
+        for number in numbers {
+            records.add_number(line.number, number);
+        }
+    } else if !read_record(line, table, records) {
+        read_text(line, follows_gap, records);
+    }
+}
+
+/// One or two small numbers on a line of their own: a side, an order, a count or an index.
+fn heading_numbers(line: &Line) -> Option<Vec<i64>> {
+    let tokens = line.tokens(line.all(), |byte| b" \t,;\"".contains(&byte));
+    let texts: Vec<_> = tokens.iter().map(|token| line.bytes(token)).collect();
+    let texts = match texts[..] {
+        _ if count(&line.plain, is_delimiter) >= 3 => return None,
+        [[digits @ .., b'.']] if digits.len() <= 2 => vec![digits],
+        [number] if number.len() <= 3 => texts,
+        // `12 34` is a row of a 4×4.
+        [[_], [_] | [_, _]] | [b"10", [_]] => texts,
+        [side @ [first, second], again] if side == again && first != second && *second != b'0' => {
+            texts
+        }
+        _ => return None,
+    };
+    texts.into_iter().map(looks::integer).collect()
+}
+
+/// Takes a header, a puzzle or a row of one, sound or damaged.
+fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) -> bool {
+    let tokens = fields::tokens(line);
+    let candidates = fields::candidates(line, &tokens, &records.decoder);
+    let variant = fields::read_variant(line, line.all());
+    let has_puzzle = !candidates.is_empty()
+        || variant.is_some()
+        || table
+            .as_ref()
+            .is_some_and(|table| table.holds_variant(line));
+    if !has_puzzle
+        && fields::damaged_token(line, &tokens, 12).is_none()
+        && let Some(header) = Table::from_header(line)
+    {
+        records.add_title(None);
+        *table = Some(header);
+        return true;
+    }
+    // The cells of a line with several puzzle-like fields would be cut for nothing.
+    let row = (candidates.len() < 2)
+        .then(|| row_of(line, records))
+        .flatten();
+    if let Some(open) = table
+        && !row.as_ref().is_some_and(Row::is_hollow)
+    {
+        let is_grid_row = row
+            .as_ref()
+            .is_some_and(|row| open.is_confirmed() || row.spacing != Spacing::Packed);
+        if open.claims(line, has_puzzle, is_grid_row) {
+            let outcome = open.read(line, &candidates, &mut records.habit, &mut records.decoder);
+            records.add_line(outcome);
+            return true;
+        } else if !open.is_confirmed() && (has_puzzle || row.is_some()) {
+            *table = None;
+        }
+    }
+    let content = line.trim(line.all(), b" \t\"',;");
+    let is_joined = count(&line.plain, |byte| byte == b'/') >= 3;
+    // A lone field may yet be a row, unless the line shows that it has or lacks neighbours.
+    let is_lone = |only: &Span| {
+        only.start <= content.start
+            && only.end >= content.end
+            && !is_joined
+            && !records.habit.has_solutions
+            && !line.plain[..content.start].contains(&b',')
+    };
+    let is_lone = matches!(&candidates[..], [only] if is_lone(only));
+    let is_rounded = |token: &&Span| looks::like_rounded_number(line.bytes(token));
+    let outcome = if let Some(outcome) = variant {
+        outcome
+    } else if has_puzzle && !is_lone {
+        fields::pick(line, &candidates, &mut records.habit, &mut records.decoder)
+    } else if let Some(number) = tokens.iter().find(is_rounded) {
+        Err(line.fault(number.start, fields::MADE_A_NUMBER))
+    } else if row.is_some() && is_joined {
+        fields::read_whole(
+            line,
+            content,
+            None,
+            records.habit.side,
+            &mut records.decoder,
+        )
+    } else if let Some(mut row) = row.or_else(|| is_lone.then(|| Row::of_line(line))) {
+        row.art = row.art.filter(|line| line.plain.len() <= LONGEST_ART);
+        records.add_row(row);
+        return true;
+    } else {
+        return false;
+    };
+    records.add_line(outcome);
+    true
+}
+
+fn row_of(line: &Line, records: &Records) -> Option<Row> {
+    let mut line = line.clone();
+    line.drop_comment();
+    let row = Row::of_line(&line);
+    let is_row = looks::like_row(&line, &row.cells, row.spacing, &records.decoder)
+        || (row.spacing != Spacing::Packed && records.awaits(&row));
+    is_row.then_some(row)
+}
+
+/// Takes a line as a title, unless it is more likely a ruined record.
+fn read_text(line: &Line, follows_gap: bool, records: &mut Records) {
+    records.settle(None);
+    let is_in_list = records.habit.side.is_some();
+    let shortest = if is_in_list { 7 } else { 9 };
+    let content = line.trim(line.all(), b" \t\"',;:=-*_~+|");
+    let words = line.bytes(&content);
+    let is_title = !is_in_list
+        || follows_gap
+        || records.has_titles
+        || records.heading.title.is_some()
+        || line.trimmed().ends_with(b":")
+        || (looks::role(words).is_some() && !words.contains(&b' '));
+    if let Some(index) = line.plain.iter().position(|&byte| is_control(byte)) {
+        let message = "expected text, found a control character; restore this line";
+        records.refuse(line.fault(index, message));
+    } else if let Some(fault) = fields::damaged_token(line, &fields::tokens(line), shortest) {
+        records.refuse(fault);
+    } else if !is_title {
+        let message = "expected a puzzle like those above, found text; \
+                       restore the puzzle, or begin the line with # if it is a title";
+        records.refuse(line.fault(content.start, message));
+    } else if words
+        .iter()
+        .any(|&byte| byte.is_ascii_digit() || is_letter(byte))
+    {
+        records.add_title(Some(line.text(content)));
+    }
+}
