@@ -200,7 +200,7 @@ pub(super) fn role(name: &[u8]) -> Option<Role> {
         Some(Role::Solution)
     } else if has("id")
         || words()
-            .last()
+            .next_back()
             .is_some_and(|word| ["no", "number"].contains(&word))
     {
         Some(Role::Id)

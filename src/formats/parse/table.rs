@@ -6,6 +6,7 @@ use super::line::{Line, Span, count};
 use super::looks::{Role, like_remnant, like_rounded_number, role};
 use super::quick::Quick;
 use crate::formats::error::Fault;
+use crate::puzzle::{Variant, variants};
 
 /// The most characters in a row whose quoted field runs over several lines.
 const MAX_QUOTED: usize = 1 << 14;

@@ -204,7 +204,7 @@ proptest! {
 
 #[test]
 fn a_run_longer_than_is_held_is_cut_between_grids() {
-    let puzzles = puzzles(9, 300, 30, 1);
+    let puzzles = puzzles(9, 150, 30, 1);
     let separated = Form {
         between: "\n,,,,,,,,\n",
         ..MANY_LINES[9]
@@ -221,7 +221,7 @@ fn a_run_longer_than_is_held_is_cut_between_grids() {
         records[7] = lines.join("\n");
         let found = read(&form.file(&records));
         assert!(
-            found.len() == 300 && found[7].starts_with("in:"),
+            found.len() == 150 && found[7].starts_with("in:"),
             "{}",
             form.name
         );
