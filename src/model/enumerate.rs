@@ -35,10 +35,9 @@ impl Model {
         let mut state = State::new(self);
         let mut path: Vec<Step> = Vec::new();
         let (mut dead_ends, mut is_guided) = (0, true);
-        let mut is_sound = (0..self.constraints().len()).all(|index| state.enforce(index));
         loop {
             meter.tick()?;
-            if !(is_sound && state.propagate()) {
+            if !state.propagate() {
                 dead_ends += 1;
             } else if let Some(open) = state.branch() {
                 let literal = if is_guided && !sat.is_true(open) {
@@ -72,54 +71,61 @@ impl Model {
                     break;
                 }
             }
-            is_sound = true;
         }
     }
 }
 
-/// What a constraint's sum can still be.
-#[derive(Clone, Copy)]
-struct Span {
-    least: u32,
-    most: u32,
-    heaviest: u32,
+/// How far a sum is from its bound. An equation has two: one for its true terms, and one for its
+/// false ones.
+struct Slack {
+    left: i64,
+    heaviest: i64,
+    constraint: usize,
+    counts_true: bool,
 }
 
 /// A partial assignment, with what it leaves of each constraint.
 struct State<'a> {
     model: &'a Model,
-    /// For each variable, the constraints that it is in, and its term there.
-    uses: Vec<Vec<(u32, Literal, u32)>>,
-    spans: Vec<Span>,
+    slacks: Vec<Slack>,
+    /// For each literal, the slacks that it uses up by being true, and by how much.
+    costs: Vec<Vec<(u32, u32)>>,
     /// For each variable, the literal of it that is true.
     values: Vec<Option<Literal>>,
     trail: Vec<Literal>,
-    /// How much of the trail has had its consequences drawn.
-    propagated: usize,
+    /// The slacks that have become too small for some term, and are yet to be looked at.
+    tight: Vec<usize>,
 }
 
 impl<'a> State<'a> {
     fn new(model: &'a Model) -> Self {
-        let mut uses = vec![Vec::new(); model.variables()];
-        let mut spans = Vec::new();
-        for (index, constraint) in (0..).zip(model.constraints()) {
-            for &(literal, weight) in constraint.terms {
-                uses[literal.variable()].push((index, literal, weight));
+        let mut costs = vec![Vec::new(); 2 * model.variables()];
+        let mut slacks = Vec::new();
+        for (index, constraint) in model.constraints().enumerate() {
+            let weights = constraint.terms.iter().map(|term| i64::from(term.1));
+            let bound = i64::from(constraint.bound);
+            let sides = [(true, bound), (false, weights.clone().sum::<i64>() - bound)];
+            let is_equation = constraint.relation == Relation::Exactly;
+            for &(counts_true, left) in &sides[..if is_equation { 2 } else { 1 }] {
+                for &(literal, weight) in constraint.terms {
+                    let costly = if counts_true { literal } else { !literal };
+                    costs[costly.index()].push((slacks.len() as u32, weight));
+                }
+                slacks.push(Slack {
+                    left,
+                    heaviest: weights.clone().max().unwrap_or(0),
+                    constraint: index,
+                    counts_true,
+                });
             }
-            let weights = constraint.terms.iter().map(|&(_, weight)| weight);
-            spans.push(Span {
-                least: 0,
-                most: weights.clone().sum(),
-                heaviest: weights.max().unwrap_or(0),
-            });
         }
         Self {
             model,
-            uses,
-            spans,
+            tight: (0..slacks.len()).collect(),
+            slacks,
+            costs,
             values: vec![None; model.variables()],
             trail: Vec::new(),
-            propagated: 0,
         }
     }
 
@@ -130,59 +136,40 @@ impl<'a> State<'a> {
     fn assign(&mut self, literal: Literal) {
         self.values[literal.variable()] = Some(literal);
         self.trail.push(literal);
-        for &(index, term, weight) in &self.uses[literal.variable()] {
-            let span = &mut self.spans[index as usize];
-            if term == literal {
-                span.least += weight;
-            } else {
-                span.most -= weight;
+        for &(index, weight) in &self.costs[literal.index()] {
+            let slack = &mut self.slacks[index as usize];
+            slack.left -= i64::from(weight);
+            if slack.left < slack.heaviest {
+                self.tight.push(index as usize);
             }
         }
     }
 
     fn undo(&mut self, mark: usize) {
-        self.propagated = mark;
+        self.tight.clear();
         for literal in self.trail.drain(mark..) {
             self.values[literal.variable()] = None;
-            for &(index, term, weight) in &self.uses[literal.variable()] {
-                let span = &mut self.spans[index as usize];
-                if term == literal {
-                    span.least -= weight;
-                } else {
-                    span.most += weight;
-                }
+            for &(index, weight) in &self.costs[literal.index()] {
+                self.slacks[index as usize].left += i64::from(weight);
             }
         }
     }
 
-    /// False if some constraint can no longer hold.
+    /// Assigns what the constraints force; false if one of them can no longer hold.
     fn propagate(&mut self) -> bool {
-        while let Some(literal) = self.trail.get(self.propagated) {
-            let variable = literal.variable();
-            self.propagated += 1;
-            for place in 0..self.uses[variable].len() {
-                if !self.enforce(self.uses[variable][place].0 as usize) {
-                    return false;
-                }
+        while let Some(index) = self.tight.pop() {
+            let Slack {
+                left,
+                constraint,
+                counts_true,
+                ..
+            } = self.slacks[index];
+            if left < 0 {
+                return false;
             }
-        }
-        true
-    }
-
-    /// Assigns what one constraint forces; false if it can no longer hold.
-    fn enforce(&mut self, index: usize) -> bool {
-        let (constraint, span) = (self.model.constraint(index), self.spans[index]);
-        let spare = match constraint.relation {
-            Relation::AtMost => Some(u32::MAX),
-            Relation::Exactly => span.most.checked_sub(constraint.bound),
-        };
-        let (Some(room), Some(spare)) = (constraint.bound.checked_sub(span.least), spare) else {
-            return false;
-        };
-        if span.least < span.most && room.min(spare) < span.heaviest {
-            for &(literal, weight) in constraint.terms {
-                if self.value(literal).is_none() && weight > room.min(spare) {
-                    self.assign(if weight > room { !literal } else { literal });
+            for &(literal, weight) in self.model.constraint(constraint).terms {
+                if i64::from(weight) > left && self.value(literal).is_none() {
+                    self.assign(if counts_true { !literal } else { literal });
                 }
             }
         }
@@ -194,9 +181,10 @@ impl<'a> State<'a> {
         if self.trail.len() == self.values.len() {
             return None;
         }
-        let open = (0..self.model.board().cells()).filter(|&cell| self.spans[cell].least == 0);
+        // The cells' equations come first, with two slacks each.
+        let open = (0..self.model.board().cells()).filter(|&cell| self.slacks[2 * cell].left > 0);
         let is_open = |literal: &Literal| self.value(*literal).is_none();
-        match open.min_by_key(|&cell| self.spans[cell].most) {
+        match open.min_by_key(|&cell| self.slacks[2 * cell + 1].left) {
             Some(cell) => self
                 .model
                 .choices(cell)
