@@ -165,7 +165,8 @@ mod tests {
     fn the_table_of_legal_lines_is_right() {
         let legal = |length: u32| {
             let lines = (0..1u32 << length).filter(|line| line.count_ones() == length / 2);
-            let has_run = |line: u32| (0..length.max(2) - 2).any(|at| (line >> at & 7) % 7 == 0);
+            let has_run =
+                |line: u32| (0..length.max(2) - 2).any(|at| matches!(line >> at & 7, 0 | 7));
             lines.filter(|&line| !has_run(line)).count()
         };
         assert_eq!([2, 4, 6, 8].map(legal), PATTERNS);
