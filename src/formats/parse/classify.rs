@@ -90,7 +90,6 @@ fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) ->
         *table = Some(header);
         return true;
     }
-    // The cells of a line with several puzzle-like fields would be cut for nothing.
     let row = (candidates.len() < 2)
         .then(|| row_of(line, records))
         .flatten();

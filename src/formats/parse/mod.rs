@@ -27,8 +27,8 @@ use self::quick::Quick;
 use self::records::Records;
 use self::table::Table;
 use self::variants::Typed;
+use super::ReadOptions;
 use super::reader::Sink;
-use super::{Notation, ReadOptions};
 use crate::puzzle::BoxShape;
 
 pub(super) use self::classify::looks_typed;
@@ -85,15 +85,15 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     pub fn line(&mut self, number: u64, bytes: &[u8], sink: &mut Sink) {
-        match self
+        let mut digits = [0; 81];
+        if self
             .quick
-            .and_then(|quick| quick.read(bytes, self.quick_shape))
+            .is_some_and(|quick| quick.read(bytes, &mut digits))
         {
-            Some(sudoku) => {
-                self.records.total += 1;
-                sink.puzzle(sudoku.into(), Notation::Numbers, number, None);
-            }
-            None => self.any_line(number, bytes, sink),
+            self.records.total += 1;
+            sink.plain(self.quick_shape, &digits, number);
+        } else {
+            self.any_line(number, bytes, sink);
         }
     }
 
@@ -144,7 +144,9 @@ impl<'a> Parser<'a> {
             _ if !is_steady => None,
             Some(table) => table.quick().filter(|_| !self.keeps_labels),
             None if self.keeps_labels => Some(Quick::Alone),
-            None => Some(Quick::AmongFields),
+            None => Some(Quick::AmongFields {
+                has_solutions: records.habit.has_solutions,
+            }),
         };
     }
 

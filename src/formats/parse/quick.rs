@@ -2,8 +2,6 @@
 //!
 //! It takes only lines on which it must agree with the general reader, and leaves it the rest.
 
-use crate::puzzle::{BoxShape, Sudoku};
-
 const CELLS: usize = 81;
 /// Text beside a puzzle is too short to hold a rival to it, up to this length.
 const HARMLESS: usize = 60;
@@ -13,7 +11,9 @@ pub(super) enum Quick {
     /// The puzzle is all of the line.
     Alone,
     /// The puzzle is the first or second field.
-    AmongFields,
+    AmongFields {
+        has_solutions: bool,
+    },
     Column {
         delimiter: u8,
         index: usize,
@@ -21,15 +21,16 @@ pub(super) enum Quick {
 }
 
 impl Quick {
+    /// Fills in the digits of a line, or gives false to leave it to the general reader.
     #[inline(always)]
-    pub fn read(self, line: &[u8], shape: BoxShape) -> Option<Sudoku> {
+    pub fn read(self, line: &[u8], digits: &mut [u8; CELLS]) -> bool {
         let text = match self {
-            Self::Alone => line.try_into().ok()?,
-            Self::AmongFields => among_fields(line)?,
-            Self::Column { delimiter, index } => column(line, delimiter, index)?,
+            Self::Alone => line.try_into().ok(),
+            Self::AmongFields { has_solutions } => among_fields(line, has_solutions),
+            Self::Column { delimiter, index } => column(line, delimiter, index),
         };
+        let Some(text) = text else { return false };
         // Without branches, so that the compiler makes vector code of it.
-        let mut digits = [0; CELLS];
         let (mut is_bad, mut has_blank) = (false, false);
         for (digit, &byte) in digits.iter_mut().zip(text) {
             let number = byte.wrapping_sub(b'0');
@@ -39,8 +40,8 @@ impl Quick {
             has_blank |= *digit == 0;
         }
         // A full grid may be a solution, and one that ends in blanks a rounded number.
-        let is_plain = has_blank && digits[17..].iter().fold(0, |any, digit| any | digit) != 0;
-        (is_plain && !is_bad).then(|| Sudoku::of_side_nine(shape, digits))
+        let is_plain = has_blank && digits[32..80].iter().fold(0, |any, digit| any | digit) != 0;
+        is_plain && !is_bad
     }
 }
 
@@ -49,7 +50,7 @@ fn ends_field(byte: u8) -> bool {
 }
 
 #[inline(always)]
-fn among_fields(line: &[u8]) -> Option<&[u8; CELLS]> {
+fn among_fields(line: &[u8], has_solutions: bool) -> Option<&[u8; CELLS]> {
     let is_field = |rest: &[u8]| rest.first().is_none_or(|&byte| ends_field(byte));
     let (mut text, mut rest) = line.split_first_chunk()?;
     if !is_field(rest) {
@@ -62,7 +63,9 @@ fn among_fields(line: &[u8]) -> Option<&[u8; CELLS]> {
     let is_digit = |byte: &u8| (b'1'..=b'9').contains(byte);
     let is_solution = |grid: &[u8; CELLS]| grid.iter().fold(true, |all, byte| all & is_digit(byte));
     let is_harmless = rest.len() <= HARMLESS
-        || (rest.len() <= CELLS + 12 && rest.last_chunk().is_some_and(is_solution));
+        || (has_solutions
+            && rest.len() <= CELLS + 12
+            && rest.last_chunk().is_some_and(is_solution));
     is_harmless.then_some(text)
 }
 
@@ -72,8 +75,31 @@ fn column(line: &[u8], delimiter: u8, index: usize) -> Option<&[u8; CELLS]> {
     for _ in 0..index {
         field = &field[field.iter().position(|&byte| byte == delimiter)? + 1..];
     }
-    let (text, rest) = field.split_first_chunk()?;
+    let (text, rest) = if memchr::memchr(b'"', line).is_none() {
+        field.split_first_chunk()?
+    } else {
+        unquoted(line, field, delimiter)?
+    };
     let is_whole = rest.first().is_none_or(|&byte| byte == delimiter);
-    let has_plain_start = index == 0 || line[0].is_ascii_alphanumeric();
-    (is_whole && has_plain_start && memchr::memchr(b'"', line).is_none()).then_some(text)
+    let has_plain_start = index == 0 || line[0].is_ascii_alphanumeric() || line[0] == b'"';
+    (is_whole && has_plain_start).then_some(text)
+}
+
+/// A field's puzzle and what follows it, in a line whose quotes hide no delimiter or line end.
+fn unquoted<'a>(
+    line: &[u8],
+    field: &'a [u8],
+    delimiter: u8,
+) -> Option<(&'a [u8; CELLS], &'a [u8])> {
+    let mut quotes = memchr::memchr_iter(b'"', line);
+    while let Some(open) = quotes.next() {
+        let begins_field = open == 0 || line[open - 1] == delimiter;
+        let inside = &line[open..quotes.next()?];
+        (begins_field && memchr::memchr(delimiter, inside).is_none()).then_some(())?;
+    }
+    let Some(quoted) = field.strip_prefix(b"\"") else {
+        return field.split_first_chunk();
+    };
+    let (text, rest) = quoted.split_first_chunk()?;
+    Some((text, rest.strip_prefix(b"\"")?))
 }

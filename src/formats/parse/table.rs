@@ -25,6 +25,7 @@ pub(super) struct Table {
 impl Table {
     /// The table that a line heads, if it names a column of puzzles or of solutions.
     pub fn from_header(line: &Line) -> Option<Self> {
+        line.plain.iter().find(|byte| byte.is_ascii_alphabetic())?;
         let uses = |&delimiter: &u8| count(&line.plain, |byte| byte == delimiter);
         let delimiter = b"|,;\t".iter().copied().max_by_key(uses)?;
         let (fields, _) = line.fields(|byte| byte == delimiter);

@@ -189,6 +189,12 @@ pub const ONE_LINE: &[Form] = &[
         })
     },
     Form {
+        head: "\"\",\"question\",\"note\"\n",
+        ..form("quoted rows", "\n", |p, n| {
+            format!("\"{n}\",\"{}\",\"a note\"", packed(p, '0').concat())
+        })
+    },
+    Form {
         head: "puzzle\tkind\tgrid\n",
         ..form("results", "\n", |p, n| {
             format!("a b:{n}\tsudoku\t{}", p.givens())

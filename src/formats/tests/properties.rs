@@ -205,9 +205,10 @@ proptest! {
 #[test]
 fn a_run_longer_than_is_held_is_cut_between_grids() {
     let puzzles = puzzles(9, 150, 30, 1);
+    let sheet = MANY_LINES.iter().find(|form| form.name == "sheet").unwrap();
     let separated = Form {
         between: "\n,,,,,,,,\n",
-        ..MANY_LINES[9]
+        ..*sheet
     };
     for form in MANY_LINES.iter().chain(BY_POSITION).chain([&separated]) {
         let mut records = form.records(&puzzles);
