@@ -147,6 +147,21 @@ impl Meter {
         Ok(())
     }
 
+    /// How many evaluations, one or more, may now be made and then paid for with [`Meter::spend`].
+    #[inline]
+    pub(crate) fn credit(&mut self) -> Result<u64, Exhausted> {
+        if self.used >= self.checkpoint {
+            self.pass_checkpoint()?;
+        }
+        Ok(self.checkpoint - self.used)
+    }
+
+    /// Pays for evaluations made on [`Meter::credit`].
+    #[inline]
+    pub(crate) fn spend(&mut self, evaluations: u64) {
+        self.used += evaluations;
+    }
+
     #[cold]
     fn pass_checkpoint(&mut self) -> Result<(), Exhausted> {
         if self.used >= self.allowed {

@@ -1,6 +1,6 @@
 //! The bench's only source of randomness.
 
-use rand::{Rng as _, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// A seeded random generator: ChaCha8, with ranges and shuffles of our own, so that a seed
@@ -13,7 +13,12 @@ use rand_chacha::ChaCha8Rng;
 /// assert_eq!(one.below(100), other.below(100));
 /// ```
 #[derive(Clone, Debug)]
-pub struct Rng(ChaCha8Rng);
+pub struct Rng {
+    chacha: ChaCha8Rng,
+    /// The stream's next words, where a hot loop can read them with no check for each.
+    buffer: [u32; 128],
+    used: usize,
+}
 
 impl Rng {
     /// The generator whose key is `seed` in little-endian order, followed by zeros.
@@ -27,19 +32,48 @@ impl Rng {
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut chacha = ChaCha8Rng::from_seed(key);
         chacha.set_stream(stream);
-        Self(chacha)
+        Self {
+            chacha,
+            buffer: [0; 128],
+            used: 128,
+        }
     }
 
     /// 32 random bits.
     #[inline(always)]
     pub fn next_u32(&mut self) -> u32 {
-        self.0.next_u32()
+        let word = self.peek(1)[0];
+        self.skip(1);
+        word
     }
 
     /// 64 random bits.
     #[inline(always)]
     pub fn next_u64(&mut self) -> u64 {
-        self.0.next_u64()
+        u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32
+    }
+
+    /// At least `least` of the words that [`Rng::next_u32`] will give next.
+    #[inline(always)]
+    pub(crate) fn peek(&mut self, least: usize) -> &[u32] {
+        if self.used > self.buffer.len() - least {
+            self.refill();
+            self.used = 0;
+        }
+        &self.buffer[self.used..]
+    }
+
+    /// Uses up words that [`Rng::peek`] has shown.
+    #[inline(always)]
+    pub(crate) fn skip(&mut self, words: usize) {
+        self.used += words;
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        let left = self.buffer.len() - self.used;
+        self.buffer.copy_within(self.used.., 0);
+        self.chacha.fill(&mut self.buffer[left..]);
     }
 
     /// A number in `0..bound`, each with a probability within 2⁻³² of `1 / bound`.
@@ -60,7 +94,11 @@ impl Rng {
     /// Fills `words` with what [`Rng::next_u32`] would give, but faster.
     #[inline]
     pub(crate) fn fill(&mut self, words: &mut [u32]) {
-        rand::RngExt::fill(&mut self.0, words);
+        let buffered = words.len().min(self.buffer.len() - self.used);
+        let (head, tail) = words.split_at_mut(buffered);
+        head.copy_from_slice(&self.buffer[self.used..][..buffered]);
+        self.skip(buffered);
+        self.chacha.fill(tail);
     }
 
     /// A uniform number in `0.0..1.0`.
@@ -91,6 +129,19 @@ mod tests {
     fn seed_zero_is_the_published_chacha8_keystream() {
         let bytes = Rng::new(0).next_u64().to_le_bytes();
         assert_eq!(bytes, [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+    }
+
+    #[test]
+    fn every_way_of_drawing_follows_one_stream() {
+        let (mut plain, mut mixed) = (Rng::new(1), Rng::new(1));
+        for round in 0..200 {
+            let mut words = vec![0; round];
+            mixed.fill(&mut words);
+            words.push(mixed.next_u32());
+            words.extend(&mixed.peek(2)[..2]);
+            mixed.skip(2);
+            assert!(words.into_iter().all(|word| word == plain.next_u32()));
+        }
     }
 
     #[test]

@@ -1,15 +1,13 @@
 //! The box form: full grids in which every box holds each digit once, and the swaps between them.
 
 use super::{Chance, Shape};
-use crate::puzzle::{BoxShape, Sudoku};
+use crate::puzzle::Sudoku;
 use crate::rng::Rng;
 
 /// An exchange of two free cells of one box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Swap {
-    pub(super) cells: [u16; 2],
-    /// Where the counts of each cell's row and column begin: see [`Lines`].
-    pub(super) lines: [[u16; 2]; 2],
+    cells: [u16; 2],
 }
 
 impl Swap {
@@ -27,43 +25,12 @@ impl Swap {
     }
 }
 
-/// The layout of a table with a count for each digit in each row and column.
-///
-/// A swap within a line leaves that line as it was. Such a swap is pointed at a spare line
-/// whose counts are too high to matter, so that scoring needs no branch.
-#[derive(Clone, Copy)]
-pub(super) struct Lines(pub(super) BoxShape);
+/// Room for proposals.
+pub(super) struct Batch([(Swap, Chance); 128]);
 
-impl Lines {
-    fn start(self, line: usize) -> usize {
-        line * (self.0.side() + 1)
-    }
-
-    /// Where the counts of a cell's row and column begin.
-    #[inline]
-    pub(super) fn through(self, cell: usize) -> [usize; 2] {
-        let side = self.0.side();
-        [self.start(cell / side), self.start(side + cell % side)]
-    }
-
-    pub(super) fn spare(self) -> std::ops::Range<usize> {
-        self.start(2 * self.0.side())..self.start(2 * self.0.side() + 1)
-    }
-
-    fn swap(self, first: usize, second: usize) -> Swap {
-        let (from, to) = (self.through(first), self.through(second));
-        let lines = [0, 1].map(|way| {
-            let pair = if from[way] == to[way] {
-                [self.spare().start; 2]
-            } else {
-                [from[way], to[way]]
-            };
-            pair.map(|start| start as u16)
-        });
-        Swap {
-            cells: [first as u16, second as u16],
-            lines,
-        }
+impl Default for Batch {
+    fn default() -> Self {
+        Self([(Swap { cells: [0; 2] }, Chance(0)); 128])
     }
 }
 
@@ -87,6 +54,7 @@ impl BoxForm {
     pub(super) fn new(sudoku: &Sudoku) -> Self {
         let (shape, givens) = (sudoku.shape(), sudoku.givens().cells());
         let mut form = Self::default();
+        form.swaps.reserve(shape.cells() * shape.side() / 4);
         for unit in 2 * shape.side()..3 * shape.side() {
             let given = shape
                 .unit_cells(unit)
@@ -100,11 +68,9 @@ impl BoxForm {
                 .collect();
             let start = form.swaps.len();
             for (place, &first) in cells.iter().enumerate() {
-                form.swaps.extend(
-                    cells[..place]
-                        .iter()
-                        .map(|&second| Lines(shape).swap(first, second)),
-                );
+                form.swaps.extend(cells[..place].iter().map(|&second| Swap {
+                    cells: [first as u16, second as u16],
+                }));
             }
             if cells.len() > 1 {
                 form.spans
@@ -130,20 +96,57 @@ impl BoxForm {
         }
     }
 
-    /// A random swap in a random box, and bits with which to decide on it. `None` if there is none.
+    /// The random words that a proposal takes. A 9×9 has at most 324 swaps, so one word still
+    /// has 23 bits for the decision.
+    const fn words<S: Shape>() -> usize {
+        if S::NINE { 1 } else { 2 }
+    }
+
+    /// A random swap in a random box, and bits with which to decide on it.
     #[inline(always)]
-    pub(super) fn propose<S: Shape>(&self, rng: &mut Rng) -> Option<(Swap, Chance)> {
+    pub(super) fn propose<S: Shape>(&self, rng: &mut Rng) -> (Swap, Chance) {
+        let proposal = self.decode::<S>(rng.peek(Self::words::<S>()));
+        rng.skip(Self::words::<S>());
+        proposal
+    }
+
+    /// The next proposals, at least one and at most `limit`. Making many before scoring any keeps
+    /// both loops short, so the processor overlaps their rounds and a wrong guess costs less.
+    #[inline(never)]
+    pub(super) fn propose_many<'a, S: Shape>(
+        &self,
+        rng: &mut Rng,
+        limit: u64,
+        batch: &'a mut Batch,
+    ) -> &'a [(Swap, Chance)] {
+        let words = rng
+            .peek(Self::words::<S>())
+            .chunks_exact(Self::words::<S>());
+        let count = limit.min(words.len().min(batch.0.len()) as u64) as usize;
+        for (proposal, words) in batch.0[..count].iter_mut().zip(words) {
+            *proposal = self.decode::<S>(words);
+        }
+        rng.skip(count * Self::words::<S>());
+        &batch.0[..count]
+    }
+
+    /// The proposal that some random words stand for.
+    #[inline(always)]
+    fn decode<S: Shape>(&self, words: &[u32]) -> (Swap, Chance) {
         // Multiplying by a bound puts a choice in the upper half of the product and leaves the
-        // unused randomness in the lower. A 9×9 has at most 324 swaps, so 23 bits remain.
+        // unused randomness in the lower.
         let split = |bits: u32, bound: u32| {
             let product = u64::from(bits) * u64::from(bound);
             ((product >> 32) as usize, product as u32)
         };
-        let (which_box, bits) = split(rng.next_u32(), self.spans.len() as u32);
-        let &(start, len) = self.spans.get(which_box)?;
+        let (which_box, bits) = split(words[0], self.spans.len() as u32);
+        let span = self.spans.get(which_box);
+        let &(start, len) = span.expect("a swap needs a grid from random_grid or random_state");
         let (which_swap, bits) = split(bits, len);
-        let chance = Chance(if S::NINE { bits } else { rng.next_u32() });
-        Some((self.swaps[start as usize + which_swap], chance))
+        (
+            self.swaps[start as usize + which_swap],
+            Chance(if S::NINE { bits } else { words[1] }),
+        )
     }
 }
 
@@ -152,6 +155,7 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
+    use crate::puzzle::BoxShape;
     use crate::search::Nine;
 
     #[test]
@@ -166,7 +170,7 @@ mod tests {
         let form = BoxForm::new(&Sudoku::new(BoxShape::CLASSIC, &cells).unwrap());
         let (mut rng, mut seen) = (Rng::new(1), HashMap::new());
         for _ in 0..120_000 {
-            let (swap, chance) = form.propose::<Nine>(&mut rng).unwrap();
+            let (swap, chance) = form.propose::<Nine>(&mut rng);
             *seen.entry((swap.cells(), chance.0 >> 31)).or_insert(0.0) += 1.0;
         }
         assert_eq!(seen.len(), 8);

@@ -27,14 +27,20 @@ impl Chance {
 #[derive(Clone, Debug)]
 pub struct Metropolis {
     temperature: f64,
-    /// For the changes −4 to 4, which are all that one swap can make.
-    thresholds: [u64; 9],
+    /// For each small change, at its lowest four bits.
+    thresholds: [u64; 16],
 }
 
 impl Metropolis {
     /// The rule at one temperature. At 0 it never accepts a worse move.
     pub fn at(temperature: f64) -> Self {
-        let thresholds = std::array::from_fn(|index| threshold(index as i32 - 4, temperature));
+        let thresholds = std::array::from_fn(|bits| {
+            if bits <= 4 {
+                threshold(bits as i32, temperature)
+            } else {
+                u64::MAX
+            }
+        });
         Self {
             temperature,
             thresholds,
@@ -44,10 +50,16 @@ impl Metropolis {
     /// Whether to make a move that adds `change` to the fitness.
     #[inline(always)]
     pub fn accepts(&self, change: i32, chance: Chance) -> bool {
-        match self.thresholds.get(change.wrapping_add(4) as u32 as usize) {
-            Some(&threshold) => chance.is_below(threshold),
-            None => chance.is_below(threshold(change, self.temperature)),
+        match change {
+            -4..=4 => self.accepts_swap(change, chance),
+            _ => chance.is_below(threshold(change, self.temperature)),
         }
+    }
+
+    /// The same for a change from −4 to 4, which is all that one swap can make.
+    #[inline(always)]
+    pub(super) fn accepts_swap(&self, change: i32, chance: Chance) -> bool {
+        chance.is_below(self.thresholds[change as usize % 16])
     }
 }
 

@@ -11,6 +11,7 @@ mod outcome;
 mod parameters;
 mod shape;
 mod state;
+mod tally;
 #[cfg(test)]
 pub(crate) mod testing;
 mod trial;

@@ -1,5 +1,6 @@
 //! One solver source, compiled twice: for the 9×9 grid and for a shape known at run time.
 
+use super::tally::{Counts, Packed, Tally};
 use crate::puzzle::BoxShape;
 
 /// The shape of the grid under search. Solvers are generic over it, so that on 9×9 they get
@@ -20,10 +21,7 @@ pub(super) mod sealed {
     pub trait Storage: Copy + 'static {
         /// Whether this is the fixed 9×9 shape.
         const NINE: bool;
-        /// A count for each digit of each line.
-        type Counts: Clone + AsRef<[u8]> + AsMut<[u8]>;
-
-        fn zeroed_counts(len: usize) -> Self::Counts;
+        type Tally: super::Tally;
     }
 }
 
@@ -33,12 +31,7 @@ pub(crate) struct Nine;
 
 impl sealed::Storage for Nine {
     const NINE: bool = true;
-    // Any byte plus any byte is in range, which removes the bounds checks from a move.
-    type Counts = [u8; 512];
-
-    fn zeroed_counts(_: usize) -> Self::Counts {
-        [0; 512]
-    }
+    type Tally = Packed;
 }
 
 impl Shape for Nine {
@@ -57,11 +50,7 @@ impl Shape for Nine {
 
 impl sealed::Storage for BoxShape {
     const NINE: bool = false;
-    type Counts = Vec<u8>;
-
-    fn zeroed_counts(len: usize) -> Self::Counts {
-        vec![0; len]
-    }
+    type Tally = Counts;
 }
 
 impl Shape for BoxShape {

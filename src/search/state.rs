@@ -1,30 +1,22 @@
 //! A box-form grid that is scored incrementally.
 
-use super::box_form::Lines;
+use super::tally::Tally;
 use super::{Shape, Swap};
 
-/// A grid in the box form, with the counts that score a [`Swap`] in eight look-ups.
+/// A grid in the box form, with the counts that score a [`Swap`] in a few instructions.
 /// Get one from [`Trial::random_state`](super::Trial::random_state).
 pub struct State<S: Shape> {
     cells: S::Cells,
-    counts: S::Counts,
+    tally: S::Tally,
     fitness: u32,
 }
 
 impl<S: Shape> State<S> {
     /// `fitness` must be the score of `cells`.
     pub(crate) fn new(shape: S, cells: S::Cells, fitness: u32) -> Self {
-        let lines = Lines(shape.boxes());
-        let mut counts = S::zeroed_counts(lines.spare().end);
-        counts.as_mut()[lines.spare()].fill(u8::MAX / 2);
-        for (cell, &digit) in cells.as_ref().iter().enumerate() {
-            for line in lines.through(cell) {
-                counts.as_mut()[line + usize::from(digit)] += 1;
-            }
-        }
         Self {
+            tally: Tally::of(shape.boxes(), cells.as_ref()),
             cells,
-            counts,
             fitness,
         }
     }
@@ -45,47 +37,20 @@ impl<S: Shape> State<S> {
     #[inline(always)]
     pub fn apply(&mut self, swap: Swap) {
         self.fitness = self.fitness.wrapping_add_signed(self.change(swap));
-        let [first, second] = self.digits(swap);
-        let counts = self.counts.as_mut();
-        for [from, to] in swap.lines {
-            counts[Self::slot(from, first)] -= 1;
-            counts[Self::slot(from, second)] += 1;
-            counts[Self::slot(to, second)] -= 1;
-            counts[Self::slot(to, first)] += 1;
-        }
+        self.tally.exchange(swap.cells(), self.digits(swap));
         swap.apply_to(self.cells.as_mut());
     }
 
     /// What the swap would add to the fitness. Only the trial may ask, so that it is counted.
     #[inline(always)]
     pub(super) fn change(&self, swap: Swap) -> i32 {
-        let [first, second] = self.digits(swap);
-        let counts = self.counts.as_ref();
-        let replace = |line, old, new| {
-            i32::from(counts[Self::slot(line, old)] < 2)
-                - i32::from(counts[Self::slot(line, new)] < 1)
-        };
-        let [rows, columns] = swap.lines;
-        replace(rows[0], first, second)
-            + replace(rows[1], second, first)
-            + replace(columns[0], first, second)
-            + replace(columns[1], second, first)
+        self.tally.change(swap.cells(), self.digits(swap))
     }
 
     #[inline(always)]
     fn digits(&self, swap: Swap) -> [u8; 2] {
         let [first, second] = swap.cells();
         [self.cells()[first], self.cells()[second]]
-    }
-
-    #[inline(always)]
-    fn slot(line: u16, digit: u8) -> usize {
-        let line = if S::NINE {
-            usize::from(line as u8)
-        } else {
-            usize::from(line)
-        };
-        line + usize::from(digit)
     }
 }
 
@@ -94,22 +59,17 @@ impl<S: Shape> Clone for State<S> {
     fn clone(&self) -> Self {
         Self {
             cells: self.cells.clone(),
-            counts: self.counts.clone(),
+            tally: self.tally.clone(),
             fitness: self.fitness,
         }
     }
 
+    /// `source` must be of the same trial.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.cells.clone_from(&source.cells);
-        self.counts.clone_from(&source.counts);
+        self.tally.copy_from(&source.tally);
         self.fitness = source.fitness;
-    }
-}
-
-impl<S: Shape> AsRef<[u8]> for State<S> {
-    fn as_ref(&self) -> &[u8] {
-        self.cells()
     }
 }
 
@@ -130,7 +90,10 @@ mod tests {
         let mut cells = shape.copy(sudoku.givens().cells());
         form.fill(cells.as_mut(), &mut rng);
         let mut state = State::new(shape, cells.clone(), recount(boxes, cells.as_ref()));
-        for (swap, _) in (0..40).filter_map(|_| form.propose::<S>(&mut rng)) {
+        for (swap, _) in (0..40)
+            .filter(|_| form.can_move())
+            .map(|_| form.propose::<S>(&mut rng))
+        {
             let predicted = state.fitness().wrapping_add_signed(state.change(swap));
             state.apply(swap);
             assert_eq!(

@@ -1,10 +1,9 @@
 //! The paper's hybrid: a small genetic algorithm, finished by a walk of single swaps.
 
 use super::population::{self, Truncation};
-use super::sa::walk;
 use super::{ChainLength, MAX_COUNT};
 use crate::puzzle::BoxShape;
-use crate::search::{Observation, Parameters, Shape, Solver, State, Stop, Swap, Trial};
+use crate::search::{Metropolis, Observation, Parameters, Shape, Solver, State, Stop, Swap, Trial};
 
 pub(super) struct Hybrid {
     population: usize,
@@ -68,14 +67,14 @@ impl Solver for Hybrid {
             if self.evolve(&mut population, &mut breeder, trial)? {
                 population.sort_by_key(State::fitness);
                 for state in population.iter_mut().take(self.chains) {
-                    walk(trial, state, self.temperature, length, None)?;
+                    trial.walk(state, &Metropolis::at(self.temperature), length, None)?;
                 }
             }
         }
     }
 
     fn memory(&self, shape: BoxShape) -> u64 {
-        population::memory(self.population, 7, shape)
+        population::memory(self.population, 8, shape)
     }
 }
 

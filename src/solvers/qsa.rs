@@ -1,6 +1,5 @@
 //! The paper's quantum simulated annealing: tunnelling strength sets the size of a move.
 
-use super::sa::walk;
 use super::{ChainLength, MAX_COUNT};
 use crate::search::{
     Chance, Metropolis, Observation, Parameters, Shape, Solver, State, Stop, Trial,
@@ -55,7 +54,12 @@ impl Solver for Tunnelling {
         let mut strength = self.strength;
         for _ in 0..self.chains {
             if strength.round() <= 1.0 {
-                walk(trial, &mut state, self.temperature, length, Some(strength))?;
+                trial.walk(
+                    &mut state,
+                    &Metropolis::at(self.temperature),
+                    length,
+                    Some(strength),
+                )?;
             } else {
                 state = self.tunnel(trial, &state, strength, length)?;
             }

@@ -1,7 +1,7 @@
 //! Simulated annealing after Lewis (2007): the control that the paper's methods should beat.
 
 use super::{ChainLength, MAX_COUNT};
-use crate::search::{Metropolis, Observation, Parameters, Shape, Solver, State, Stop, Trial};
+use crate::search::{Metropolis, Parameters, Shape, Solver, Stop, Trial};
 
 pub(super) struct Annealing {
     temperature: f64,
@@ -18,7 +18,7 @@ impl Solver for Annealing {
         Self {
             temperature: parameters.real(
                 "temperature",
-                0.45,
+                0.42,
                 0.0..=1000.0,
                 "Temperature at the start and after reheating",
             ),
@@ -44,39 +44,16 @@ impl Solver for Annealing {
         loop {
             let (mut temperature, mut best, mut stale_chains) = (self.temperature, u32::MAX, 0);
             while stale_chains < self.patience {
-                let lowest = walk(trial, &mut state, temperature, length, Some(temperature))?;
+                let lowest = trial.walk(
+                    &mut state,
+                    &Metropolis::at(temperature),
+                    length,
+                    Some(temperature),
+                )?;
                 stale_chains = if lowest < best { 0 } else { stale_chains + 1 };
                 best = best.min(lowest);
                 temperature *= self.cooling;
             }
         }
     }
-}
-
-/// A Markov chain of single swaps at one temperature. Returns the lowest fitness it visited.
-/// `control` is what its samples show as the control parameter.
-#[inline(never)]
-pub(super) fn walk<S: Shape>(
-    trial: &mut Trial<S>,
-    state: &mut State<S>,
-    temperature: f64,
-    length: usize,
-    control: Option<f64>,
-) -> Result<u32, Stop> {
-    let metropolis = Metropolis::at(temperature);
-    let mut lowest = state.fitness();
-    for _ in 0..length {
-        trial.observe(|| Observation {
-            control,
-            ..Observation::new(state.fitness())
-        });
-        let (swap, chance) = trial.propose();
-        let change = trial.evaluate_swap(state, swap)?;
-        if metropolis.accepts(change, chance) {
-            state.apply(swap);
-            lowest = lowest.min(state.fitness());
-        }
-        trial.next_iteration();
-    }
-    Ok(lowest)
 }

@@ -83,7 +83,7 @@ impl Solver for PathIntegral {
     }
 
     fn memory(&self, shape: BoxShape) -> u64 {
-        population::memory(self.replicas, 7, shape)
+        population::memory(self.replicas, 8, shape)
     }
 }
 

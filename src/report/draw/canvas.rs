@@ -172,10 +172,10 @@ impl Canvas {
         area: &DrawingArea<B, Shift>,
         medium: Medium,
     ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        // The two back ends take a font's size to mean different things.
-        let (scale, font_scale) = match medium {
-            Medium::Svg => (SCALE, 1.24 / 1.164),
-            Medium::Bitmap => (SCALE * OVERSAMPLING as f64, 1.0),
+        // The two back ends take a font's size and middle to mean different things.
+        let (scale, font_scale, drop) = match medium {
+            Medium::Svg => (SCALE, 1.24 / 1.164, 0.0),
+            Medium::Bitmap => (SCALE * OVERSAMPLING as f64, 1.0, 0.1),
         };
         let pixel = |&(x, y): &Point| ((x * scale).round() as i32, (y * scale).round() as i32);
         let pixels = |points: &[Point]| {
@@ -223,7 +223,7 @@ impl Canvas {
                         &font
                             .color(&pen.colour)
                             .pos(Pos::new(pen.align, VPos::Center)),
-                        pixel(at),
+                        pixel(&(at.0, at.1 + drop * pen.size)),
                     )?;
                 }
             }
