@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Has real irace tune sa with the shipped scenario, and checks that it found a good setting.
+# shellcheck source=checks/common.sh
+source "$(dirname "$0")/common.sh"
+need_packages r-cran-irace
+
+cp -r "$root/experiments/irace" "$scratch"
+cd "$scratch/irace"
+Rscript -e 'irace::irace.cmdline(character())' >irace.log 2>&1 || { tail -20 irace.log; exit 1; }
+read -ra best < <(grep -A1 '^# Best configurations as commandlines' irace.log | tail -1)
+echo "irace chose: ${best[*]:1}"
+
+# On puzzles that irace never saw, against the middle of the ranges that it searched.
+cost() { ./target-runner 0 0 1 "$root/experiments/puzzles/easy-34.txt" "$@"; }
+tuned=$(cost "${best[@]:1}")
+untuned=$(cost --set temperature=1.05 --set cooling=0.75 --set patience=10)
+echo "mean cost: $tuned tuned, $untuned untuned"
+((${tuned%.*} < ${untuned%.*}))
+echo ok
