@@ -1,7 +1,12 @@
 //! The commands, run as a user runs them. One binary, since each costs a link.
 
+mod experiment;
 mod generate;
+mod lab;
 mod model;
 mod reading;
+mod report;
+mod resume;
+mod solve;
 mod support;
 mod variants;

@@ -19,3 +19,25 @@ pub fn bench(arguments: &[&str], stdin: impl Into<Vec<u8>>) -> Ran {
         stderr: String::from_utf8(output.stderr).unwrap(),
     }
 }
+
+impl Ran {
+    /// Its standard output, given that it succeeded.
+    #[track_caller]
+    pub fn succeeded(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+        self.stdout
+    }
+
+    /// Checks that it exited with status 2 and said each of these things.
+    #[track_caller]
+    pub fn refused(self, phrases: &[&str]) {
+        assert_eq!(self.status, 2, "{}", self.stderr);
+        for phrase in phrases {
+            assert!(
+                self.stderr.contains(phrase),
+                "no {phrase:?} in: {}",
+                self.stderr
+            );
+        }
+    }
+}

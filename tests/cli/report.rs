@@ -1,0 +1,220 @@
+//! Reports, exports and the reproduction.
+
+use std::fs;
+
+use crate::lab::{EASY, Lab, Row};
+
+/// A copy of a folder that format 1 stored. These must open for ever: never regenerate them.
+fn stored(name: &str) -> Lab {
+    let lab = Lab::new("");
+    for entry in fs::read_dir(format!("tests/fixtures/format-1/{name}"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        lab.write(
+            &format!("out/{}", entry.file_name().display()),
+            fs::read(entry.path()).unwrap(),
+        );
+    }
+    lab
+}
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+#[test]
+fn stored_format_1_folders_open_whole() {
+    for (name, figures) in [
+        (
+            "classic",
+            &[
+                "convergence",
+                "ecdf-seconds",
+                "critical-difference",
+                "sweep-1",
+                "heat-map-1",
+                "samples-diversity",
+                "failed-grid-1",
+                "side-success",
+            ][..],
+        ),
+        ("variants", &["ert", "times"]),
+    ] {
+        let lab = stored(name);
+        lab.command("report @out").succeeded();
+        let (trials, summary) = (
+            lab.rows("out/trials.csv"),
+            lab.rows("out/report/summary.csv"),
+        );
+        assert_eq!(
+            summary.iter().map(|row| number(row, "trials")).sum::<f64>(),
+            2.0 * trials.len() as f64
+        );
+        for row in &summary {
+            let own = || {
+                trials.iter().filter(|trial| {
+                    trial["solver"] == row["solver"]
+                        && ["all", &trial["puzzle"]].contains(&row["puzzle"].as_str())
+                })
+            };
+            let solved = own().filter(|trial| trial["solved"] == "true").count() as f64;
+            let spent: f64 = own().map(|trial| number(trial, "evaluations")).sum();
+            assert_eq!(
+                (number(row, "solved"), number(row, "ert_evaluations")),
+                (solved, spent / solved)
+            );
+        }
+        for figure in figures {
+            assert!(
+                lab.read(&format!("out/report/{figure}.svg"))
+                    .contains("<text")
+            );
+            assert!(
+                fs::read(lab.path(&format!("out/report/{figure}.png")))
+                    .unwrap()
+                    .starts_with(b"\x89PNG")
+            );
+            assert!(!lab.rows(&format!("out/report/{figure}.csv")).is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name() {
+    let lab = stored("classic");
+    lab.write("out/manifest.json", r#"{"format": 2, "anything": []}"#);
+    lab.command("report @out").refused(&["format 2", "upgrade"]);
+    lab.command("export @out --format ioh --out @ioh")
+        .refused(&["format 2"]);
+}
+
+#[test]
+fn one_failed_trial_and_then_none_still_make_a_report() {
+    let lab = Lab::new(
+        "trials = 1\npuzzles = 'p.txt'\nbudget.evaluations = 1\nsolver = [{ name = 'sa' }]",
+    );
+    lab.write("p.txt", &EASY[..82]);
+    assert!(
+        lab.command("run @e.toml --out @out")
+            .succeeded()
+            .contains("Nothing was solved")
+    );
+    assert!(
+        lab.read("out/report/summary.csv")
+            .contains("sa,all,1,0,0.0,0.0,0.79")
+    );
+    lab.write("out/trials.csv", lab.read("out/trials.csv").trim_end());
+    let ran = lab.command("report @out");
+    assert!(ran.stderr.contains("holds 0 of") && ran.succeeded().contains("No trial has finished"));
+    assert!(!lab.has("out/report/convergence.svg"));
+}
+
+#[test]
+fn users_text_stays_text() {
+    let lab = Lab::new(
+        "title = '</title><script>'\ntrials = 2\npuzzles = 'p.csv'\nbudget.evaluations = 500\n\
+         solver = [{ name = 'sa', label = '<b>&_%' }, { name = 'hgasa', label = '../x' }]",
+    );
+    lab.write(
+        "p.csv",
+        "id,puzzle\n=1+1,12....1.2......1\n../<b>x,.2..3......3..2.\n",
+    );
+    lab.command("run @e.toml --out @deep/out").succeeded();
+    lab.command("export @deep/out --format ioh --out @deep/ioh")
+        .succeeded();
+    assert_eq!(fs::read_dir(lab.path("deep")).unwrap().count(), 2);
+    assert!(lab.has("deep/ioh/2----x/IOHprofiler_f2_----b-x.json"));
+    for path in fs::read_dir(lab.path("deep/out/report"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        let forbidden = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("html" | "svg" | "md" | "tex") => &["<b>", "<script", "&_"][..],
+            Some("csv") => &[",=1", "\n=1"],
+            _ => continue,
+        };
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(!forbidden.iter().any(|raw| text.contains(raw)), "{path:?}");
+    }
+    assert!(
+        lab.read("deep/out/report/index.html")
+            .contains("&lt;b&gt;&amp;_%")
+    );
+}
+
+#[test]
+fn the_export_has_a_run_for_each_trial_from_evaluation_one() {
+    let lab = stored("classic");
+    lab.command("export @out --format ioh --out @ioh")
+        .succeeded();
+    let mut exported = Vec::new();
+    for folder in fs::read_dir(lab.path("ioh"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        for index in fs::read_dir(&folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_file())
+        {
+            let json: serde_json::Value =
+                serde_json::from_slice(&fs::read(index).unwrap()).unwrap();
+            let data =
+                fs::read_to_string(folder.join(json["scenarios"][0]["path"].as_str().unwrap()))
+                    .unwrap();
+            for run in data.split("evaluations raw_y\n").skip(1) {
+                assert!(run.starts_with("1 "));
+                exported.push(format!(
+                    "{} {}",
+                    json["algorithm"]["name"].as_str().unwrap(),
+                    run.lines().last().unwrap()
+                ));
+            }
+        }
+    }
+    let mut trials: Vec<_> = lab
+        .rows("out/trials.csv")
+        .iter()
+        .map(|row| {
+            format!(
+                "{} {} {}",
+                row["solver"], row["evaluations"], row["best_fitness"]
+            )
+        })
+        .collect();
+    trials.sort();
+    exported.sort();
+    assert_eq!(exported, trials);
+    lab.command("export @out --format ioh --out @ioh")
+        .refused(&["not empty"]);
+}
+
+#[test]
+fn the_reproductions_verdicts_come_from_the_data() {
+    let lab = Lab::new("");
+    // With one cell empty, even the methods that "never solve" do.
+    let printed = lab
+        .command("reproduce --puzzles .234341221434321 --trials 3 --out @out")
+        .succeeded();
+    for caveat in [
+        "stand-ins",
+        "compatibility, not confirmation",
+        "2008",
+        "1.447 s",
+        "42,700",
+    ] {
+        assert!(printed.contains(caveat), "{caveat}");
+    }
+    let claims = lab.rows("out/report/claims.csv");
+    let verdicts: Vec<_> = claims
+        .iter()
+        .take(5)
+        .map(|claim| (claim["verdict"] == "holds", claim["evidence"].as_str()))
+        .collect();
+    assert_eq!(
+        verdicts,
+        [true, true, false, false, false].map(|holds| (holds, "3 of 3"))
+    );
+    assert_eq!(lab.rows("out/trials.csv").len(), 21);
+}
