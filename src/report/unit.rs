@@ -29,7 +29,7 @@ impl Unit {
                 _ => format!("{} s", rounded(value)),
             },
             // Rounding must not turn "nearly" into "always" or "never".
-            Self::Share if 0.9995 <= value && value < 1.0 => ">99.9%".to_owned(),
+            Self::Share if (0.9995..1.0).contains(&value) => ">99.9%".to_owned(),
             Self::Share if 0.0 < value && value < 0.0005 => "<0.1%".to_owned(),
             Self::Share => format!("{}%", (value * 1000.0).round() / 10.0),
             Self::Probability if value < 0.001 => "<0.001".to_owned(),

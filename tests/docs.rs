@@ -1,0 +1,106 @@
+//! Runs the commands shown in the manual, and holds the code to its architecture.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
+}
+
+#[test]
+fn the_manuals_commands_print_what_it_shows() {
+    // They run in a copy of what they read, so that their results do not land in the clone.
+    let scratch = tempfile::tempdir().unwrap();
+    for file in ["experiments", "examples"]
+        .iter()
+        .flat_map(|folder| files_under(&Path::new(ROOT).join(folder)))
+    {
+        let copy = scratch.path().join(file.strip_prefix(ROOT).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+    std::env::set_current_dir(&scratch).unwrap();
+    let cases = trycmd::TestCases::new();
+    cases.register_bin(
+        "sudoku-bench",
+        Path::new(env!("CARGO_BIN_EXE_sudoku-bench")),
+    );
+    for page in files_under(&Path::new(ROOT).join("docs"))
+        .into_iter()
+        .chain([Path::new(ROOT).join("README.md")])
+    {
+        // trycmd passes over a program that it does not know.
+        let text = fs::read_to_string(&page).unwrap();
+        assert!(
+            text.lines()
+                .filter_map(|line| line.strip_prefix("$ "))
+                .all(|command| command.starts_with("sudoku-bench ")),
+            "{page:?}"
+        );
+        cases.case(page);
+    }
+    cases.run();
+}
+
+#[test]
+fn a_module_imports_only_from_those_above_it() {
+    let source = Path::new(ROOT).join("src");
+    let library = fs::read_to_string(source.join("lib.rs")).unwrap();
+    let modules: Vec<_> = library
+        .lines()
+        .filter_map(|line| {
+            line.trim_start_matches("pub ")
+                .strip_prefix("mod ")?
+                .strip_suffix(';')
+        })
+        .collect();
+    assert_eq!(modules.len(), 12);
+    for file in files_under(&source) {
+        let top = file
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
+        let (Some(place), text) = (
+            modules.iter().position(|&module| module == top),
+            fs::read_to_string(&file).unwrap(),
+        ) else {
+            continue;
+        };
+        // Tests may make their cases with anything.
+        let code = text
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
+        let is_test = file
+            .iter()
+            .any(|part| part.to_string_lossy().starts_with("test"));
+        for (line, later) in
+            code.flat_map(|line| modules[place + 1..].iter().map(move |later| (line, later)))
+        {
+            assert!(
+                is_test || !line.contains(&format!("crate::{later}")),
+                "{file:?} imports {later}"
+            );
+        }
+    }
+}
