@@ -37,9 +37,11 @@ pub(super) fn answer_all(
 ) -> anyhow::Result<Status> {
     let (sources, options) = (Sources::find(&input.inputs())?, input.options());
     let threads = threads.or_else(|| thread::available_parallelism().ok());
+    let threads = threads.map_or(1, usize::from).min(MAX_THREADS);
     let stream = &Stream {
         sources: &sources,
         answer,
+        threads,
         state: Mutex::new(State {
             reader: Some(Reader::new(&sources, &options)),
             ended: false,
@@ -62,7 +64,7 @@ pub(super) fn answer_all(
                 stream.ticks.fetch_add(1, Ordering::Relaxed);
             }
         });
-        for _ in 1..threads.map_or(1, usize::from).min(MAX_THREADS) {
+        for _ in 1..threads {
             let worker = thread::Builder::new().stack_size(STACK);
             let _ = worker.spawn_scoped(scope, move || stream.work(is_alone));
         }
@@ -75,6 +77,7 @@ pub(super) fn answer_all(
 struct Stream<'a, F> {
     sources: &'a Sources,
     answer: F,
+    threads: usize,
     state: Mutex<State<'a>>,
     changed: Condvar,
     /// A clock cheap enough to read after every puzzle.
@@ -162,7 +165,9 @@ impl<'a, F: Fn(&Record, &mut Answer) + Sync> Stream<'a, F> {
         let mut state = self.lock();
         loop {
             if let Some((first, mut entries)) = state.waiting.pop_first() {
-                batch.extend(entries.drain(..size.min(entries.len())));
+                // These may be slower than the last that this thread saw, so all get a share.
+                let share = size.min(entries.len().div_ceil(self.threads));
+                batch.extend(entries.drain(..share));
                 state.put_back(first + batch.len(), entries);
                 return Some(first);
             } else if state.reader.is_some() && state.held < MAX_HELD {

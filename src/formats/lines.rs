@@ -82,6 +82,33 @@ impl<'a> Lines<'a> {
         Some((self.number, &self.buffer[line]))
     }
 
+    /// Takes up to `most` lines of one length while `accept` does, and counts them. `accept` sees
+    /// each with its number, and must refuse any text that holds a line end.
+    #[inline(always)]
+    pub fn take_alike<const LENGTH: usize>(
+        &mut self,
+        most: usize,
+        mut accept: impl FnMut(u64, &[u8; LENGTH]) -> bool,
+    ) -> usize {
+        let (mut rest, mut taken) = (&self.buffer[self.start..self.end], 0);
+        if self.after_return {
+            rest = rest.strip_prefix(b"\n").unwrap_or(rest);
+        }
+        while taken < most
+            && let Some((text, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
+                rest.split_first_chunk()
+            && accept(self.number + taken as u64 + 1, text)
+        {
+            (rest, taken) = (after, taken + 1);
+        }
+        if taken > 0 {
+            self.start = self.end - rest.len();
+            (self.searched, self.after_return) = (self.start, false);
+            self.number += taken as u64;
+        }
+        taken
+    }
+
     /// Waits for more, once [`Lines::take`] has no line to give. False at the end of the input.
     pub fn fill(&mut self) -> Result<bool, Obstacle> {
         if self.ended {

@@ -159,6 +159,8 @@ impl Open<'_> {
                 break;
             };
             self.parser.line(number, line, sink);
+            let most = wanted.saturating_sub(sink.entries.len());
+            self.parser.take_plain_lines(&mut self.lines, sink, most);
         }
         if !sink.entries.is_empty() {
             self.gave_any = true;

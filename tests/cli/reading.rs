@@ -98,7 +98,7 @@ fn a_budget_ends_a_count_as_unsolved() {
             "--max-seconds",
             "0.01",
             "--limit",
-            "10000000000",
+            "18000000000000000000",
             &".".repeat(81),
         ],
         "",

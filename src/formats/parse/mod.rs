@@ -28,6 +28,7 @@ use self::records::Records;
 use self::table::Table;
 use self::variants::Typed;
 use super::ReadOptions;
+use super::lines::Lines;
 use super::reader::Sink;
 use crate::puzzle::BoxShape;
 
@@ -81,6 +82,24 @@ impl<'a> Parser<'a> {
             quick: None,
             quick_shape: options.box_shape.unwrap_or(BoxShape::CLASSIC),
         }
+    }
+
+    /// Takes up to `most` lines that are each a 9×9 and nothing else, without searching for
+    /// their ends.
+    #[inline(always)]
+    pub fn take_plain_lines(&mut self, lines: &mut Lines, sink: &mut Sink, most: usize) {
+        if matches!(self.quick, None | Some(Quick::Column { .. })) {
+            return;
+        }
+        let (mut digits, shape) = ([0; 81], self.quick_shape);
+        let taken = lines.take_alike(most, |number, text| {
+            let is_plain = quick::read_plain(text, &mut digits);
+            if is_plain {
+                sink.plain(shape, &digits, number);
+            }
+            is_plain
+        });
+        self.records.total += taken as u64;
     }
 
     #[inline(always)]

@@ -29,20 +29,25 @@ impl Quick {
             Self::AmongFields { has_solutions } => among_fields(line, has_solutions),
             Self::Column { delimiter, index } => column(line, delimiter, index),
         };
-        let Some(text) = text else { return false };
-        // Without branches, so that the compiler makes vector code of it.
-        let (mut is_bad, mut has_blank) = (false, false);
-        for (digit, &byte) in digits.iter_mut().zip(text) {
-            let number = byte.wrapping_sub(b'0');
-            let is_mark = (byte == b'.') | (byte == b'-') | (byte == b'_');
-            *digit = if number <= 9 { number } else { 0 };
-            is_bad |= (number > 9) & !is_mark;
-            has_blank |= *digit == 0;
-        }
-        // A full grid may be a solution, and one that ends in blanks a rounded number.
-        let is_plain = has_blank && digits[32..80].iter().fold(0, |any, digit| any | digit) != 0;
-        is_plain && !is_bad
+        text.is_some_and(|text| read_plain(text, digits))
     }
+}
+
+/// Reads digits with `0`, `.` or `-` for a blank. It has no branches, and leaves the odd last
+/// cell apart, so that the compiler makes short vector code of it.
+#[inline(always)]
+pub(super) fn read_plain(text: &[u8; CELLS], digits: &mut [u8; CELLS]) -> bool {
+    let is_foreign = |byte: u8| (byte.wrapping_sub(b'-') > b'9' - b'-') | (byte == b'/');
+    let (mut is_bad, mut smallest) = (false, u8::MAX);
+    for (digit, &byte) in digits.iter_mut().zip(&text[..CELLS - 1]) {
+        *digit = byte.saturating_sub(b'0');
+        is_bad |= is_foreign(byte);
+        smallest = smallest.min(byte);
+    }
+    digits[CELLS - 1] = text[CELLS - 1].saturating_sub(b'0');
+    // A full grid may be a solution, and one that ends in blanks a rounded number.
+    let has_late_given = digits[32..80].iter().fold(0, |any, digit| any | digit) != 0;
+    !(is_bad | is_foreign(text[CELLS - 1])) & (smallest <= b'0') & has_late_given
 }
 
 fn ends_field(byte: u8) -> bool {

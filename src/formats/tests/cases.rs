@@ -168,6 +168,10 @@ fn damage_is_reported_where_it_is() {
         "[[\"LINE\"], null, [], [\"LINE\"]]",
         &["ok", "a row or a grid", "a row or a grid", "ok"],
     );
+    assert_reads(
+        &format!("LINE\r\nLINE\r\nZEROS\nLINE\rLINE\n{short}/\nLINE"),
+        &["ok", "ok", "ok", "ok", "ok", "in:6:81:", "ok"],
+    );
     assert_reads("LINE LINE2", &["ok"]);
     assert_reads(
         &format!("LINE {}", LINE.replace('2', ".")),
