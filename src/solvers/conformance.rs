@@ -55,6 +55,14 @@ const VARIATIONS: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     ("sqa", &[("chain_length", "10"), ("population", "2")]),
+    (
+        "bp",
+        &[
+            ("regime", "restless"),
+            ("round_length", "1"),
+            ("finish_steps", "0"),
+        ],
+    ),
     ("aco", &[("greed", "0.9"), ("population", "1")]),
     (
         "tabu",

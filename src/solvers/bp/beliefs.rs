@@ -1,135 +1,189 @@
-//! The state of belief propagation, and the grid that it points to.
+//! The state of belief propagation, and a sweep over it.
+//!
+//! Each digit of each box is one variable, whose value is the cell that takes it. A candidate's
+//! *weight* is the product of its bias and of three messages: from its band, its stack and its
+//! cell. Cells are sorted by their number of candidates and taken eight at a time, so that a
+//! *group* has a cell in each lane and a candidate of each in a vector.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
-use super::layout::{LANES, Lanes, Layouts, Slot};
-use super::passes::{Boxes, Cells, Lines, Settings};
+use super::bands::{Bands, Layout};
+use super::lanes::{LANES, Lanes, Slots, gather, load, rough_exp, rough_log, scatter};
+use super::reading::Reading;
+use super::schedule::Settings;
+use crate::puzzle::MAX_SIDE;
 use crate::rng::Rng;
-use crate::solvers::candidates::{Candidate, Candidates, Family};
+use crate::solvers::candidates::{Candidates, Family};
 
-pub(super) struct Beliefs<'a, I> {
+pub(super) struct Beliefs<'a> {
     level: Level,
-    boxes: Boxes<I>,
-    rows: Lines<I>,
-    columns: Lines<I>,
-    cells: Cells<I>,
-    /// As the boxes arrange them.
-    shares: Vec<Lanes>,
-    /// As the cells arrange them between sweeps, and as the rows do within one.
-    weights: Vec<Lanes>,
-    column_weights: Vec<Lanes>,
+    bands: Bands,
+    stacks: Bands,
+    /// The vectors in each group of cells.
+    groups: Vec<usize>,
+    /// Each candidate's slots in the bands, in the stacks and in the stacks' totals.
+    band_slots: Vec<Slots>,
+    stack_slots: Vec<Slots>,
+    box_slots: Vec<Slots>,
+    biases: Vec<Lanes>,
+    /// The bias times the cell's message.
+    priors: Vec<Lanes>,
+    /// The weights without the message of the next pass, be it the bands' or the stacks'.
+    outgoing: Vec<Lanes>,
+    band_messages: Vec<Lanes>,
+    claims: [Lanes; MAX_SIDE],
+    /// For each cell, in the lanes of its group, the vector with its strongest candidate.
+    strongest: Vec<[i32; LANES]>,
     reading: Reading<'a>,
 }
 
-impl<'a, I: Slot> Beliefs<'a, I> {
+impl<'a> Beliefs<'a> {
     /// Beliefs that are ready to sweep once they have been [`reset`](Self::reset).
-    pub fn new(candidates: &'a Candidates, layouts: &Layouts, level: Level) -> Self {
-        let Layouts {
-            rows,
-            columns,
-            boxes,
-            ..
-        } = layouts;
-        let table = || vec![[0.0; LANES]; layouts.vectors().max(I::ROOM)];
+    pub fn new(candidates: &'a Candidates, level: Level) -> Self {
+        let sizes = candidates.sizes();
+        let [bands, stacks] =
+            [Family::Row, Family::Column].map(|family| Layout::new(candidates, &sizes, family));
+        let mut cells = candidates.open.clone();
+        cells.sort_by_key(|&cell| std::cmp::Reverse(candidates.of_cell(cell).len()));
+        let (mut groups, mut slots, mut vectors) = (Vec::new(), vec![0; candidates.all.len()], 0);
+        for group in cells.chunks(LANES) {
+            for (lane, &cell) in group.iter().enumerate() {
+                for (vector, candidate) in (vectors..).zip(candidates.of_cell(cell)) {
+                    slots[candidate] = vector * LANES + lane;
+                }
+            }
+            let size = candidates.of_cell(group[0]).len();
+            groups.push(size);
+            vectors += size;
+        }
+        let arrange = |targets: &[u32]| {
+            let mut arranged = vec![[0; LANES]; vectors];
+            for (&slot, &target) in slots.iter().zip(targets) {
+                arranged.as_flattened_mut()[slot] = target;
+            }
+            arranged
+        };
+        let table = || vec![[0.0; LANES]; vectors];
         Self {
             level,
-            boxes: Boxes::new(layouts),
-            rows: Lines::new(candidates, Family::Row, [rows, boxes, boxes]),
-            columns: Lines::new(candidates, Family::Column, [columns, rows, boxes]),
-            cells: Cells::new(layouts),
-            shares: table(),
-            weights: table(),
-            column_weights: table(),
-            reading: Reading::new(candidates, layouts),
+            bands: Bands::new(&bands),
+            stacks: Bands::new(&stacks),
+            band_slots: arrange(&bands.segments),
+            stack_slots: arrange(&stacks.segments),
+            box_slots: arrange(&stacks.boxes),
+            biases: table(),
+            priors: table(),
+            outgoing: table(),
+            band_messages: table(),
+            claims: [[0.0; LANES]; MAX_SIDE],
+            strongest: vec![[0; LANES]; groups.len()],
+            reading: Reading::new(candidates, &slots, vectors, groups.len()),
+            groups,
         }
     }
 
     /// Forgets everything, and draws small random biases.
     pub fn reset(&mut self, rng: &mut Rng) {
-        self.boxes.reset();
-        self.rows.reset();
-        self.columns.reset();
-        self.cells.reset(rng, &mut self.weights);
+        self.bands.reset();
+        self.stacks.reset();
+        for biases in &mut self.biases {
+            let bytes = rng.next_u64().to_le_bytes();
+            *biases = bytes.map(|byte| 1.0 + f32::from(byte) / 1024.0);
+        }
+        self.priors.copy_from_slice(&self.biases);
+        self.outgoing.copy_from_slice(&self.biases);
     }
 
     /// Updates every message once, and returns the fitness of the new [`grid`](Self::grid).
-    pub fn sweep(&mut self, settings: Settings) -> u32 {
-        dispatch!(self.level, simd => self.pass_messages(simd, settings));
-        self.reading.update(&self.cells.strongest);
-        self.reading.fitness
+    pub fn sweep(&mut self, settings: &Settings) -> u32 {
+        scatter(&mut self.bands.weights, &self.band_slots, &self.outgoing);
+        pass_bands(self.level, &mut self.bands, settings);
+        dispatch!(self.level, simd => self.hear_bands(simd));
+        scatter(&mut self.stacks.weights, &self.stack_slots, &self.outgoing);
+        pass_bands(self.level, &mut self.stacks, settings);
+        dispatch!(self.level, simd => self.pass_cells(simd, settings));
+        self.reading.update(&self.strongest)
     }
 
     /// The grid with each cell's strongest candidate.
     pub fn grid(&self) -> &[u8] {
-        &self.reading.cells
+        self.reading.cells()
+    }
+
+    #[cfg(test)]
+    pub fn priors(&self) -> &[f32] {
+        self.priors.as_flattened()
     }
 
     #[inline(always)]
-    fn pass_messages<S: Simd>(&mut self, simd: S, settings: Settings) {
-        let weights = self.weights.as_flattened();
-        self.boxes
-            .pass(simd, settings.slack, weights, &mut self.shares);
-        let shares = self.shares.as_flattened();
-        self.rows
-            .pass(simd, settings, (None, shares), &mut self.weights);
-        let input = (Some(self.weights.as_flattened()), shares);
-        self.columns
-            .pass(simd, settings, input, &mut self.column_weights);
-        let input = (self.column_weights.as_flattened(), shares);
-        self.cells.pass(simd, settings, input, &mut self.weights);
-    }
-}
-
-/// The grid of strongest candidates. Few of them change in a sweep, so it is scored by its changes.
-struct Reading<'a> {
-    /// The candidate in each slot of the cells' arrangement.
-    in_slot: Vec<Option<&'a Candidate>>,
-    strongest: Vec<[i32; LANES]>,
-    cells: Vec<u8>,
-    /// For each constraint, how many of its candidates are in the grid.
-    holders: Vec<u8>,
-    fitness: u32,
-}
-
-impl<'a> Reading<'a> {
-    fn new(candidates: &'a Candidates, layouts: &Layouts) -> Self {
-        let mut in_slot = vec![None; layouts.cells.vectors * LANES];
-        for (candidate, &slot) in candidates.all.iter().zip(&layouts.cells.slots) {
-            in_slot[slot as usize] = Some(candidate);
-        }
-        Self {
-            in_slot,
-            strongest: vec![[0; LANES]; layouts.cells.groups.len()],
-            cells: candidates.cells.clone(),
-            holders: vec![0; candidates.constraints()],
-            fitness: 3 * candidates.open.len() as u32,
+    fn hear_bands<S: Simd>(&mut self, simd: S) {
+        let inputs = self.band_slots.iter().zip(&self.priors);
+        let outputs = self.band_messages.iter_mut().zip(&mut self.outgoing);
+        let messages = &self.bands.messages[..];
+        for ((slots, prior), (heard, outgoing)) in inputs.zip(outputs) {
+            let message = gather(simd, messages, slots);
+            (*heard, *outgoing) = (message.into(), (message * load(simd, prior)).into());
         }
     }
 
-    fn update(&mut self, strongest: &[[i32; LANES]]) {
-        for (old, new) in self.strongest.iter_mut().zip(strongest) {
-            let differs = |lane| u32::from(old[lane] != new[lane]) << lane;
-            let mut changed = (0..LANES).fold(0, |changed, lane| changed | differs(lane));
-            while changed != 0 {
-                let lane = changed.trailing_zeros() as usize;
-                changed &= changed - 1;
-                if let Some(left) = self.in_slot[old[lane] as usize * LANES + lane] {
-                    for &constraint in &left.constraints[..3] {
-                        let holders = &mut self.holders[usize::from(constraint)];
-                        *holders -= 1;
-                        self.fitness += u32::from(*holders == 0);
-                    }
-                }
-                if let Some(taken) = self.in_slot[new[lane] as usize * LANES + lane] {
-                    self.cells[usize::from(taken.cell)] = taken.digit;
-                    for &constraint in &taken.constraints[..3] {
-                        let holders = &mut self.holders[usize::from(constraint)];
-                        self.fitness -= u32::from(*holders == 0);
-                        *holders += 1;
-                    }
-                }
+    /// Renews the cells' messages and the biases, and finds the strongest candidates.
+    #[inline(always)]
+    fn pass_cells<S: Simd>(&mut self, simd: S, settings: &Settings) {
+        let Settings {
+            tempering,
+            slack,
+            floor,
+            reinforcement,
+            ..
+        } = *settings;
+        let (messages, totals) = (&self.stacks.messages[..], &self.stacks.totals[..]);
+        let mut first = 0;
+        for (&size, strongest) in self.groups.iter().zip(&mut self.strongest) {
+            let stack_slots = &self.stack_slots[first..][..size];
+            let box_slots = &self.box_slots[first..][..size];
+            let band_messages = &self.band_messages[first..][..size];
+            let biases = &mut self.biases[first..][..size];
+            let priors = &mut self.priors[first..][..size];
+            let outgoing = &mut self.outgoing[first..][..size];
+            let claims = &mut self.claims[..size];
+
+            // A claim is the odds that the box gives a candidate, the cell's own say left out.
+            let mut sum = f32x8::splat(simd, slack);
+            for at in 0..size {
+                let from_stack = gather(simd, messages, &stack_slots[at]);
+                let from_lines = from_stack * load(simd, &band_messages[at]);
+                let weight = from_lines * load(simd, &priors[at]);
+                let others = gather(simd, totals, &box_slots[at]) - weight * tempering;
+                let claim = from_lines * load(simd, &biases[at]) / others;
+                sum += claim;
+                (claims[at], outgoing[at]) = (claim.into(), from_stack.into());
             }
-            *old = *new;
+
+            let mut vector = i32x8::splat(simd, first as i32);
+            let (mut top_claim, mut top_vector) = (f32x8::splat(simd, 0.0), vector);
+            for at in 0..size {
+                let claim = load(simd, &claims[at]);
+                top_vector = claim.simd_gt(top_claim).select(vector, top_vector);
+                top_claim = top_claim.max(claim);
+                vector += 1;
+
+                let message = f32x8::splat(simd, 1.0) / (sum - claim * tempering);
+                let bias = rough_exp(
+                    simd,
+                    rough_log(simd, claim * message + floor) * reinforcement,
+                );
+                let prior = bias * message;
+                (biases[at], priors[at]) = (bias.into(), prior.into());
+                outgoing[at] = (load(simd, &outgoing[at]) * prior).into();
+            }
+            *strongest = top_vector.into();
+            first += size;
         }
     }
+}
+
+/// One copy of this long code serves both passes.
+#[inline(never)]
+fn pass_bands(level: Level, bands: &mut Bands, settings: &Settings) {
+    dispatch!(level, simd => bands.pass(simd, settings));
 }

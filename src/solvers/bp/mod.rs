@@ -1,8 +1,13 @@
 //! Tempered belief propagation with reinforcement, finished by tabu search.
 
+mod bands;
 mod beliefs;
-mod layout;
-mod passes;
+mod lanes;
+mod permanent;
+mod reading;
+mod schedule;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Level;
 
@@ -11,11 +16,18 @@ use super::candidates::Candidates;
 use super::tabu::Walk;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
 use beliefs::Beliefs;
-use layout::{Layouts, Slot};
-use passes::Settings;
+use schedule::{Regime, Thermostat};
+
+/// Tabu search is offered the best grid of every so many sweeps, and takes it if its fitness is
+/// at most `NEAR`.
+const FINISH_EVERY: u64 = 32;
+const NEAR: u32 = 10;
 
 pub(super) struct Propagation {
-    tempering: f32,
+    /// Rounds take these in turn.
+    regimes: Vec<Regime>,
+    round_length: usize,
+    round_growth: usize,
     finish_steps: u64,
 }
 
@@ -24,73 +36,119 @@ impl Solver for Propagation {
     const ABOUT: &str = "Tempered belief propagation with reinforcement, finished by tabu search";
 
     fn configure(parameters: &mut Parameters) -> Self {
+        let regimes = parameters.choice::<&[Regime]>(
+            "regime",
+            &[
+                ("both", &[Regime::CALM, Regime::RESTLESS]),
+                ("calm", &[Regime::CALM]),
+                ("restless", &[Regime::RESTLESS]),
+            ],
+            "Calm rounds suit few solutions and restless ones many; both takes turns",
+        );
+        let tempering = parameters.real_or_auto(
+            "tempering",
+            0.0..=0.999,
+            "From Sinkhorn scaling at 0 to plain belief propagation at 1; auto is the regime's",
+        );
+        let damping = parameters.real_or_auto(
+            "damping",
+            0.0..=0.99,
+            "How much of a line's old message a sweep keeps; auto is the regime's",
+        );
+        let mut regimes = regimes.to_vec();
+        for Regime { settings, .. } in &mut regimes {
+            settings.tempering = tempering.map_or(settings.tempering, |value| value as f32);
+            settings.damping = damping.map_or(settings.damping, |value| value as f32);
+        }
         Self {
-            tempering: parameters.real(
-                "tempering",
-                0.98,
-                0.0..=0.999,
-                "From Sinkhorn scaling at 0 to plain belief propagation at 1",
-            ) as f32,
+            regimes,
+            round_length: parameters.whole(
+                "round_length",
+                200,
+                1..=MAX_COUNT,
+                "Sweeps in the first round once the beliefs take shape; a restless one adds one per open cell",
+            ),
+            round_growth: parameters.whole(
+                "round_growth",
+                100,
+                0..=MAX_COUNT,
+                "Sweeps by which each round is longer than the last",
+            ),
             finish_steps: parameters.whole(
                 "finish_steps",
                 100,
                 0..=MAX_COUNT,
-                "Steps of tabu search from each near-solution; 0 turns it off",
+                "Steps of tabu search from a near-solution; 0 turns it off",
             ) as u64,
         }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let candidates = Candidates::after_singles(trial)?;
-        let layouts = Layouts::new(&candidates);
-        if layouts.vectors() <= u16::ROOM {
-            self.run::<S, u16>(trial, &candidates, &layouts)
-        } else {
-            self.run::<S, u32>(trial, &candidates, &layouts)
-        }
-    }
-}
-
-impl Propagation {
-    fn run<S: Shape, I: Slot>(
-        &self,
-        trial: &mut Trial<S>,
-        candidates: &Candidates,
-        layouts: &Layouts,
-    ) -> Result<(), Stop> {
-        let mut beliefs = Beliefs::<I>::new(candidates, layouts, Level::new());
-        let mut walk = Walk::new(candidates);
-        let target = (0.3 * candidates.open.len() as f32).min(80.0);
-        let mut length = 300u64;
-        loop {
+        let mut beliefs = Beliefs::new(&candidates, Level::new());
+        let mut finisher = Finisher::new(&candidates, self.finish_steps);
+        let mut length = self.round_length as u64;
+        for &regime in self.regimes.iter().cycle() {
             beliefs.reset(trial.rng());
-            let (mut level, mut best, mut grid) = (0f32, u32::MAX, candidates.cells.clone());
-            for sweep in 0..length {
-                let fitness = beliefs.sweep(Settings {
-                    cell_tempering: self.tempering,
-                    line_tempering: self.tempering * 0.97,
-                    slack: 1e-4,
-                    reinforcement: level + 0.25 * ((sweep % 16) as f32 / 16.0 - 0.5),
-                    floor: 1.0,
-                    inertia: 0.0,
-                });
+            let mut thermostat = Thermostat::new(regime, candidates.open.len(), length);
+            while let Some(settings) = thermostat.settings() {
+                // Steps of tabu search are far quicker than sweeps, and space out the trial's
+                // own readings of the clock.
+                trial.check_clock()?;
+                let fitness = beliefs.sweep(&settings);
                 trial.evaluate_known(fitness, beliefs.grid())?;
                 trial.next_iteration();
                 trial.observe(|| Observation {
-                    control: Some(level.into()),
+                    control: Some(thermostat.level().into()),
                     ..Observation::new(fitness)
                 });
-                let error = (fitness as f32 - target) / (fitness as f32 + target);
-                level = (level + 0.001 * error).clamp(-0.5, 1.0);
-                if fitness <= best {
-                    best = fitness;
-                    grid.copy_from_slice(beliefs.grid());
-                }
-                if sweep % 32 == 31 && std::mem::replace(&mut best, u32::MAX) <= 10 {
-                    walk.round(trial, &grid, self.finish_steps, |_, _| {})?;
-                }
+                thermostat.record(fitness);
+                finisher.offer(trial, beliefs.grid(), fitness)?;
             }
-            length += length * 3 / 10;
+            length += self.round_growth as u64;
         }
+        Ok(())
+    }
+}
+
+/// Hands near-solutions to tabu search.
+struct Finisher<'a> {
+    candidates: &'a Candidates,
+    steps: u64,
+    /// Made on first use, which easy puzzles never reach.
+    walk: Option<Walk<'a>>,
+    offers: u64,
+    best: Vec<u8>,
+    best_fitness: Option<u32>,
+}
+
+impl<'a> Finisher<'a> {
+    fn new(candidates: &'a Candidates, steps: u64) -> Self {
+        Self {
+            candidates,
+            steps,
+            walk: None,
+            offers: 0,
+            best: candidates.cells.clone(),
+            best_fitness: None,
+        }
+    }
+
+    fn offer<S: Shape>(
+        &mut self,
+        trial: &mut Trial<S>,
+        grid: &[u8],
+        fitness: u32,
+    ) -> Result<(), Stop> {
+        if self.steps > 0 && fitness <= self.best_fitness.unwrap_or(NEAR) {
+            self.best.copy_from_slice(grid);
+            self.best_fitness = Some(fitness);
+        }
+        self.offers += 1;
+        if self.offers.is_multiple_of(FINISH_EVERY) && self.best_fitness.take().is_some() {
+            let walk = self.walk.get_or_insert_with(|| Walk::new(self.candidates));
+            walk.round(trial, &self.best, self.steps, |_, _| {})?;
+        }
+        Ok(())
     }
 }

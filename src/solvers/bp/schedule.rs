@@ -1,0 +1,168 @@
+//! How hard the beliefs are pushed towards one grid.
+//!
+//! With too little reinforcement the beliefs stay vague; with too much they freeze a few clashes
+//! short. In between they hold a near-solution whose faults keep moving until they cancel. Where
+//! that is differs from puzzle to puzzle, so a thermostat finds it from the fitness.
+
+/// What one sweep runs under.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Settings {
+    /// How much of a candidate's own claim its cell and its box discount: 1 is plain belief
+    /// propagation and 0 is Sinkhorn scaling.
+    pub tempering: f32,
+    /// How much of a line's old message is kept, on a logarithmic scale.
+    pub damping: f32,
+    /// The weight of leaving a cell empty, or a digit out of a box.
+    pub slack: f32,
+    /// A candidate's bias is its odds, plus this, to the power `reinforcement`.
+    pub floor: f32,
+    pub reinforcement: f32,
+}
+
+/// A way of running the thermostat.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Regime {
+    /// The reinforcement here is the level at which a round starts.
+    pub settings: Settings,
+    /// The fitness to hold: this many, plus one for every `cells_per_fault` open cells.
+    faults: f32,
+    cells_per_fault: f32,
+    /// The most that the level moves in a sweep.
+    gain: f32,
+    /// The reinforcement saws up by this much about its level, once in every `period` sweeps.
+    swing: f32,
+    period: u64,
+    /// Its rounds are longer by this many sweeps for each open cell.
+    sweeps_per_cell: u64,
+}
+
+impl Regime {
+    /// Damped and close to plain belief propagation, so that it follows faint evidence. It suits
+    /// puzzles with few solutions.
+    pub const CALM: Self = Self {
+        settings: Settings {
+            tempering: 0.975,
+            damping: 0.4,
+            slack: 2e-4,
+            floor: 0.6,
+            reinforcement: 0.0,
+        },
+        faults: 20.0,
+        cells_per_fault: 11.0,
+        gain: 0.001,
+        swing: 0.1,
+        period: 10,
+        sweeps_per_cell: 0,
+    };
+
+    /// Undamped and intolerant of faults, so that the last few roam widely. It suits puzzles with
+    /// many solutions.
+    pub const RESTLESS: Self = Self {
+        settings: Settings {
+            tempering: 0.94,
+            damping: 0.0,
+            slack: 2e-5,
+            floor: 0.05,
+            reinforcement: 0.0,
+        },
+        faults: 20.0,
+        cells_per_fault: 30.0,
+        gain: 0.0015,
+        swing: 0.16,
+        period: 18,
+        sweeps_per_cell: 1,
+    };
+}
+
+/// Steers the reinforcement through one round.
+pub(super) struct Thermostat {
+    regime: Regime,
+    target: f32,
+    level: f32,
+    sweeps: u64,
+    has_shape: bool,
+    sweeps_left: u64,
+}
+
+impl Thermostat {
+    /// Within these, and with the swing, no weight leaves the range of `f32`.
+    const LOWEST: f32 = -0.5;
+    const HIGHEST: f32 = 1.0;
+
+    /// The `length` counts from when the beliefs take shape, since large and sparse grids need
+    /// hundreds of sweeps for that.
+    pub fn new(regime: Regime, open_cells: usize, length: u64) -> Self {
+        let sweeps_left = length + regime.sweeps_per_cell * open_cells as u64;
+        let open_cells = open_cells as f32;
+        let target = regime.faults + open_cells / regime.cells_per_fault;
+        Self {
+            regime,
+            // Even a random grid would pass for a near-solution of a small puzzle.
+            target: target.min(0.3 * open_cells),
+            level: regime.settings.reinforcement,
+            sweeps: 0,
+            has_shape: false,
+            sweeps_left,
+        }
+    }
+
+    /// The settings for the next sweep, unless the round is over.
+    pub fn settings(&self) -> Option<Settings> {
+        let Regime { swing, period, .. } = self.regime;
+        let phase = (self.sweeps % period) as f32 / period as f32;
+        (self.sweeps_left > 0).then_some(Settings {
+            reinforcement: self.level + swing * (phase - 0.5),
+            ..self.regime.settings
+        })
+    }
+
+    /// Takes in the fitness after a sweep.
+    pub fn record(&mut self, fitness: u32) {
+        let fitness = fitness as f32;
+        let error = (fitness - self.target) / (fitness + self.target);
+        self.level = (self.level + self.regime.gain * error).clamp(Self::LOWEST, Self::HIGHEST);
+        self.sweeps += 1;
+        self.has_shape |= fitness <= 3.0 * self.target || self.level == Self::HIGHEST;
+        self.sweeps_left -= u64::from(self.has_shape);
+    }
+
+    /// The reinforcement without its swing.
+    pub fn level(&self) -> f32 {
+        self.level
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_level_settles_where_the_fitness_meets_its_target() {
+        for regime in [Regime::CALM, Regime::RESTLESS] {
+            for balance in [-0.2, 0.4] {
+                let mut thermostat = Thermostat::new(regime, 1000, 5000);
+                for _ in 0..5000 {
+                    let excess = 1000.0 * (balance - thermostat.level());
+                    thermostat.record((thermostat.target + excess).max(1.0) as u32);
+                }
+                assert!((thermostat.level() - balance).abs() < 0.01);
+            }
+        }
+    }
+
+    #[test]
+    fn a_round_waits_for_the_beliefs_to_take_shape_but_not_for_ever() {
+        let sweeps_at = |fitness| {
+            let mut thermostat = Thermostat::new(Regime::CALM, 1000, 10);
+            let sweep = |_: &u32| {
+                thermostat
+                    .settings()
+                    .map(|_| thermostat.record(fitness))
+                    .is_some()
+            };
+            (0..5000).take_while(sweep).count()
+        };
+        assert_eq!(sweeps_at(50), 10);
+        assert!((1000..1200).contains(&sweeps_at(3000)));
+    }
+}
