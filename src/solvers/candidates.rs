@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::puzzle::{BoxShape, Sudoku};
 use crate::search::{Shape, Stop, Trial};
 
-/// The four kinds of constraint. Each candidate lies in one constraint of each.
+/// The kinds of constraint on a digit. Each candidate lies in one of each, and in its cell's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Family {
     /// A digit appears once in a row.
@@ -14,8 +14,6 @@ pub(super) enum Family {
     Column,
     /// A digit appears once in a box.
     Box,
-    /// A cell holds one digit.
-    Cell,
 }
 
 /// A digit that an open cell may hold.
@@ -23,7 +21,7 @@ pub(super) enum Family {
 pub(super) struct Candidate {
     pub cell: u16,
     pub digit: u8,
-    /// In the order of [`Family`], and numbered across all four families.
+    /// In the order of [`Family`], then the cell's own. All four kinds share one numbering.
     pub constraints: [u16; 4],
 }
 
@@ -38,7 +36,7 @@ pub(super) struct Candidates {
     pub shape: BoxShape,
     /// The grid with its singles filled in.
     pub cells: Vec<u8>,
-    /// The cells that are still empty, in reading order. Each has two candidates or more.
+    /// The cells that are still empty, in reading order.
     pub open: Vec<usize>,
     /// Ordered by cell, then by digit.
     pub all: Vec<Candidate>,

@@ -146,7 +146,8 @@ mod tests {
             let all: Vec<_> = (0..size).collect();
             for (at, minor) in minors.iter().enumerate() {
                 let lane = at % LANES;
-                let entry = |row, column| f64::from(matrix[row * size + column][lane]);
+                let entry =
+                    |row: usize, column: usize| f64::from(matrix[row * size + column][lane]);
                 let expected =
                     permanent(&entry, &without(&all, at / size), &without(&all, at % size));
                 assert!((f64::from(minor[lane]) / expected - 1.0).abs() < 1e-5);
