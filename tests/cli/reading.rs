@@ -116,7 +116,7 @@ fn answers_keep_their_order_on_any_number_of_threads() {
     let record = |index: usize| match index {
         _ if index % 997 == 500 => (empty.as_str(), "20000+"),
         _ if index % 101 == 7 => (short, "invalid"),
-        _ if index % 13 == 0 => ("................", "288"),
+        _ if index.is_multiple_of(13) => ("................", "288"),
         _ => (PUZZLE, "1"),
     };
     let (input, expected): (Vec<_>, Vec<_>) = (0..5000).map(record).unzip();
