@@ -15,7 +15,7 @@ pub(crate) use file::Overrides;
 pub(crate) use merge::merge;
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use runner::Run;
-pub(crate) use store::{Folder, PuzzleRecord, Results, StoreError, TrialRecord};
+pub(crate) use store::{Folder, PuzzleRecord, Results, StoreError, TrialRecord, write_csv};
 
 use crate::budget::Budget;
 use crate::formats::NamedPuzzle;

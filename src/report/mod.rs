@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use figures::Figure;
 pub(crate) use ioh::export_ioh;
 use table::Table;
 pub(crate) use unit::{Unit, counted};
@@ -82,63 +83,39 @@ impl Report {
         let details: Vec<_> = details.into_iter().flatten().collect();
 
         let figures = figures::all(&analysis, &shown, &convergence, friedman.as_ref())?;
-        let drawn = figures
-            .par_iter()
-            .with_min_len(figures.len().div_ceil(DRAWN_AT_ONCE).max(1));
-        let images = drawn.map(|figure| {
-            figure
-                .canvas
-                .render()
-                .map_err(|error| ReportError::Drawing(figure.name.clone(), error.to_string()))
-        });
-        let images: Vec<_> = images.collect::<Result<_, _>>()?;
-        let inline: Vec<_> = figures
-            .iter()
-            .zip(&images)
-            .map(|(figure, image)| (figure, image.svg.as_str()))
-            .collect();
 
-        let mut files = vec![
-            (
-                "index.html".to_owned(),
-                page::page(&results, &report, &details, &inline)
-                    .0
-                    .into_bytes(),
-            ),
-            ("summary.csv".to_owned(), tables::summary_csv(&analysis)),
-            (
-                "comparisons.csv".to_owned(),
-                tables::comparisons_csv(&analysis, &comparisons),
-            ),
-        ];
-        let mut add = |stem: &str, forms: [(&str, Vec<u8>); 3]| {
-            files.extend(forms.map(|(extension, bytes)| (format!("{stem}.{extension}"), bytes)))
-        };
+        folder.clear_report()?;
+        folder.add_to_report("summary.csv", |file| tables::write_summary(file, &analysis))?;
+        folder.add_to_report("comparisons.csv", |file| {
+            tables::write_comparisons(file, &analysis, &comparisons)
+        })?;
+        drop(comparisons);
         for table in [&report.ranking]
             .into_iter()
             .chain(&report.paper)
             .chain(&details)
         {
-            add(
+            add_forms(
+                folder,
                 table.name,
                 [
-                    ("csv", table.csv()),
-                    ("md", table.markdown().into()),
-                    ("tex", table.latex().into()),
+                    ("csv", &table.csv()),
+                    ("md", table.markdown().as_bytes()),
+                    ("tex", table.latex().as_bytes()),
                 ],
-            );
+            )?;
         }
-        for (figure, image) in figures.into_iter().zip(images) {
-            add(
-                &figure.name,
-                [
-                    ("svg", image.svg.into()),
-                    ("png", image.png),
-                    ("csv", figure.data),
-                ],
-            );
-        }
-        Ok((report, folder.write_report(&files)?.join("index.html")))
+        let in_turn = figures
+            .par_iter()
+            .with_min_len(figures.len().div_ceil(DRAWN_AT_ONCE).max(1));
+        let drawn: Vec<_> = in_turn
+            .map(|figure| Ok((figure, add_figure(folder, figure)?)))
+            .collect::<Result<_, ReportError>>()?;
+        let page = page::page(&results, &report, &details, &drawn);
+        Ok((
+            report,
+            folder.add_to_report("index.html", |file| file.write_all(page.0.as_bytes()))?,
+        ))
     }
 
     /// The findings, for a terminal.
@@ -164,4 +141,30 @@ impl Report {
             self.paper.iter().map(table).collect::<String>()
         )
     }
+}
+
+/// Writes one thing as several files, each given by its extension and content.
+fn add_forms(folder: &Folder, stem: &str, forms: [(&str, &[u8]); 3]) -> Result<(), StoreError> {
+    for (extension, bytes) in forms {
+        folder.add_to_report(&format!("{stem}.{extension}"), |file| file.write_all(bytes))?;
+    }
+    Ok(())
+}
+
+/// Draws and writes a figure, and returns its SVG.
+fn add_figure(folder: &Folder, figure: &Figure) -> Result<String, ReportError> {
+    let image = figure
+        .canvas
+        .render()
+        .map_err(|error| ReportError::Drawing(figure.name.clone(), error.to_string()))?;
+    add_forms(
+        folder,
+        &figure.name,
+        [
+            ("svg", image.svg.as_bytes()),
+            ("png", &image.png),
+            ("csv", &figure.data),
+        ],
+    )?;
+    Ok(image.svg)
 }

@@ -14,7 +14,7 @@ pub(super) fn page(
     results: &Results,
     report: &Report,
     details: &[Table],
-    figures: &[(&Figure, &str)],
+    figures: &[(&Figure, String)],
 ) -> Markup {
     let design = results.design();
     let table = |table: &Table| html! { h3 { (table.title) } (table.html(MAX_ROWS)) };
@@ -23,7 +23,7 @@ pub(super) fn page(
             .iter()
             .filter(move |(figure, _)| figure.section == section)
     };
-    let figure = |&(figure, svg): &(&Figure, &str)| {
+    let figure = |(figure, svg): &(&Figure, String)| {
         html! {
             figure {
                 // The SVG back end has escaped every label.

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::Unit;
 use crate::analysis::Interval;
+use crate::experiment::write_csv;
 
 pub(crate) struct Table {
     /// The stem of its files.
@@ -234,15 +235,9 @@ impl Table {
 
 /// A CSV file with this header and these tuples or lists as rows.
 pub(super) fn csv(header: &str, rows: impl IntoIterator<Item: serde::Serialize>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .from_writer(format!("{header}\n").into_bytes());
-    for row in rows {
-        writer
-            .serialize(row)
-            .expect("the rows are flat and of one length");
-    }
-    writer.into_inner().expect("memory takes any write")
+    let mut bytes = Vec::new();
+    write_csv(&mut bytes, header, rows).expect("the rows are flat, and memory takes any write");
+    bytes
 }
 
 fn escape_markdown(text: &str) -> String {

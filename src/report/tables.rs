@@ -1,11 +1,13 @@
 //! The tables of every report.
 
+use std::io::{self, Write};
+
 use super::Unit;
 use super::table::{Cell, Column, Table, csv};
 use crate::analysis::{
-    Analysis, Comparison, Convergence, Friedman, Interval, Lead, Spread, Standing, Summary,
+    Analysis, Comparison, Convergence, Friedman, Interval, Lead, Spread, Standing, Summary, Totals,
 };
-use crate::experiment::Cost;
+use crate::experiment::{Cost, write_csv};
 
 /// How the intervals of a whole setting's ERT were made.
 pub(super) fn interval_method(analysis: &Analysis) -> &'static str {
@@ -158,7 +160,7 @@ pub(super) fn fixed_budgets(analysis: &Analysis, convergence: &Convergence) -> O
 }
 
 pub(super) fn puzzles(analysis: &Analysis) -> Table {
-    let row = |(puzzle, totals): (usize, crate::analysis::Totals)| {
+    let row = |(puzzle, totals): (usize, Totals)| {
         let record = &analysis.results.puzzles()[puzzle];
         let erts = analysis.ranking.iter().filter_map(|standing| {
             Some((standing, standing.on(puzzle)?.totals.ert(analysis.cost)))
@@ -194,7 +196,7 @@ pub(super) fn puzzles(analysis: &Analysis) -> Table {
     }
 }
 
-pub(super) fn summary_csv(analysis: &Analysis) -> Vec<u8> {
+pub(super) fn write_summary(file: &mut dyn Write, analysis: &Analysis) -> io::Result<()> {
     const HEADER: &str = "solver,puzzle,trials,solved,success_rate,success_low,success_high,ert_evaluations,ert_seconds,\
         ert_evaluations_low,ert_evaluations_high,ert_seconds_low,ert_seconds_high,\
         median_evaluations,median_iterations,median_seconds,median_best_fitness,smallest,\
@@ -245,10 +247,14 @@ pub(super) fn summary_csv(analysis: &Analysis) -> Vec<u8> {
             numbers(&standing.overall, standing.over_puzzles),
         )])
     });
-    csv(HEADER, rows)
+    write_csv(file, HEADER, rows)
 }
 
-pub(super) fn comparisons_csv(analysis: &Analysis, comparisons: &[Comparison]) -> Vec<u8> {
+pub(super) fn write_comparisons(
+    file: &mut dyn Write,
+    analysis: &Analysis,
+    comparisons: &[Comparison],
+) -> io::Result<()> {
     let row = |&Comparison {
                    puzzle,
                    places,
@@ -266,7 +272,8 @@ pub(super) fn comparisons_csv(analysis: &Analysis, comparisons: &[Comparison]) -
             p_holm,
         )
     };
-    csv(
+    write_csv(
+        file,
         "puzzle,solver_a,solver_b,cost,u,a12,p,p_holm",
         comparisons.iter().map(row),
     )

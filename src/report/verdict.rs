@@ -66,10 +66,12 @@ pub(super) fn verdict(analysis: &Analysis, leads: &[Lead]) -> Verdict {
     };
     let p = Unit::Probability.show(lead.p_sign).replace('<', "< ");
     let detail = format!(
-        "It {record}. The runner-up, {}, {margin}. The leader is ahead of it on {} of {} (sign test, p {}{p}), significantly so on {}, and significantly behind on {}.",
+        "It {record}. The runner-up, {}, {margin}. \
+         Of {}, the leader is ahead on {} and behind on {} (sign test, p {}{p}). Tested on each puzzle alone, it wins {} and loses {}.",
         analysis.label(second),
-        lead.ahead,
         counted(lead.puzzles, "puzzle"),
+        lead.ahead,
+        lead.behind,
         if p.starts_with('<') { "" } else { "= " },
         lead.wins,
         lead.losses,

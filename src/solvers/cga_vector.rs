@@ -9,9 +9,11 @@ pub(super) struct VectorGenetic {
     tournament: Tournament,
     mutations: usize,
     replacement: Replacement,
-    /// The influence function: the digits from which a mutation draws.
-    domain: fn(&Sudoku) -> VectorForm,
+    domain: Domain,
 }
+
+/// The influence function: it gives the digits from which a mutation draws.
+type Domain = fn(&Sudoku) -> VectorForm;
 
 #[derive(Clone, Copy)]
 enum Replacement {
@@ -30,7 +32,7 @@ impl Solver for VectorGenetic {
             ("generational", Replacement::Generational),
             ("steady-state", Replacement::SteadyState),
         ];
-        let domains: [(_, fn(&Sudoku) -> VectorForm); 2] = [
+        let domains: [(_, Domain); 2] = [
             ("all", VectorForm::new),
             ("candidates", VectorForm::within_candidates),
         ];

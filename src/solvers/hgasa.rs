@@ -59,7 +59,7 @@ impl Solver for Hybrid {
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let length = self.chain_length.given(trial.free_cells());
-        let mut breeder = Breeder::default();
+        let mut breeder = Breeder::new(self.population);
         loop {
             let mut population = (0..self.population)
                 .map(|_| trial.random_state())
@@ -113,21 +113,32 @@ impl Hybrid {
 
 /// A child is only its parent and a swap until it has survived, so most are never copied.
 struct Child {
+    /// The parent's place in the population.
+    parent: usize,
     swap: Swap,
     fitness: u32,
     survives: bool,
+    parent_survives: bool,
 }
 
-/// Scratch space that every generation reuses.
-#[derive(Default)]
+/// Makes each generation from the last, without allocating.
 struct Breeder {
+    /// Places in the population, youngest first. In a tie the oldest dies: otherwise it would
+    /// anchor the population, which could not drift along a plateau.
+    by_age: Vec<usize>,
     children: Vec<Child>,
     truncation: Truncation,
-    vacancies: Vec<usize>,
-    crowded: Vec<usize>,
 }
 
 impl Breeder {
+    fn new(population: usize) -> Self {
+        Self {
+            by_age: (0..population).collect(),
+            children: Vec::new(),
+            truncation: Truncation::default(),
+        }
+    }
+
     /// Each individual makes a child by one swap, and the better half of them all survive.
     fn generation<S: Shape>(
         &mut self,
@@ -135,15 +146,17 @@ impl Breeder {
         trial: &mut Trial<S>,
     ) -> Result<(), Stop> {
         self.children.clear();
-        for parent in &*population {
-            let swap = trial.propose().0;
-            let fitness = parent
+        for &parent in &self.by_age {
+            let (state, swap) = (&population[parent], trial.propose().0);
+            let fitness = state
                 .fitness()
-                .wrapping_add_signed(trial.evaluate_swap(parent, swap)?);
+                .wrapping_add_signed(trial.evaluate_swap(state, swap)?);
             self.children.push(Child {
+                parent,
                 swap,
                 fitness,
                 survives: false,
+                parent_survives: false,
             });
         }
         let fitnesses = self
@@ -155,21 +168,33 @@ impl Breeder {
         for child in &mut self.children {
             child.survives = self.truncation.admits(child.fitness);
         }
-        for (place, (parent, child)) in population.iter_mut().zip(&self.children).enumerate() {
-            match (self.truncation.admits(parent.fitness()), child.survives) {
-                (true, false) => {}
-                (false, true) => parent.apply(child.swap),
-                (true, true) => self.crowded.push(place),
-                (false, false) => self.vacancies.push(place),
+        for child in &mut self.children {
+            child.parent_survives = self.truncation.admits(population[child.parent].fitness());
+        }
+
+        let mut vacancies = self
+            .children
+            .iter()
+            .filter(|child| !child.survives && !child.parent_survives);
+        self.by_age.clear();
+        for child in self.children.iter().filter(|child| child.survives) {
+            let mut place = child.parent;
+            if child.parent_survives {
+                place = vacancies.next().expect("as many die as are born").parent;
+                let [parent, copy] = population
+                    .get_disjoint_mut([child.parent, place])
+                    .expect("a vacancy is another place");
+                copy.clone_from(parent);
             }
+            population[place].apply(child.swap);
+            self.by_age.push(place);
         }
-        for (place, vacancy) in self.crowded.drain(..).zip(self.vacancies.drain(..)) {
-            let [parent, child] = population
-                .get_disjoint_mut([place, vacancy])
-                .expect("a place is crowded or vacant, not both");
-            child.clone_from(parent);
-            child.apply(self.children[place].swap);
-        }
+        self.by_age.extend(
+            self.children
+                .iter()
+                .filter(|child| child.parent_survives)
+                .map(|child| child.parent),
+        );
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::folder::replace;
 use super::manifest::Manifest;
-use super::table::{Row, for_each_row};
+use super::table::{Row, for_each_row, write_csv};
 use super::{MANIFEST, PUZZLES, SOLVERS, StoreError, TRIALS};
 use crate::exact::Truth;
 use crate::experiment::plan::{TrialId, TrialSet};
@@ -319,11 +319,6 @@ fn write_table(
     rows: impl IntoIterator<Item: serde::Serialize>,
 ) -> Result<(), StoreError> {
     replace(&folder.join(schema.file), |file| {
-        writeln!(file, "{}", schema.header)?;
-        let mut writer = csv::WriterBuilder::new()
-            .has_headers(false)
-            .from_writer(file);
-        rows.into_iter().try_for_each(|row| writer.serialize(row))?;
-        writer.flush()
+        write_csv(file, schema.header, rows)
     })
 }

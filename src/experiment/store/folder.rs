@@ -91,21 +91,27 @@ impl Folder {
         remove(&index)
     }
 
-    /// Puts these `(name, content)` files in place of the last report, and returns their folder.
-    pub fn write_report(&self, files: &[(String, Vec<u8>)]) -> Result<PathBuf, StoreError> {
-        self.clear_report()?;
+    /// Adds a file to the report, and returns its path.
+    pub fn add_to_report(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<PathBuf, StoreError> {
         let folder = self.path.join(REPORT);
-        fs::create_dir_all(&folder).map_err(StoreError::writing(&folder))?;
-        replace(&folder.join(REPORT_INDEX), |index| {
-            files
-                .iter()
-                .try_for_each(|(name, _)| writeln!(index, "{name}"))
-        })?;
-        for (name, content) in files {
-            let path = folder.join(name);
-            fs::write(&path, content).map_err(StoreError::writing(&path))?;
-        }
-        Ok(folder)
+        let path = folder.join(name);
+        let add = || {
+            fs::create_dir_all(&folder)?;
+            let mut index = File::options()
+                .create(true)
+                .append(true)
+                .open(folder.join(REPORT_INDEX))?;
+            index.write_all(format!("{name}\n").as_bytes())?;
+            let mut file = BufWriter::new(File::create(&path)?);
+            write(&mut file)?;
+            file.flush()
+        };
+        add().map_err(StoreError::writing(&path))?;
+        Ok(path)
     }
 }
 

@@ -20,6 +20,7 @@ pub(crate) use contents::PuzzleRecord;
 pub(crate) use folder::Folder;
 pub(super) use manifest::Machine;
 pub(crate) use results::{Results, TrialRecord};
+pub(crate) use table::write_csv;
 pub(super) use writer::{Rows, Writer};
 
 const MANIFEST: &str = "manifest.json";

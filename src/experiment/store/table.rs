@@ -1,7 +1,7 @@
-//! Reading a stored CSV file a row at a time, never past its last line end.
+//! Stored CSV files. They are read a row at a time, and never past their last line end.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
@@ -146,4 +146,18 @@ pub(super) fn whole_lines(file: &mut File) -> io::Result<u64> {
     }
     file.rewind()?;
     Ok(end)
+}
+
+/// Writes a header, and these tuples, lists or structs as rows.
+pub(crate) fn write_csv(
+    mut target: impl Write,
+    header: &str,
+    rows: impl IntoIterator<Item: serde::Serialize>,
+) -> io::Result<()> {
+    writeln!(target, "{header}")?;
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(target);
+    rows.into_iter().try_for_each(|row| writer.serialize(row))?;
+    writer.flush()
 }

@@ -10,30 +10,37 @@ const ROW_HEIGHT: f64 = 21.0;
 /// Mean ranks along an axis, with a bar joining each group that lies within `critical` of each
 /// other. `ranks` are in ascending order.
 pub(crate) fn critical_difference(title: &str, ranks: &[(&str, f64)], critical: f64) -> Canvas {
+    let best = ranks.first().map_or(1.0, |&(_, rank)| rank.floor());
     let worst = ranks
         .iter()
         .map(|&(_, rank)| rank.ceil())
-        .fold(2.0, f64::max);
+        .fold(best + 1.0, f64::max);
     let pen = Pen {
         size: 14.5,
         ..Pen::LEFT
     };
-    let room = pen.widest(ranks.iter().map(|&(label, _)| label)).min(230.0);
-    let (left, right) = (MARGIN + room + 20.0, WIDTH - MARGIN - room - 20.0);
-    let place = |rank: f64| left + (right - left) * (rank - 1.0) / (worst - 1.0);
+    let room = pen.widest(ranks.iter().map(|&(label, _)| label)).min(300.0);
+    // Long labels on both sides would leave no room for the axis.
+    let (left_rows, right_room) = if room > 150.0 {
+        (ranks.len(), 0.0)
+    } else {
+        (ranks.len().div_ceil(2), room)
+    };
+    let (left, right) = (MARGIN + room + 20.0, WIDTH - MARGIN - right_room - 20.0);
+    let place = |rank: f64| left + (right - left) * (rank - best) / (worst - best);
 
-    let (groups, axis, left_rows) = (groups(ranks, critical), TOP + 52.0, ranks.len().div_ceil(2));
+    let (groups, axis) = (groups(ranks, critical), TOP + 52.0);
     let first_row = axis + 22.0 + BAR_PITCH * groups.len() as f64;
     let mut canvas = Canvas::new(title, first_row + ROW_HEIGHT * left_rows as f64);
     canvas.line([(left, axis), (right, axis)], INK, 1.0);
-    for rank in
-        (1..=worst as usize).step_by((28.0 * (worst - 1.0) / (right - left)).ceil() as usize)
+    for rank in (best as usize..=worst as usize)
+        .step_by((28.0 * (worst - best) / (right - left)).ceil() as usize)
     {
         let x = place(rank as f64);
         canvas.line([(x, axis - 5.0), (x, axis)], INK, 1.0);
         canvas.text((x, axis - 15.0), &rank.to_string(), Pen::CENTRE);
     }
-    let ruler_end = place(1.0 + critical).min(right);
+    let ruler_end = place(best + critical).min(right);
     canvas.line(
         [
             (left, TOP + 12.0),
@@ -44,7 +51,7 @@ pub(crate) fn critical_difference(title: &str, ranks: &[(&str, f64)], critical: 
         INK,
         1.0,
     );
-    let beyond = if 1.0 + critical > worst {
+    let beyond = if best + critical > worst {
         ", longer than this axis"
     } else {
         ""

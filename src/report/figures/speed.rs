@@ -181,14 +181,14 @@ fn run_lengths(analysis: &Analysis, shown: &Shown, cost: Cost) -> Option<Figure>
         series: shown.series(analysis, marks),
     };
     let caption = format!(
-        "The share of all trials that were solved within a given amount of {}; higher and further left is better.{}",
+        "The share of all trials that were solved within the {} shown; higher and further left is better.{}",
         cost.noun(),
         shown.note
     );
     Figure::of_lines(
         format!("ecdf-{key}"),
         Section::Speed,
-        caption.replace("amount of evaluations", "number of evaluations"),
+        caption,
         &format!("solver,{key},share_solved"),
         &chart,
     )
