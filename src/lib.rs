@@ -1,4 +1,32 @@
 //! A research bench for stochastic Sudoku solvers.
+//!
+//! | To | See |
+//! |---|---|
+//! | Write a solver that gets every command, log and plot | [`search::Solver`], then [`cli::main`] |
+//! | Run one seeded trial of any method | [`solvers::Registry`] |
+//! | Read puzzles | [`formats::load`] |
+//! | Solve, count or generate exactly | [`exact`] |
+//!
+//! Experiments, statistics and reports are reached through the commands and the files that they
+//! write, which the manual in `docs/` describes.
+//!
+//! ```
+//! use sudoku_bench::budget::{Budget, Meter};
+//! use sudoku_bench::exact::{self, generate::Clues, generate::Request};
+//! use sudoku_bench::puzzle::{BoxShape, Puzzle};
+//! use sudoku_bench::search::Logging;
+//! use sudoku_bench::solvers::Registry;
+//!
+//! let request = Request::new(BoxShape::CLASSIC, Clues::Givens(34)).with_singles(true);
+//! let puzzle = Puzzle::from(request.puzzle(1, 0)?);
+//! let truth = exact::smallest(&puzzle, &mut Meter::unlimited())?;
+//!
+//! let hgasa = Registry::standard().configure("hgasa", &[("chains", "2")])?;
+//! let budget = Budget::UNLIMITED.with_evaluations(500_000);
+//! let outcome = hgasa.run(&puzzle, 7, budget, Logging::TRACES);
+//! assert_eq!(Some(outcome.grid), truth);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 // Data moves one way: a module imports only from those above it.
 

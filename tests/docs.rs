@@ -24,7 +24,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 fn the_manuals_commands_print_what_it_shows() {
     // They run in a copy of what they read, so that their results do not land in the clone.
     let scratch = tempfile::tempdir().unwrap();
-    for file in ["experiments", "examples"]
+    for file in ["experiments", "examples", "tests/fixtures"]
         .iter()
         .flat_map(|folder| files_under(&Path::new(ROOT).join(folder)))
     {
