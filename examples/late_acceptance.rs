@@ -1,7 +1,7 @@
 //! Late-acceptance hill climbing, added to the bench from outside. It gets every command:
 //! `cargo run --release --example late_acceptance -- solvers late`
 
-use sudoku_bench::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+use sudoku_bench::search::{Observation, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 use sudoku_bench::{cli, solvers::Registry};
 
 struct LateAcceptance {
@@ -11,6 +11,7 @@ struct LateAcceptance {
 impl Solver for LateAcceptance {
     const NAME: &str = "late";
     const ABOUT: &str = "Takes a swap that is no worse than now, or than some steps ago";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let history = parameters.whole("history", 100, 1..=1_000_000, "Steps to look back");

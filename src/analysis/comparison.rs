@@ -109,7 +109,7 @@ impl Analysis<'_> {
         let mut leads: Vec<_> = (1..self.ranking.len()).map(level).collect();
         for comparison in comparisons
             .iter()
-            .filter(|comparison| comparison.places[0] == 0)
+            .filter(|comparison| comparison.places[0] == 0 && !self.is_copy[comparison.puzzle])
         {
             let lead = &mut leads[comparison.places[1] - 1];
             let ert = |place: usize| {

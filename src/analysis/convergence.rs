@@ -60,6 +60,8 @@ pub(crate) struct Convergence {
     pub overall: Vec<FitnessCurves>,
     /// For each setting and puzzle that was asked for.
     pub by_puzzle: BTreeMap<(usize, usize), FitnessCurves>,
+    /// Trials that are left out because their traces are missing or damaged.
+    pub untraced: usize,
 }
 
 impl Convergence {
@@ -82,7 +84,7 @@ impl Convergence {
             .flat_map(|&setting| puzzles.iter().map(move |&puzzle| (setting, puzzle)));
         let mut by_puzzle: BTreeMap<_, _> =
             keys.map(|key| (key, FitnessCurves::default())).collect();
-        results.for_each_trace(|trial, trace| {
+        let untraced = results.for_each_trace(|trial, trace| {
             overall[trial.setting()].add(&budgets, trace);
             if let Some(curves) = by_puzzle.get_mut(&(trial.setting(), trial.puzzle())) {
                 curves.add(&budgets, trace);
@@ -92,6 +94,7 @@ impl Convergence {
             budgets,
             overall,
             by_puzzle,
+            untraced,
         })
     }
 }

@@ -9,6 +9,8 @@ mod mann_whitney;
 mod samples;
 mod summary;
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 pub(crate) use claims::{Claim, Finding, PAPER, Reading, Runs};
@@ -51,6 +53,9 @@ pub(crate) struct Analysis<'a> {
     pub cost: Cost,
     /// The settings that have trials, best first: by ERT, and then by mean best fitness.
     pub ranking: Vec<Standing>,
+    /// For each puzzle, whether it repeats an earlier one. A copy gets the same seeds and so the
+    /// same trials, which tests across puzzles must not count twice.
+    pub is_copy: Vec<bool>,
 }
 
 impl<'a> Analysis<'a> {
@@ -70,10 +75,17 @@ impl<'a> Analysis<'a> {
             let ([a, a_fitness], [b, b_fitness]) = (key(a), key(b));
             a.total_cmp(&b).then(a_fitness.total_cmp(&b_fitness))
         });
+        let mut seen = HashSet::new();
+        let is_copy = results
+            .puzzles()
+            .iter()
+            .map(|puzzle| !seen.insert(puzzle.content()))
+            .collect();
         Self {
             results,
             cost,
             ranking,
+            is_copy,
         }
     }
 
@@ -98,6 +110,7 @@ impl<'a> Analysis<'a> {
         };
         Friedman::test(
             &(0..self.results.puzzles().len())
+                .filter(|&puzzle| !self.is_copy[puzzle])
                 .filter_map(block)
                 .collect::<Vec<_>>(),
         )

@@ -12,12 +12,28 @@ const UNTIMED_NODES: u64 = 2048;
 #[derive(Clone, Copy, clap::Args)]
 pub(super) struct LimitArgs {
     /// Give up on a puzzle after this many evaluations, or nodes of an exact search
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = evaluations)]
     max_evaluations: Option<u64>,
 
     /// Give up on a puzzle after this many seconds [default: 60, if there is no other limit]
     #[arg(long, value_name = "S", value_parser = seconds)]
     max_seconds: Option<f64>,
+}
+
+/// As in an experiment file, it may be written `500_000` or `1e6`.
+fn evaluations(text: &str) -> Result<u64, &'static str> {
+    let text = text.replace('_', "");
+    let scientific = || {
+        text.parse()
+            .ok()
+            .filter(|number: &f64| number.fract() == 0.0)
+            .map(|number| number as u64)
+    };
+    text.parse()
+        .ok()
+        .or_else(scientific)
+        .filter(|&count| count > 0)
+        .ok_or("expected a whole number above 0")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

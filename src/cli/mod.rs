@@ -122,6 +122,17 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// Does slow work, with a spinner and this message if there is a terminal to show them.
+fn while_showing<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = indicatif::ProgressBar::new_spinner().with_message(message);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    }
+    let done = work();
+    spinner.finish_and_clear();
+    done
+}
+
 /// Writes to standard output. Unlike `print!`, it does not panic when that is closed or full.
 fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();

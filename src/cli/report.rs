@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Status, note, print};
+use super::{Status, note, print, while_showing};
 use crate::experiment::{Cost, Folder};
 use crate::report::{Choices, Report};
 
@@ -36,7 +36,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 
 /// Writes the report and prints its findings.
 pub(super) fn write(folder: &Folder, choices: &Choices) -> anyhow::Result<()> {
-    let (report, page) = Report::write(folder, choices)?;
+    let (report, page) = while_showing("Writing the report", || Report::write(folder, choices))?;
     print(report.text())?;
     for warning in &report.warnings {
         note(format_args!("warning: {warning}"));

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Status, note, print, report};
+use super::{Status, note, print, report, while_showing};
 use crate::experiment::{Experiment, Folder, Plan, Run, Shard};
 use crate::report::{Choices, counted};
 use crate::solvers::Registry;
@@ -64,7 +64,9 @@ pub(super) struct RunningArgs {
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     args.running.start_threads()?;
-    let experiment = Experiment::read(&args.file, registry)?;
+    let experiment = while_showing("Reading the experiment", || {
+        Experiment::read(&args.file, registry)
+    })?;
     let mut name = args
         .file
         .file_stem()
@@ -84,7 +86,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
 impl Args {
     fn preview(&self, experiment: &Experiment, name: &str) -> anyhow::Result<Status> {
         let (design, path) = (&experiment.design, self.running.folder(name));
-        let run = Run::prepare(experiment, self.shard)?;
+        let run = self.running.prepare(experiment, name, self.shard)?;
         let done = if self.running.fresh {
             0
         } else {
@@ -153,13 +155,25 @@ impl RunningArgs {
             .unwrap_or_else(|| Path::new("results").join(name))
     }
 
+    fn prepare<'a>(
+        &self,
+        experiment: &'a Experiment,
+        name: &str,
+        shard: Option<Shard>,
+    ) -> anyhow::Result<Run<'a>> {
+        let earlier = (!self.fresh).then(|| self.folder(name));
+        Ok(while_showing("Finding the ground truth", || {
+            Run::prepare(experiment, shard, earlier.as_deref())
+        })?)
+    }
+
     pub fn execute(
         &self,
         experiment: &Experiment,
         name: &str,
         shard: Option<Shard>,
     ) -> anyhow::Result<Status> {
-        let run = Run::prepare(experiment, shard)?;
+        let run = self.prepare(experiment, name, shard)?;
         let folder = Folder::create(&self.folder(name))?;
         if self.fresh {
             folder.clear()?;

@@ -13,6 +13,8 @@ pub(crate) enum MergeError {
     Store(#[from] StoreError),
     #[error("{} is not a shard; merge takes folders made by `run --shard I/N`", .0.display())]
     NotAShard(PathBuf),
+    #[error("{} holds other results ({difference}); choose another folder with --out", path.display())]
+    Occupied { path: PathBuf, difference: String },
     #[error("{} is not a shard of the same experiment as {}: {difference}", second.display(), first.display())]
     Mismatched {
         first: PathBuf,
@@ -98,7 +100,10 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path) -> Result<Folder, MergeError>
         whole.manifest.credit(&part.manifest);
     }
     let folder = Folder::create(out)?;
-    let writer = Writer::open(&folder, whole)?;
+    let writer = Writer::open(&folder, whole).map_err(|error| match error {
+        StoreError::Changed { path, difference } => MergeError::Occupied { path, difference },
+        error => error.into(),
+    })?;
     for path in paths {
         writer.copy_from(path)?;
     }

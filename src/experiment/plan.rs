@@ -170,15 +170,9 @@ pub(super) struct Seeds(Sha256);
 
 impl Seeds {
     pub fn new(master: u64, puzzle: &PuzzleRecord) -> Self {
-        let PuzzleRecord {
-            kind,
-            box_shape,
-            grid,
-            rules,
-            ..
-        } = puzzle;
+        let content = puzzle.content().join("\n");
         Self(Sha256::new_with_prefix(format!(
-            "sudoku-bench\n{master}\n{kind}\n{box_shape}\n{grid}\n{rules}\n"
+            "sudoku-bench\n{master}\n{content}\n"
         )))
     }
 

@@ -11,6 +11,8 @@ use super::plan::{Seeds, TrialId};
 use super::store::{Contents, Folder, Machine, Rows, Writer};
 use super::{Experiment, PuzzleRecord, Shard, StoreError};
 use crate::exact::{self, Truth};
+use crate::formats::NamedPuzzle;
+use crate::model;
 
 /// An experiment with its ground truth.
 pub(crate) struct Run<'a> {
@@ -37,22 +39,36 @@ pub(crate) struct OpenRun<'a> {
 pub(crate) type Faults = BTreeMap<String, (u64, String)>;
 
 impl<'a> Run<'a> {
-    /// Finds each puzzle's ground truth, on the threads of the current rayon pool.
-    pub fn prepare(experiment: &'a Experiment, shard: Option<Shard>) -> Result<Self, Unsolvable> {
-        let records: Vec<_> = experiment
-            .puzzles
-            .par_iter()
-            .map(|named| match exact::ground_truth(&named.puzzle) {
-                Truth::NoSolution => {
-                    let clash = named.puzzle.as_sudoku().and_then(|sudoku| sudoku.clash());
-                    Err(Unsolvable {
-                        name: named.name.clone(),
-                        reason: clash.map(|clash| format!(": {clash}")).unwrap_or_default(),
-                    })
-                }
+    /// Finds each puzzle's ground truth, on the threads of the current rayon pool, unless the
+    /// results in `earlier` have it already.
+    pub fn prepare(
+        experiment: &'a Experiment,
+        shard: Option<Shard>,
+        earlier: Option<&Path>,
+    ) -> Result<Self, Unsolvable> {
+        // What is wrong with that folder is reported when it is opened.
+        let earlier = earlier.and_then(|path| Contents::read(path).ok());
+        let record = |named: &NamedPuzzle| {
+            if let Some(stored) = earlier
+                .as_ref()
+                .and_then(|earlier| earlier.record_of(named))
+            {
+                return Ok(stored.clone());
+            }
+            match exact::ground_truth(&named.puzzle) {
+                Truth::NoSolution => Err(Unsolvable {
+                    name: named.name.clone(),
+                    reason: named
+                        .puzzle
+                        .flaw()
+                        .map(|flaw| format!(": {flaw}"))
+                        .unwrap_or_default(),
+                }),
                 truth => Ok(PuzzleRecord::new(named, &truth)),
-            })
-            .collect();
+            }
+        };
+        // In order, so that the error is always that of the first such puzzle.
+        let records: Vec<_> = experiment.puzzles.par_iter().map(record).collect();
         let puzzles = records.into_iter().collect::<Result<_, _>>()?;
         Ok(Self {
             experiment,
@@ -141,6 +157,7 @@ impl OpenRun<'_> {
                 if plan.includes(id) && !writer.stored.contains(turn) {
                     run_trial(id, &mut rows)?;
                     progress();
+                    model::wait_for_stragglers();
                 }
             }
         });

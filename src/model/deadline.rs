@@ -60,6 +60,15 @@ fn abandon(worker: JoinHandle<()>) {
     }
 }
 
+/// Waits for the threads that were left running, so that they take no time from what comes next.
+pub(crate) fn wait_for_stragglers() {
+    let stragglers =
+        std::mem::take(&mut *STRAGGLERS.lock().unwrap_or_else(PoisonError::into_inner));
+    for straggler in stragglers {
+        let _ = straggler.join();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;

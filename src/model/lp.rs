@@ -7,7 +7,7 @@ use super::{Literal, Model, ModelError, Sat, deadline};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Puzzle};
 
-const MAX_VARIABLES: usize = 100_000;
+pub(crate) const MAX_VARIABLES: usize = 100_000;
 /// Well above the solver's own tolerance, and well below any fraction that a vertex holds.
 const TOLERANCE: f64 = 1e-6;
 

@@ -24,14 +24,16 @@ mod sat;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use deadline::wait_for_stragglers;
 pub use export::{Format, export};
 pub(crate) use linear::{Literal, Model};
 pub use lp::solve_ilp;
-pub(crate) use lp::{Relaxation, relax};
-pub(crate) use sat::Sat;
+pub(crate) use lp::{MAX_VARIABLES as MAX_ILP_VARIABLES, Relaxation, relax};
 pub use sat::solve_sat;
+pub(crate) use sat::{MAX_VARIABLES as MAX_SAT_VARIABLES, Sat};
 
 use crate::budget::Exhausted;
+use crate::puzzle::Sudoku;
 
 /// Why a back end gave no answer. None of these says that the puzzle has no solution.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,6 +57,21 @@ pub enum ModelError {
     /// The simplex method lost its way in rounding errors.
     #[error("the LP solver failed: {0}")]
     Numerical(String),
+}
+
+/// Refuses a classic puzzle whose model would be over `limit`, without building it.
+pub(crate) fn check_size(sudoku: &Sudoku, limit: usize) -> Result<(), ModelError> {
+    if sudoku.shape().side().pow(3) <= limit {
+        return Ok(());
+    }
+    let candidates = sudoku
+        .candidates()
+        .into_iter()
+        .map(|digits| digits.count_ones() as usize);
+    match sudoku.givens().filled() + candidates.sum::<usize>() {
+        variables if variables > limit => Err(ModelError::TooLarge { variables, limit }),
+        _ => Ok(()),
+    }
 }
 
 impl Model {

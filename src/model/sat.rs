@@ -11,7 +11,7 @@ use crate::puzzle::{Grid, Puzzle};
 use crate::rng::Rng;
 
 /// About 300 MB of clauses. Only classic grids above side 72 with hardly a given have more.
-const MAX_VARIABLES: usize = 400_000;
+pub(crate) const MAX_VARIABLES: usize = 400_000;
 const CLAUSES_BETWEEN_CLOCKS: u32 = 4096;
 
 /// Some solution by clause learning, or `None` if there is none. One evaluation is one node of

@@ -40,8 +40,7 @@ pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportErro
     {
         return Err(ExportError::TooMany);
     }
-    let mut untraced = results.trials().len();
-    results.for_each_trace(|_, _| untraced = untraced.saturating_sub(1))?;
+    let untraced = results.for_each_trace(|_, _| ())?;
     if untraced > 0 {
         return Err(ExportError::NoTraces(untraced));
     }

@@ -67,7 +67,7 @@ impl Report {
         let convergence = Convergence::gather(&results, &shown.settings, &shown.puzzles)?;
         let report = Self {
             verdict: verdict::verdict(&analysis, &leads),
-            warnings: verdict::warnings(&analysis),
+            warnings: verdict::warnings(&analysis, &convergence),
             ranking: tables::ranking(&analysis),
             paper: if results.design().paper {
                 paper::tables(&analysis)

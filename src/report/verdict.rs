@@ -1,7 +1,7 @@
 //! Who won and how sure that is, and what a reader should be warned of, in words.
 
 use super::{Unit, counted};
-use crate::analysis::{Analysis, Lead};
+use crate::analysis::{Analysis, Convergence, Lead};
 use crate::experiment::Cost;
 use crate::search::Stop;
 
@@ -38,6 +38,17 @@ pub(super) fn verdict(analysis: &Analysis, leads: &[Lead]) -> Verdict {
             "It is the only solver here, so nothing is compared.".to_owned(),
         );
     };
+
+    if second.overall.totals.ert(cost) == totals.ert(cost) {
+        return say(
+            format!(
+                "{name} and {} tie on {}.",
+                analysis.label(second),
+                cost.noun()
+            ),
+            format!("The first {record}."),
+        );
+    }
 
     let doubtful: Vec<_> = analysis.ranking[1..]
         .iter()
@@ -79,7 +90,7 @@ pub(super) fn verdict(analysis: &Analysis, leads: &[Lead]) -> Verdict {
     say(headline, detail)
 }
 
-pub(super) fn warnings(analysis: &Analysis) -> Vec<String> {
+pub(super) fn warnings(analysis: &Analysis, convergence: &Convergence) -> Vec<String> {
     let (results, design) = (analysis.results, analysis.results.design());
     let stopped_by = |stop| {
         results
@@ -99,6 +110,12 @@ pub(super) fn warnings(analysis: &Analysis) -> Vec<String> {
         warnings.push(format!(
             "This folder holds {done} of the experiment's {planned} trials. {advice}."
         ));
+    }
+    if design.log.traces && convergence.untraced > 0 {
+        warnings.push(format!("traces.csv is missing or damaged for {}, which the convergence plots and fixed budgets leave out.", counted(convergence.untraced, "trial")));
+    }
+    if let copies @ 1.. = analysis.is_copy.iter().filter(|&&is_copy| is_copy).count() {
+        warnings.push(format!("There are copies among the puzzles ({copies}), with the same trials as their originals. Tests count them once, but pooled intervals are too narrow."));
     }
     if results.machines.len() > 1 {
         warnings.push(format!("The trials ran on {} different CPU models, so their times do not compare. Evaluations still do.", results.machines.len()));

@@ -31,6 +31,10 @@ pub use vector_form::VectorForm;
 
 use crate::puzzle::BoxShape;
 
+/// The [`Solver::FAMILY`] of methods that do little between scoring one candidate and the next,
+/// as the paper's do.
+pub const SAMPLING: &str = "sampling";
+
 /// A search method: a struct of parameters that runs its own loop.
 ///
 /// ```
@@ -68,8 +72,9 @@ pub trait Solver: Send + Sync + Sized + 'static {
     /// merging refuse to mix revisions.
     const REVISION: u32 = 1;
     /// Methods of one family pay about the same for an evaluation, and are ranked by
-    /// evaluations. Methods of different families are ranked by time.
-    const FAMILY: &str = "sampling";
+    /// evaluations; methods of different families are ranked by time. A method is a family of
+    /// its own unless it says otherwise, as with [`SAMPLING`].
+    const FAMILY: &str = Self::NAME;
 
     /// Declares each parameter and takes its value.
     fn configure(parameters: &mut Parameters) -> Self;

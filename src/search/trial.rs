@@ -161,6 +161,28 @@ impl<S: Shape> Trial<S> {
         Ok(State::new(self.shape, cells, fitness))
     }
 
+    /// A box-form grid of the solver's own making, such as a crossover's, made ready for
+    /// incremental scoring. One evaluation.
+    ///
+    /// # Panics
+    ///
+    /// If some box does not hold each digit once.
+    pub fn state_of(&mut self, cells: S::Cells) -> Result<State<S>, Stop> {
+        let (boxes, side) = (self.shape.boxes(), self.shape.boxes().side());
+        let digits = |unit| {
+            boxes
+                .unit_cells(unit)
+                .fold(0u128, |set, cell| set | 1 << cells.as_ref()[cell].min(127))
+        };
+        assert!(
+            (2 * side..3 * side).all(|unit| digits(unit) == (2 << side) - 2),
+            "a state needs each digit once in each box"
+        );
+        self.make_box_form();
+        let fitness = self.evaluate(cells.as_ref())?;
+        Ok(State::new(self.shape, cells, fitness))
+    }
+
     fn make_box_form(&mut self) {
         if !self.box_form_is_made {
             (self.box_form, self.box_form_is_made) = (BoxForm::new(&self.sudoku), true);
@@ -405,6 +427,29 @@ mod tests {
             format!("{lows:?} {outcome:?}")
         };
         assert_eq!(record(true), record(false));
+    }
+
+    #[test]
+    fn a_grid_becomes_a_state_only_if_its_boxes_are_whole() {
+        let sudoku = pattern_puzzle(Nine.boxes(), 30, 1);
+        let mut trial = Trial::new(
+            Nine,
+            sudoku,
+            1,
+            Meter::unlimited(),
+            Logging::NONE,
+            Instant::now(),
+        );
+        let (mut cells, fitness) = trial.random_grid().unwrap();
+        assert_eq!(
+            (
+                trial.state_of(cells).unwrap().fitness(),
+                trial.evaluations()
+            ),
+            (fitness, 2)
+        );
+        cells[0] = cells[1];
+        assert!(std::panic::catch_unwind(move || trial.state_of(cells).is_ok()).is_err());
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::population::{self, Individual, Tournament};
 use crate::puzzle::{BoxShape, Sudoku};
-use crate::search::{Parameters, Shape, Solver, Stop, Trial, VectorForm};
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
 pub(super) struct VectorGenetic {
     population: usize,
@@ -26,6 +26,7 @@ enum Replacement {
 impl Solver for VectorGenetic {
     const NAME: &str = "cga-vector";
     const ABOUT: &str = "The paper's cultural genetic algorithm on the vector form";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let replacements = [

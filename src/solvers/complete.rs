@@ -22,6 +22,8 @@ pub(super) struct Complete {
     pub takes_variants: bool,
     /// Whether it reports its work to the meter. If not, only a time limit can stop it.
     pub counts: bool,
+    /// The largest 0/1 model that it takes.
+    pub max_variables: usize,
     pub decide: fn(&Puzzle, &mut Meter) -> Decision,
 }
 
@@ -32,6 +34,7 @@ pub(super) const METHODS: &[Complete] = &[
         revision: 1,
         takes_variants: true,
         counts: true,
+        max_variables: usize::MAX,
         decide: |puzzle, meter| exact::smallest(puzzle, meter).map_err(GaveUp::Exhausted),
     },
     Complete {
@@ -40,6 +43,7 @@ pub(super) const METHODS: &[Complete] = &[
         revision: 1,
         takes_variants: false,
         counts: true,
+        max_variables: usize::MAX,
         decide: |puzzle, meter| {
             let sudoku = puzzle
                 .as_sudoku()
@@ -53,6 +57,7 @@ pub(super) const METHODS: &[Complete] = &[
         revision: 1,
         takes_variants: true,
         counts: true,
+        max_variables: model::MAX_SAT_VARIABLES,
         decide: |puzzle, meter| Ok(model::solve_sat(puzzle, meter)?),
     },
     Complete {
@@ -61,6 +66,7 @@ pub(super) const METHODS: &[Complete] = &[
         revision: 1,
         takes_variants: true,
         counts: false,
+        max_variables: model::MAX_ILP_VARIABLES,
         decide: |puzzle, meter| Ok(model::solve_ilp(puzzle, meter)?),
     },
 ];

@@ -11,6 +11,7 @@ use cpu_time::ThreadTime;
 use super::Method;
 use super::complete::{self, Complete, GaveUp};
 use crate::budget::{Budget, Meter};
+use crate::model;
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
 use crate::search::{
     Logging, Nine, Outcome, Parameter, Shape, Solver, Stop, TracePoint, Trial, fitness,
@@ -63,7 +64,7 @@ impl Configured {
         )
     }
 
-    /// Whether it takes this kind of puzzle, and its parameters fit in memory at this size.
+    /// Whether it takes this kind of puzzle, and would fit in memory.
     pub fn check(&self, puzzle: &Puzzle) -> Result<(), Unfit> {
         let name = self.method.name();
         match (&self.engine, puzzle.as_sudoku()) {
@@ -78,9 +79,13 @@ impl Configured {
                     MAX_TRIAL_BYTES >> 20
                 )))
             }
-            (Engine::Complete(method), sudoku) if method.takes_variants || sudoku.is_some() => {
-                Ok(())
+            // Singles may make the model small enough.
+            (Engine::Complete(_), Some(_)) if self.propagate => Ok(()),
+            (Engine::Complete(method), Some(sudoku)) => {
+                model::check_size(sudoku, method.max_variables)
+                    .map_err(|error| Unfit(format!("{name} cannot run: {error}")))
             }
+            (Engine::Complete(method), None) if method.takes_variants => Ok(()),
             _ => {
                 let able = complete::METHODS
                     .iter()

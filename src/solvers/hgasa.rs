@@ -3,7 +3,9 @@
 use super::population::{self, Truncation};
 use super::{ChainLength, MAX_COUNT};
 use crate::puzzle::BoxShape;
-use crate::search::{Metropolis, Observation, Parameters, Shape, Solver, State, Stop, Swap, Trial};
+use crate::search::{
+    Metropolis, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Swap, Trial,
+};
 
 pub(super) struct Hybrid {
     population: usize,
@@ -19,6 +21,7 @@ impl Solver for Hybrid {
     const NAME: &str = "hgasa";
     const ABOUT: &str =
         "The paper's hybrid: a genetic algorithm, then a walk from its best individual";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         Self {

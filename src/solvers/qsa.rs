@@ -2,7 +2,7 @@
 
 use super::{ChainLength, MAX_COUNT};
 use crate::search::{
-    Chance, Metropolis, Observation, Parameters, Shape, Solver, State, Stop, Trial,
+    Chance, Metropolis, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,
 };
 
 pub(super) struct Tunnelling {
@@ -17,6 +17,7 @@ impl Solver for Tunnelling {
     const NAME: &str = "qsa";
     const ABOUT: &str =
         "The paper's quantum simulated annealing: many swaps a move at first, one at last";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         Self {

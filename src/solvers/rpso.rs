@@ -4,7 +4,7 @@
 use super::population::{self, Individual};
 use crate::puzzle::BoxShape;
 use crate::rng::Rng;
-use crate::search::{Parameters, Shape, Solver, Stop, Trial};
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 /// How many swaps repulsion looks at to find one that leaves the rival's best.
 const REPULSION_TRIES: usize = 4;
@@ -30,6 +30,7 @@ impl Solver for BoxSwarm {
     const NAME: &str = "rpso";
     const ABOUT: &str =
         "The repulsive particle swarm on the box form, with lists of swaps as velocities";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         Self {

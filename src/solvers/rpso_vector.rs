@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::population::{self, Individual};
 use crate::puzzle::BoxShape;
-use crate::search::{Parameters, Shape, Solver, Stop, Trial, VectorForm};
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
 /// Dimensions are kept in blocks of this many, which the compiler turns into vector code.
 const LANES: usize = 16;
@@ -39,6 +39,7 @@ struct Step {
 impl Solver for VectorSwarm {
     const NAME: &str = "rpso-vector";
     const ABOUT: &str = "The paper's repulsive particle swarm on the vector form";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let population = population::size(parameters, 50, 2);

@@ -1,7 +1,7 @@
 //! Simulated annealing after Lewis (2007): the control that the paper's methods should beat.
 
 use super::{ChainLength, MAX_COUNT};
-use crate::search::{Metropolis, Parameters, Shape, Solver, Stop, Trial};
+use crate::search::{Metropolis, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct Annealing {
     temperature: f64,
@@ -13,6 +13,7 @@ pub(super) struct Annealing {
 impl Solver for Annealing {
     const NAME: &str = "sa";
     const ABOUT: &str = "Simulated annealing by single swaps, with geometric cooling and reheating";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         Self {

@@ -5,7 +5,9 @@
 
 use super::{ChainLength, population};
 use crate::puzzle::BoxShape;
-use crate::search::{Chance, Observation, Parameters, Shape, Solver, State, Stop, Swap, Trial};
+use crate::search::{
+    Chance, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Swap, Trial,
+};
 
 pub(super) struct PathIntegral {
     replicas: usize,
@@ -20,6 +22,7 @@ impl Solver for PathIntegral {
     const NAME: &str = "sqa";
     const ABOUT: &str =
         "Path-integral quantum annealing: a ring of replicas, coupled ever more tightly";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         Self {

@@ -268,6 +268,15 @@ fn a_variant_goes_only_to_solvers_that_take_it() {
 }
 
 #[test]
+fn a_model_too_large_for_its_back_end_is_refused_before_the_run() {
+    let lab = Lab::new(
+        "generate = { size = 49, percent = [90, 0] }\nbudget.seconds = 1\nsolver = [{ name = 'ilp' }]",
+    );
+    lab.run("out --dry-run")
+        .refused(&["line 3", "percent0", "117649 variables"]);
+}
+
+#[test]
 fn every_shipped_experiment_is_valid() {
     let lab = Lab::new("");
     let files = std::fs::read_dir("experiments")

@@ -218,3 +218,29 @@ fn the_reproductions_verdicts_come_from_the_data() {
     );
     assert_eq!(lab.rows("out/trials.csv").len(), 21);
 }
+
+#[test]
+fn copies_damaged_traces_and_unlike_methods_do_not_mislead() {
+    let lab = Lab::new(
+        "trials = 1\npuzzles = 'p.txt'\nbudget.evaluations = 200_000\nsolver = [{ name = 'sa' }, { name = 'bp' }]",
+    );
+    lab.write("p.txt", EASY[..82].repeat(7));
+    lab.run("out").succeeded();
+    lab.write(
+        "out/traces.csv",
+        lab.read("out/traces.csv")
+            .lines()
+            .take(3)
+            .map(|line| format!("{line}\n"))
+            .collect::<String>(),
+    );
+    let ran = lab.command("report @out --puzzle p.txt:1");
+    assert!(
+        ran.stderr.contains("copies among the puzzles (6)")
+            && ran.stderr.contains("damaged for 14 trials"),
+        "{}",
+        ran.stderr
+    );
+    assert!(ran.succeeded().contains("leads on CPU time, but"));
+    assert!(!lab.has("out/report/convergence.svg"));
+}

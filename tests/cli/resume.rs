@@ -111,6 +111,15 @@ fn a_damaged_row_is_an_error_and_nothing_is_dropped() {
     assert_eq!(lab.read("plain/trials.csv"), before);
 }
 
+#[test]
+fn trials_whose_puzzles_are_lost_are_not_given_to_new_ones() {
+    let lab = with_plain_run(EXPERIMENT);
+    fs::remove_file(lab.path("plain/puzzles.csv")).unwrap();
+    lab.write("p.txt", &EASY[82..]);
+    lab.run("plain")
+        .refused(&["trials.csv, line 2", "not a valid puzzle"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_full_disk_loses_only_the_trials_in_flight() {
@@ -210,6 +219,12 @@ fn a_change_is_refused_by_name() {
             "puzzle p.txt:1 is now a different puzzle",
         ),
         (
+            "p.txt",
+            "",
+            "# moved\n",
+            "puzzle p.txt:1 is now named p.txt:2",
+        ),
+        (
             "plain/manifest.json",
             "\"revision\": 1",
             "\"revision\": 0",
@@ -227,10 +242,12 @@ fn a_change_is_refused_by_name() {
 
 #[test]
 fn files_that_the_bench_did_not_write_are_left_alone() {
-    let lab = with_plain_run(EXPERIMENT);
+    let lab = with_plain_run(&EXPERIMENT.replace("log.sample_every = 1000", ""));
     let mine = [
         "plain/notes.txt",
         "plain/report/mine.svg",
+        "plain/samples.csv",
+        "fourth/report/summary.csv",
         "other/puzzles.csv",
         "third/manifest.json",
     ];
@@ -240,6 +257,7 @@ fn files_that_the_bench_did_not_write_are_left_alone() {
     lab.run("plain --fresh").succeeded();
     lab.run("other --fresh")
         .refused(&["puzzles.csv is there already"]);
+    lab.run("fourth").refused(&["summary.csv is there already"]);
     lab.run("third --fresh")
         .refused(&["manifest.json is there already"]);
     assert!(mine.iter().all(|file| lab.read(file) == "{}") && !lab.has("plain/report/ert.svg"));

@@ -354,9 +354,11 @@ fn add_generated(
 
 fn check_fit(expanded: &[Expanded<'_>], puzzles: &[NamedPuzzle]) -> Result<(), Fault> {
     let mut kinds = HashSet::new();
-    let examples = puzzles
-        .iter()
-        .filter(|named| kinds.insert((named.puzzle.kind(), named.puzzle.box_shape())));
+    // Only in a large grid do the givens decide whether a solver fits.
+    let examples = puzzles.iter().filter(|named| {
+        kinds.insert((named.puzzle.kind(), named.puzzle.box_shape()))
+            || named.puzzle.givens().width() > 36
+    });
     for named in examples {
         for (table, _, solver) in expanded {
             solver

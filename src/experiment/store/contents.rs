@@ -8,7 +8,7 @@ use std::path::Path;
 use super::folder::replace;
 use super::manifest::Manifest;
 use super::table::{Row, for_each_row, write_csv};
-use super::{MANIFEST, PUZZLES, SOLVERS, StoreError, TRIALS};
+use super::{MANIFEST, PUZZLES, SOLVERS, StoreError};
 use crate::exact::Truth;
 use crate::experiment::plan::{TrialId, TrialSet};
 use crate::experiment::{Design, MAX_TRIALS, Plan, Setting, Shard};
@@ -74,9 +74,9 @@ impl PuzzleRecord {
         self.size * self.grid.split('/').count()
     }
 
-    fn is_same_puzzle(&self, other: &Self) -> bool {
-        (&self.kind, &self.box_shape, &self.grid, &self.rules)
-            == (&other.kind, &other.box_shape, &other.grid, &other.rules)
+    /// What makes it the puzzle that it is, and decides its seeds.
+    pub fn content(&self) -> [&str; 4] {
+        [&self.kind, &self.box_shape, &self.grid, &self.rules]
     }
 }
 
@@ -164,6 +164,12 @@ impl Contents {
         )
     }
 
+    /// What is stored of a puzzle, if that name still means the same puzzle.
+    pub fn record_of(&self, named: &NamedPuzzle) -> Option<&PuzzleRecord> {
+        let stored = &self.puzzles[*self.puzzle_index.get(&named.name)? as usize];
+        (stored.content() == PuzzleRecord::new(named, &Truth::Unknown).content()).then_some(stored)
+    }
+
     /// Takes the three fields that begin every row of a log.
     pub(super) fn trial_of(&self, row: &mut Row<'_>) -> Result<TrialId, StoreError> {
         Ok(TrialId {
@@ -204,14 +210,15 @@ impl Contents {
                 path: folder.to_owned(),
                 difference,
             }),
-            None => Ok(Some(stored.manifest)),
+            // Rows whose puzzle is not on record must not be taken for trials of a new one.
+            None => stored.stored_trials(folder).map(|_| Some(stored.manifest)),
         }
     }
 
     pub fn count_resumable(&self, folder: &Path) -> Result<u64, StoreError> {
         match self.check_resumable(folder)? {
-            Some(_) if folder.join(TRIALS.file).exists() => Ok(self.stored_trials(folder)?.len),
-            _ => Ok(0),
+            Some(_) => Ok(self.stored_trials(folder)?.len),
+            None => Ok(0),
         }
     }
 
@@ -249,16 +256,25 @@ impl Contents {
                 was.label
             )),
         };
-        let puzzle = |was: &PuzzleRecord| match self.puzzle_index.get(&was.name) {
-            Some(&index) if self.puzzles[index as usize].is_same_puzzle(was) => None,
-            Some(_) => Some(format!(
-                "puzzle {} is now a different puzzle (new ones belong at the end of a file)",
-                was.name
-            )),
-            None => Some(format!(
-                "puzzle {} is no longer in the experiment",
-                was.name
-            )),
+        let puzzle = |was: &PuzzleRecord| {
+            let (name, is_same) = (&was.name, |now: &&PuzzleRecord| {
+                now.content() == was.content()
+            });
+            let namesake = self
+                .puzzle_index
+                .get(name)
+                .map(|&index| &self.puzzles[index as usize]);
+            if namesake.filter(is_same).is_some() {
+                return None;
+            }
+            Some(match (self.puzzles.iter().find(is_same), namesake) {
+                (Some(moved), _) => format!(
+                    "puzzle {name} is now named {}, since its line has moved or its id is no longer unique",
+                    moved.name
+                ),
+                (None, Some(_)) => format!("puzzle {name} is now a different puzzle"),
+                (None, None) => format!("puzzle {name} is no longer in the experiment"),
+            })
         };
         differ("seed", was.seed, now.seed)
             .or_else(|| {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
-use super::{LOGS, MANIFEST, PUZZLES, SOLVERS, StoreError, if_found};
+use super::{LOGS, MANIFEST, PUZZLES, SAMPLES, SOLVERS, StoreError, if_found};
 
 const LOCK: &str = ".lock";
 const REPORT: &str = "report";
@@ -31,9 +31,14 @@ impl Folder {
         fs::create_dir_all(path).map_err(StoreError::writing(path))?;
         let folder = Self::lock(path)?;
         if Manifest::read(path)?.is_none() {
-            let mut ours = data_files()
-                .map(|name| path.join(name))
-                .chain([path.join(REPORT).join("index.html")]);
+            let in_report = path
+                .join(REPORT)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path());
+            let mut ours = data_files().map(|name| path.join(name)).chain(in_report);
             if let Some(taken) = ours.find(|file| file.symlink_metadata().is_ok()) {
                 return Err(StoreError::Foreign(taken));
             }
@@ -65,8 +70,13 @@ impl Folder {
     /// Removes everything that the bench wrote, and nothing else.
     pub fn clear(&self) -> Result<(), StoreError> {
         self.clear_report()?;
+        let has_samples = Manifest::read(&self.path)?
+            .is_some_and(|manifest| manifest.experiment.log.sample_every.is_some());
         // The trials go first and the manifest last, so that a crash leaves a sound folder.
-        for name in data_files().chain([MANIFEST]) {
+        for name in data_files()
+            .filter(|&name| has_samples || name != SAMPLES.file)
+            .chain([MANIFEST])
+        {
             let path = self.path.join(name);
             remove(&draft_of(&path))?;
             remove(&path)?;

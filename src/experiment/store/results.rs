@@ -201,11 +201,11 @@ impl Results {
         &trials[boundary(puzzle)..boundary(puzzle + 1)]
     }
 
-    /// Shows `visit` each stored trial that has a trace.
+    /// Shows `visit` each stored trial whose trace is whole, and returns how many have none such.
     pub fn for_each_trace(
         &self,
-        visit: impl FnMut(&TrialRecord, &[TracePoint]),
-    ) -> Result<(), StoreError> {
+        mut visit: impl FnMut(&TrialRecord, &[TracePoint]),
+    ) -> Result<usize, StoreError> {
         let point = |row: &mut Row<'_>| {
             Ok(TracePoint {
                 evaluations: row.parse()?,
@@ -214,7 +214,17 @@ impl Results {
                 best_fitness: row.parse()?,
             })
         };
-        self.for_each_block(TRACES, point, visit)
+        let mut untraced = self.trials.len();
+        self.for_each_block(TRACES, point, |trial, trace| {
+            let ends = [trace.first(), trace.last()].map(|end| end.map(|point| point.evaluations));
+            if ends == [Some(1), Some(trial.evaluations)]
+                && trace.is_sorted_by_key(|point| point.evaluations)
+            {
+                untraced = untraced.saturating_sub(1);
+                visit(trial, trace);
+            }
+        })?;
+        Ok(untraced)
     }
 
     /// Shows `visit` each stored trial that has samples.

@@ -73,6 +73,9 @@ pub(super) fn convergence(
 }
 
 pub(super) fn samples(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>, StoreError> {
+    if analysis.results.design().log.sample_every.is_none() {
+        return Ok(Vec::new());
+    }
     let curves = mean_samples(analysis.results)?;
     let quantities = [
         (

@@ -7,7 +7,7 @@ use belief::BeliefSpace;
 use super::MAX_COUNT;
 use super::population::{self, Individual, Tournament, Truncation};
 use crate::puzzle::BoxShape;
-use crate::search::{Parameters, Shape, Solver, Stop, Trial};
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct Cultural {
     population: usize,
@@ -29,6 +29,7 @@ enum Replacement {
 impl Solver for Cultural {
     const NAME: &str = "cga";
     const ABOUT: &str = "The paper's cultural genetic algorithm on the box form";
+    const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let replacements = [
