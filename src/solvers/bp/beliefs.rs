@@ -25,6 +25,8 @@ pub(super) struct Beliefs<'a> {
     band_slots: Vec<Slots>,
     stack_slots: Vec<Slots>,
     box_slots: Vec<Slots>,
+    /// Random factors near 1, which every bias keeps for a whole round.
+    tilts: Vec<Lanes>,
     biases: Vec<Lanes>,
     /// The bias times the cell's message.
     priors: Vec<Lanes>,
@@ -71,6 +73,7 @@ impl<'a> Beliefs<'a> {
             band_slots: arrange(&bands.segments),
             stack_slots: arrange(&stacks.segments),
             box_slots: arrange(&stacks.boxes),
+            tilts: table(),
             biases: table(),
             priors: table(),
             outgoing: table(),
@@ -82,13 +85,17 @@ impl<'a> Beliefs<'a> {
         }
     }
 
-    /// Forgets everything, and draws small random biases.
-    pub fn reset(&mut self, rng: &mut Rng) {
+    /// Forgets everything, and draws small random biases, and lasting ones of up to `tilt`.
+    pub fn reset(&mut self, rng: &mut Rng, tilt: f32) {
         self.bands.reset();
         self.stacks.reset();
-        for biases in &mut self.biases {
-            let bytes = rng.next_u64().to_le_bytes();
-            *biases = bytes.map(|byte| 1.0 + f32::from(byte) / 1024.0);
+        for (biases, tilts) in self.biases.iter_mut().zip(&mut self.tilts) {
+            let draws = rng
+                .next_u64()
+                .to_le_bytes()
+                .map(|byte| f32::from(byte) / 256.0);
+            *biases = draws.map(|draw| 1.0 + 0.25 * draw);
+            *tilts = draws.map(|draw| 1.0 + tilt * draw);
         }
         self.priors.copy_from_slice(&self.biases);
         self.outgoing.copy_from_slice(&self.biases);
@@ -142,6 +149,7 @@ impl<'a> Beliefs<'a> {
             let stack_slots = &self.stack_slots[first..][..size];
             let box_slots = &self.box_slots[first..][..size];
             let band_messages = &self.band_messages[first..][..size];
+            let tilts = &self.tilts[first..][..size];
             let biases = &mut self.biases[first..][..size];
             let priors = &mut self.priors[first..][..size];
             let outgoing = &mut self.outgoing[first..][..size];
@@ -172,6 +180,7 @@ impl<'a> Beliefs<'a> {
                     simd,
                     rough_log(simd, claim * message + floor) * reinforcement,
                 );
+                let bias = bias * load(simd, &tilts[at]);
                 let prior = bias * message;
                 (biases[at], priors[at]) = (bias.into(), prior.into());
                 outgoing[at] = (load(simd, &outgoing[at]) * prior).into();

@@ -88,8 +88,10 @@ impl Solver for Propagation {
         let mut beliefs = Beliefs::new(&candidates, Level::new());
         let mut finisher = Finisher::new(&candidates, self.finish_steps);
         let mut length = self.round_length as u64;
-        for &regime in self.regimes.iter().cycle() {
-            beliefs.reset(trial.rng());
+        let choices = candidates.all.len() as f32 / candidates.open.len() as f32;
+        for regime in self.regimes.iter().cycle() {
+            let regime = regime.for_choices(choices);
+            beliefs.reset(trial.rng(), regime.tilt);
             let mut thermostat = Thermostat::new(regime, candidates.open.len(), length);
             while let Some(settings) = thermostat.settings() {
                 // Steps of tabu search are far quicker than sweeps, and space out the trial's

@@ -4,6 +4,10 @@
 //! short. In between they hold a near-solution whose faults keep moving until they cancel. Where
 //! that is differs from puzzle to puzzle, so a thermostat finds it from the fitness.
 
+/// The most candidates to an open cell among the puzzles that the regimes were tuned on.
+const USUAL_CHOICES: f32 = 13.0;
+const LEAST_FLOOR: f32 = 1e-3;
+
 /// What one sweep runs under.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings {
@@ -24,6 +28,8 @@ pub(super) struct Settings {
 pub(super) struct Regime {
     /// The reinforcement here is the level at which a round starts.
     pub settings: Settings,
+    /// The largest lasting random bias.
+    pub tilt: f32,
     /// The fitness to hold: this many, plus one for every `cells_per_fault` open cells.
     faults: f32,
     cells_per_fault: f32,
@@ -47,6 +53,7 @@ impl Regime {
             floor: 0.6,
             reinforcement: 0.0,
         },
+        tilt: 0.0,
         faults: 20.0,
         cells_per_fault: 11.0,
         gain: 0.001,
@@ -65,6 +72,7 @@ impl Regime {
             floor: 0.05,
             reinforcement: 0.0,
         },
+        tilt: 0.0,
         faults: 20.0,
         cells_per_fault: 30.0,
         gain: 0.0015,
@@ -72,6 +80,18 @@ impl Regime {
         period: 18,
         sweeps_per_cell: 1,
     };
+
+    /// This regime for a puzzle with so many candidates to an open cell. On a sparse grid all
+    /// odds lie far below the usual floor, where no reinforcement would tell them apart, and the
+    /// level has further to climb. With next to no givens, only a tilt breaks the symmetry.
+    pub fn for_choices(mut self, choices: f32) -> Self {
+        let excess = (choices / USUAL_CHOICES).max(1.0);
+        let squared = excess * excess;
+        self.settings.floor = (self.settings.floor / (squared * squared)).max(LEAST_FLOOR);
+        self.tilt = 0.5 * (excess - 1.0).min(1.0);
+        self.gain *= excess.min(4.0);
+        self
+    }
 }
 
 /// Steers the reinforcement through one round.
@@ -87,7 +107,7 @@ pub(super) struct Thermostat {
 impl Thermostat {
     /// Within these, and with the swing, no weight leaves the range of `f32`.
     const LOWEST: f32 = -0.5;
-    const HIGHEST: f32 = 1.0;
+    const HIGHEST: f32 = 2.0;
 
     /// The `length` counts from when the beliefs take shape, since large and sparse grids need
     /// hundreds of sweeps for that.
@@ -163,6 +183,6 @@ mod tests {
             (0..5000).take_while(sweep).count()
         };
         assert_eq!(sweeps_at(50), 10);
-        assert!((1000..1200).contains(&sweeps_at(3000)));
+        assert!((2000..2300).contains(&sweeps_at(3000)));
     }
 }

@@ -31,7 +31,7 @@ fn puzzles() -> impl Iterator<Item = Sudoku> {
 fn swept(sudoku: &Sudoku, level: Level, settings: Settings) -> Vec<u32> {
     let candidates = Candidates::new(sudoku);
     let mut beliefs = Beliefs::new(&candidates, level);
-    beliefs.reset(&mut Rng::new(1));
+    beliefs.reset(&mut Rng::new(1), 0.3);
     for _ in 0..40 {
         let fitness = beliefs.sweep(&settings);
         assert_eq!(fitness, recount(sudoku.shape(), beliefs.grid()));
@@ -75,11 +75,11 @@ fn every_instruction_set_gives_the_same_bits() {
 #[test]
 fn beliefs_stay_in_range_under_extreme_settings() {
     for sudoku in puzzles() {
-        for (tempering, reinforcement) in [(0.0, 1.1), (0.999, 1.1), (0.999, -0.6)] {
+        for (tempering, reinforcement) in [(0.0, 2.1), (0.999, 2.1), (0.999, -0.6)] {
             let settings = Settings {
                 tempering,
                 reinforcement,
-                ..Regime::RESTLESS.settings
+                ..Regime::RESTLESS.for_choices(100.0).settings
             };
             swept(&sudoku, Level::new(), settings);
         }
@@ -128,7 +128,7 @@ fn beliefs_alone_solve_the_hardest_density_of_side_25() {
 fn the_defaults_suit_any_shape() {
     for (shape, percent) in [
         ("2x2", 0.0),
-        ("4x4", 0.0),
+        ("6x6", 0.0),
         ("2x12", 35.0),
         ("7x3", 40.0),
         ("1x20", 40.0),
