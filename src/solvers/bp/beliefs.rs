@@ -167,13 +167,13 @@ impl<'a> Beliefs<'a> {
                 (claims[at], outgoing[at]) = (claim.into(), from_stack.into());
             }
 
-            let mut vector = i32x8::splat(simd, first as i32);
-            let (mut top_claim, mut top_vector) = (f32x8::splat(simd, 0.0), vector);
+            let mut top_claim = f32x8::splat(simd, 0.0);
+            let mut top_vector = i32x8::splat(simd, first as i32);
             for at in 0..size {
                 let claim = load(simd, &claims[at]);
+                let vector = i32x8::splat(simd, (first + at) as i32);
                 top_vector = claim.simd_gt(top_claim).select(vector, top_vector);
                 top_claim = top_claim.max(claim);
-                vector += 1;
 
                 let message = f32x8::splat(simd, 1.0) / (sum - claim * tempering);
                 let bias = rough_exp(
