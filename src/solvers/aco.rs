@@ -71,7 +71,8 @@ impl Solver for Colony {
                         pheromone[choice] += self.local_update * (initial - pheromone[choice]);
                     }
                 }
-                if step % 128 == 127 {
+                // About once in a thousand moves, however many ants there are.
+                if (step + 1) * ants.len() % 1024 < ants.len() {
                     trial.check_clock()?;
                 }
             }

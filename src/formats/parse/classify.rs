@@ -44,7 +44,9 @@ pub(super) fn read(
     table: &mut Option<Table>,
     records: &mut Records,
 ) {
-    let is_in_table = table.as_ref().is_some_and(Table::is_confirmed);
+    let is_in_table = table
+        .as_ref()
+        .is_some_and(|table| table.is_confirmed() || table.fits(line));
     if let Some(numbers) = heading_numbers(line).filter(|_| !is_in_table) {
         for number in numbers {
             records.add_number(line.number, number);
@@ -171,6 +173,9 @@ fn read_text(line: &Line, follows_gap: bool, records: &mut Records) {
         records.refuse(line.fault(index, message));
     } else if let Some(fault) = fields::damaged_token(line, &fields::tokens(line), shortest) {
         records.refuse(fault);
+    } else if looks::like_sheet_error(words) {
+        let message = "expected a puzzle, found a spreadsheet's error; restore the puzzle";
+        records.refuse(line.fault(content.start, message));
     } else if !is_title {
         let message = "expected a puzzle like those above, found text; \
                        restore the puzzle, or begin the line with # if it is a title";

@@ -134,9 +134,8 @@ pub(super) fn like_rule(text: &[u8]) -> bool {
 }
 
 pub(super) fn like_comment(text: &[u8]) -> bool {
-    const SHEET_ERRORS: [&[u8]; 6] = [b"#N/A", b"#VALUE!", b"#NUM!", b"#REF!", b"#NAME?", b"#DIV/"];
     match text {
-        [b'#', ..] if SHEET_ERRORS.iter().any(|error| text.starts_with(error)) => false,
+        [b'#', ..] if like_sheet_error(text) => false,
         // One character short, this is no puzzle that was commented out, but a damaged one.
         [b'#' | b'%', rest @ ..] => {
             let cells = rest.split(|&byte| !is_cell(byte)).next().unwrap_or(rest);
@@ -144,6 +143,11 @@ pub(super) fn like_comment(text: &[u8]) -> bool {
         }
         _ => text.starts_with(b"//"),
     }
+}
+
+pub(super) fn like_sheet_error(text: &[u8]) -> bool {
+    const ERRORS: [&[u8]; 6] = [b"#N/A", b"#VALUE!", b"#NUM!", b"#REF!", b"#NAME?", b"#DIV/"];
+    ERRORS.iter().any(|error| text.starts_with(error))
 }
 
 /// Such as `9x9`.

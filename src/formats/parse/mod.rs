@@ -182,7 +182,11 @@ impl<'a> Parser<'a> {
                 line = start.joined(&line);
             }
         }
-        if looks::like_comment(line.trimmed()) && !is_commented_header(&line) {
+        let is_row = |table: &Table| table.is_marked_row(&line, &self.records.decoder);
+        if looks::like_comment(line.trimmed())
+            && !is_commented_header(&line)
+            && !self.table.as_ref().is_some_and(is_row)
+        {
             return;
         }
         if self.continue_mode(&line) {

@@ -277,7 +277,7 @@ impl<'a> Records<'a> {
         let is_open = outcome.as_ref().is_ok_and(Found::has_blanks);
         let follows_puzzle = std::mem::replace(&mut self.last_was_open, is_open);
         let role = title.as_ref().and_then(|title| role(title.as_bytes()));
-        self.has_titles |= title.is_some();
+
         let is_solution = role == Some(Role::Solution)
             && title
                 .as_ref()
@@ -288,8 +288,9 @@ impl<'a> Records<'a> {
         }
         // The header of a single column is not a name.
         let is_header = |title: &String| role.is_some() && title.chars().all(char::is_alphabetic);
-        self.ready
-            .push((outcome, title.filter(|title| !is_header(title))));
+        let title = title.filter(|title| !is_header(title));
+        self.has_titles |= title.is_some();
+        self.ready.push((outcome, title));
         self.total += 1;
     }
 }

@@ -59,6 +59,22 @@ impl Table {
         self.column.is_some()
     }
 
+    /// Whether a line has as many fields as the header.
+    pub fn fits(&self, line: &Line) -> bool {
+        line.fields(|byte| byte == self.delimiter).0.len() == self.roles.len()
+    }
+
+    /// Whether what looks like a comment is a row whose first field, such as `#2`, is its id.
+    pub fn is_marked_row(&self, line: &Line, decoder: &Decoder) -> bool {
+        let first_field_end = line.plain.iter().position(|&byte| byte == self.delimiter);
+        let candidates = fields::candidates(line, &fields::tokens(line), decoder);
+        self.fits(line)
+            && line.trimmed().get(1) != Some(&b' ')
+            && candidates
+                .first()
+                .is_some_and(|first| Some(first.start) > first_field_end)
+    }
+
     /// Whether a line is one of its rows, sound or damaged, and not a title or another form.
     pub fn claims(&self, line: &Line, has_puzzle: bool, is_grid_row: bool) -> bool {
         let content = line.bytes(&line.trim(line.all(), b" ,;\t"));
@@ -67,7 +83,7 @@ impl Table {
         if self.is_confirmed() {
             has_two_fields || (is_delimited && (has_puzzle || is_grid_row))
         } else {
-            (is_delimited && has_puzzle) || (has_two_fields && !is_grid_row)
+            (is_delimited && has_puzzle) || ((has_two_fields || self.fits(line)) && !is_grid_row)
         }
     }
 

@@ -45,6 +45,18 @@ fn options(boxes: &str, alphabet: &str) -> ReadOptions {
 }
 
 #[test]
+fn no_row_under_a_header_is_taken_for_a_title_or_a_comment() {
+    assert_reads("id,puzzle\n#1,LINE\n2,LINE\n#3,LINE", &["ok", "ok", "ok"]);
+    assert_reads("id,puzzle\n1,LINE\n# 2,LINE\n#a note, no more", &["ok"]);
+    assert_reads("id,puzzle\n1,\n2,LINE", &["in:2", "ok"]);
+    assert_reads("id,puzzle\nfirst,\n2,LINE", &["in:2", "ok"]);
+    assert_reads(
+        "puzzle\n#N/A\nLINE\nlost\nLINE",
+        &["spreadsheet's error", "ok", "found text", "ok"],
+    );
+}
+
+#[test]
 fn titles_and_clutter_are_passed_over() {
     for template in [
         "Sudoku of 2026-12-25, 09:30:00\n=====\n\nLINE",
