@@ -7,6 +7,7 @@ use std::hint::black_box;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sudoku_bench::budget::Budget;
+use sudoku_bench::exact::generate::{Clues, Request};
 use sudoku_bench::formats::{Input, ReadOptions, load};
 use sudoku_bench::puzzle::{BoxShape, Puzzle};
 use sudoku_bench::search::{Logging, fitness};
@@ -42,6 +43,17 @@ fn main() -> anyhow::Result<()> {
     println!("naive move          {:6.2} ns", naive * 1e9);
     println!("full scoring        {:6.2} ns\n", scoring * 1e9);
 
+    // Some methods begin with singles, which leave nothing of an easy puzzle to search.
+    let request = Request::new(BoxShape::CLASSIC, Clues::Givens(24)).with_unique(true);
+    let mut harder = (0..40)
+        .map(|index| request.puzzle(1, index))
+        .collect::<Result<Vec<_>, _>>()?;
+    harder.retain(|sudoku| {
+        sudoku
+            .with_singles()
+            .is_some_and(|left| left.givens().filled() < 81)
+    });
+    let puzzles: Vec<_> = harder.into_iter().take(10).map(Puzzle::from).collect();
     for method in registry.methods() {
         let solver = registry.configure(method.name(), &[])?;
         if solver.counts_evaluations() {
