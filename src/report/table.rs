@@ -221,7 +221,7 @@ impl Table {
                 tbody { @for row in self.rows.iter().take(limit) { tr {
                     @for (column, cell) in self.columns.iter().zip(row) {
                         @let (value, interval) = column.show(cell);
-                        td.number[column.unit.is_some()] { (value) @if let Some(interval) = interval { " " small { (interval) } } }
+                        td.number[column.unit.is_some()].short[value.len() <= 16] { (value) @if let Some(interval) = interval { " " small { (interval) } } }
                     }
                 } } }
             } }

@@ -78,7 +78,7 @@ pub(super) fn verdict(analysis: &Analysis, leads: &[Lead]) -> Verdict {
     let p = Unit::Probability.show(lead.p_sign).replace('<', "< ");
     let detail = format!(
         "It {record}. The runner-up, {}, {margin}. \
-         Of {}, the leader is ahead on {} and behind on {} (sign test, p {}{p}). Tested on each puzzle alone, it wins {} and loses {}.",
+         Of {}, the leader is ahead on {} and behind on {} (sign test, p {}{p}). Taking each puzzle alone, it is significantly better on {} and worse on {}.",
         analysis.label(second),
         counted(lead.puzzles, "puzzle"),
         lead.ahead,
