@@ -18,18 +18,18 @@ const PUZZLES: &str = concat!(
 fn main() {
     let scratch = tempfile::tempdir().expect("a temporary folder");
     // At this temperature nothing is solved, so every trial takes its whole budget.
-    let steady = Batch::new(scratch.path(), "steady", 300, 110_000, 0.8);
+    let steady = Batch::new(scratch.path(), "steady", 1000, 80_000, 0.8);
     let mut overheads = Vec::new();
     let mut on_one_thread = || {
         let wall = steady.run(&["--threads", "1", "--no-report"]).seconds;
         overheads.push((
             wall / steady.seconds_in_trials() - 1.0,
-            steady.seconds_in_trials() / 3000.0,
+            steady.seconds_in_trials() / 10_000.0,
         ));
         wall
     };
     let [one, two] = side_by_side(
-        5,
+        3,
         [&mut on_one_thread, &mut || {
             steady.run(&["--threads", "2", "--no-report"]).seconds
         }],

@@ -144,7 +144,7 @@ impl OpenRun<'_> {
                 &puzzle.grid_text(&outcome.grid),
                 rows,
             );
-            writer.append(rows)
+            writer.append(id, rows)
         };
         let ends = rayon::broadcast(|_| {
             let mut rows = Rows::default();

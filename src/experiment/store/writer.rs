@@ -1,12 +1,12 @@
 //! Adding trials to a folder, so that a crash at any moment loses only those in flight.
 
 use std::fmt::{self, Write as _};
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Log};
 use super::{Contents, Folder, LOGS, Machine, SAMPLES, Schema, StoreError};
 use crate::experiment::Plan;
 use crate::experiment::plan::{TrialId, TrialSet};
@@ -26,7 +26,7 @@ pub(crate) struct Writer {
 
 struct Files {
     /// One for each of [`LOGS`] that is kept.
-    logs: [Option<File>; 3],
+    logs: [Option<Log>; 3],
     /// After a failed write a file may end in a torn row, and nothing may follow that.
     failure: Option<(PathBuf, io::Error)>,
 }
@@ -54,16 +54,9 @@ impl Writer {
             .zip(LOGS)
             .filter(|(_, schema)| is_kept(*schema, &contents))
         {
-            let mut blocks = Blocks::scan(path, schema, &contents)?;
-            blocks.retain(|trial| stored.contains(plan.turn(trial)));
-            blocks.save()?;
-            let path = path.join(schema.file);
-            *log = Some(
-                File::options()
-                    .append(true)
-                    .open(&path)
-                    .map_err(StoreError::writing(&path))?,
-            );
+            *log = Some(Log::open(path, schema, &contents, |trial| {
+                stored.contains(plan.turn(trial))
+            })?);
         }
         Ok(Self {
             folder: path.to_owned(),
@@ -115,15 +108,14 @@ impl Writer {
                 sample.evaluations, sample.iterations
             );
         }
+        // Most rows are these, and `write!` would be most of the cost of a short trial's storage.
         for point in &outcome.trace {
-            let _ = writeln!(
-                traces,
-                "{key},{},{},{},{}",
-                point.evaluations,
-                point.iterations,
-                Seconds(point.seconds),
-                point.best_fitness
-            );
+            traces.push_str(&key);
+            push_number(traces, ',', point.evaluations);
+            push_number(traces, ',', point.iterations);
+            push_seconds(traces, point.seconds);
+            push_number(traces, ',', point.best_fitness.into());
+            traces.push('\n');
         }
         let Outcome {
             stop,
@@ -132,28 +124,26 @@ impl Writer {
             iterations,
             ..
         } = outcome;
-        let (solved, seconds, cpu_seconds) = (
-            *stop == Stop::Solved,
-            Seconds(outcome.seconds),
-            Seconds(outcome.cpu_seconds),
-        );
+        let solved = *stop == Stop::Solved;
         let smallest = &self.contents.puzzles[id.puzzle as usize].smallest;
         let is_smallest = OrBlank((!smallest.is_empty()).then(|| solved && grid == smallest));
-        let _ = writeln!(
+        let _ = write!(
             trial,
-            "{key},{seed},{solved},{stop},{best_fitness},{evaluations},{iterations},{seconds},{cpu_seconds},{},{is_smallest},{grid}",
-            machine.id
+            "{key},{seed},{solved},{stop},{best_fitness},{evaluations},{iterations}"
         );
+        push_seconds(trial, outcome.seconds);
+        push_seconds(trial, outcome.cpu_seconds);
+        let _ = writeln!(trial, ",{},{is_smallest},{grid}", machine.id);
     }
 
     /// Hands a trial to the operating system, which keeps it even if the process is killed.
-    pub fn append(&self, rows: &Rows) -> Result<(), StoreError> {
+    pub(in crate::experiment) fn append(&self, id: TrialId, rows: &Rows) -> Result<(), StoreError> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let Files { logs, failure } = &mut *files;
         for ((log, text), schema) in logs.iter_mut().zip(&rows.0).zip(LOGS) {
             if let (Some(log), None) = (log, &failure) {
                 *failure = log
-                    .write_all(text.as_bytes())
+                    .append(id, text.as_bytes())
                     .err()
                     .map(|error| (self.folder.join(schema.file), error));
             }
@@ -178,10 +168,8 @@ impl Writer {
                 offered.contains(self.plan.turn(trial))
                     && !self.stored.contains(self.plan.turn(trial))
             });
-            let mut log = BufWriter::new(log);
             blocks
-                .copy_to(&mut log)
-                .and_then(|()| log.flush())
+                .for_each(|trial, text| log.append(trial, text))
                 .map_err(StoreError::writing(&self.folder.join(schema.file)))?;
         }
         Ok(())
@@ -189,16 +177,11 @@ impl Writer {
 
     /// Puts the rows in one order, whatever threads, shards and interruptions made them.
     pub fn finish(self) -> Result<(), StoreError> {
-        drop(self.files);
-        for schema in LOGS
-            .into_iter()
-            .filter(|&schema| is_kept(schema, &self.contents))
-        {
-            let mut blocks = Blocks::scan(&self.folder, schema, &self.contents)?;
-            blocks.sort();
-            blocks.save()?;
-        }
-        Ok(())
+        let files = self
+            .files
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        files.logs.into_iter().flatten().try_for_each(Log::sort)
     }
 }
 
@@ -219,19 +202,19 @@ fn field(text: &str) -> String {
         .to_owned()
 }
 
-/// A time to the nanosecond. Whole numbers print several times faster than a float.
-struct Seconds(f64);
+fn push_number(row: &mut String, separator: char, number: u64) {
+    row.push(separator);
+    row.push_str(itoa::Buffer::new().format(number));
+}
 
-impl fmt::Display for Seconds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nanoseconds = (self.0 * 1e9 + 0.5) as u64;
-        write!(
-            f,
-            "{}.{:09}",
-            nanoseconds / 1_000_000_000,
-            nanoseconds % 1_000_000_000
-        )
-    }
+/// Adds a field that holds a time to the nanosecond.
+fn push_seconds(row: &mut String, seconds: f64) {
+    const BILLION: u64 = 1_000_000_000;
+    let nanoseconds = (seconds * 1e9 + 0.5) as u64;
+    push_number(row, ',', nanoseconds / BILLION);
+    row.push('.');
+    // The leading 1 keeps the zeros after it.
+    row.push_str(&itoa::Buffer::new().format(BILLION + nanoseconds % BILLION)[1..]);
 }
 
 struct OrBlank<T>(Option<T>);
@@ -239,5 +222,19 @@ struct OrBlank<T>(Option<T>);
 impl<T: fmt::Display> fmt::Display for OrBlank<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.as_ref().map_or(Ok(()), |value| value.fmt(f))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_keep_nine_decimals() {
+        let mut row = String::new();
+        [0.0, 0.000_012_345, 61.5]
+            .into_iter()
+            .for_each(|seconds| push_seconds(&mut row, seconds));
+        assert_eq!(row, ",0.000000000,0.000012345,61.500000000");
     }
 }
