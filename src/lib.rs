@@ -46,6 +46,8 @@ pub mod search;
 
 pub mod solvers;
 
+mod results;
+
 mod experiment;
 
 mod analysis;

@@ -67,7 +67,7 @@ fn a_module_imports_only_from_those_above_it() {
                 .strip_suffix(';')
         })
         .collect();
-    assert_eq!(modules.len(), 12);
+    assert_eq!(modules.len(), 13);
     for file in files_under(&source) {
         let top = file
             .strip_prefix(&source)

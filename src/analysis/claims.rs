@@ -1,7 +1,7 @@
 //! The figures and claims of Perez and Marwala (arXiv:0805.0697), and whether the data bear them out.
 
 use super::{Analysis, Standing, Totals, quantile, sorted};
-use crate::experiment::{Cost, TrialRecord};
+use crate::results::{Cost, TrialRecord};
 
 /// The paper's 20 of 20 is read as at least this rate, and its 0 of 20 as at most that one.
 const RELIABLY: f64 = 0.9;

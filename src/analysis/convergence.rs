@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::interval::quantile_by;
-use crate::experiment::{Results, StoreError};
+use crate::results::{Results, StoreError};
 use crate::search::TracePoint;
 
 /// Budgets in a decade, as tenths of its first: close to evenly spaced on a log axis, and round.

@@ -21,7 +21,7 @@ pub(crate) use interval::{Interval, quantile, sorted};
 pub(crate) use samples::{MeanSample, mean_samples};
 pub(crate) use summary::{Spread, Summary, Totals};
 
-use crate::experiment::{Cost, Results};
+use crate::results::{Cost, Results};
 
 /// The level of every test.
 pub(crate) const ALPHA: f64 = 0.05;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::experiment::{Results, StoreError};
+use crate::results::{Results, StoreError};
 
 /// The most points in a curve. More samples than that are averaged in equal spans.
 const MAX_POINTS: u64 = 250;

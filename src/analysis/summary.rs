@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::ops::Add;
 
 use super::{Interval, Standing, quantile, sorted};
-use crate::experiment::{Cost, TrialRecord};
+use crate::results::{Cost, TrialRecord};
 use crate::rng::Rng;
 
 const RESAMPLES: usize = 1000;

@@ -8,8 +8,8 @@ use super::input::NotationArgs;
 use super::limits::LimitArgs;
 use super::solver_args::SettingArgs;
 use super::{Status, note, print};
-use crate::experiment::Cost;
 use crate::formats::{self, Input};
+use crate::results::Cost;
 use crate::search::{Logging, Stop};
 use crate::solvers::Registry;
 

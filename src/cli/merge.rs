@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Status, report};
-use crate::experiment::merge;
+use super::Status;
+use super::results::report;
 use crate::report::Choices;
+use crate::results::merge;
 
 /// Join the shards of an experiment, then write its report
 #[derive(clap::Args)]

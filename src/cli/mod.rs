@@ -3,7 +3,6 @@
 mod answer;
 mod completions;
 mod count;
-mod export;
 mod generate;
 mod input;
 mod irace;
@@ -11,8 +10,8 @@ mod limits;
 mod merge;
 mod model;
 mod queens;
-mod report;
 mod reproduce;
+mod results;
 mod run;
 mod solve;
 mod solver_args;
@@ -44,8 +43,8 @@ enum Command {
     Reproduce(reproduce::Args),
     Run(run::Args),
     Merge(merge::Args),
-    Report(report::Args),
-    Export(export::Args),
+    #[command(flatten)]
+    Results(results::Command),
     Solve(solve::Args),
     Count(count::Args),
     Generate(generate::Args),
@@ -102,8 +101,7 @@ fn dispatch(command: Command, registry: &Registry) -> anyhow::Result<Status> {
         Command::Reproduce(args) => reproduce::run(args, registry),
         Command::Run(args) => run::run(args, registry),
         Command::Merge(args) => merge::run(args),
-        Command::Report(args) => report::run(args),
-        Command::Export(args) => export::run(args),
+        Command::Results(command) => results::run(command, registry),
         Command::Solve(args) => solve::run(args, registry),
         Command::Solvers(args) => solvers::run(args, registry),
         Command::Irace(args) => irace::run(args, registry),

@@ -7,9 +7,11 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Status, note, print, report, while_showing};
-use crate::experiment::{Experiment, Folder, Plan, Run, Shard};
+use super::results::report;
+use super::{Status, note, print, while_showing};
+use crate::experiment::{Experiment, Run};
 use crate::report::{Choices, counted};
+use crate::results::{Folder, Plan, Shard};
 use crate::solvers::Registry;
 
 const MAX_THREADS: usize = 1024;

@@ -4,30 +4,15 @@ use std::cmp::Reverse;
 use std::error::Error;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::budget::{Budget, Meter};
 use crate::exact::{self, generate::Clues, generate::Request};
 use crate::formats::NamedPuzzle;
 use crate::puzzle::{BoxShape, Puzzle};
+use crate::results::Batch;
 
 /// Puzzles that take more nodes than this count as equally hard.
 const HARDNESS_NODES: u64 = 100_000;
-
-/// Some puzzles of one kind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Batch {
-    #[serde(rename = "box")]
-    pub shape: String,
-    pub givens: Option<usize>,
-    pub percent: Option<f64>,
-    pub unique: bool,
-    pub singles: bool,
-    pub count: u64,
-    /// How many are made. The `count` that cost exact search the most nodes are kept.
-    pub pool: u64,
-    pub seed: u64,
-}
 
 impl Batch {
     pub(super) fn puzzles(&self) -> Result<Vec<NamedPuzzle>, Box<dyn Error>> {
@@ -51,10 +36,7 @@ impl Batch {
         }
         let stem = self.stem(shape);
         let named = kept.par_iter().map(|&index| {
-            make(index).map(|puzzle| NamedPuzzle {
-                name: format!("{stem}-{}", index + 1),
-                puzzle,
-            })
+            make(index).map(|puzzle| NamedPuzzle::new(format!("{stem}-{}", index + 1), puzzle))
         });
         Ok(named.collect::<Result<_, _>>()?)
     }

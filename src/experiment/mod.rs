@@ -1,29 +1,15 @@
-//! From an experiment file to a results folder: the plan of trials, the runner and the store.
+//! From an experiment file to a results folder.
 
 mod file;
 mod generated;
-mod merge;
-mod plan;
 mod runner;
-mod store;
-
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
 
 pub(crate) use file::Overrides;
-pub(crate) use merge::merge;
-pub(crate) use plan::{Plan, Shard};
 pub(crate) use runner::Run;
-pub(crate) use store::{Folder, PuzzleRecord, Results, StoreError, TrialRecord, write_csv};
 
-use crate::budget::Budget;
 use crate::formats::NamedPuzzle;
-use crate::search::Logging;
+use crate::results::Design;
 use crate::solvers::Configured;
-
-/// The most trials in one experiment.
-const MAX_TRIALS: u64 = 100_000_000;
 
 /// An experiment that has been read and checked, and can be run.
 pub(crate) struct Experiment {
@@ -31,72 +17,4 @@ pub(crate) struct Experiment {
     /// One for each of the design's settings.
     solvers: Vec<Configured>,
     pub puzzles: Vec<NamedPuzzle>,
-}
-
-/// What an experiment asks for, with every default filled in, as its manifest stores it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Design {
-    pub title: String,
-    pub seed: u64,
-    /// For each setting and puzzle.
-    pub trials: u32,
-    /// The inputs as the file names them; `puzzles.csv` holds what they contained.
-    pub puzzles: Vec<String>,
-    pub generate: Vec<generated::Batch>,
-    #[serde(rename = "box")]
-    pub box_shape: Option<String>,
-    pub alphabet: Option<String>,
-    pub budget: Budget,
-    pub log: Logging,
-    pub rank_by: Cost,
-    /// Whether reports set the results beside Perez and Marwala's.
-    pub paper: bool,
-    #[serde(rename = "solvers")]
-    pub settings: Vec<Setting>,
-}
-
-/// One solver with one value for each parameter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Setting {
-    /// Its unique name in results.
-    pub label: String,
-    /// The label without the swept values, which the settings of one sweep share.
-    pub group: String,
-    /// The parameters that its sweep varies.
-    pub swept: Vec<String>,
-    pub name: String,
-    pub revision: u32,
-    pub family: String,
-    pub counts_evaluations: bool,
-    pub parameters: BTreeMap<String, String>,
-}
-
-/// What the work of a trial is measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Cost {
-    /// Candidates scored, or nodes visited
-    Evaluations,
-    /// The CPU time of the trial's thread
-    Seconds,
-}
-
-impl Cost {
-    /// Evaluations, unless they mean different things for different methods.
-    pub fn fair_to(settings: &[Setting]) -> Self {
-        let comparable =
-            |setting: &Setting| setting.counts_evaluations && setting.family == settings[0].family;
-        if settings.iter().all(comparable) {
-            Self::Evaluations
-        } else {
-            Self::Seconds
-        }
-    }
-
-    pub fn of(self, trial: &TrialRecord) -> f64 {
-        match self {
-            Self::Evaluations => trial.evaluations as f64,
-            Self::Seconds => trial.cpu_seconds,
-        }
-    }
 }

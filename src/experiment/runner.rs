@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::plan::{Seeds, TrialId};
-use super::store::{Contents, Folder, Machine, Rows, Writer};
-use super::{Experiment, PuzzleRecord, Shard, StoreError};
+use super::Experiment;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
 use crate::model;
+use crate::results::{
+    Contents, Folder, Machine, PuzzleRecord, Rows, Seeds, Shard, StoreError, TrialId, Writer,
+};
 
 /// An experiment with its ground truth.
 pub(crate) struct Run<'a> {

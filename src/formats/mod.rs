@@ -57,6 +57,19 @@ pub struct NamedPuzzle {
     pub name: String,
     /// The puzzle.
     pub puzzle: Puzzle,
+    /// The other columns or keys of its record, such as a rating, as `(name, value)`.
+    pub attributes: Vec<(String, String)>,
+}
+
+impl NamedPuzzle {
+    /// A puzzle with this name and no attributes.
+    pub fn new(name: impl Into<String>, puzzle: Puzzle) -> Self {
+        Self {
+            name: name.into(),
+            puzzle,
+            attributes: Vec::new(),
+        }
+    }
 }
 
 /// Hands each record of the inputs to `visit`, in order and in constant memory. Reading goes on
@@ -102,6 +115,6 @@ pub fn load(inputs: &[Input], options: &ReadOptions) -> Result<Vec<NamedPuzzle>,
     let names = names::assign(&records, &sources);
     let named = names.into_iter().zip(records);
     Ok(named
-        .map(|(name, Record { puzzle, .. })| NamedPuzzle { name, puzzle })
+        .map(|(name, Record { puzzle, .. })| NamedPuzzle::new(name, puzzle))
         .collect())
 }

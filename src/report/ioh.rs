@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::experiment::{Results, StoreError, TrialRecord};
+use crate::results::{Results, StoreError, TrialRecord};
 use crate::search::TracePoint;
 
 #[derive(Debug, thiserror::Error)]

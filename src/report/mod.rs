@@ -21,7 +21,7 @@ pub(crate) use unit::{Unit, counted};
 use verdict::Verdict;
 
 use crate::analysis::{Analysis, Convergence};
-use crate::experiment::{Cost, Folder, Results, StoreError};
+use crate::results::{Cost, Folder, Results, StoreError};
 
 /// A figure takes about 20 MB while it is drawn, so only this many are drawn at once.
 const DRAWN_AT_ONCE: usize = 2;

@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::figures::{Figure, Section};
 use super::table::Table;
 use super::{Report, Unit, counted, paper};
-use crate::experiment::Results;
+use crate::results::Results;
 
 /// The rows of a table that the page shows.
 const MAX_ROWS: usize = 40;

@@ -3,7 +3,7 @@
 use super::Unit;
 use super::table::{Cell, Column, Table};
 use crate::analysis::{Analysis, Claim, Finding, PAPER, Reading, Runs, Standing};
-use crate::experiment::{Cost, TrialRecord};
+use crate::results::{Cost, TrialRecord};
 
 /// What a reader must know before trusting the comparison.
 pub(super) const CAVEATS: [&str; 3] = [

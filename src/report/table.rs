@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::Unit;
 use crate::analysis::Interval;
-use crate::experiment::write_csv;
+use crate::results::write_csv;
 
 pub(crate) struct Table {
     /// The stem of its files.

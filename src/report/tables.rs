@@ -7,7 +7,7 @@ use super::table::{Cell, Column, Table, csv};
 use crate::analysis::{
     Analysis, Comparison, Convergence, Friedman, Interval, Lead, Spread, Standing, Summary, Totals,
 };
-use crate::experiment::{Cost, write_csv};
+use crate::results::{Cost, write_csv};
 
 /// How the intervals of a whole setting's ERT were made.
 pub(super) fn interval_method(analysis: &Analysis) -> &'static str {

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use crate::experiment::Cost;
+use crate::results::Cost;
 
 /// What a number measures, which decides how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{Unit, counted};
 use crate::analysis::{Analysis, Convergence, Lead};
-use crate::experiment::Cost;
+use crate::results::Cost;
 use crate::search::Stop;
 
 pub(crate) struct Verdict {

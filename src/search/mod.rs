@@ -22,7 +22,7 @@ pub use fitness::fitness;
 pub use metropolis::{Chance, Metropolis};
 pub use outcome::{Logging, Observation, Outcome, Sample, Stop, TracePoint};
 pub(crate) use parameters::nearest;
-pub use parameters::{Parameter, ParameterError, Parameters};
+pub use parameters::{Domain, Parameter, ParameterError, Parameters};
 pub(crate) use shape::Nine;
 pub use shape::Shape;
 pub use state::State;

@@ -1,6 +1,6 @@
 //! A solver's parameters, each declared once for the command line, experiment files and help.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 /// The settings that a user gave a solver, from which [`Solver::configure`](super::Solver::configure)
@@ -27,6 +27,45 @@ pub struct Parameter {
     pub range: String,
     /// What it does.
     pub help: &'static str,
+    /// The value that it has when it is not set.
+    pub default: String,
+    /// The values it accepts.
+    pub domain: Domain,
+    /// The values worth trying in a tuning, if the solver names any.
+    pub tuned: Option<Domain>,
+}
+
+/// A set of values of a parameter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Domain {
+    /// The real numbers of a range.
+    Real(RangeInclusive<f64>),
+    /// The whole numbers of a range.
+    Whole(RangeInclusive<usize>),
+    /// Named options. A switch has `false` and `true`.
+    Options(Vec<String>),
+    /// Any text.
+    Text,
+}
+
+// A range with a NaN for an end holds no value, so no solver can declare one and run.
+impl Eq for Domain {}
+
+impl Display for Domain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Real(range) => write!(f, "a number from {} to {}", range.start(), range.end()),
+            Self::Whole(range) => write!(
+                f,
+                "a whole number from {} to {}",
+                range.start(),
+                range.end()
+            ),
+            Self::Options(names) => f.write_str(&names.join(" or ")),
+            Self::Text => f.write_str("text"),
+        }
+    }
 }
 
 /// A setting that a solver cannot take.
@@ -56,8 +95,8 @@ impl Parameters {
         range: RangeInclusive<f64>,
         help: &'static str,
     ) -> f64 {
-        let words = format!("a number from {} to {}", range.start(), range.end());
-        self.declare(name, default, words, help, |text| real_in(text, &range))
+        let domain = Domain::Real(range.clone());
+        self.declare(name, default, domain, help, |text| real_in(text, &range))
     }
 
     /// A whole number.
@@ -68,8 +107,8 @@ impl Parameters {
         range: RangeInclusive<usize>,
         help: &'static str,
     ) -> usize {
-        let words = format!("a whole number from {} to {}", range.start(), range.end());
-        self.declare(name, default, words, help, |text| whole_in(text, &range))
+        let domain = Domain::Whole(range.clone());
+        self.declare(name, default, domain, help, |text| whole_in(text, &range))
     }
 
     /// A real number, or `auto` (the default, given as `None`) for one that suits the puzzle.
@@ -79,8 +118,8 @@ impl Parameters {
         range: RangeInclusive<f64>,
         help: &'static str,
     ) -> Option<f64> {
-        let words = format!("a number from {} to {}", range.start(), range.end());
-        self.or_auto(name, words, help, |text| real_in(text, &range))
+        let domain = Domain::Real(range.clone());
+        self.or_auto(name, domain, help, |text| real_in(text, &range))
     }
 
     /// A whole number, or `auto` (the default, given as `None`) for one that suits the puzzle.
@@ -90,13 +129,14 @@ impl Parameters {
         range: RangeInclusive<usize>,
         help: &'static str,
     ) -> Option<usize> {
-        let words = format!("a whole number from {} to {}", range.start(), range.end());
-        self.or_auto(name, words, help, |text| whole_in(text, &range))
+        let domain = Domain::Whole(range.clone());
+        self.or_auto(name, domain, help, |text| whole_in(text, &range))
     }
 
     /// A switch.
     pub fn flag(&mut self, name: &'static str, default: bool, help: &'static str) -> bool {
-        self.declare(name, default, "true or false".to_owned(), help, |text| {
+        let domain = Domain::Options(vec!["true".to_owned(), "false".to_owned()]);
+        self.declare(name, default, domain, help, |text| {
             text.to_ascii_lowercase().parse().ok()
         })
     }
@@ -114,16 +154,56 @@ impl Parameters {
     ) -> T {
         let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
         let find = |text: &str| names.iter().position(|&name| name == text);
-        let chosen = self.declare(name, names[0], names.join(" or "), help, |text| {
+        let domain = Domain::Options(names.iter().map(ToString::to_string).collect());
+        let chosen = self.declare(name, names[0], domain, help, |text| {
             Some(names[find(text)?])
         });
         options[find(chosen).unwrap_or(0)].1
     }
 
+    /// Any text.
+    pub fn text(&mut self, name: &'static str, default: &str, help: &'static str) -> String {
+        self.declare(name, default.to_owned(), Domain::Text, help, |text| {
+            Some(text.to_owned())
+        })
+    }
+
+    /// Lets a tuning try this range of a number that has been declared.
+    pub fn tune(&mut self, name: &str, range: RangeInclusive<f64>) {
+        self.set_tuned(name, |domain| match domain {
+            Domain::Whole(_) => Domain::Whole(*range.start() as usize..=*range.end() as usize),
+            _ => Domain::Real(range),
+        });
+    }
+
+    /// Lets a tuning try every option of a choice or switch that has been declared.
+    pub fn tune_options(&mut self, name: &str) {
+        self.set_tuned(name, Domain::clone);
+    }
+
+    fn set_tuned(&mut self, name: &str, narrow: impl FnOnce(&Domain) -> Domain) {
+        match self
+            .declared
+            .iter_mut()
+            .find(|declared| declared.name == name)
+        {
+            Some(parameter) => parameter.tuned = Some(narrow(&parameter.domain)),
+            None => self.refuse(name, format!("{name} must be declared before it is tuned")),
+        }
+    }
+
+    /// Refuses the value of a parameter, as when it makes no sense beside another.
+    pub fn refuse(&mut self, name: &str, reason: impl Into<String>) {
+        self.error.get_or_insert(ParameterError {
+            key: name.to_owned(),
+            message: reason.into(),
+        });
+    }
+
     fn or_auto<T: Display>(
         &mut self,
         name: &'static str,
-        words: String,
+        domain: Domain,
         help: &'static str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Option<T> {
@@ -131,23 +211,24 @@ impl Parameters {
             "auto" => Some(text.to_owned()),
             _ => parse(text).map(|value| value.to_string()),
         };
-        parse(&self.declare(
-            name,
-            "auto".to_owned(),
-            format!("auto or {words}"),
-            help,
-            canonical,
-        ))
+        parse(&self.declare(name, "auto".to_owned(), domain, help, canonical))
     }
 
     fn declare<T: Display>(
         &mut self,
         name: &'static str,
         default: T,
-        range: String,
+        domain: Domain,
         help: &'static str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> T {
+        let default_text = default.to_string();
+        let range = match domain {
+            Domain::Real(_) | Domain::Whole(_) if default_text == "auto" => {
+                format!("auto or {domain}")
+            }
+            _ => domain.to_string(),
+        };
         let mut given = self
             .settings
             .iter()
@@ -161,10 +242,7 @@ impl Parameters {
             _ => Err(format!("{name} is set twice; set it once")),
         };
         let value = parsed.unwrap_or_else(|message| {
-            self.error.get_or_insert(ParameterError {
-                key: name.to_owned(),
-                message,
-            });
+            self.refuse(name, message);
             None
         });
         let value = value.unwrap_or(default);
@@ -173,6 +251,9 @@ impl Parameters {
             value: value.to_string(),
             range,
             help,
+            default: default_text,
+            domain,
+            tuned: None,
         });
         value
     }
@@ -217,20 +298,28 @@ fn whole_in(text: &str, range: &RangeInclusive<usize>) -> Option<usize> {
     (value.fract() == 0.0).then_some(value as usize)
 }
 
-/// Advice for an unknown name: the nearest of the valid ones, and the whole list.
+/// Advice for an unknown name: the whole list of valid ones, and the nearest if it is near.
 pub(crate) fn nearest(unknown: &str, valid: &[&str]) -> String {
+    /// A slip of one or two letters in a short word keeps this much Jaro-Winkler likeness.
+    const NEAR: f64 = 0.8;
+    /// A list of puzzles can run to thousands.
+    const MAX_LISTED: usize = 60;
+    if valid.is_empty() {
+        return "there are none".to_owned();
+    }
     let unknown: String = unknown.to_lowercase().chars().take(100).collect();
-    let likeness = |name: &&&str| strsim::jaro_winkler(&unknown, name);
-    match valid
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
+    let mut choices = valid[..valid.len().min(MAX_LISTED)].join(", ");
+    if valid.len() > MAX_LISTED {
+        choices += &format!(" and {} more", valid.len() - MAX_LISTED);
+    }
+    let best = valid
         .iter()
         .rev()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
-        Some(best) => format!(
-            "the nearest is {best:?} (the choices are {})",
-            valid.join(", ")
-        ),
-        None => "there are none".to_owned(),
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match best.filter(|best| likeness(best) >= NEAR) {
+        Some(best) => format!("the nearest is {best:?} (the choices are {choices})"),
+        None => format!("the choices are {choices}"),
     }
 }
 
@@ -281,6 +370,7 @@ mod tests {
             ),
             ("length", "0", "auto or a whole number"),
             ("mode", "c", "a or b"),
+            ("zebra", "1", "zebra\"; the choices are cooling, population"),
             ("coling", "1", "the nearest is \"cooling\""),
         ] {
             assert!(

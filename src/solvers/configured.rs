@@ -1,6 +1,5 @@
 //! A solver with its parameters set, and the bench's side of a trial: timing and checking.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -8,31 +7,21 @@ use std::time::Instant;
 
 use cpu_time::ThreadTime;
 
-use super::Method;
-use super::complete::{self, Complete, GaveUp};
+use super::engine::{Engine, Start, bare_outcome, describe, fitness_of_givens};
+use super::method::{Built, Method};
 use crate::budget::{Budget, Meter};
-use crate::model;
-use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
-use crate::search::{
-    Logging, Nine, Outcome, Parameter, Shape, Solver, Stop, TracePoint, Trial, fitness,
-};
-
-/// The most memory that a solver's parameters may ask for in one trial.
-const MAX_TRIAL_BYTES: u64 = 1 << 30;
+use crate::puzzle::Puzzle;
+use crate::search::{Logging, Outcome, Parameter, ParameterError, Stop, TracePoint};
 
 /// A method with every parameter set, ready to run trials on any thread.
 #[derive(Clone)]
 pub struct Configured {
-    pub(super) method: Method,
-    pub(super) parameters: Vec<Parameter>,
-    pub(super) propagate: bool,
-    pub(super) engine: Engine,
-}
-
-#[derive(Clone)]
-pub(super) enum Engine {
-    Stochastic(Arc<dyn Stochastic>),
-    Complete(&'static Complete),
+    method: Method,
+    parameters: Vec<Parameter>,
+    propagate: bool,
+    engine: Arc<dyn Engine>,
+    /// What to suggest for a puzzle that this one cannot take.
+    others: Arc<[Method]>,
 }
 
 /// Why a solver cannot be run on a puzzle or under a budget.
@@ -41,6 +30,25 @@ pub(super) enum Engine {
 pub struct Unfit(String);
 
 impl Configured {
+    pub(super) fn new(
+        method: Method,
+        settings: &[(&str, &str)],
+        others: Arc<[Method]>,
+    ) -> Result<Self, ParameterError> {
+        let Built {
+            engine,
+            propagate,
+            parameters,
+        } = method.build(settings)?;
+        Ok(Self {
+            method,
+            parameters,
+            propagate,
+            engine,
+            others,
+        })
+    }
+
     /// The method behind it.
     pub fn method(&self) -> &Method {
         &self.method
@@ -53,51 +61,32 @@ impl Configured {
 
     /// Whether it searches exhaustively, so that an evaluation is a node and not a candidate.
     pub fn is_complete(&self) -> bool {
-        matches!(self.engine, Engine::Complete(_))
+        self.engine.is_complete()
     }
 
     /// Whether a limit on evaluations can stop it.
     pub fn counts_evaluations(&self) -> bool {
-        !matches!(
-            self.engine,
-            Engine::Complete(Complete { counts: false, .. })
-        )
+        self.engine.counts_evaluations()
     }
 
     /// Whether it takes this kind of puzzle, and would fit in memory.
     pub fn check(&self, puzzle: &Puzzle) -> Result<(), Unfit> {
         let name = self.method.name();
-        match (&self.engine, puzzle.as_sudoku()) {
-            (Engine::Stochastic(solver), Some(sudoku)) => {
-                let (bytes, side) = (solver.memory(sudoku.shape()), sudoku.shape().side());
-                if bytes <= MAX_TRIAL_BYTES {
-                    return Ok(());
-                }
-                Err(Unfit(format!(
-                    "{name} would need {} MiB for a trial at side {side}, and the limit is {} MiB; lower its population",
-                    bytes >> 20,
-                    MAX_TRIAL_BYTES >> 20
-                )))
-            }
-            // Singles may make the model small enough.
-            (Engine::Complete(_), Some(_)) if self.propagate => Ok(()),
-            (Engine::Complete(method), Some(sudoku)) => {
-                model::check_size(sudoku, method.max_variables)
-                    .map_err(|error| Unfit(format!("{name} cannot run: {error}")))
-            }
-            (Engine::Complete(method), None) if method.takes_variants => Ok(()),
-            _ => {
-                let able = complete::METHODS
-                    .iter()
-                    .filter(|method| method.takes_variants);
-                let able: Vec<_> = able.map(|method| method.name).collect();
-                Err(Unfit(format!(
-                    "{name} cannot solve {} puzzles; these can: {}",
-                    puzzle.kind(),
-                    able.join(", ")
-                )))
-            }
+        if !self.engine.takes(puzzle) {
+            let able = self.others.iter().filter(|other| other.takes(puzzle));
+            let able: Vec<_> = able.map(Method::name).collect();
+            return Err(Unfit(format!(
+                "{name} cannot solve {} puzzles; these can: {}",
+                puzzle.kind(),
+                able.join(", ")
+            )));
         }
+        // Singles may make the model small enough.
+        if self.propagate && self.is_complete() {
+            return Ok(());
+        }
+        let fits = self.engine.check_size(puzzle);
+        fits.map_err(|reason| Unfit(format!("{name} {reason}")))
     }
 
     /// Runs one trial. A solver that panics, claims a false solution or fails
@@ -131,7 +120,7 @@ impl Configured {
         outcome
     }
 
-    fn search(&self, puzzle: &Puzzle, mut start: Start) -> Outcome {
+    fn search(&self, puzzle: &Puzzle, start: Start) -> Outcome {
         let unsolved = |stop, fault| bare_outcome(puzzle, None, stop, 1, fault);
         if let Err(unfit) = self.check(puzzle) {
             return unsolved(Stop::Error, Some(unfit.to_string()));
@@ -143,119 +132,16 @@ impl Configured {
             },
             _ => Cow::Borrowed(puzzle),
         };
-        match &self.engine {
-            Engine::Stochastic(solver) => match reduced.as_sudoku() {
-                Some(sudoku) if sudoku.clash().is_none() => solver.run(sudoku.clone(), start),
-                _ => unsolved(Stop::Infeasible, None),
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.engine.run(&reduced, start)))
+            .unwrap_or_else(|panic| unsolved(Stop::Error, Some(describe(&*panic))));
+        match outcome.stop {
+            // An exact search that gives up has found nothing, not even the singles.
+            stop if stop != Stop::Solved && self.is_complete() => Outcome {
+                cpu_seconds: outcome.cpu_seconds,
+                ..bare_outcome(puzzle, None, stop, outcome.evaluations, outcome.fault)
             },
-            Engine::Complete(method) => {
-                let decision = catch_unwind(AssertUnwindSafe(|| {
-                    (method.decide)(&reduced, &mut start.meter)
-                }));
-                let (solution, stop, fault) = match decision {
-                    Ok(Ok(Some(grid))) => (Some(grid), Stop::Solved, None),
-                    Ok(Ok(None)) => (None, Stop::Infeasible, None),
-                    Ok(Err(GaveUp::Exhausted(limit))) => (None, limit.into(), None),
-                    Ok(Err(GaveUp::Fault(fault))) => (None, Stop::Error, Some(fault)),
-                    Err(panic) => (None, Stop::Error, Some(describe(&*panic))),
-                };
-                Outcome {
-                    cpu_seconds: start.meter.cpu_elsewhere.as_secs_f64(),
-                    ..bare_outcome(puzzle, solution, stop, start.meter.used().max(1), fault)
-                }
-            }
+            _ => outcome,
         }
-    }
-}
-
-/// What a trial starts from, besides its puzzle.
-pub(super) struct Start {
-    seed: u64,
-    meter: Meter,
-    logging: Logging,
-    started: Instant,
-}
-
-/// A [`Solver`] with its type and the grid's shape erased.
-pub(super) trait Stochastic: Send + Sync {
-    fn run(&self, sudoku: Sudoku, start: Start) -> Outcome;
-    fn memory(&self, shape: BoxShape) -> u64;
-}
-
-impl<T: Solver> Stochastic for T {
-    fn run(&self, sudoku: Sudoku, start: Start) -> Outcome {
-        match sudoku.shape() {
-            BoxShape::CLASSIC => run_in(Nine, self, sudoku, start),
-            shape => run_in(shape, self, sudoku, start),
-        }
-    }
-
-    fn memory(&self, shape: BoxShape) -> u64 {
-        Solver::memory(self, shape)
-    }
-}
-
-fn run_in<S: Shape>(shape: S, solver: &impl Solver, sudoku: Sudoku, start: Start) -> Outcome {
-    let mut trial = Trial::new(
-        shape,
-        sudoku,
-        start.seed,
-        start.meter,
-        start.logging,
-        start.started,
-    );
-    if trial.free_cells() == 0 {
-        return trial.finish(Stop::Finished);
-    }
-    match catch_unwind(AssertUnwindSafe(|| solver.search(&mut trial))) {
-        Ok(ended) => trial.finish(ended.err().unwrap_or(Stop::Finished)),
-        Err(panic) => Outcome {
-            fault: Some(describe(&*panic)),
-            ..trial.finish(Stop::Error)
-        },
-    }
-}
-
-fn describe(panic: &(dyn Any + Send)) -> String {
-    let text = panic
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(panic.downcast_ref::<&str>().copied());
-    format!("it panicked: {}", text.unwrap_or("no message"))
-}
-
-/// The outcome of a trial that has either a solution or nothing better than the givens.
-fn bare_outcome(
-    puzzle: &Puzzle,
-    solution: Option<Grid>,
-    stop: Stop,
-    nodes: u64,
-    fault: Option<String>,
-) -> Outcome {
-    Outcome {
-        stop,
-        best_fitness: if solution.is_some() {
-            0
-        } else {
-            fitness_of_givens(puzzle)
-        },
-        grid: solution.unwrap_or_else(|| puzzle.givens().clone()),
-        evaluations: nodes,
-        iterations: nodes,
-        seconds: 0.0,
-        cpu_seconds: 0.0,
-        trace: Vec::new(),
-        samples: Vec::new(),
-        fault,
-    }
-}
-
-/// A variant has no repeat/miss fitness, so its empty cells stand in.
-fn fitness_of_givens(puzzle: &Puzzle) -> u32 {
-    let givens = puzzle.givens();
-    match puzzle.as_sudoku() {
-        Some(sudoku) => fitness(sudoku.shape(), givens.cells()),
-        None => (givens.cells().len() - givens.filled()).max(1) as u32,
     }
 }
 

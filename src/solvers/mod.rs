@@ -1,13 +1,13 @@
 //! The methods, one to a file, and the [`Registry`] that names them.
 
-mod aco;
-mod bp;
-mod candidates;
 mod cga;
 mod cga_vector;
 mod complete;
 mod configured;
+mod engine;
+mod frontier;
 mod hgasa;
+mod method;
 mod population;
 mod qsa;
 mod registry;
@@ -15,13 +15,15 @@ mod rpso;
 mod rpso_vector;
 mod sa;
 mod sqa;
-mod tabu;
+mod stochastic;
 
 #[cfg(test)]
 mod conformance;
 
 pub use configured::{Configured, Unfit};
-pub use registry::{ConfigureError, Method, Registry};
+pub use method::{Description, Method};
+pub use registry::{ConfigureError, Registry};
+pub use stochastic::Search;
 
 use crate::search::Parameters;
 
@@ -37,10 +39,8 @@ impl Registry {
             .with::<hgasa::Hybrid>()
             .with::<sa::Annealing>()
             .with::<sqa::PathIntegral>()
-            .with::<aco::Colony>()
-            .with::<tabu::Tabu>()
-            .with::<bp::Propagation>()
-            .with_complete(complete::METHODS)
+            .with_all(frontier::methods())
+            .with_all(complete::methods())
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::complete::Complete;
-use super::configured::{Configured, Engine, Stochastic};
-use crate::search::{Parameter, ParameterError, Parameters, Solver, nearest};
+use super::configured::Configured;
+use super::method::{Description, Method};
+use super::stochastic::{Search, Stochastic};
+use crate::search::{ParameterError, Parameters, Solver, nearest};
 
 /// The methods that commands and experiments can name.
 ///
@@ -24,22 +25,6 @@ use crate::search::{Parameter, ParameterError, Parameters, Solver, nearest};
 #[derive(Clone)]
 pub struct Registry {
     methods: Vec<Method>,
-}
-
-/// A registered method, before its parameters are set.
-#[derive(Clone, Copy)]
-pub struct Method {
-    name: &'static str,
-    about: &'static str,
-    revision: u32,
-    family: &'static str,
-    kind: Kind,
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Stochastic(fn(&mut Parameters) -> Arc<dyn Stochastic>),
-    Complete(&'static Complete),
 }
 
 /// Why a solver cannot be set up.
@@ -70,27 +55,30 @@ impl Registry {
     /// This registry with one more solver, which replaces any of the same name. So a method
     /// that a later version ships can never displace yours.
     #[must_use]
-    pub fn with<T: Solver>(mut self) -> Self {
-        let kind = Kind::Stochastic(|parameters| Arc::new(T::configure(parameters)));
-        self.methods.retain(|method| method.name != T::NAME);
-        self.methods.push(Method {
-            name: T::NAME,
-            about: T::ABOUT,
-            revision: T::REVISION,
-            family: T::FAMILY,
-            kind,
-        });
-        self
+    pub fn with<T: Solver>(self) -> Self {
+        self.with_all([Method::of::<T>()])
     }
 
-    pub(super) fn with_complete(mut self, methods: &'static [Complete]) -> Self {
-        self.methods.extend(methods.iter().map(|method| Method {
-            name: method.name,
-            about: method.about,
-            revision: method.revision,
-            family: method.name,
-            kind: Kind::Complete(method),
-        }));
+    /// This registry with one more solver that is known only at run time, such as a function of
+    /// another language. `configure` declares its parameters and makes its search.
+    ///
+    /// A [`Method`] can be copied freely, so `configure` is kept until the process ends.
+    #[must_use]
+    pub fn with_search<T: Search>(
+        self,
+        description: Description,
+        configure: impl Fn(&mut Parameters) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.with_all([Method::at_run_time(description, move |parameters| {
+            Arc::new(Stochastic(configure(parameters)))
+        })])
+    }
+
+    pub(super) fn with_all(mut self, methods: impl IntoIterator<Item = Method>) -> Self {
+        for method in methods {
+            self.methods.retain(|other| other.name() != method.name());
+            self.methods.push(method);
+        }
         self
     }
 
@@ -103,7 +91,7 @@ impl Registry {
     pub fn find(&self, name: &str) -> Result<&Method, ConfigureError> {
         self.methods
             .iter()
-            .find(|method| method.name == name)
+            .find(|method| method.name() == name)
             .ok_or_else(|| {
                 let names: Vec<_> = self.methods.iter().map(Method::name).collect();
                 ConfigureError::UnknownSolver {
@@ -119,57 +107,7 @@ impl Registry {
         name: &str,
         settings: &[(&str, &str)],
     ) -> Result<Configured, ConfigureError> {
-        Ok(self.find(name)?.configure(settings)?)
-    }
-}
-
-impl Method {
-    /// Its name on the command line and in experiment files.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// What it is, in one line.
-    pub fn about(&self) -> &'static str {
-        self.about
-    }
-
-    /// The version of its behaviour.
-    pub fn revision(&self) -> u32 {
-        self.revision
-    }
-
-    /// Methods of one family can be compared by their evaluations.
-    pub fn family(&self) -> &'static str {
-        self.family
-    }
-
-    /// Its parameters, with their defaults as values.
-    pub fn parameters(&self) -> Vec<Parameter> {
-        self.configure(&[])
-            .expect("no settings, so no bad settings")
-            .parameters
-    }
-
-    fn configure(&self, settings: &[(&str, &str)]) -> Result<Configured, ParameterError> {
-        let settings = settings
-            .iter()
-            .map(|&(key, value)| (key.to_owned(), value.to_owned()));
-        let mut parameters = Parameters::new(settings.collect());
-        let engine = match self.kind {
-            Kind::Stochastic(configure) => Engine::Stochastic(configure(&mut parameters)),
-            Kind::Complete(method) => Engine::Complete(method),
-        };
-        let propagate = parameters.flag(
-            "propagate",
-            false,
-            "Fill in naked and hidden singles first; their time counts",
-        );
-        Ok(Configured {
-            method: *self,
-            parameters: parameters.finish(self.name)?,
-            propagate,
-            engine,
-        })
+        let others = self.methods.as_slice().into();
+        Ok(Configured::new(*self.find(name)?, settings, others)?)
     }
 }

@@ -1,8 +1,8 @@
 //! A `[[generate]]` table, and the batches of puzzles that its lists expand into.
 
 use super::fields::{Fault, Field, Table};
-use crate::experiment::generated::Batch;
 use crate::puzzle::BoxShape;
+use crate::results::Batch;
 
 const KEYS: &[&str] = &[
     "size", "box", "givens", "percent", "unique", "singles", "count", "pool", "seed",

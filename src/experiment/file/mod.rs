@@ -14,10 +14,10 @@ use fields::{Fault, Field, Table};
 use sweep::Sweep;
 use toml::de::DeTable;
 
-use super::generated::Batch;
-use super::{Cost, Design, Experiment, MAX_TRIALS, Setting};
+use super::Experiment;
 use crate::budget::Budget;
 use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
+use crate::results::{Batch, Cost, Design, MAX_TRIALS, Setting};
 use crate::search::Logging;
 use crate::solvers::{Configured, Registry};
 
@@ -170,10 +170,11 @@ fn interpret(
             )));
         }
     }
-    let options = ReadOptions {
-        box_shape: root.read("box", Field::parsed)?,
-        alphabet: root.read("alphabet", Field::parsed)?,
-    };
+    let mut options = ReadOptions::default();
+    (options.box_shape, options.alphabet) = (
+        root.read("box", Field::parsed)?,
+        root.read("alphabet", Field::parsed)?,
+    );
     let files = root
         .read("puzzles", |field| {
             field

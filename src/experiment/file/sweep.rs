@@ -1,7 +1,7 @@
 //! A `[[solver]]` table, and the settings that its lists expand into.
 
 use super::fields::{Fault, Field, Table};
-use crate::experiment::Setting;
+use crate::results::Setting;
 use crate::solvers::{ConfigureError, Configured, Registry};
 
 const MAX_LABEL: usize = 80;

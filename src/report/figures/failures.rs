@@ -2,10 +2,10 @@
 
 use super::{Figure, Section};
 use crate::analysis::Analysis;
-use crate::experiment::{Results, TrialRecord};
 use crate::puzzle::{BoxShape, Grid, Sudoku};
 use crate::report::draw;
 use crate::report::table::csv;
+use crate::results::{Results, TrialRecord};
 
 const MAX_GRIDS: usize = 2;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Figure, Section, Shown};
 use crate::analysis::{Analysis, Totals};
-use crate::experiment::{Cost, PuzzleRecord};
 use crate::report::Unit;
 use crate::report::draw::{Axis, LineChart, Mark, Spread};
+use crate::results::{Cost, PuzzleRecord};
 
 /// The most sides that get plots against the percentage given.
 const MAX_SIDES: usize = 4;

@@ -2,9 +2,9 @@
 
 use super::{Figure, Section, Shown};
 use crate::analysis::{Analysis, Convergence, FitnessCurves, MeanSample, mean_samples};
-use crate::experiment::StoreError;
 use crate::report::Unit;
 use crate::report::draw::{Axis, LineChart, Mark, Spread};
+use crate::results::StoreError;
 
 pub(super) fn convergence(
     analysis: &Analysis,

@@ -2,10 +2,10 @@
 
 use super::{Figure, Section, Shown};
 use crate::analysis::{Analysis, Friedman, Standing, quantile, sorted};
-use crate::experiment::Cost;
 use crate::report::draw::{self, Axis, LineChart, Mark, Row, RowChart, Spread};
 use crate::report::table::csv;
 use crate::report::{Unit, counted, tables};
+use crate::results::Cost;
 
 /// The most settings in a chart that gives each a row.
 const MAX_ROWS: usize = 40;

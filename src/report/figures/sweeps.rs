@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Figure, Section};
 use crate::analysis::{Analysis, Standing, Totals};
-use crate::experiment::Setting;
 use crate::report::draw::{Axis, HeatMap, LineChart, Mark, STYLES, Series, Spread};
 use crate::report::table::csv;
 use crate::report::{Unit, tables};
+use crate::results::Setting;
 
 /// Past this many figures the tables serve better.
 const MAX_PLOTS: usize = 24;

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::{Design, Shard};
 use super::{MANIFEST, StoreError, if_found};
-use crate::experiment::{Design, Shard};
 
 pub(super) const FORMAT: u64 = 1;
 

@@ -6,11 +6,11 @@ mod walk;
 
 pub(super) use walk::Walk;
 
-use super::MAX_COUNT;
 use super::candidates::Candidates;
 use crate::puzzle::BoxShape;
 use crate::rng::Rng;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+use crate::solvers::MAX_COUNT;
 
 pub(super) struct Tabu {
     population: usize,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::choice::LANES;
-use crate::solvers::candidates::{Candidates, Members};
+use crate::solvers::frontier::candidates::{Candidates, Members};
 
 /// Two cells *clash* when they share a unit and hold the same digit. A pair of cells weighs 1
 /// until [`Board::add_weight`] makes it heavier.
@@ -222,7 +222,7 @@ mod tests {
     use super::*;
     use crate::rng::Rng;
     use crate::search::testing::{pattern_puzzle, recount};
-    use crate::solvers::tabu::random_grid;
+    use crate::solvers::frontier::tabu::random_grid;
 
     #[test]
     fn costs_equal_a_recount_after_any_moves_and_weights() {

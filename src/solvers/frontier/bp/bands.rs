@@ -11,7 +11,7 @@ use fearless_simd::{f32x8, prelude::*};
 use super::lanes::{LANES, Lanes, load, rough_exp, rough_log};
 use super::permanent::{MAX_EXACT, ROW_SUM, Subsets, estimate_minors};
 use super::schedule::Settings;
-use crate::solvers::candidates::{Candidates, Family};
+use crate::solvers::frontier::candidates::{Candidates, Family};
 
 /// The least part of a box's weight, or of its messages, that a segment can have.
 const LEAST_ENTRY: f32 = 1e-7;

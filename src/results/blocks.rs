@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::folder::replace;
+use super::plan::TrialId;
 use super::table::{for_each_row, whole_lines};
 use super::{Contents, Schema, StoreError};
-use crate::experiment::plan::TrialId;
 
 /// A log of up to this many bytes is read at once, which spares two system calls a block.
 const READ_WHOLE: u64 = 32 << 20;

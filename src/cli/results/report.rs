@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Status, note, print, while_showing};
-use crate::experiment::{Cost, Folder};
+use crate::cli::{Status, note, print, while_showing};
 use crate::report::{Choices, Report};
+use crate::results::{Cost, Folder};
 
 /// Write DIR/report/ again from the stored trials
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sudoku-bench report results/reproduce --rank-by seconds")]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     /// The results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// Writes the report and prints its findings.
-pub(super) fn write(folder: &Folder, choices: &Choices) -> anyhow::Result<()> {
+pub(in crate::cli) fn write(folder: &Folder, choices: &Choices) -> anyhow::Result<()> {
     let (report, page) = while_showing("Writing the report", || Report::write(folder, choices))?;
     print(report.text())?;
     for warning in &report.warnings {

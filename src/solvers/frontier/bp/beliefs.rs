@@ -13,7 +13,7 @@ use super::reading::Reading;
 use super::schedule::Settings;
 use crate::puzzle::MAX_SIDE;
 use crate::rng::Rng;
-use crate::solvers::candidates::{Candidates, Family};
+use crate::solvers::frontier::candidates::{Candidates, Family};
 
 pub(super) struct Beliefs<'a> {
     level: Level,

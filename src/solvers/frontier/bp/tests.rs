@@ -9,7 +9,7 @@ use crate::rng::Rng;
 use crate::search::testing::{pattern_puzzle, recount};
 use crate::search::{Logging, Stop};
 use crate::solvers::Registry;
-use crate::solvers::candidates::Candidates;
+use crate::solvers::frontier::candidates::Candidates;
 
 fn puzzles() -> impl Iterator<Item = Sudoku> {
     let kinds = [

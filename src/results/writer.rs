@@ -6,10 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use super::Plan;
 use super::blocks::{Blocks, Log};
+use super::plan::{TrialId, TrialSet};
 use super::{Contents, Folder, LOGS, Machine, SAMPLES, Schema, StoreError};
-use crate::experiment::Plan;
-use crate::experiment::plan::{TrialId, TrialSet};
 use crate::search::{Outcome, Stop};
 
 pub(crate) struct Writer {
@@ -17,7 +17,7 @@ pub(crate) struct Writer {
     pub contents: Contents,
     pub plan: Plan,
     /// The trials that were there when it was opened.
-    pub(in crate::experiment) stored: TrialSet,
+    pub(crate) stored: TrialSet,
     /// Labels and puzzle names as CSV fields.
     labels: Vec<String>,
     names: Vec<String>,
@@ -82,7 +82,7 @@ impl Writer {
     }
 
     /// Turns a trial into text. This is most of the work of storing it, and needs no lock.
-    pub(in crate::experiment) fn format(
+    pub(crate) fn format(
         &self,
         id: TrialId,
         seed: u64,
@@ -137,7 +137,7 @@ impl Writer {
     }
 
     /// Hands a trial to the operating system, which keeps it even if the process is killed.
-    pub(in crate::experiment) fn append(&self, id: TrialId, rows: &Rows) -> Result<(), StoreError> {
+    pub(crate) fn append(&self, id: TrialId, rows: &Rows) -> Result<(), StoreError> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let Files { logs, failure } = &mut *files;
         for ((log, text), schema) in logs.iter_mut().zip(&rows.0).zip(LOGS) {

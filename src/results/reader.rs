@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
 use super::manifest::Manifest;
+use super::plan::{TrialId, TrialSet};
 use super::table::{Row, for_each_row};
 use super::{Contents, PuzzleRecord, SAMPLES, StoreError, TRACES, TRIALS};
-use crate::experiment::Design;
-use crate::experiment::plan::{TrialId, TrialSet};
+use super::{Cost, Design};
 use crate::search::{Observation, Sample, Stop, TracePoint};
 
 /// A row of `trials.csv`, without its text: a million of them must be cheap to hold.
@@ -61,6 +61,15 @@ impl TrialRecord {
             evaluations,
             iterations: evaluations,
             cpu_seconds: evaluations as f64 / 1000.0,
+        }
+    }
+}
+
+impl Cost {
+    pub(crate) fn of(self, trial: &TrialRecord) -> f64 {
+        match self {
+            Self::Evaluations => trial.evaluations as f64,
+            Self::Seconds => trial.cpu_seconds,
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Status, note};
-use crate::experiment::Results;
+use crate::cli::{Status, note};
 use crate::report::{counted, export_ioh};
+use crate::results::Results;
 
 /// Write results in another tool's format
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sudoku-bench export results/reproduce --format ioh --out ioh")]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     /// The results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,

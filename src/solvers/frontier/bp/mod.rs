@@ -11,10 +11,10 @@ mod tests;
 
 use fearless_simd::Level;
 
-use super::MAX_COUNT;
 use super::candidates::Candidates;
 use super::tabu::Walk;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+use crate::solvers::MAX_COUNT;
 use beliefs::Beliefs;
 use schedule::{Regime, Thermostat};
 

@@ -6,22 +6,28 @@
 
 mod blocks;
 mod contents;
+mod design;
 mod folder;
 mod manifest;
-mod results;
+mod merge;
+mod plan;
+mod reader;
 mod table;
 mod writer;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(super) use contents::Contents;
+pub(crate) use contents::Contents;
 pub(crate) use contents::PuzzleRecord;
+pub(crate) use design::{Batch, Cost, Design, MAX_TRIALS, Setting};
 pub(crate) use folder::Folder;
-pub(super) use manifest::Machine;
-pub(crate) use results::{Results, TrialRecord};
+pub(crate) use manifest::Machine;
+pub(crate) use merge::merge;
+pub(crate) use plan::{Plan, Seeds, Shard, TrialId};
+pub(crate) use reader::{Results, TrialRecord};
 pub(crate) use table::write_csv;
-pub(super) use writer::{Rows, Writer};
+pub(crate) use writer::{Rows, Writer};
 
 const MANIFEST: &str = "manifest.json";
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::store::{Contents, Folder, Writer};
+use super::{Contents, Folder, Writer};
 use super::{Shard, StoreError};
 
 /// Why some folders cannot be merged. Nothing has been written.

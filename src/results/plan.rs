@@ -20,7 +20,7 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    pub(super) fn is_valid(self) -> bool {
+    pub(crate) fn is_valid(self) -> bool {
         (1..=self.count).contains(&self.index)
     }
 }
@@ -139,7 +139,7 @@ impl Plan {
 }
 
 /// Some of a plan's trials, by their turns.
-pub(super) struct TrialSet {
+pub(crate) struct TrialSet {
     words: Vec<u64>,
     pub len: u64,
 }
@@ -166,7 +166,7 @@ impl TrialSet {
 }
 
 /// The seeds of one puzzle's trials. The bytes hashed are documented, and fixed for good.
-pub(super) struct Seeds(Sha256);
+pub(crate) struct Seeds(Sha256);
 
 impl Seeds {
     pub fn new(master: u64, puzzle: &PuzzleRecord) -> Self {

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use super::folder::replace;
 use super::manifest::Manifest;
+use super::plan::{TrialId, TrialSet};
 use super::table::{Row, for_each_row, write_csv};
+use super::{Design, MAX_TRIALS, Plan, Setting, Shard};
 use super::{MANIFEST, PUZZLES, SOLVERS, StoreError};
 use crate::exact::Truth;
-use crate::experiment::plan::{TrialId, TrialSet};
-use crate::experiment::{Design, MAX_TRIALS, Plan, Setting, Shard};
 use crate::formats::NamedPuzzle;
 
 /// A row of `puzzles.csv`.
@@ -29,10 +29,7 @@ pub(crate) struct PuzzleRecord {
 }
 
 impl PuzzleRecord {
-    pub(in crate::experiment) fn new(
-        NamedPuzzle { name, puzzle }: &NamedPuzzle,
-        truth: &Truth,
-    ) -> Self {
+    pub(crate) fn new(NamedPuzzle { name, puzzle, .. }: &NamedPuzzle, truth: &Truth) -> Self {
         let (solutions, smallest) = match truth {
             Truth::Unique(grid) => ("1", Some(grid)),
             Truth::Several(smallest) => ("2+", smallest.as_ref()),
@@ -183,10 +180,7 @@ impl Contents {
         })
     }
 
-    pub(in crate::experiment) fn stored_trials(
-        &self,
-        folder: &Path,
-    ) -> Result<TrialSet, StoreError> {
+    pub(crate) fn stored_trials(&self, folder: &Path) -> Result<TrialSet, StoreError> {
         self.for_each_trial(folder, |_, _| ())
     }
 
