@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::study::Study;
 use crate::budget::Budget;
 use crate::search::Logging;
 
@@ -28,6 +29,12 @@ pub(crate) struct Design {
     pub rank_by: Cost,
     /// Whether reports set the results beside Perez and Marwala's.
     pub paper: bool,
+    /// The label of the setting with which every other is compared.
+    pub baseline: Option<String>,
+    /// The attribute or feature by which puzzles are grouped.
+    pub group_by: Option<String>,
+    #[serde(default)]
+    pub study: Study,
     #[serde(rename = "solvers")]
     pub settings: Vec<Setting>,
 }

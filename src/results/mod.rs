@@ -12,6 +12,7 @@ mod manifest;
 mod merge;
 mod plan;
 mod reader;
+pub(crate) mod study;
 mod table;
 mod writer;
 

@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them. One binary, since each costs a link.
 
 mod experiment;
+mod figures;
 mod generate;
 mod lab;
 mod model;

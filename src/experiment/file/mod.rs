@@ -229,6 +229,9 @@ fn interpret(
             .read("rank_by", cost)?
             .unwrap_or_else(|| Cost::fair_to(&settings)),
         paper: root.read("paper", Field::flag)?.unwrap_or(false),
+        baseline: None,
+        group_by: None,
+        study: Default::default(),
         settings,
     };
     Ok(Experiment {

@@ -1,0 +1,1 @@
+//! Single figures, tables for print, and the replay page.
