@@ -1,0 +1,3 @@
+//! The genetic algorithms side by side.
+
+fn main() {}
