@@ -2,6 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::design::Setting;
+use crate::search::nearest;
+
+/// More runs than any paper has. Judging a figure takes time in proportion to them.
+const MAX_PUBLISHED_TRIALS: u32 = 1_000_000;
+/// A paper's 20 of 20 is read as at least this success rate.
+const ALWAYS: f64 = 0.9;
+/// A paper's 0 of 20 is read as at most this success rate.
+const NEVER: f64 = 0.02;
+
 /// What a paper reports, to be set beside an experiment's results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -9,4 +19,417 @@ use serde::{Deserialize, Serialize};
 pub struct Study {
     /// What a reader should know of how the paper was followed.
     pub notes: Vec<String>,
+    /// The paper's figures.
+    pub published: Vec<Published>,
+    /// Statements to test.
+    #[serde(alias = "claim")]
+    pub claims: Vec<Claim>,
+}
+
+/// A `[[published]]` table: what somebody reports of one solver on some puzzles.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Published {
+    /// Who reports it.
+    #[serde(default)]
+    pub source: String,
+    /// A setting's label, or a sweep's label for all of its settings together.
+    pub solver: String,
+    /// The puzzle that it is about. With no puzzle and no group, it is about them all.
+    pub puzzle: Option<String>,
+    /// The group of puzzles that it is about, under the experiment's `group_by`.
+    pub group: Option<String>,
+    /// The runs behind the figures. One is assumed if it is not given.
+    pub trials: Option<u32>,
+    /// How many puzzles those runs were spread over, if ours are other puzzles of the same class.
+    pub instances: Option<u32>,
+    /// How many of the runs found a solution.
+    pub solved: Option<u32>,
+    /// The same as a share from 0 to 1, for a paper that gives no count.
+    pub success_rate: Option<f64>,
+    /// The iterations after which the paper stopped a run.
+    pub limit_iterations: Option<f64>,
+    /// The evaluations after which the paper stopped a run.
+    pub limit_evaluations: Option<f64>,
+    /// Which runs the means and medians are of.
+    #[serde(default)]
+    pub failures: Failures,
+    /// The mean iterations of a run.
+    pub mean_iterations: Option<f64>,
+    /// Their standard deviation.
+    pub sd_iterations: Option<f64>,
+    /// Their median.
+    pub median_iterations: Option<f64>,
+    /// The fewest iterations in which any run found a solution.
+    pub best_iterations: Option<f64>,
+    /// The mean evaluations of a run.
+    pub mean_evaluations: Option<f64>,
+    /// Their standard deviation.
+    pub sd_evaluations: Option<f64>,
+    /// Their median.
+    pub median_evaluations: Option<f64>,
+    /// The fewest evaluations in which any run found a solution.
+    pub best_evaluations: Option<f64>,
+    /// The mean time of a run. Times come from another machine, so they are shown but not judged.
+    pub mean_seconds: Option<f64>,
+    /// The median time of a run.
+    pub median_seconds: Option<f64>,
+    /// The time of the fastest run that found a solution.
+    pub best_seconds: Option<f64>,
+    /// The time of the slowest run that found a solution.
+    pub slowest_seconds: Option<f64>,
+}
+
+/// What a paper's means and medians do with the runs that failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Failures {
+    /// They are of solved runs only.
+    #[default]
+    LeftOut,
+    /// A failed run counts with what it spent, which is the limit unless it stopped by itself.
+    Counted,
+}
+
+/// A `[[claim]]` table: either how often one solver succeeds, or an order among several.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The claim in words.
+    pub statement: String,
+    /// Who makes it. Without a source it is the experiment's own.
+    #[serde(default)]
+    pub source: String,
+    /// The puzzle that it is about. With no puzzle and no group, it is about them all.
+    pub puzzle: Option<String>,
+    /// The group of puzzles that it is about, under the experiment's `group_by`.
+    pub group: Option<String>,
+    /// The setting or sweep whose success rate is claimed.
+    pub solver: Option<String>,
+    /// That success rate in a word.
+    pub solves: Option<Solves>,
+    /// The least success rate that is claimed, from 0 to 1.
+    pub at_least: Option<f64>,
+    /// The greatest success rate that is claimed, from 0 to 1.
+    pub at_most: Option<f64>,
+    /// Settings or sweeps, best first.
+    #[serde(default)]
+    pub order: Vec<Place>,
+    /// What the order is in.
+    pub by: Option<Merit>,
+}
+
+/// A success rate in a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Solves {
+    /// At most 2%.
+    Never,
+    /// Between 2% and 90%.
+    Sometimes,
+    /// At least 90%.
+    Always,
+}
+
+/// One place in an order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a label, or a list of labels that share a place"
+)]
+pub enum Place {
+    /// A setting or sweep.
+    One(String),
+    /// Several, among which no order is claimed.
+    Shared(Vec<String>),
+}
+
+/// What makes one solver better than another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Merit {
+    /// A higher success rate.
+    Success,
+    /// A lower ERT in evaluations.
+    Evaluations,
+    /// A lower ERT in iterations.
+    Iterations,
+    /// A lower ERT in CPU time.
+    Seconds,
+    /// A faster best run, puzzle by puzzle.
+    BestSeconds,
+}
+
+/// What is wrong with a study, and where.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct StudyFault {
+    /// `published` or `claim`.
+    pub table: &'static str,
+    /// Which of those tables, from 0.
+    pub index: usize,
+    /// A key that the table has.
+    pub key: &'static str,
+    pub message: String,
+}
+
+/// The key at fault, and why.
+type Checked = Result<(), (&'static str, String)>;
+
+fn require(is_sound: bool, key: &'static str, message: &str) -> Checked {
+    is_sound.then_some(()).ok_or_else(|| (key, message.into()))
+}
+
+fn check_share(key: &'static str, share: Option<f64>) -> Checked {
+    let message = format!("{key} is a share from 0 to 1, such as 0.75 for 75%");
+    let is_share = share.is_none_or(|share| (0.0..=1.0).contains(&share));
+    require(is_share, key, &message)
+}
+
+/// What the tables of a study may refer to.
+struct Names<'a> {
+    solvers: Vec<&'a str>,
+    puzzles: &'a [&'a str],
+    groups: Vec<&'a str>,
+}
+
+impl Names<'_> {
+    fn check_solver(&self, key: &'static str, name: &str) -> Checked {
+        check_name(key, "solver", name, &self.solvers)
+    }
+
+    fn check_puzzles(&self, puzzle: Option<&str>, group: Option<&str>) -> Checked {
+        match (puzzle, group) {
+            (None, None) => Ok(()),
+            (Some(puzzle), None) => check_name("puzzle", "puzzle", puzzle, self.puzzles),
+            (None, Some(_)) if self.groups.is_empty() => {
+                Err(("group", "the experiment has no groups; set group_by".into()))
+            }
+            (None, Some(group)) => check_name("group", "group", group, &self.groups),
+            (Some(_), Some(_)) => Err(("group", "give a puzzle or a group, not both".into())),
+        }
+    }
+}
+
+fn check_name(key: &'static str, noun: &str, name: &str, known: &[&str]) -> Checked {
+    if known.contains(&name) {
+        return Ok(());
+    }
+    let advice = nearest(name, known);
+    Err((
+        key,
+        format!("the experiment has no {noun} {name:?}; {advice}"),
+    ))
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = std::collections::HashSet::new();
+    names.filter(|&name| seen.insert(name)).collect()
+}
+
+impl Study {
+    /// Finds the first table that makes no sense, or names what the experiment does not have.
+    /// `groups` may repeat a name, and is empty without `group_by`.
+    pub(crate) fn check(
+        &self,
+        settings: &[Setting],
+        puzzles: &[&str],
+        groups: &[&str],
+    ) -> Result<(), StudyFault> {
+        let labels = settings
+            .iter()
+            .flat_map(|setting| [setting.group.as_str(), &setting.label]);
+        let names = Names {
+            solvers: distinct(labels),
+            puzzles,
+            groups: distinct(groups.iter().copied()),
+        };
+        let fault = |table, index| {
+            move |(key, message)| StudyFault {
+                table,
+                index,
+                key,
+                message,
+            }
+        };
+        for (index, published) in self.published.iter().enumerate() {
+            published.check(&names).map_err(fault("published", index))?;
+        }
+        for (index, claim) in self.claims.iter().enumerate() {
+            claim.check(&names).map_err(fault("claim", index))?;
+        }
+        Ok(())
+    }
+}
+
+impl Published {
+    fn check(&self, names: &Names) -> Checked {
+        names.check_solver("solver", &self.solver)?;
+        names.check_puzzles(self.puzzle.as_deref(), self.group.as_deref())?;
+        self.check_counts()?;
+        let figures = [
+            ("mean_iterations", self.mean_iterations),
+            ("median_iterations", self.median_iterations),
+            ("best_iterations", self.best_iterations),
+            ("mean_evaluations", self.mean_evaluations),
+            ("median_evaluations", self.median_evaluations),
+            ("best_evaluations", self.best_evaluations),
+            ("mean_seconds", self.mean_seconds),
+            ("median_seconds", self.median_seconds),
+            ("best_seconds", self.best_seconds),
+            ("slowest_seconds", self.slowest_seconds),
+        ];
+        let others = [
+            ("limit_iterations", self.limit_iterations),
+            ("limit_evaluations", self.limit_evaluations),
+            ("sd_iterations", self.sd_iterations),
+            ("sd_evaluations", self.sd_evaluations),
+        ];
+        for (key, amount) in figures.into_iter().chain(others) {
+            let is_sound = amount.is_none_or(|amount| amount.is_finite() && amount >= 0.0);
+            require(is_sound, key, &format!("{key} must be a number, 0 or more"))?;
+        }
+        for (key, sd, mean) in [
+            ("sd_iterations", self.sd_iterations, self.mean_iterations),
+            ("sd_evaluations", self.sd_evaluations, self.mean_evaluations),
+        ] {
+            let message = format!("{key} needs {}", key.replace("sd", "mean"));
+            require(sd.is_none() || mean.is_some(), key, &message)?;
+        }
+        require(
+            self.limit_iterations.is_none() || self.limit_evaluations.is_none(),
+            "limit_evaluations",
+            "give the limit in iterations or in evaluations, not both",
+        )?;
+        require(
+            self.rate().is_some() || figures.iter().any(|(_, figure)| figure.is_some()),
+            "solver",
+            "this table has no figure; give one, such as solved or mean_iterations",
+        )
+    }
+
+    fn check_counts(&self) -> Checked {
+        let trials = self.runs();
+        let range = format!("trials must be from 1 to {MAX_PUBLISHED_TRIALS}");
+        require(
+            (1..=MAX_PUBLISHED_TRIALS).contains(&trials),
+            "trials",
+            &range,
+        )?;
+        check_share("success_rate", self.success_rate)?;
+        for (key, is_given) in [
+            ("solved", self.solved.is_some()),
+            ("success_rate", self.success_rate.is_some()),
+        ] {
+            let message = format!("{key} needs trials, the number of runs that it is out of");
+            require(!is_given || self.trials.is_some(), key, &message)?;
+        }
+        require(
+            self.solved.is_none() || self.success_rate.is_none(),
+            "success_rate",
+            "give solved or success_rate, not both",
+        )?;
+        require(
+            self.solved.is_none_or(|solved| solved <= trials),
+            "solved",
+            "solved cannot be more than trials",
+        )?;
+        require(
+            self.instances
+                .is_none_or(|count| (1..=trials).contains(&count)),
+            "instances",
+            "instances must be from 1 to trials, which counts the runs on all of them",
+        )
+    }
+
+    /// The runs behind the figures.
+    pub(crate) fn runs(&self) -> u32 {
+        self.trials.unwrap_or(1)
+    }
+
+    /// The success rate, however it is given.
+    pub(crate) fn rate(&self) -> Option<f64> {
+        let share = |solved| f64::from(solved) / f64::from(self.runs());
+        self.solved.map(share).or(self.success_rate)
+    }
+}
+
+impl Claim {
+    fn check(&self, names: &Names) -> Checked {
+        names.check_puzzles(self.puzzle.as_deref(), self.group.as_deref())?;
+        let has_bound = self.at_least.is_some() || self.at_most.is_some();
+        let Some(solver) = &self.solver else {
+            require(
+                !self.order.is_empty() && !has_bound && self.solves.is_none(),
+                "statement",
+                "a claim needs either solver with solves, at_least or at_most, or order with by",
+            )?;
+            return self.check_order(names);
+        };
+        names.check_solver("solver", solver)?;
+        require(
+            self.order.is_empty() && self.by.is_none(),
+            "solver",
+            "a claim is about one solver or about an order, not both",
+        )?;
+        require(
+            self.solves.is_some() != has_bound,
+            "solver",
+            "say how often it solves, either by solves or by at_least and at_most",
+        )?;
+        check_share("at_least", self.at_least)?;
+        check_share("at_most", self.at_most)?;
+        let [least, most] = self.claimed_rates();
+        require(
+            least < most,
+            if self.at_least.is_some() {
+                "at_least"
+            } else {
+                "at_most"
+            },
+            "trials can never show one exact rate; claim a range, or use solves",
+        )
+    }
+
+    fn check_order(&self, names: &Names) -> Checked {
+        let solvers = || self.order.iter().flat_map(Place::solvers);
+        solvers().try_for_each(|solver| names.check_solver("order", solver))?;
+        require(
+            self.order.len() > 1
+                && self.order.iter().all(|place| !place.solvers().is_empty())
+                && distinct(solvers().map(String::as_str)).len() == solvers().count(),
+            "order",
+            "an order needs two or more places, none empty, and no solver twice",
+        )?;
+        require(
+            self.by.is_some(),
+            "order",
+            "say what the order is in: by = \"success\", \"evaluations\", \"iterations\", \"seconds\" or \"best-seconds\"",
+        )
+    }
+
+    /// The least and the greatest success rate under which the claim is true.
+    pub(crate) fn claimed_rates(&self) -> [f64; 2] {
+        match self.solves {
+            Some(Solves::Never) => [0.0, NEVER],
+            Some(Solves::Sometimes) => [NEVER, ALWAYS],
+            Some(Solves::Always) => [ALWAYS, 1.0],
+            None => [self.at_least.unwrap_or(0.0), self.at_most.unwrap_or(1.0)],
+        }
+    }
+}
+
+impl Place {
+    /// The labels in this place.
+    pub fn solvers(&self) -> &[String] {
+        match self {
+            Self::One(solver) => std::slice::from_ref(solver),
+            Self::Shared(solvers) => solvers,
+        }
+    }
 }
