@@ -4,14 +4,13 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, bail};
-use clap::builder::PossibleValuesParser;
 use rayon::prelude::*;
 
 use super::Status;
-use crate::exact::generate::{self, Clues, Request};
-use crate::formats::{Layout, Notation, write_grid};
-use crate::puzzle::variants::{KINDS, Kind};
-use crate::puzzle::{BoxShape, Sudoku, Variant};
+use super::input::kinds;
+use crate::exact::generate::{Clues, Series};
+use crate::formats::{Layout, puzzle_text};
+use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The most puzzles made before any of them is printed.
 const MAX_BATCH: u64 = 256;
@@ -25,7 +24,7 @@ const MAX_BATCH: u64 = 256;
 pub(super) struct Args {
     /// The rules. A variant always has one solution, needs no --givens, and prints in the plain form
     #[arg(long, default_value = "sudoku", value_parser = kinds())]
-    kind: String,
+    kind: Kind,
 
     /// The side of the grid [default: 9, as --box implies, or the variant's usual one]
     #[arg(long, value_name = "N")]
@@ -76,35 +75,23 @@ struct CluesArgs {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let Some(kind) = Kind::named(&args.kind) else {
-        let request = args.request()?;
-        // A format that cannot hold this shape is refused before any search.
-        args.text(&Sudoku::empty(request.shape))?;
-        return print(&args, |index| args.text(&request.puzzle(args.seed, index)?));
-    };
-    let blank = args.blank(kind)?;
-    print(&args, |index| {
-        let variant = generate::variant(&blank, args.clues.clues(), args.seed, index)?;
-        let text = match args.format {
-            Layout::Line => format!("{variant}\n"),
-            _ => format!("{variant:#}\n{}", if args.count > 1 { "\n" } else { "" }),
-        };
-        Ok(text.into_bytes())
-    })
-}
-
-fn kinds() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        ["sudoku"]
-            .into_iter()
-            .chain(KINDS.iter().map(|kind| kind.name)),
-    )
+    let mut series = Series::new(args.kind);
+    (series.size, series.box_shape) = (args.size, args.box_shape);
+    (series.unique, series.singles) = (args.unique, args.singles);
+    let givens = args.clues.givens.map(Clues::Givens);
+    series.clues = givens.or(args.clues.percent.map(Clues::Percent));
+    if args.kind == Kind::Sudoku && series.clues.is_none() {
+        bail!("give --givens or --percent");
+    }
+    // A format that cannot hold such a puzzle is refused before any search.
+    args.text(&series.blank()?)?;
+    print(&args, |index| args.text(&series.puzzle(args.seed, index)?))
 }
 
 /// Prints the text that `make` gives for each puzzle of the series.
 fn print(
     args: &Args,
-    make: impl Fn(u64) -> anyhow::Result<Vec<u8>> + Sync,
+    make: impl Fn(u64) -> anyhow::Result<String> + Sync,
 ) -> anyhow::Result<Status> {
     let threads = args.threads.map_or(0, usize::from).min(MAX_BATCH as usize);
     let pool = rayon::ThreadPoolBuilder::new()
@@ -124,7 +111,7 @@ fn print(
                 _ => text.with_context(|| format!("puzzle {}", made + 1))?,
             };
             stdout
-                .write_all(&text)
+                .write_all(text.as_bytes())
                 .context("cannot write the puzzles")?;
             made += 1;
         }
@@ -133,67 +120,9 @@ fn print(
     Ok(Status::Done)
 }
 
-impl CluesArgs {
-    fn clues(&self) -> Option<Clues> {
-        let givens = self.givens.map(Clues::Givens);
-        givens.or(self.percent.map(Clues::Percent))
-    }
-}
-
 impl Args {
-    fn shape(&self) -> anyhow::Result<BoxShape> {
-        Ok(match (self.box_shape, self.size) {
-            (Some(shape), Some(size)) if shape.side() != size => bail!(
-                "boxes of {shape} make a side of {}, not {size}; leave out --size or --box",
-                shape.side()
-            ),
-            (Some(shape), _) => shape,
-            (None, size) => BoxShape::for_side(size.unwrap_or(9))?,
-        })
-    }
-
-    /// The variant to be generated, before it has any clue.
-    fn blank(&self, kind: &Kind) -> anyhow::Result<Variant> {
-        if self.singles || self.format == Layout::Order {
-            bail!("--singles and --format order are for classic puzzles; leave them out");
-        }
-        let (side, size) = match (self.box_shape, self.size.unwrap_or(kind.usual_side)) {
-            (Some(shape), _) => (self.shape()?.side(), shape.to_string()),
-            (None, side) => (side, side.to_string()),
-        };
-        let (name, largest) = (kind.name, kind.largest_generated);
-        if self.box_shape.is_some()
-            && kind
-                .blank(&kind.usual_side.to_string())?
-                .box_shape()
-                .is_none()
-        {
-            bail!("a {name} has no boxes; give its side with --size");
-        }
-        if side > largest {
-            bail!("a {name} can be generated up to side {largest}, not {side}");
-        }
-        Ok(kind.blank(&size)?)
-    }
-
-    fn request(&self) -> anyhow::Result<Request> {
-        let clues = self.clues.clues().context("give --givens or --percent")?;
-        let request = Request::new(self.shape()?, clues);
-        Ok(request.with_unique(self.unique).with_singles(self.singles))
-    }
-
-    fn text(&self, sudoku: &Sudoku) -> anyhow::Result<Vec<u8>> {
-        let (mut text, boxes) = (Vec::new(), Some(sudoku.shape()));
-        write_grid(
-            &mut text,
-            sudoku.givens(),
-            boxes,
-            &Notation::Numbers,
-            self.format,
-        )?;
-        if self.format == Layout::Grid && self.count > 1 {
-            text.push(b'\n');
-        }
-        Ok(text)
+    fn text(&self, puzzle: &Puzzle) -> anyhow::Result<String> {
+        let is_spaced = self.format == Layout::Grid && self.count > 1;
+        Ok(puzzle_text(puzzle, self.format)? + if is_spaced { "\n" } else { "" })
     }
 }

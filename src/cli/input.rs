@@ -2,8 +2,10 @@
 
 use std::ffi::OsString;
 
-use crate::formats::{Alphabet, Input, ReadOptions};
-use crate::puzzle::BoxShape;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::formats::{Alphabet, Input, Layout, ReadOptions};
+use crate::puzzle::{BoxShape, Kind};
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
@@ -54,6 +56,30 @@ impl NotationArgs {
             alphabet: self.alphabet.clone(),
         }
     }
+}
+
+impl clap::ValueEnum for Layout {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Line, Self::Grid, Self::Order]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Line => ("line", "The cells in reading order, on one line"),
+            Self::Grid => ("grid", "A row on each line, with the boxes drawn"),
+            Self::Order => (
+                "order",
+                "The literature's order format: the box side, a 1, then rows with -1 for a blank",
+            ),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
+/// Parses `--kind`, and lists the kinds in the help.
+pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
+    let value = |kind: &Kind| PossibleValue::new(kind.name()).aliases(&kind.names()[1..]);
+    PossibleValuesParser::new(Kind::ALL.iter().map(value)).try_map(|name| name.parse::<Kind>())
 }
 
 /// The process's arguments, with a space before any puzzle whose first cell is a `-`, which

@@ -10,6 +10,8 @@ mod limits;
 mod merge;
 mod model;
 mod queens;
+#[cfg(feature = "ilp")]
+mod relax;
 mod reproduce;
 mod results;
 mod run;

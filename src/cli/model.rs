@@ -1,19 +1,14 @@
 //! `model`: a puzzle's 0/1 model as a file, or what its LP relaxation decides.
 
 use std::io::{self, BufWriter};
-use std::num::NonZeroUsize;
 
 use anyhow::bail;
 
 use super::Status;
-use super::answer::Answer;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
-use super::stream::answer_all;
-use crate::budget::Meter;
-use crate::formats::{self, Layout};
-use crate::model::{self, Format, ModelError, Relaxation};
-use crate::puzzle::Puzzle;
+use crate::formats;
+use crate::model::{self, Format};
 
 /// Write a puzzle's 0/1 model, or see what its LP relaxation decides
 ///
@@ -55,11 +50,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         Some(FileFormat::Lp) => Format::Lp,
         Some(FileFormat::Mps) => Format::Mps,
         Some(FileFormat::Dimacs) => Format::Dimacs,
-        None => {
-            return answer_all(&args.input, Some(NonZeroUsize::MIN), |record, answer| {
-                relax(&record.puzzle, &args.limits, answer);
-            });
-        }
+        #[cfg(feature = "ilp")]
+        None => return super::relax::run(&args.input, &args.limits),
+        #[cfg(not(feature = "ilp"))]
+        None => bail!("--relax needs a build with the feature `ilp`"),
     };
     let puzzles = formats::load(&args.input.inputs(), &args.input.options())?;
     let [only] = &puzzles[..] else {
@@ -68,32 +62,4 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     };
     model::export(&only.puzzle, format, BufWriter::new(io::stdout().lock()))?;
     Ok(Status::Done)
-}
-
-fn relax(puzzle: &Puzzle, limits: &LimitArgs, answer: &mut Answer) {
-    match model::relax(puzzle, &mut Meter::new(limits.budget())) {
-        Ok(Relaxation::Decides(grid)) => {
-            let cells = grid.cells().len();
-            match cells - grid.filled() {
-                0 => answer.line("pinned: the LP relaxation alone decides every cell"),
-                open => answer.line(format_args!(
-                    "not pinned: the LP relaxation leaves {open} of {cells} cells open"
-                )),
-            }
-            let is_drawn = answer.is_alone_on_terminal;
-            answer.grid(&grid, if is_drawn { Layout::Grid } else { Layout::Line });
-        }
-        Ok(Relaxation::Infeasible) => {
-            answer.warn_of_clash();
-            answer.line("none: the LP relaxation is infeasible, so there is no solution");
-        }
-        Ok(Relaxation::OnlyFractional) => {
-            answer.line("none: there is no solution, though the LP relaxation is feasible");
-        }
-        Err(ModelError::Exhausted(limit)) => {
-            answer.warn(limits.explain(limit));
-            answer.unsolved();
-        }
-        Err(error) => answer.invalid(error),
-    }
 }

@@ -74,7 +74,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
             Ok(Some(grid)) => answer.grid(&grid, layout),
             Ok(None) => answer.none(),
             Err(limit) => {
-                answer.warn(args.limits.explain(limit));
+                let limit = args.limits.explain(limit);
+                answer.warn(format_args!(
+                    "{limit}, or take any solution with --solver auto"
+                ));
                 answer.unsolved();
             }
         }

@@ -17,6 +17,8 @@
 
 mod backtrack;
 mod cover;
+mod descent;
+mod dispatch;
 pub mod generate;
 mod learning;
 mod nine;
@@ -27,22 +29,13 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
 pub use backtrack::backtrack;
+pub use dispatch::{for_each_solution, smallest};
 
-use self::nine::Nine;
+use self::descent::stop_if;
+use self::dispatch::count_each;
 use crate::budget::{Budget, Exhausted, Meter};
-use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
-
-/// The least solution, read row by row, or `None` if there is no solution.
-pub fn smallest(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
-    match puzzle {
-        Puzzle::Sudoku(sudoku) if is_classic(sudoku) => Nine::new(sudoku).smallest(meter),
-        Puzzle::Sudoku(sudoku) => cover::smallest(sudoku, meter),
-        Puzzle::Variant(_) => learning::smallest(puzzle, meter),
-    }
-}
+use crate::puzzle::{Grid, Puzzle};
 
 /// The number of solutions, or `limit` if there are that many or more.
 pub fn count(puzzle: &Puzzle, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
@@ -51,65 +44,6 @@ pub fn count(puzzle: &Puzzle, limit: u64, meter: &mut Meter) -> Result<u64, Exha
         // Looking for symmetry would slow the common case, the check of uniqueness.
         Puzzle::Sudoku(sudoku) if limit > 2 => symmetry::count(sudoku, limit, meter),
         _ => count_each(puzzle, limit, meter),
-    }
-}
-
-/// Counts by visiting every solution, up to a limit of at least 1.
-fn count_each(puzzle: &Puzzle, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
-    if let Some(sudoku) = puzzle.as_sudoku().filter(|sudoku| is_classic(sudoku)) {
-        return Nine::new(sudoku).count(limit, meter);
-    }
-    let mut found = 0;
-    for_each_solution(puzzle, meter, |_| {
-        found += 1;
-        stop_if(found == limit)
-    })?;
-    Ok(found)
-}
-
-/// Shows each solution to `visit`, once and in no particular order, until it breaks.
-pub fn for_each_solution(
-    puzzle: &Puzzle,
-    meter: &mut Meter,
-    mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
-) -> Result<(), Exhausted> {
-    match puzzle {
-        Puzzle::Sudoku(sudoku) if is_classic(sudoku) => Nine::new(sudoku).search(meter, &mut visit),
-        Puzzle::Sudoku(sudoku) => relay::search(sudoku, meter, &mut visit),
-        Puzzle::Variant(_) => learning::search(puzzle, meter, &mut visit),
-    }
-}
-
-fn is_classic(sudoku: &Sudoku) -> bool {
-    sudoku.shape() == BoxShape::CLASSIC
-}
-
-/// What an engine shows its solutions to.
-type Visitor<'a, T> = &'a mut dyn FnMut(&T) -> ControlFlow<()>;
-
-/// How a search picks its next guess.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
-    /// Where there are the fewest choices.
-    Tightest,
-    /// The least digit of the first blank, so that the first solution is the smallest.
-    Reading,
-}
-
-/// How one depth-first search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Run {
-    /// It visited every solution, or was told to stop.
-    Finished,
-    /// It ran out of patience before it found any solution.
-    Abandoned,
-}
-
-fn stop_if(done: bool) -> ControlFlow<()> {
-    if done {
-        ControlFlow::Break(())
-    } else {
-        ControlFlow::Continue(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Search and clause learning in turns, for large classic grids.
+//! Search and clause learning in turns, for puzzles whose only rules are units.
 //!
 //! Search is quicker where solutions are plentiful and the model is large. Learning is far
 //! quicker at showing that a tight grid has no completion, which most hard probes ask.
@@ -6,17 +6,19 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use super::probes::Engine;
-use super::{Visitor, cover, learning};
+use super::cover::{self, Cover};
+use super::descent::Visitor;
+use super::learning;
+use super::probes::{self, Engine};
 use crate::budget::{Exhausted, Meter};
 use crate::model::{Model, Sat};
-use crate::puzzle::{Grid, Sudoku};
+use crate::puzzle::{Grid, Puzzle};
 
 /// With at most this many candidates, learning soon pays for its dearer nodes.
 const TIGHT: u32 = 6_000;
 /// With more than this, it never did on the grids measured.
 const LOOSE: u32 = 20_000;
-/// Below this side the search alone is always quick.
+/// Below this side the search alone is always quick on a classic grid.
 const LEAST_SIDE: usize = 16;
 
 /// The nodes that the search gets for one question: on a tight grid before and after the solver
@@ -27,15 +29,15 @@ const LOOSE_TURN: u64 = 20_000;
 /// A search that finds this many solutions in its turn is doing well enough.
 const PLENTY: usize = 50;
 
-fn candidates(sudoku: &Sudoku) -> u32 {
-    sudoku.candidates().into_iter().map(u128::count_ones).sum()
+fn candidates(puzzle: &Puzzle) -> u32 {
+    puzzle.candidates().into_iter().map(u128::count_ones).sum()
 }
 
 /// An engine that asks a search first, and a SAT solver what the search is slow to answer.
-pub(super) struct Relay<Search> {
+struct Relay<Search> {
     search: Search,
     /// The givens and the fixed digits.
-    fixed: Sudoku,
+    fixed: Puzzle,
     /// Those of `fixed`, counted again in each new row.
     candidates: u32,
     row: usize,
@@ -44,12 +46,12 @@ pub(super) struct Relay<Search> {
 }
 
 impl<Search: Engine> Relay<Search> {
-    /// `search` must have been built from `sudoku`.
-    pub fn new(search: Search, sudoku: &Sudoku) -> Self {
+    /// `search` must have been built from `puzzle`.
+    pub fn new(search: Search, puzzle: &Puzzle) -> Self {
         Self {
             search,
-            fixed: sudoku.clone(),
-            candidates: candidates(sudoku),
+            fixed: puzzle.clone(),
+            candidates: candidates(puzzle),
             row: 0,
             sat: None,
         }
@@ -71,7 +73,7 @@ impl<Search: Engine> Relay<Search> {
         }
         let sat = match self.sat.take() {
             Some(sat) => sat,
-            None => Sat::new(Model::new(&self.fixed.clone().into(), meter)?, meter)?,
+            None => Sat::new(Model::new(&self.fixed, meter)?, meter)?,
         };
         question(self.sat.insert(sat), meter)
     }
@@ -94,7 +96,7 @@ impl<Search: Engine> Engine for Relay<Search> {
     fn fix(&mut self, cell: usize, digit: u8) {
         self.search.fix(cell, digit);
         self.fixed.give(cell, digit);
-        let row = cell / self.fixed.shape().side();
+        let row = cell / self.fixed.givens().width();
         if row != self.row {
             (self.row, self.candidates) = (row, candidates(&self.fixed));
         }
@@ -104,27 +106,41 @@ impl<Search: Engine> Engine for Relay<Search> {
     }
 }
 
+/// The smallest completion.
+pub(super) fn smallest(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+    meter.tick()?;
+    let Some(mut cover) = Cover::new(puzzle) else {
+        return Ok(None);
+    };
+    // Where reading order meets little resistance, one descent saves a search for every cell.
+    match cover.descend(meter)? {
+        Some(first) => Ok(first),
+        None => probes::smallest(&mut Relay::new(cover, puzzle), puzzle.givens(), meter),
+    }
+}
+
 /// Shows each solution to `visit` until it breaks.
 pub(super) fn search(
-    sudoku: &Sudoku,
+    puzzle: &Puzzle,
     meter: &mut Meter,
     visit: Visitor<Grid>,
 ) -> Result<(), Exhausted> {
-    if sudoku.shape().side() < LEAST_SIDE || candidates(sudoku) > TIGHT {
-        return cover::search(sudoku, meter, visit);
+    let is_small = puzzle.as_sudoku().is_some() && puzzle.givens().width() < LEAST_SIDE;
+    if is_small || candidates(puzzle) > TIGHT {
+        return cover::search(puzzle, meter, visit);
     }
-    hand_over_after(2 * FIRST_TURN, sudoku, meter, visit)
+    hand_over_after(2 * FIRST_TURN, puzzle, meter, visit)
 }
 
 fn hand_over_after(
     nodes: u64,
-    sudoku: &Sudoku,
+    puzzle: &Puzzle,
     meter: &mut Meter,
     visit: Visitor<Grid>,
 ) -> Result<(), Exhausted> {
     let mut seen = HashSet::new();
     let turn = meter.within(nodes, |meter| {
-        cover::search(sudoku, meter, &mut |grid| {
+        cover::search(puzzle, meter, &mut |grid| {
             seen.insert(grid.clone());
             visit(grid)
         })
@@ -138,8 +154,8 @@ fn hand_over_after(
     };
     match turn {
         Some(()) => Ok(()),
-        None if seen.len() >= PLENTY => cover::search(sudoku, meter, &mut visit_new),
-        None => learning::search(&sudoku.clone().into(), meter, &mut visit_new),
+        None if seen.len() >= PLENTY => cover::search(puzzle, meter, &mut visit_new),
+        None => learning::search(puzzle, meter, &mut visit_new),
     }
 }
 
@@ -147,8 +163,9 @@ fn hand_over_after(
 mod tests {
     use super::*;
     use crate::exact::generate::{Clues, Request};
-    use crate::exact::probes;
+    use crate::exact::tests::random_grid;
     use crate::puzzle::BoxShape;
+    use crate::rng::Rng;
 
     /// A search that spends every node it is given and finds nothing.
     struct Lost;
@@ -167,9 +184,9 @@ mod tests {
         fn fix(&mut self, _: usize, _: u8) {}
     }
 
-    fn generated(index: u64) -> Sudoku {
+    fn generated(index: u64) -> Puzzle {
         let request = Request::new(BoxShape::CLASSIC, Clues::Givens(25));
-        request.puzzle(1, index).unwrap()
+        request.puzzle(1, index).unwrap().into()
     }
 
     #[test]
@@ -179,14 +196,31 @@ mod tests {
             let mut relay = Relay::new(Lost, &sudoku);
             assert_eq!(
                 probes::smallest(&mut relay, sudoku.givens(), &mut Meter::unlimited()),
-                crate::exact::backtrack(&sudoku, &mut Meter::unlimited())
+                crate::exact::backtrack(sudoku.as_sudoku().unwrap(), &mut Meter::unlimited())
             );
+        }
+    }
+
+    /// Reading order settles most small grids before any probe is made.
+    #[test]
+    fn probes_agree_with_reading_order() {
+        let mut rng = Rng::new(1);
+        for (boxes, givens) in [("2x3", 6), ("3x3", 15), ("3x4", 40), ("1x8", 20)] {
+            for _ in 0..25 {
+                let sudoku = random_grid(boxes.parse::<BoxShape>().unwrap(), givens, &mut rng);
+                let puzzle = Puzzle::from(sudoku);
+                let meter = &mut Meter::unlimited();
+                let probed = Cover::new(&puzzle).and_then(|mut cover| {
+                    probes::smallest(&mut cover, puzzle.givens(), meter).unwrap()
+                });
+                assert_eq!(Ok(probed), smallest(&puzzle, meter), "{}", puzzle.givens());
+            }
         }
     }
 
     #[test]
     fn no_solution_is_lost_or_repeated_in_the_handover() {
-        let sudoku = "123456/456123/2.1.../....../....../......".parse().unwrap();
+        let sudoku = Puzzle::Sudoku("123456/456123/2.1.../....../....../......".parse().unwrap());
         let solutions = |nodes| {
             let mut grids = Vec::new();
             let mut keep = |grid: &Grid| {

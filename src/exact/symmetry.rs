@@ -1,6 +1,6 @@
 //! Counting that visits one solution for all the relabellings of the digits never given.
 
-use super::count_each;
+use super::dispatch::count_each;
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::Sudoku;
 

@@ -1,12 +1,16 @@
 //! The engines against the plain backtracker, each other and known counts.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::descent::Visitor;
 use super::generate::{Clues, Request};
+use super::nine::Nine;
 use super::*;
+use crate::puzzle::{BoxShape, Sudoku};
 use crate::rng::Rng;
 
 fn shape(text: &str) -> BoxShape {
@@ -86,7 +90,7 @@ proptest! {
         let sudoku = random_grid(shape(boxes), givens, &mut Rng::new(seed));
         let expected = backtrack(&sudoku, &mut nodes(1_000_000));
         prop_assume!(expected.is_ok());
-        prop_assert_eq!(&cover::smallest(&sudoku, &mut Meter::unlimited()), &expected);
+        prop_assert_eq!(&relay::smallest(&sudoku.clone().into(), &mut Meter::unlimited()), &expected);
         prop_assert_eq!(&smallest(&sudoku.into(), &mut Meter::unlimited()), &expected);
     }
 
@@ -106,7 +110,7 @@ proptest! {
         let listed = solutions(|visit| Nine::new(&sudoku).search(&mut Meter::unlimited(), visit));
         prop_assert!(listed.iter().all(|grid| sudoku.is_solved_by(grid)));
         prop_assert_eq!(BTreeSet::from_iter(&listed).len(), listed.len());
-        prop_assert_eq!(listed, solutions(|visit| cover::search(&sudoku, &mut Meter::unlimited(), visit)));
+        prop_assert_eq!(listed, solutions(|visit| cover::search(&sudoku.clone().into(), &mut Meter::unlimited(), visit)));
     }
 }
 

@@ -32,7 +32,7 @@ pub use input::Input;
 pub(crate) use alphabet::Notation;
 pub(crate) use input::Sources;
 pub(crate) use reader::{Entry, Reader, Record};
-pub(crate) use write::{Layout, write_grid};
+pub(crate) use write::{Layout, puzzle_text, write_grid};
 
 use crate::puzzle::{BoxShape, Puzzle};
 

@@ -3,12 +3,14 @@
 use std::io::Write;
 
 use super::Notation;
-use crate::puzzle::{BoxShape, Grid};
+use crate::puzzle::{BoxShape, Grid, Puzzle};
 
 /// How a grid is laid out as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Layout {
     /// The cells in reading order, on one line
+    #[default]
     Line,
     /// A row on each line, with the boxes drawn
     Grid,
@@ -18,8 +20,28 @@ pub(crate) enum Layout {
 
 /// The order format states one number for both sides of a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the order format holds only grids with square boxes; use --format line or grid")]
+#[error("the order format holds only classic grids with square boxes; use the format line or grid")]
 pub(crate) struct NotSquare;
+
+/// A puzzle as a program's input. A variant is written in its plain form, which states its rules.
+pub(crate) fn puzzle_text(puzzle: &Puzzle, layout: Layout) -> Result<String, NotSquare> {
+    match (puzzle, layout) {
+        (Puzzle::Variant(variant), Layout::Line) => Ok(format!("{variant}\n")),
+        (Puzzle::Variant(variant), Layout::Grid) => Ok(format!("{variant:#}\n")),
+        (Puzzle::Variant(_), Layout::Order) => Err(NotSquare),
+        (Puzzle::Sudoku(sudoku), _) => {
+            let (mut text, boxes) = (Vec::new(), Some(sudoku.shape()));
+            write_grid(
+                &mut text,
+                sudoku.givens(),
+                boxes,
+                &Notation::Numbers,
+                layout,
+            )?;
+            Ok(text.into_iter().map(char::from).collect())
+        }
+    }
+}
 
 /// Appends a grid, blanks included, and a line end. It appends nothing if it fails.
 pub(crate) fn write_grid(

@@ -1,7 +1,7 @@
 //! From a puzzle's rules to its model.
 
 use super::linear::Relation::{self, AtMost, Exactly};
-use super::{Literal, Model};
+use super::linear::{Literal, Model};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Puzzle, Rule};
 
@@ -10,7 +10,7 @@ impl Model {
     pub(crate) fn new(puzzle: &Puzzle, meter: &Meter) -> Result<Self, Exhausted> {
         let rules = puzzle.rules();
         let givens = puzzle.givens().cells();
-        let mut model = Self::with_candidates(puzzle.board(), candidates(puzzle, &rules));
+        let mut model = Self::with_candidates(puzzle.extent(), candidates(puzzle, &rules));
         for rule in rules {
             meter.check_clock()?;
             match rule {
@@ -46,7 +46,7 @@ impl Model {
     }
 
     fn each_digit(&mut self, cells: &[usize], relation: Relation, givens: &[u8]) {
-        for digit in 1..=self.board().digits {
+        for digit in 1..=self.extent().digits {
             let places = self.literals(cells.iter().map(|&cell| (cell, digit)));
             // A given is already fixed by its cell's constraint.
             let is_settled = places.len() == 1 && cells.iter().any(|&cell| givens[cell] == digit);
@@ -80,7 +80,7 @@ impl Model {
 fn candidates(puzzle: &Puzzle, rules: &[Rule]) -> Vec<u128> {
     let givens = puzzle.givens().cells();
     let bit = |cell: usize| (1u128 << givens[cell]) >> 1;
-    let any = (1 << puzzle.board().digits) - 1;
+    let any = (1 << puzzle.extent().digits) - 1;
     let mut candidates: Vec<u128> = (0..givens.len())
         .map(|cell| if givens[cell] == 0 { any } else { bit(cell) })
         .collect();

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::linear::{Constraint, Relation, Term};
-use super::{Literal, Model};
+use super::linear::{Constraint, Literal, Model, Relation, Term};
 
 /// Past this many literals, "at most one" is cheaper with helper variables than pair by pair.
 pub(super) const PAIRWISE_LIMIT: usize = 32;

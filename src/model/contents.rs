@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::Model;
+use super::linear::Model;
 use super::linear::Relation::Exactly;
 use crate::puzzle::Contents;
 
@@ -16,7 +16,7 @@ const MAX_STEPS: usize = 50_000;
 
 impl Model {
     pub(super) fn holds(&mut self, cells: &[usize], contents: Contents, copies: usize) {
-        let largest = self.board().digits;
+        let largest = self.extent().digits;
         let listed = |operation, target| {
             Listing::collections(operation, target, cells.len(), largest, copies)
         };
@@ -38,7 +38,7 @@ impl Model {
     fn select(&mut self, cells: &[usize], collections: &[Vec<u8>]) {
         let selectors: Vec<_> = collections.iter().map(|_| self.new_helper()).collect();
         self.count(selectors.iter().copied(), Exactly, 1);
-        for digit in 1..=self.board().digits {
+        for digit in 1..=self.extent().digits {
             let places = self.literals(cells.iter().map(|&cell| (cell, digit)));
             let copies: Vec<usize> = collections
                 .iter()
@@ -81,7 +81,7 @@ impl Model {
     /// A product is a sum of exponents for each prime.
     fn factorise(&mut self, cells: &[usize], mut target: u128) {
         let is_prime = |number: &u8| (2..*number).all(|factor| !number.is_multiple_of(factor));
-        for prime in (2..=self.board().digits).filter(is_prime) {
+        for prime in (2..=self.extent().digits).filter(is_prime) {
             let exponent = divide_out(&mut target, prime);
             self.weigh(
                 cells,

@@ -6,8 +6,8 @@
 
 use std::ops::ControlFlow;
 
-use super::linear::Relation;
-use super::{Literal, Model, Sat};
+use super::linear::{Literal, Model, Relation};
+use super::sat::Sat;
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::Grid;
 
@@ -182,7 +182,7 @@ impl<'a> State<'a> {
             return None;
         }
         // The cells' equations come first, with two slacks each.
-        let open = (0..self.model.board().cells()).filter(|&cell| self.slacks[2 * cell].left > 0);
+        let open = (0..self.model.extent().cells()).filter(|&cell| self.slacks[2 * cell].left > 0);
         let is_open = |literal: &Literal| self.value(*literal).is_none();
         match open.min_by_key(|&cell| self.slacks[2 * cell + 1].left) {
             Some(cell) => self

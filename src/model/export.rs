@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::fmt;
 use std::io::{self, Write};
 
-use super::linear::Relation;
-use super::{Model, cnf};
+use super::cnf;
+use super::linear::{Model, Relation};
 use crate::budget::Meter;
 use crate::puzzle::Puzzle;
 
@@ -69,12 +69,12 @@ impl fmt::Display for Name {
 }
 
 fn names(model: &Model) -> Vec<Name> {
-    let board = model.board();
-    let placements = (0..board.cells()).flat_map(|cell| {
+    let extent = model.extent();
+    let placements = (0..extent.cells()).flat_map(|cell| {
         model.choices(cell).map(move |(digit, _)| Name::Placement {
-            row: (cell / board.width + 1) as u8,
-            column: (cell % board.width + 1) as u8,
-            digit: board.label(digit),
+            row: (cell / extent.width + 1) as u8,
+            column: (cell % extent.width + 1) as u8,
+            digit: extent.label(digit),
         })
     });
     let names = placements.chain((1..).map(Name::Helper));

@@ -2,7 +2,7 @@
 
 use std::ops::{Not, Range};
 
-use crate::puzzle::{Board, Grid};
+use crate::puzzle::{Extent, Grid};
 
 /// A variable, or one minus a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl Constraint<'_> {
 /// Constraint `c`, for each cell `c`, says that the cell holds one digit.
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
-    board: Board,
+    extent: Extent,
     /// For each cell, bit `d - 1` is set if digit `d` has a variable.
     candidates: Vec<u128>,
     /// Each cell's first variable, and then the first helper.
@@ -88,20 +88,20 @@ pub(crate) struct Model {
 
 impl Model {
     /// The model in which each cell holds one of its candidates.
-    pub(super) fn with_candidates(board: Board, candidates: Vec<u128>) -> Self {
+    pub(super) fn with_candidates(extent: Extent, candidates: Vec<u128>) -> Self {
         let mut starts = vec![0];
         for (cell, digits) in candidates.iter().enumerate() {
             starts.push(starts[cell] + digits.count_ones() as usize);
         }
         let mut model = Self {
-            board,
+            extent,
             candidates,
-            variables: starts[board.cells()],
+            variables: starts[extent.cells()],
             starts,
             terms: Vec::new(),
             constraints: Vec::new(),
         };
-        for cell in 0..board.cells() {
+        for cell in 0..extent.cells() {
             let variables = model.starts[cell]..model.starts[cell + 1];
             model.count(variables.map(Literal::positive), Relation::Exactly, 1);
         }
@@ -136,8 +136,8 @@ impl Model {
         self.constrain(terms, relation, bound);
     }
 
-    pub(super) fn board(&self) -> Board {
-        self.board
+    pub(super) fn extent(&self) -> Extent {
+        self.extent
     }
 
     pub(crate) fn variables(&self) -> usize {
@@ -180,7 +180,7 @@ impl Model {
             let choice = self.choices(cell).find(|&(_, literal)| is_true(literal));
             choice.map_or(0, |(digit, _)| digit)
         };
-        let cells: Vec<u8> = (0..self.board.cells()).map(digit).collect();
-        Grid::new(self.board.width, &cells).expect("a board has the size of its givens")
+        let cells: Vec<u8> = (0..self.extent.cells()).map(digit).collect();
+        Grid::new(self.extent.width, &cells).expect("a extent has the size of its givens")
     }
 }

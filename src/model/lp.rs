@@ -2,8 +2,10 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
 
-use super::linear::Relation;
-use super::{Literal, Model, ModelError, Sat, deadline};
+use super::deadline;
+use super::error::ModelError;
+use super::linear::{Literal, Model, Relation};
+use super::sat::Sat;
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Puzzle};
 

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Theory, TheoryArg, Var, lbool};
 
-use super::{Literal, Model, ModelError, cnf};
+use super::cnf;
+use super::error::ModelError;
+use super::linear::{Literal, Model};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Puzzle};
 use crate::rng::Rng;
@@ -48,7 +50,7 @@ impl Sat {
 
     fn load(model: Model, options: SolverOpts, meter: &Meter) -> Result<Self, Exhausted> {
         // Placing one of many digits settles far more than ruling it out, so that is the guess.
-        let places = model.board().digits > 2 && !options.rnd_pol;
+        let places = model.extent().digits > 2 && !options.rnd_pol;
         let guess = if places { lbool::TRUE } else { lbool::UNDEF };
         let mut solver = Solver::new(options, Halt::default());
         for _ in 0..model.variables() {

@@ -4,9 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::budget::{Budget, Meter};
+use crate::budget::{Budget, Exhausted, Meter};
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku, Variant};
 use crate::rng::Rng;
+
+type BackEnd = fn(&Puzzle, &mut Meter) -> Result<Option<Grid>, ModelError>;
+const BACK_ENDS: &[BackEnd] = &[
+    solve_sat,
+    #[cfg(feature = "ilp")]
+    solve_ilp,
+];
 
 fn classic(text: &str) -> Puzzle {
     text.parse::<Sudoku>().unwrap().into()
@@ -142,6 +149,7 @@ fn every_back_end_agrees_with_the_rule_checkers() {
         let expected: BTreeSet<Grid> = solving.cloned().collect();
         assert_eq!(solutions(&puzzle), expected, "{puzzle:?}");
         assert_eq!(solutions_by_sat(&puzzle), expected, "{puzzle:?}");
+        #[cfg(feature = "ilp")]
         match solve_ilp(&puzzle, &mut Meter::unlimited()).unwrap() {
             Some(grid) => assert!(expected.contains(&grid), "{puzzle:?}"),
             None => assert!(expected.is_empty(), "{puzzle:?}"),
@@ -200,7 +208,7 @@ fn an_enormous_target_is_merely_unsolvable() {
 fn a_limit_is_not_taken_for_no_solution() {
     let empty = Puzzle::from(Sudoku::empty(BoxShape::CLASSIC));
     let clashing = classic("11../..../..../....");
-    for solve in [solve_sat, solve_ilp] {
+    for solve in BACK_ENDS {
         let mut hurried = Meter::new(Budget::UNLIMITED.with_seconds(0.0));
         assert_eq!(solve(&empty, &mut hurried), Err(Exhausted::Seconds.into()));
         assert_eq!(solve(&clashing, &mut Meter::unlimited()), Ok(None));
@@ -225,12 +233,13 @@ fn sat_needs_exactly_the_nodes_that_it_reports() {
 #[test]
 fn an_oversized_model_is_refused() {
     let empty = Puzzle::from(Sudoku::empty(BoxShape::for_side(100).unwrap()));
-    for solve in [solve_sat, solve_ilp] {
+    for solve in BACK_ENDS {
         let refusal = solve(&empty, &mut Meter::unlimited());
         assert!(matches!(refusal, Err(ModelError::TooLarge { .. })));
     }
 }
 
+#[cfg(feature = "ilp")]
 #[test]
 fn the_relaxation_leaves_open_the_cells_that_can_move() {
     let relaxed = |text| relax(&classic(text), &mut Meter::unlimited()).unwrap();

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::MAX_SIDE;
+use super::shape::MAX_SIDE;
 
 /// Cells in reading order: 0 for a blank, otherwise a digit from 1.
 ///

@@ -1,18 +1,14 @@
-//! The words in which a puzzle states its rules. `model` turns them into linear constraints, so
-//! a variant needs to know nothing of variables or back ends.
+//! A puzzle's structure restated as a few kinds of constraint. `model` makes those linear, so it
+//! needs to know nothing of cages or Takuzu lines.
 
-use super::{BoxShape, Clash, Grid};
+use std::collections::BTreeSet;
 
-/// The extent of a puzzle's grid, and what its cells can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Board {
-    pub width: usize,
-    pub height: usize,
-    /// A [`Grid`] holds 1 up to this, whatever people call those digits.
-    pub digits: u8,
-    /// How the digit 1 is written: 0 in Takuzu.
-    pub lowest: u8,
-}
+use super::grid::Grid;
+use super::structure::{Cage, Lines, Operation, Structure};
+use super::sudoku::Clash;
+
+/// How many Takuzu lines of 2, 4, 6 and 8 cells are legal. Longer ones outnumber any grid's lines.
+const LEGAL_LINES: [usize; 4] = [2, 6, 14, 34];
 
 /// One thing that a solution must do. Cells are numbered from 0 in reading order.
 #[derive(Clone, Debug)]
@@ -68,59 +64,107 @@ impl Rule {
     }
 }
 
-impl Board {
-    /// A square that holds the digits 1 to `side`.
-    pub fn square(side: usize) -> Self {
-        Self {
-            width: side,
-            height: side,
-            digits: side as u8,
-            lowest: 1,
+impl Structure {
+    pub(super) fn rules(&self) -> Vec<Rule> {
+        let mut units = self.units();
+        // A box that is a whole line says nothing new.
+        if (self.boxes).is_some_and(|shape| shape.rows().min(shape.columns()) == 1) {
+            units.drain(2 * self.width..3 * self.width);
         }
+        let mut rules: Vec<_> = units.into_iter().map(Rule::EachOnce).collect();
+        if let Lines::Balanced { distinct } = self.lines {
+            balance(&self.rows(), distinct, &mut rules);
+            balance(&self.columns(), distinct, &mut rules);
+        }
+        for cage in &self.cages {
+            if cage.distinct {
+                rules.push(Rule::Distinct(cage.cells.clone()));
+            }
+            rules.push(holds(cage, self.width));
+        }
+        rules.extend(self.wrong_total().map(Rule::Impossible));
+        rules
     }
 
-    pub fn cells(self) -> usize {
-        self.width * self.height
-    }
-
-    /// The number that people write for a grid's digit.
-    pub fn label(self, digit: u8) -> u8 {
-        digit - 1 + self.lowest
-    }
-
-    /// A grid as [`Grid`] displays it, but with the digits that people write.
-    pub fn text(self, grid: &Grid) -> String {
-        let label = |&digit: &u8| match digit {
-            0 => ".".to_owned(),
-            _ => self.label(digit).to_string(),
-        };
-        let gap = if self.width > 9 { " " } else { "" };
-        let row = |row: &[u8]| row.iter().map(label).collect::<Vec<_>>().join(gap);
-        grid.rows().map(row).collect::<Vec<_>>().join("/")
-    }
-
-    /// The cells of each row.
-    pub fn rows(self) -> impl Iterator<Item = Vec<usize>> {
-        (0..self.height).map(move |row| (row * self.width..(row + 1) * self.width).collect())
-    }
-
-    /// The cells of each column.
-    pub fn columns(self) -> impl Iterator<Item = Vec<usize>> {
-        (0..self.width).map(move |column| (column..self.cells()).step_by(self.width).collect())
+    /// Killer sums that miss the grid's total are the usual trace of a typing slip.
+    fn wrong_total(&self) -> Option<String> {
+        let side = self.width as u128;
+        let due = side * side * (side + 1) / 2;
+        let sums = self.cages.iter().filter(|cage| cage.distinct);
+        let total: u128 = sums.map(|cage| cage.target).sum();
+        (total != 0 && total != due)
+            .then(|| format!("the cage sums add up to {total}, but a full grid's to {due}"))
     }
 }
 
-impl BoxShape {
-    /// The classic rules.
-    pub(crate) fn rules(self) -> Vec<Rule> {
-        // A box that is a whole line says nothing new.
-        let families = if self.rows().min(self.columns()) == 1 {
-            2
+fn holds(cage: &Cage, side: usize) -> Rule {
+    let pairs = |larger: fn(u128, u128) -> u128| {
+        let pairs = (1..=side as u128).map(|low| (low, larger(low, cage.target)));
+        let pairs = pairs.filter(|&(_, high)| high <= side as u128);
+        Contents::OneOf(
+            pairs
+                .map(|(low, high)| vec![low as u8, high as u8])
+                .collect(),
+        )
+    };
+    let contents = match cage.operation {
+        Operation::Sum => Contents::Sum(cage.target),
+        Operation::Product => Contents::Product(cage.target),
+        Operation::Difference => pairs(u128::saturating_add),
+        Operation::Quotient => pairs(u128::saturating_mul),
+    };
+    let rows: BTreeSet<_> = cage.cells.iter().map(|cell| cell / side).collect();
+    let columns: BTreeSet<_> = cage.cells.iter().map(|cell| cell % side).collect();
+    Rule::Holds {
+        cells: cage.cells.clone(),
+        contents,
+        copies: if cage.distinct {
+            1
         } else {
-            3
+            rows.len().min(columns.len())
+        },
+    }
+}
+
+/// Adds the rules of a Takuzu's rows, or those of its columns.
+fn balance(lines: &[Vec<usize>], distinct: bool, rules: &mut Vec<Rule>) {
+    let holding = |cells: &[usize], digit| cells.iter().map(|&cell| (cell, digit)).collect();
+    for (index, line) in lines.iter().enumerate() {
+        rules.push(Rule::Exactly(line.len() as u32 / 2, holding(line, 2)));
+        for three in line.windows(3) {
+            rules.extend([1, 2].map(|digit| Rule::AtMost(2, holding(three, digit))));
+        }
+        if distinct {
+            let earlier = lines[..index].iter();
+            rules.extend(earlier.map(|other| Rule::Differ(other.clone(), line.clone())));
+        }
+    }
+    // Clause learning is hopeless at seeing that pigeons outnumber their holes.
+    let (count, length) = (lines.len(), lines[0].len());
+    if let Some(&patterns) = LEGAL_LINES.get(length / 2 - 1)
+        && count > patterns
+        && distinct
+    {
+        rules.push(Rule::Impossible(format!(
+            "{count} lines must differ, but only {patterns} lines of {length} cells are legal"
+        )));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::variants::variant::MAX_TAKUZU_SIDE;
+
+    #[test]
+    fn the_table_of_legal_lines_is_right() {
+        let legal = |length: u32| {
+            let lines = (0..1u32 << length).filter(|line| line.count_ones() == length / 2);
+            let has_run =
+                |line: u32| (0..length.max(2) - 2).any(|at| matches!(line >> at & 7, 0 | 7));
+            lines.filter(|&line| !has_run(line)).count()
         };
-        (0..families * self.side())
-            .map(|unit| Rule::EachOnce(self.unit_cells(unit).collect()))
-            .collect()
+        assert_eq!([2, 4, 6, 8].map(legal), LEGAL_LINES);
+        assert!(legal(10) >= MAX_TAKUZU_SIDE);
     }
 }

@@ -1,6 +1,6 @@
 //! Candidates, and the naked and hidden singles that follow from them.
 
-use super::Sudoku;
+use super::sudoku::Sudoku;
 
 /// The digits that each row, column and box still lacks; bit `d - 1` stands for digit `d`.
 struct Lacking {

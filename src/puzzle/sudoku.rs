@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{BoxShape, Grid, GridError};
+use super::grid::{Grid, GridError};
+use super::shape::BoxShape;
 
 /// A classic Sudoku. Its givens are in range, but they may clash.
 ///

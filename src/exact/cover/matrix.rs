@@ -1,14 +1,67 @@
-//! A Sudoku as an exact cover, with propagation and undoing.
+//! A puzzle of units as an exact cover, with propagation and undoing.
 //!
 //! A *candidate* is a digit that a blank may hold. It meets four *needs*: its cell's, and that of
-//! its row, column and box for the digit. A solution meets every need exactly once.
+//! its row, column and region for the digit. On a diagonal or in a window it meets *extra* needs
+//! too. A solution meets every need exactly once.
 
-use crate::puzzle::Sudoku;
+use smallvec::SmallVec;
+
+use crate::puzzle::Puzzle;
 
 /// An index into the candidates, which are in reading order and then by ascending digit.
 pub(super) type Candidate = u32;
 /// An index into the needs. Those of the blanks come first, in reading order.
 pub(super) type Need = u32;
+
+/// A cell lies on two diagonals and in one window at most.
+type Extras = SmallVec<[u32; 3]>;
+
+/// The units of each cell, numbered as by `Structure::units`.
+struct Units {
+    /// Its row, column and region.
+    main: Vec<[usize; 3]>,
+    /// Empty if the puzzle has no other units.
+    extra: Vec<Extras>,
+    count: usize,
+}
+
+impl Units {
+    fn of(puzzle: &Puzzle) -> Self {
+        let side = puzzle.givens().width();
+        if let Some(sudoku) = puzzle.as_sudoku() {
+            let main = (0..side * side)
+                .map(|cell| sudoku.shape().units_of(cell))
+                .collect();
+            return Self {
+                main,
+                extra: Vec::new(),
+                count: 3 * side,
+            };
+        }
+        let units = puzzle.structure().units();
+        let (mut main, mut extra) = (vec![[0; 3]; side * side], Vec::new());
+        for (unit, cells) in units.iter().enumerate() {
+            if unit < 3 * side {
+                cells
+                    .iter()
+                    .for_each(|&cell| main[cell][unit / side] = unit);
+            } else {
+                extra.resize(side * side, Extras::new());
+                cells.iter().for_each(|&cell| extra[cell].push(unit as u32));
+            }
+        }
+        Self {
+            main,
+            extra,
+            count: units.len(),
+        }
+    }
+}
+
+/// One entry of a list that is either complete or empty.
+fn extras(lists: &[Extras], index: usize) -> &[u32] {
+    lists.get(index).map_or(&[], |list| list)
+}
 
 /// A state to which the matrix can return.
 #[derive(Clone, Copy)]
@@ -24,6 +77,10 @@ pub(super) struct Conflict(pub Need);
 pub(super) struct Matrix {
     placements: Vec<(u16, u8)>,
     needs_of: Vec<[Need; 4]>,
+    /// The extra needs of each candidate; empty if the puzzle has none.
+    extras_of: Vec<Extras>,
+    /// How many cells are not given.
+    blanks: usize,
     /// Need `n` has the candidates `members[starts[n]..starts[n + 1]]`, dead ones included.
     members: Vec<Candidate>,
     starts: Vec<u32>,
@@ -42,41 +99,49 @@ pub(super) struct Matrix {
 
 impl Matrix {
     /// The matrix with its singles already placed, or `None` if those show a contradiction.
-    pub fn new(sudoku: &Sudoku) -> Option<Self> {
-        let (shape, givens) = (sudoku.shape(), sudoku.givens().cells());
-        let side = shape.side();
+    pub fn new(puzzle: &Puzzle) -> Option<Self> {
+        let (units, givens) = (Units::of(puzzle), puzzle.givens().cells());
+        let side = puzzle.givens().width();
         let blanks = givens.iter().filter(|&&digit| digit == 0).count();
 
         const MET: Need = Need::MAX;
-        let mut unit_needs = vec![0; 3 * shape.cells()];
+        let mut unit_needs = vec![0; units.count * side];
         for (cell, &digit) in givens.iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            for unit in shape.units_of(cell) {
+            let extra = extras(&units.extra, cell).iter().map(|&unit| unit as usize);
+            for unit in units.main[cell].into_iter().chain(extra) {
                 let need = &mut unit_needs[unit * side + usize::from(digit) - 1];
                 if std::mem::replace(need, MET) == MET {
                     return None;
                 }
             }
         }
-        let unmet = unit_needs.iter_mut().filter(|need| **need != MET);
-        for (need, index) in unmet.zip(blanks as Need..) {
-            *need = index;
+        let mut need_count = blanks;
+        for need in unit_needs.iter_mut().filter(|need| **need != MET) {
+            *need = need_count as Need;
+            need_count += 1;
         }
 
-        let (mut placements, mut needs_of) = (Vec::new(), Vec::new());
-        let mut sizes = vec![0u8; 4 * blanks];
-        let masks = sudoku.candidates();
+        let (mut placements, mut needs_of, mut extras_of) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sizes = vec![0u8; need_count];
+        let masks = puzzle.candidates();
         let blank_cells = (0..givens.len()).filter(|&cell| givens[cell] == 0);
         for (cell, cell_need) in blank_cells.zip(0..) {
-            let units = shape.units_of(cell);
             let mut digits = masks[cell];
             while digits != 0 {
                 let digit = digits.trailing_zeros() as usize;
                 digits &= digits - 1;
-                let [row, column, block] = units.map(|unit| unit_needs[unit * side + digit]);
+                let [row, column, block] =
+                    units.main[cell].map(|unit| unit_needs[unit * side + digit]);
                 let needs = [cell_need, row, column, block];
                 needs.iter().for_each(|&need| sizes[need as usize] += 1);
                 placements.push((cell as u16, digit as u8 + 1));
                 needs_of.push(needs);
+                if let Some(extra) = units.extra.get(cell) {
+                    let need = |&unit: &u32| unit_needs[unit as usize * side + digit];
+                    let needs: Extras = extra.iter().map(need).collect();
+                    needs.iter().for_each(|&need| sizes[need as usize] += 1);
+                    extras_of.push(needs);
+                }
             }
         }
         if sizes.contains(&0) {
@@ -92,7 +157,7 @@ impl Matrix {
         }
         let mut members = vec![0; total as usize];
         for (candidate, needs) in needs_of.iter().enumerate().rev() {
-            for &need in needs {
+            for &need in needs.iter().chain(extras(&extras_of, candidate)) {
                 starts[need as usize] -= 1;
                 members[starts[need as usize] as usize] = candidate as Candidate;
             }
@@ -109,6 +174,8 @@ impl Matrix {
             chosen: Vec::new(),
             placements,
             needs_of,
+            extras_of,
+            blanks,
             members,
             starts,
             sizes,
@@ -130,10 +197,12 @@ impl Matrix {
         (self.places[need as usize] as usize) < self.open
     }
 
-    /// Its place among a candidate's needs: 0 for a cell, then 1 to 3 for a row, column or box.
+    /// Its place among a candidate's needs: 0 for a cell, then 1 to 3 for a row, column or region.
+    /// An extra need is of kind 4.
     pub fn kind(&self, need: Need) -> usize {
-        let blanks = self.sizes.len() / 4;
-        (1..4).filter(|kind| need as usize >= kind * blanks).count()
+        (1..=4)
+            .filter(|kind| need as usize >= kind * self.blanks)
+            .count()
     }
 
     pub fn is_alive(&self, candidate: Candidate) -> bool {
@@ -203,6 +272,9 @@ impl Matrix {
             for need in self.needs_of[candidate as usize] {
                 self.sizes[need as usize] += 1;
             }
+            for &need in extras(&self.extras_of, candidate as usize) {
+                self.sizes[need as usize] += 1;
+            }
         }
         self.chosen.truncate(mark.chosen);
         self.open = mark.open;
@@ -226,15 +298,25 @@ impl Matrix {
     fn place(&mut self, candidate: Candidate) -> Result<(), Conflict> {
         self.chosen.push(candidate);
         for need in self.needs_of(candidate) {
-            self.close(need);
-            let mut index = self.starts[need as usize] as usize;
-            while self.size(need) > 1 {
-                let rival = self.members[index];
-                if self.alive[rival as usize] && rival != candidate {
-                    self.remove(rival)?;
-                }
-                index += 1;
+            self.meet(need, candidate)?;
+        }
+        for index in 0..extras(&self.extras_of, candidate as usize).len() {
+            self.meet(self.extras_of[candidate as usize][index], candidate)?;
+        }
+        Ok(())
+    }
+
+    /// Closes a need, and removes its other candidates.
+    #[inline(always)]
+    fn meet(&mut self, need: Need, candidate: Candidate) -> Result<(), Conflict> {
+        self.close(need);
+        let mut index = self.starts[need as usize] as usize;
+        while self.size(need) > 1 {
+            let rival = self.members[index];
+            if self.alive[rival as usize] && rival != candidate {
+                self.remove(rival)?;
             }
+            index += 1;
         }
         Ok(())
     }
@@ -251,8 +333,8 @@ impl Matrix {
         self.alive[candidate as usize] = false;
         self.removed.push(candidate);
         let mut outcome = Ok(());
-        // All four sizes must fall even after a conflict, since `undo` raises all four.
-        for need in self.needs_of(candidate) {
+        // Every size must fall even after a conflict, since `undo` raises them all.
+        let mut shrink = |need: Need| {
             let size = &mut self.sizes[need as usize];
             *size -= 1;
             match *size {
@@ -260,6 +342,12 @@ impl Matrix {
                 1 => self.forced.push(need),
                 _ => {}
             }
+        };
+        for need in self.needs_of[candidate as usize] {
+            shrink(need);
+        }
+        for &need in extras(&self.extras_of, candidate as usize) {
+            shrink(need);
         }
         outcome
     }

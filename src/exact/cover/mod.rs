@@ -1,4 +1,4 @@
-//! The engine for every shape: depth-first search over an exact cover.
+//! The engine for every puzzle whose only rules are units: depth-first search over an exact cover.
 //!
 //! It branches on the need with the fewest candidates for the conflicts it has caused, and starts
 //! again from time to time until it has a solution. Together those lead it to the small part of a
@@ -14,11 +14,10 @@ use std::ops::{ControlFlow, Range};
 
 use self::matching::Matchings;
 use self::matrix::{Candidate, Conflict, Mark, Matrix, Need};
-use super::probes::{self, Engine};
-use super::relay::Relay;
-use super::{Order, Run, Visitor};
+use super::descent::{Order, Run, Visitor};
+use super::probes::Engine;
 use crate::budget::{Exhausted, Meter};
-use crate::puzzle::{Grid, Sudoku};
+use crate::puzzle::{Grid, Puzzle};
 
 /// The conflicts allowed before the first restart. Each run is allowed half as many again.
 const FIRST_RUN: u64 = 32;
@@ -32,29 +31,14 @@ pub(super) struct Cover {
     grid: Grid,
 }
 
-/// The smallest completion.
-pub(super) fn smallest(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
-    meter.tick()?;
-    let Some(mut cover) = Cover::new(sudoku) else {
-        return Ok(None);
-    };
-    // Where reading order meets little resistance, one descent saves a search for every cell.
-    let mut first = None;
-    let run = cover.run_in_reading_order(meter, &mut keep(&mut first))?;
-    match run {
-        Run::Finished => Ok(first),
-        Run::Abandoned => probes::smallest(&mut Relay::new(cover, sudoku), sudoku.givens(), meter),
-    }
-}
-
 /// Shows each solution to `visit` until it breaks.
 pub(super) fn search(
-    sudoku: &Sudoku,
+    puzzle: &Puzzle,
     meter: &mut Meter,
     visit: Visitor<Grid>,
 ) -> Result<(), Exhausted> {
     meter.tick()?;
-    let Some(mut cover) = Cover::new(sudoku) else {
+    let Some(mut cover) = Cover::new(puzzle) else {
         return Ok(());
     };
     // Reading order gets its one try when the other has had about as much work.
@@ -77,16 +61,25 @@ fn keep(first: &mut Option<Grid>) -> impl FnMut(&Grid) -> ControlFlow<()> {
 
 impl Cover {
     /// `None` if singles alone show that there is no solution.
-    fn new(sudoku: &Sudoku) -> Option<Self> {
-        let matrix = Matrix::new(sudoku)?;
+    pub fn new(puzzle: &Puzzle) -> Option<Self> {
+        let matrix = Matrix::new(puzzle)?;
         Some(Self {
             weights: vec![1; matrix.need_count()],
-            grid: sudoku.givens().clone(),
+            grid: puzzle.givens().clone(),
             matchings: Matchings::default(),
             matrix,
         })
     }
 
+    /// The smallest completion, or `None` inside if there is none, provided that one descent in
+    /// reading order settles it.
+    pub fn descend(&mut self, meter: &mut Meter) -> Result<Option<Option<Grid>>, Exhausted> {
+        let mut first = None;
+        let run = self.run_in_reading_order(meter, &mut keep(&mut first))?;
+        Ok((run == Run::Finished).then_some(first))
+    }
+
+    /// About how many cells are blank: each leaves four needs open, or more in a variant.
     fn blanks(&self) -> u64 {
         self.matrix.open_needs().len() as u64 / 4
     }
@@ -231,29 +224,5 @@ impl Engine for Cover {
         let candidate = self.matrix.find(cell, digit);
         let fixed = candidate.is_some_and(|candidate| self.matrix.choose(candidate).is_ok());
         assert!(fixed, "a digit of a solution causes no conflict");
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::exact::tests::random_grid;
-    use crate::puzzle::BoxShape;
-    use crate::rng::Rng;
-
-    /// Reading order settles most small grids before any probe is made.
-    #[test]
-    fn probes_agree_with_reading_order() {
-        let mut rng = Rng::new(1);
-        for (boxes, givens) in [("2x3", 6), ("3x3", 15), ("3x4", 40), ("1x8", 20)] {
-            for _ in 0..25 {
-                let sudoku = random_grid(boxes.parse::<BoxShape>().unwrap(), givens, &mut rng);
-                let meter = &mut Meter::unlimited();
-                let probed = Cover::new(&sudoku).and_then(|mut cover| {
-                    probes::smallest(&mut cover, sudoku.givens(), meter).unwrap()
-                });
-                assert_eq!(Ok(probed), smallest(&sudoku, meter), "{}", sudoku.givens());
-            }
-        }
     }
 }

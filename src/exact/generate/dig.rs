@@ -45,7 +45,7 @@ impl<'a> Digger<'a> {
             let solution = full_grid(self.shape, self.rng);
             let clues = self.descend(&solution);
             if clues.len() == self.target {
-                return Ok(super::keeping(self.shape, &solution, &clues));
+                return Ok(keeping(self.shape, &solution, &clues));
             }
             fewest = fewest.min(clues.len());
         }
@@ -92,7 +92,7 @@ impl<'a> Digger<'a> {
         while needed < clues.len() && clues.len() > self.target && self.effort > 0 {
             batch = batch.min(clues.len() - needed.max(self.target));
             let rest = [&clues[..needed], &clues[needed + batch..]].concat();
-            if self.accepts(super::keeping(self.shape, solution, &rest), singles) {
+            if self.accepts(keeping(self.shape, solution, &rest), singles) {
                 *clues = rest;
                 batch += batch / 2 + usize::from(needed == 0);
             } else if batch > 1 {
@@ -120,4 +120,11 @@ impl<'a> Digger<'a> {
         self.effort = self.effort.saturating_sub(cost);
         accepted
     }
+}
+
+/// The puzzle that gives only these cells of a solution.
+pub(super) fn keeping(shape: BoxShape, solution: &[u8], clues: &[usize]) -> Sudoku {
+    let mut cells = vec![0; solution.len()];
+    clues.iter().for_each(|&cell| cells[cell] = solution[cell]);
+    Sudoku::new(shape, &cells).expect("a solution's digits fit its shape")
 }

@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use super::*;
 use crate::budget::Meter;
 use crate::exact;
+use crate::puzzle::{BoxShape, Sudoku};
+use crate::rng::Rng;
 
 fn request(boxes: &str, givens: usize) -> Request {
     Request::new(boxes.parse().unwrap(), Clues::Givens(givens))

@@ -1,9 +1,10 @@
 //! Seeded, uniquely solvable puzzles of any variant.
 
-use super::{Clues, GenerateError};
+use super::request::{Clues, GenerateError};
 use crate::budget::{Budget, Exhausted, Meter};
+use crate::exact;
 use crate::model::{Literal, Model, Sat};
-use crate::puzzle::{Grid, Variant};
+use crate::puzzle::{BoxShape, Grid, Kind, Puzzle, Variant};
 use crate::rng::Rng;
 
 /// A puzzle whose uniqueness takes more nodes to prove is made easier instead.
@@ -14,10 +15,14 @@ const REMOVAL: Budget = Budget::UNLIMITED.with_evaluations(1_000);
 const REDRAWS: usize = 200;
 /// Fresh solutions tried for a number of givens that the first did not reach.
 const ATTEMPTS: usize = 5;
+/// Trades of cells tried for each cell of a jigsaw. With this many, no trace of boxes shows.
+const TRADES_PER_CELL: usize = 20;
+/// A jigsaw whose empty grid takes more nodes to fill may have no solution at all.
+const FILLING: Budget = Budget::UNLIMITED.with_evaluations(500);
 
 /// Puzzle number `index` of the series that `seed` names, with the rules and size of `blank`.
 /// Without `clues` it has no given that a short proof can do without.
-pub(crate) fn variant(
+pub(super) fn variant(
     blank: &Variant,
     clues: Option<Clues>,
     seed: u64,
@@ -28,18 +33,51 @@ pub(crate) fn variant(
     let mut rng = Rng::with_stream(seed, !index);
     let mut fewest = cells;
     for _ in 0..ATTEMPTS {
+        let blank = &with_regions(blank, &mut rng);
         let mut sat = Sat::shuffled(model(blank), &mut rng);
         let solution = sat.solve(&[], &mut Meter::unlimited());
         let solution = solution.ok().flatten().expect("a blank has solutions");
         let (variant, mut rivals) = draw(blank, &solution, &mut rng);
         let givens = dig(rivals.as_mut(), &solution, wanted.unwrap_or(0), &mut rng);
         if wanted.is_none_or(|wanted| wanted == givens.len()) {
-            return Ok(variant.revealing(&solution, &givens));
+            let mut kept = vec![0; cells];
+            givens
+                .iter()
+                .for_each(|&cell| kept[cell] = solution.cells()[cell]);
+            return Ok(variant.with_givens(&kept));
         }
         fewest = fewest.min(givens.len());
     }
     let givens = wanted.unwrap_or(0);
     Err(GenerateError::Unreached { givens, fewest })
+}
+
+/// Gives a jigsaw random regions, and leaves other kinds as they are. The regions start as boxes or
+/// rows and trade cells. Trades that leave no solution in sight are taken back.
+fn with_regions(blank: &Variant, rng: &mut Rng) -> Variant {
+    if Puzzle::from(blank.clone()).of_kind() != Kind::Jigsaw {
+        return blank.clone();
+    }
+    let side = blank.givens().width();
+    let region_of = |cell: usize| match BoxShape::for_side(side) {
+        Ok(shape) => shape.box_at(cell / side, cell % side),
+        Err(_) => cell / side,
+    };
+    let map: Vec<_> = (0..side * side).map(region_of).collect();
+    let mut jigsaw = blank
+        .clone()
+        .with_map(&map)
+        .expect("boxes and rows are regions");
+    for _ in 0..TRADES_PER_CELL {
+        let mut traded = jigsaw.clone();
+        for _ in 0..side * side {
+            traded = traded.with_cells_traded(rng).unwrap_or(traded);
+        }
+        if exact::count(&traded.clone().into(), 1, &mut Meter::new(FILLING)) == Ok(1) {
+            jigsaw = traded;
+        }
+    }
+    jigsaw
 }
 
 fn model(variant: &Variant) -> Model {
@@ -114,24 +152,33 @@ fn placements(sat: &Sat, solution: &Grid, cells: impl IntoIterator<Item = usize>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::exact::count;
-    use crate::puzzle::variants::KINDS;
+    use crate::exact::generate::Series;
 
-    fn solutions(variant: &Variant) -> u64 {
-        count(&variant.clone().into(), 3, &mut Meter::unlimited()).unwrap()
+    fn solutions(puzzle: &Puzzle) -> u64 {
+        exact::count(puzzle, 3, &mut Meter::unlimited()).unwrap()
     }
 
     #[test]
     fn every_kind_is_unique_repeatable_and_reads_back() {
-        for kind in KINDS {
-            for side in [4, kind.usual_side] {
-                let blank = kind.blank(&side.to_string()).unwrap();
-                let series = [0, 1, 2].map(|index| variant(&blank, None, 5, index).unwrap());
-                assert_eq!(variant(&blank, None, 5, 0).unwrap(), series[0]);
-                assert_ne!(series[0], series[1]);
-                for puzzle in series {
-                    assert_eq!(solutions(&puzzle), 1, "{puzzle}");
-                    assert_eq!(format!("{puzzle:#}").parse(), Ok(puzzle));
+        for &kind in &Kind::ALL[1..] {
+            for size in [Some(4), None] {
+                let series = Series {
+                    size,
+                    ..Series::new(kind)
+                };
+                let puzzles = [0, 1].map(|index| series.puzzle(5, index).unwrap());
+                assert_eq!(series.puzzle(5, 0).unwrap(), puzzles[0]);
+                assert_ne!(puzzles[0], puzzles[1]);
+                for puzzle in puzzles {
+                    assert_eq!(
+                        (puzzle.of_kind(), solutions(&puzzle)),
+                        (kind, 1),
+                        "{puzzle:?}"
+                    );
+                    let Puzzle::Variant(variant) = puzzle else {
+                        panic!("{kind} is a variant")
+                    };
+                    assert_eq!(format!("{variant:#}").parse(), Ok(variant));
                 }
             }
         }
@@ -139,13 +186,16 @@ mod tests {
 
     #[test]
     fn a_number_of_givens_is_met_exactly_or_refused() {
-        for kind in KINDS {
-            let blank = kind.blank("6").unwrap();
-            let puzzle = variant(&blank, Some(Clues::Givens(15)), 1, 0).unwrap();
-            assert_eq!((puzzle.givens().filled(), solutions(&puzzle)), (15, 1));
+        let series = |kind, givens| Series {
+            size: Some(4),
+            clues: Some(Clues::Givens(givens)),
+            ..Series::new(kind)
+        };
+        for &kind in &Kind::ALL[1..] {
+            let puzzle = series(kind, 9).puzzle(1, 0).unwrap();
+            assert_eq!((puzzle.givens().filled(), solutions(&puzzle)), (9, 1));
         }
-        let takuzu = "takuzu 6".parse().unwrap();
-        let refusal = variant(&takuzu, Some(Clues::Givens(1)), 1, 0);
+        let refusal = series(Kind::Takuzu, 1).puzzle(1, 0);
         assert!(matches!(refusal, Err(GenerateError::Unreached { .. })));
     }
 }

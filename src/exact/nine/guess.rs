@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::board::{Board, Cells};
 use super::lanes::{Boxes, across, down, is_zero, nine, three, total, without_least};
-use crate::exact::Order;
+use crate::exact::descent::Order;
 
 impl<S: Simd> Cells<S> {
     /// Ranks cells for a guess: the fewest candidates, and then the most unsolved peers.

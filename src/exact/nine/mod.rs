@@ -14,8 +14,9 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use self::board::{Board, Cells, Digits};
 use self::rules::Verdict;
+use super::cover;
+use super::descent::{Order, Run, Visitor, stop_if};
 use super::probes::{self, Engine};
-use super::{Order, Run, Visitor, cover, stop_if};
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Sudoku};
 
@@ -117,7 +118,7 @@ impl<'a> Nine<'a> {
             Run::Finished => Ok(()),
             Run::Abandoned => {
                 let sudoku = self.sudoku.with_givens(root);
-                cover::search(&sudoku, meter, &mut |grid| {
+                cover::search(&sudoku.into(), meter, &mut |grid| {
                     visit(&Board::solved(grid.cells()))
                 })
             }
@@ -251,7 +252,7 @@ mod tests {
             let probed = probes::smallest(&mut Nine::new(&sudoku), sudoku.givens(), meter);
             assert_eq!(
                 probed,
-                cover::smallest(&sudoku, meter),
+                crate::exact::relay::smallest(&sudoku.clone().into(), meter),
                 "{}",
                 sudoku.givens()
             );

@@ -5,7 +5,7 @@ use crate::formats::{Alphabet, Notation};
 use crate::puzzle::{Puzzle, variants};
 
 /// The most parts, between commas, that a game ID has.
-const MAX_PARTS: usize = 3;
+const MAX_PARTS: usize = 4;
 /// Far more than the largest variant needs.
 const MAX_TYPED_BYTES: usize = 1 << 20;
 
@@ -82,16 +82,20 @@ impl Typed {
         }
         match variants::read(&self.text)? {
             Err(_) if self.may_be_title => None,
-            read => Some(read.map_err(|error| Fault::new(self.line, 1, error))),
+            read => Some(
+                read.map(Puzzle::from)
+                    .map_err(|error| Fault::new(self.line, 1, error)),
+            ),
         }
     }
 }
 
 /// How the answers to a variant are written.
 pub(super) fn notation(puzzle: &Puzzle) -> Notation {
-    let board = puzzle.board();
+    let extent = puzzle.extent();
     // Digits that start from 0, as Takuzu's do, need an alphabet.
-    let alphabet = (board.lowest == 0).then(|| Alphabet::counting_from(b'0', board.digits.into()));
+    let alphabet =
+        (extent.lowest == 0).then(|| Alphabet::counting_from(b'0', extent.digits.into()));
     alphabet
         .flatten()
         .map_or(Notation::Numbers, Notation::Characters)

@@ -1,15 +1,14 @@
 //! The parts that the game IDs of Simon Tatham's puzzle collection have in common.
 
-use super::cages::neighbours;
-use super::text::number;
-use super::{Parsed, refuse};
+use super::error::{Parsed, refuse};
+use super::variant::{neighbours, number};
 
 /// What comes before the colon of an ID.
 pub(super) struct Parameters<'a> {
     /// The number, or the two numbers around an `x`.
     pub size: (&'a str, Option<&'a str>),
-    /// The letters after the size, without a difficulty.
-    pub flags: &'a str,
+    /// The letters after the size, without those that only guide the game's generator.
+    pub flags: String,
 }
 
 /// The parameters and the description, if `text` has the shape of an ID.
@@ -22,14 +21,29 @@ pub(super) fn split(text: &str) -> Option<(Parameters<'_>, &str)> {
     };
     let is_mark = |byte: u8| byte.is_ascii_alphanumeric() || b"_,".contains(&byte);
     let fits = !first.is_empty()
-        && flags.bytes().all(|byte| byte.is_ascii_lowercase())
+        && flags
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
         && !description.is_empty()
         && description.bytes().all(is_mark);
     let parameters = Parameters {
         size: (first, second),
-        flags: flags.split_once('d').map_or(flags, |(flags, _)| flags),
+        flags: rule_flags(flags),
     };
     fits.then_some((parameters, description))
+}
+
+/// Drops a difficulty (`d` and a letter), Solo's symmetries (`a`, `r2`, `m8`, `md2`) and Keen's `m`.
+fn rule_flags(flags: &str) -> String {
+    let (mut kept, mut marks) = (String::new(), marks(flags));
+    while let Some((mark, digits)) = marks.next() {
+        match mark {
+            'd' if digits.is_empty() => drop(marks.next()),
+            'd' | 'a' | 'r' | 'm' => {}
+            _ => kept.push(mark),
+        }
+    }
+    kept
 }
 
 /// The digits at the start of `text`, and the rest.

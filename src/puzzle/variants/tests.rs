@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::*;
+use super::import;
+use crate::puzzle::{Kind, Puzzle, Variant};
 
 const KILLER: &str = "killer 2x2; 3: r1c1 r1c2; 7: r1c3 r1c4; 5: r2c1 r3c1; 5: r2c2 r2c3; \
                       5: r2c4 r3c4; 5: r3c2 r3c3; 10: r4c1 r4c2 r4c3 r4c4";
@@ -15,6 +16,8 @@ const CALCUDOKU: &str = "calcudoku 3; 1-: r1c1 r1c2; 3/: r1c3 r2c3; 6x: r2c1 r3c
 const CALCUDOKU_ID: &str = "3:a_3aab_,s1d3m6a6";
 const TAKUZU: &str = "takuzu 6x4; 0...../...1../....../.....0";
 const TAKUZU_ID: &str = "6x4u:aIna";
+const JIGSAW: &str = "jigsaw 4; aaab/acbb/ccbd/cddd; 1.../..../..../...2";
+const JIGSAW_ID: &str = "4j:1n2,b_a_aaaba_a__a";
 
 fn parsed(text: &str) -> Variant {
     text.parse().unwrap()
@@ -35,6 +38,26 @@ fn every_form_gives_the_canonical_line() {
         (TAKUZU, TAKUZU),
         (TAKUZU_ID, TAKUZU),
         ("takuzu 6x4\n0 _ _ _ _ _\n...1..\n------\n.....0", TAKUZU),
+        (JIGSAW, JIGSAW),
+        (JIGSAW_ID, JIGSAW),
+        (
+            "Jigsaw 4\n1 1 1 2\n1 3 2 2\n3 3 2 4\n3 4 4 4\n1000000000000002",
+            JIGSAW,
+        ),
+        ("jigsaw 4; 1.../..../..../...2; xxxyxzyyzzywzwww", JIGSAW),
+        (
+            &JIGSAW_ID.replace("4j", "2x2xj"),
+            &JIGSAW.replace("4;", "4 diagonal;"),
+        ),
+        (
+            &KILLER_ID.replace("k:", "xdbk:"),
+            &KILLER.replace("2x2", "2x2 diagonal"),
+        ),
+        ("2x2r2dbx:1o", "diagonal 4; 1.../..../..../...."),
+        ("2md2x:1o", "diagonal 4; 1.../..../..../...."),
+        ("diagonal 3x2", "diagonal 3x2"),
+        ("windoku 9x9", "hyper 9"),
+        (&CALCUDOKU_ID.replace("3:", "3dxm:"), CALCUDOKU),
         ("6x6:zl", "takuzu 6x6 repeats"),
     ] {
         assert_eq!(parsed(text).to_string(), line, "{text}");
@@ -45,9 +68,10 @@ fn every_form_gives_the_canonical_line() {
 fn a_solo_id_without_cages_is_a_classic_puzzle() {
     for (id, grid) in [
         ("2x2:1_2d1a2f1", "12../..1./2.../...1"),
+        ("2:1o", "1.../..../..../...."),
         ("2x2:p", "..../..../..../...."),
     ] {
-        assert_eq!(read(id), Some(Ok(Puzzle::Sudoku(grid.parse().unwrap()))));
+        assert_eq!(import(id), Some(Ok(Puzzle::Sudoku(grid.parse().unwrap()))));
     }
 }
 
@@ -59,7 +83,7 @@ fn classic_lines_are_left_alone() {
         "killer",
         "4x4:1234:1",
     ] {
-        assert_eq!(read(text), None, "{text}");
+        assert_eq!(import(text), None, "{text}");
     }
 }
 
@@ -82,7 +106,12 @@ fn each_fault_is_named() {
         (KILLER_ID.replace("3a7", "3_1_7"), "r1c1 has 2 sums"),
         (KILLER_ID.replace(",aa", ",za"), "'z'"),
         (KILLER_ID.replace(":p", ":o"), "cover 15"),
-        (KILLER_ID.replace("k:", "xk:"), "diagonals"),
+        (KILLER_ID.replace("k:", "qk:"), "'q' is not a flag"),
+        (KILLER_ID.replace("k:", "jk:"), "then ,walls"),
+        (JIGSAW.replace("aaab", "aabb"), "r1c1 has 3 cells"),
+        ("jigsaw 4".into(), "needs a map"),
+        ("hyper 6".into(), "square windows"),
+        ("calcudoku 4 diagonal".into(), "cannot also be"),
         (FORUM.replace(":768:768", ":768"), "15 numbers"),
         (FORUM.replace(":768:768", ":768:1024"), "sums 3 and 4"),
         (FORUM.replace(":768:768", ":0:768"), "missing"),
@@ -128,6 +157,16 @@ fn the_checkers_catch_each_broken_rule() {
         (CALCUDOKU, "213/321/132", false),
         (CALCUDOKU, "123/221/322", false),
         (CALCUDOKU, "123/231/31.", false),
+        ("diagonal 4", "1234/3412/4321/2143", true),
+        ("diagonal 4", "1234/3412/2143/4321", false),
+        ("hyper 4", "1234/3412/4321/2143", true),
+        ("hyper 4", "1234/3412/2143/4321", false),
+        (
+            "jigsaw 4; aaaa/bbbb/ccdd/ccdd",
+            "1234/2143/3412/4321",
+            false,
+        ),
+        ("jigsaw 4; aaaa/bbbb/ccdd/ccdd", "1234/3412/2143/4321", true),
         // A grid holds Takuzu's 0 and 1 as 1 and 2.
         ("takuzu 4", "1122/2211/1212/2121", true),
         ("takuzu 4", "1122/2211/1122/2211", false),
@@ -155,6 +194,22 @@ fn plain_contradictions_are_explained() {
     assert_eq!(Puzzle::from(parsed(KILLER)).flaw(), None);
 }
 
+#[test]
+fn stored_columns_give_the_puzzle_back() {
+    let classic = Puzzle::Sudoku("12../..1./2.../...1".parse().unwrap());
+    let variants = [KILLER, CALCUDOKU, TAKUZU, JIGSAW, "hyper 16"].map(|text| parsed(text).into());
+    for puzzle in variants.into_iter().chain([classic]) {
+        let boxes = puzzle
+            .box_shape()
+            .map_or(String::new(), |shape| shape.to_string());
+        let (grid, rules) = (puzzle.grid_text(puzzle.givens()), puzzle.rules_text());
+        let stored = |kind, grid| Puzzle::from_stored(kind, &boxes, grid, &rules);
+        assert_eq!(stored(puzzle.kind(), &grid).as_ref(), Ok(&puzzle));
+        assert!(stored(Kind::Diagonal.name(), &grid).is_err());
+        assert!(stored(puzzle.kind(), &grid[1..]).is_err());
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3_000,
@@ -166,7 +221,7 @@ proptest! {
     #[test]
     fn damaged_text_is_refused_or_reads_back(
         text in prop::sample::select(vec![
-            KILLER, KILLER_ID, FORUM, CALCUDOKU, CALCUDOKU_ID, TAKUZU, TAKUZU_ID,
+            KILLER, KILLER_ID, FORUM, CALCUDOKU, CALCUDOKU_ID, TAKUZU, TAKUZU_ID, JIGSAW, JIGSAW_ID,
         ]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), "[0-9a-zA-Z_,:;./ #é-]{0,2}"), 1..3),
     ) {

@@ -1,0 +1,31 @@
+//! What is wrong with the text of a variant.
+
+use crate::puzzle::grid::GridError;
+use crate::puzzle::shape::ShapeError;
+
+/// What is wrong with the text of a variant.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct VariantError(pub(crate) String);
+
+pub(super) type Parsed<T> = Result<T, VariantError>;
+
+/// Returns a [`VariantError`] with this message.
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err($crate::puzzle::variants::error::VariantError(format!($($message)+)))
+    };
+}
+pub(in crate::puzzle) use refuse;
+
+impl From<ShapeError> for VariantError {
+    fn from(error: ShapeError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<GridError> for VariantError {
+    fn from(error: GridError) -> Self {
+        Self(error.to_string())
+    }
+}
