@@ -1,35 +1,41 @@
-//! `reproduce`: the paper's comparison, which is an ordinary experiment compiled in.
+//! `reproduce`: runs one of the published studies that are compiled in.
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Status;
 use super::input::NotationArgs;
 use super::run::RunningArgs;
-use crate::experiment::{Experiment, Overrides};
+use super::{Status, print};
+use crate::experiment::{Experiment, Overrides, Reproduction};
 use crate::formats::Input;
 use crate::solvers::Registry;
 
-const EXPERIMENT: &str = include_str!("../../experiments/reproduce.toml");
-const PUZZLES: &str = include_str!("../../experiments/puzzles/easy-34.txt");
-
-/// Repeat Perez and Marwala's comparison, and test each of its claims
+/// Repeat a published study, and test its figures and claims
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  sudoku-bench reproduce\n  \
+    sudoku-bench reproduce lewis-2007\n  \
     sudoku-bench reproduce --puzzles mine.txt --trials 100 --out results/mine")]
 pub(super) struct Args {
-    /// A file, folder or typed puzzle, or - for standard input [default: ten easy stand-ins]
+    /// One of the studies that --list shows
+    #[arg(default_value = Reproduction::DEFAULT.name(), value_parser = Reproduction::named)]
+    study: Reproduction,
+
+    /// List the studies
+    #[arg(long, exclusive = true)]
+    list: bool,
+
+    /// A file, folder or typed puzzle, or - for standard input [default: the study's]
     #[arg(long, value_name = "INPUT")]
     puzzles: Option<OsString>,
 
     #[command(flatten)]
     notation: NotationArgs,
 
-    /// Trials of each solver on each puzzle [default: 20, as in the paper]
+    /// Trials of each solver on each puzzle [default: the study's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     trials: Option<u32>,
 
-    /// The master seed [default: 1]
+    /// The master seed [default: the study's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
@@ -38,18 +44,26 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
+    if args.list {
+        let line = |study: &Reproduction| format!("{:22}{}\n", study.name(), study.title());
+        print(Reproduction::ALL.iter().map(line).collect::<String>())?;
+        return Ok(Status::Done);
+    }
     args.running.start_threads()?;
-    let stand_ins = || Input::Text {
-        name: "easy-34.txt".to_owned(),
-        text: PUZZLES.to_owned(),
-    };
-    let input = args.puzzles.map_or_else(stand_ins, Input::from_argument);
+    let study = args.study;
+    let input = args.puzzles.map(Input::from_argument).or(study.puzzles());
     let overrides = Overrides {
         seed: args.seed,
         trials: args.trials,
-        puzzles: Some((vec![input], args.notation.options())),
+        puzzles: input.map(|input| (vec![input], args.notation.options())),
     };
-    let experiment =
-        Experiment::parse(EXPERIMENT, Path::new("reproduce.toml"), overrides, registry)?;
-    args.running.execute(&experiment, "reproduce", None)
+    let is_default = study.name() == Reproduction::DEFAULT.name();
+    let name = if is_default {
+        "reproduce"
+    } else {
+        study.name()
+    };
+    let file = format!("{name}.toml");
+    let experiment = Experiment::parse(study.toml(), Path::new(&file), overrides, registry)?;
+    args.running.execute(&experiment, name, None)
 }

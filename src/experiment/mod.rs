@@ -3,9 +3,11 @@
 mod file;
 mod generated;
 mod runner;
+mod studies;
 
 pub(crate) use file::Overrides;
 pub(crate) use runner::Run;
+pub use studies::Reproduction;
 
 use crate::formats::NamedPuzzle;
 use crate::results::Design;

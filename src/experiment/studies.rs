@@ -1,0 +1,91 @@
+//! The published studies that are compiled in. Each is an ordinary experiment file.
+
+use crate::formats::Input;
+use crate::search::nearest;
+
+/// An experiment that repeats a published study, and needs no file to run.
+#[derive(Clone, Copy, Debug)]
+pub struct Reproduction {
+    name: &'static str,
+    toml: &'static str,
+    /// The name and text of its puzzle file, unless it generates its puzzles.
+    puzzles: Option<(&'static str, &'static str)>,
+}
+
+/// The study in `experiments/studies/NAME.toml`, with its puzzles from `NAME.csv` if it has one.
+#[allow(unused_macros)]
+macro_rules! study {
+    ($name:literal) => {
+        Reproduction {
+            name: $name,
+            toml: include_str!(concat!("../../experiments/studies/", $name, ".toml")),
+            puzzles: None,
+        }
+    };
+    ($name:literal, csv) => {
+        Reproduction {
+            puzzles: Some((
+                concat!($name, ".csv"),
+                include_str!(concat!("../../experiments/studies/", $name, ".csv")),
+            )),
+            ..study!($name)
+        }
+    };
+}
+
+/// There is no study of that name.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no study {name:?}; {advice}")]
+pub struct UnknownStudy {
+    name: String,
+    advice: String,
+}
+
+impl Reproduction {
+    /// Perez and Marwala's comparison, from which the bench grew.
+    pub const DEFAULT: Self = Self {
+        name: "perez-marwala-2008",
+        toml: include_str!("../../experiments/reproduce.toml"),
+        puzzles: Some((
+            "easy-34.txt",
+            include_str!("../../experiments/puzzles/easy-34.txt"),
+        )),
+    };
+
+    /// Every study: the default, and then the others by date.
+    pub const ALL: &[Self] = &[Self::DEFAULT];
+
+    /// The study with this name.
+    pub fn named(name: &str) -> Result<Self, UnknownStudy> {
+        let found = Self::ALL.iter().find(|study| study.name == name);
+        found.copied().ok_or_else(|| UnknownStudy {
+            name: name.to_owned(),
+            advice: nearest(name, &Self::ALL.iter().map(Self::name).collect::<Vec<_>>()),
+        })
+    }
+
+    /// Its authors and year, such as `lewis-2007`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The title of its experiment.
+    pub fn title(&self) -> String {
+        let file = self.toml.parse::<toml::Table>().unwrap_or_default();
+        let title = file.get("title").and_then(toml::Value::as_str);
+        title.unwrap_or(self.name).to_owned()
+    }
+
+    /// The text of its experiment file.
+    pub fn toml(&self) -> &'static str {
+        self.toml
+    }
+
+    /// What stands in for the puzzle file that the experiment names, if it names one.
+    pub fn puzzles(&self) -> Option<Input> {
+        self.puzzles.map(|(name, text)| Input::Text {
+            name: name.to_owned(),
+            text: text.to_owned(),
+        })
+    }
+}
