@@ -37,7 +37,7 @@ impl Solver for VectorGenetic {
             ("all", VectorForm::new),
             ("candidates", VectorForm::within_candidates),
         ];
-        Self {
+        let cga = Self {
             population: population::size(parameters, 50, 1),
             tournament: Tournament::configure(parameters),
             mutations: parameters.whole("mutations", 3, 0..=10_000, "Cells redrawn in each child"),
@@ -51,7 +51,12 @@ impl Solver for VectorGenetic {
                 &domains,
                 "Whether a cell draws from all digits, or those that the givens allow",
             ),
-        }
+        };
+        parameters.tune("population", 2.0..=500.0);
+        parameters.tune("mutations", 1.0..=6.0);
+        parameters.tune_options("replacement");
+        parameters.tune_options("domain");
+        cga
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

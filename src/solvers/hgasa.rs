@@ -24,7 +24,7 @@ impl Solver for Hybrid {
     const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
-        Self {
+        let hybrid = Self {
             population: population::size(parameters, 10, 1),
             threshold: parameters.whole(
                 "threshold",
@@ -57,7 +57,13 @@ impl Solver for Hybrid {
                 1..=MAX_COUNT,
                 "Generations without improvement before it starts afresh",
             ),
-        }
+        };
+        parameters.tune("population", 1.0..=100.0);
+        parameters.tune("threshold", 0.0..=10.0);
+        parameters.tune("chains", 0.0..=5.0);
+        parameters.tune("temperature", 0.0..=1.0);
+        parameters.tune("restart", 20.0..=2000.0);
+        hybrid
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

@@ -64,12 +64,10 @@ pub(super) struct Tournament(usize);
 
 impl Tournament {
     pub fn configure(parameters: &mut Parameters) -> Self {
-        Self(parameters.whole(
-            "tournament",
-            3,
-            1..=1000,
-            "Individuals that compete to be a parent",
-        ))
+        let help = "Individuals that compete to be a parent";
+        let size = parameters.whole("tournament", 3, 1..=1000, help);
+        parameters.tune("tournament", 1.0..=10.0);
+        Self(size)
     }
 
     #[inline]

@@ -36,7 +36,7 @@ impl Solver for Cultural {
             ("truncation", Replacement::Truncation),
             ("generational", Replacement::Generational),
         ];
-        Self {
+        let cga = Self {
             population: population::size(parameters, 100, 1),
             tournament: Tournament::configure(parameters),
             swap_rate: parameters.real(
@@ -61,7 +61,13 @@ impl Solver for Cultural {
                 &[("basic", false), ("learned", true)],
                 "Whether swaps also lean towards the digits that the elite hold",
             ),
-        }
+        };
+        parameters.tune("population", 2.0..=500.0);
+        parameters.tune("swap_rate", 0.01..=1.0);
+        parameters.tune("restart", 5.0..=1000.0);
+        parameters.tune_options("replacement");
+        parameters.tune_options("belief");
+        cga
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
