@@ -1,106 +1,16 @@
-//! What every registered solver must do, and golden trajectories that pin each revision.
+//! What every registered solver must do.
 
 use std::num::NonZeroU64;
 
-use sha2::{Digest, Sha256};
-
-use super::{Configured, Registry};
+use super::Registry;
+use super::golden::{BUDGET, EVALUATIONS, solvers, trajectory};
 use crate::budget::Budget;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
 use crate::search::testing::{EASY, pattern_puzzle, recount};
-use crate::search::{Logging, Outcome, Parameters, Shape, Solver, Stop, Trial};
-
-const EVALUATIONS: u64 = 3_000;
-const BUDGET: Budget = Budget::UNLIMITED.with_evaluations(EVALUATIONS);
-
-/// Settings that reach code which the defaults do not.
-const VARIATIONS: &[(&str, &[(&str, &str)])] = &[
-    (
-        "cga",
-        &[
-            ("belief", "learned"),
-            ("population", "10"),
-            ("restart", "5"),
-        ],
-    ),
-    (
-        "cga",
-        &[("replacement", "generational"), ("population", "1")],
-    ),
-    (
-        "cga-vector",
-        &[("replacement", "steady-state"), ("domain", "candidates")],
-    ),
-    (
-        "rpso",
-        &[("inertia", "1"), ("borrowing", "1"), ("repulsion", "3.5")],
-    ),
-    ("qsa", &[("chain_length", "50"), ("temperature", "0.5")]),
-    (
-        "hgasa",
-        &[
-            ("chains", "99"),
-            ("threshold", "20"),
-            ("patience", "3"),
-            ("chain_length", "20"),
-        ],
-    ),
-    ("hgasa", &[("chains", "0"), ("restart", "3")]),
-    (
-        "sa",
-        &[
-            ("chain_length", "10"),
-            ("patience", "2"),
-            ("propagate", "true"),
-        ],
-    ),
-    ("sqa", &[("chain_length", "10"), ("population", "2")]),
-    (
-        "bp",
-        &[
-            ("regime", "restless"),
-            ("round_length", "1"),
-            ("finish_steps", "0"),
-        ],
-    ),
-    ("aco", &[("greed", "0.9"), ("population", "1")]),
-    (
-        "tabu",
-        &[
-            ("round_length", "20"),
-            ("round_growth", "5"),
-            ("population", "2"),
-        ],
-    ),
-];
-
-fn solvers() -> Vec<Configured> {
-    let registry = Registry::standard();
-    let defaults = registry
-        .methods()
-        .iter()
-        .map(|method| (method.name(), &[][..]));
-    defaults
-        .chain(VARIATIONS.iter().copied())
-        .map(|(name, settings)| registry.configure(name, settings).unwrap())
-        .collect()
-}
+use crate::search::{Logging, Parameters, Shape, Solver, Stop, Trial};
 
 fn sudoku(text: &str) -> Sudoku {
     text.parse().unwrap()
-}
-
-/// Everything in an outcome that does not depend on the clock.
-fn trajectory(outcome: &Outcome) -> String {
-    let trace: Vec<_> = outcome
-        .trace
-        .iter()
-        .map(|point| (point.evaluations, point.iterations, point.best_fitness))
-        .collect();
-    format!(
-        "{:?} {} {} {} {trace:?}",
-        outcome.stop, outcome.grid, outcome.evaluations, outcome.iterations
-    )
 }
 
 #[test]
@@ -270,7 +180,12 @@ impl Solver for Rogue {
     fn configure(parameters: &mut Parameters) -> Self {
         Self(parameters.choice(
             "way",
-            &[("panics", 0), ("claims", 1), ("ignores-givens", 2)],
+            &[
+                ("panics", 0),
+                ("claims", 1),
+                ("ignores-givens", 2),
+                ("fails", 3),
+            ],
             "",
         ))
     }
@@ -279,6 +194,11 @@ impl Solver for Rogue {
         match self.0 {
             0 => panic!("on purpose"),
             1 => Err(Stop::Solved),
+            3 => Err(trial.fail(format!(
+                "seed {} of a {}",
+                trial.seed(),
+                trial.puzzle().kind()
+            ))),
             _ => trial
                 .evaluate(sudoku("1234/3412/2143/4321").givens().cells())
                 .map(drop),
@@ -291,6 +211,7 @@ fn a_solver_that_panics_or_cheats_gets_an_error_row() {
     for (way, fault) in [
         ("panics", "on purpose"),
         ("claims", "false solution"),
+        ("fails", "seed 1 of a sudoku"),
         ("ignores-givens", "false solution"),
     ] {
         let solver = Registry::standard()
@@ -325,50 +246,5 @@ fn a_population_that_cannot_fit_is_refused() {
             .unwrap_err()
             .to_string()
             .contains("lower its population")
-    );
-}
-
-/// A failure here means that stored results can no longer be repeated. If that is intended,
-/// raise the solver's revision and put the line that the failure shows in `golden.txt`.
-#[test]
-fn trajectories_match_their_revisions() {
-    let puzzles = [
-        sudoku(EASY),
-        pattern_puzzle(BoxShape::CLASSIC, 30, 1),
-        pattern_puzzle("3x4".parse().unwrap(), 45, 1),
-    ]
-    .map(Puzzle::from);
-    let (all, mut changed) = (solvers(), Vec::new());
-    for method in Registry::standard().methods() {
-        let mut hash = Sha256::new();
-        for solver in all
-            .iter()
-            .filter(|solver| solver.method().name() == method.name())
-        {
-            // A method that cannot count would run the others to the end.
-            for puzzle in puzzles
-                .iter()
-                .take(if solver.counts_evaluations() { 3 } else { 1 })
-            {
-                hash.update(trajectory(&solver.run(puzzle, 1, BUDGET, Logging::TRACES)));
-            }
-        }
-        let line = format!(
-            "{} {} {}",
-            method.name(),
-            method.revision(),
-            &format!("{:x}", hash.finalize())[..16]
-        );
-        if !include_str!("golden.txt")
-            .lines()
-            .any(|pinned| pinned == line)
-        {
-            changed.push(line);
-        }
-    }
-    assert!(
-        changed.is_empty(),
-        "not in golden.txt:\n{}",
-        changed.join("\n")
     );
 }

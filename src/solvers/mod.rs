@@ -19,6 +19,8 @@ mod stochastic;
 
 #[cfg(test)]
 mod conformance;
+#[cfg(test)]
+mod golden;
 
 pub use configured::{Configured, Unfit};
 pub use method::{Description, Method};

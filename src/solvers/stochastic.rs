@@ -78,11 +78,9 @@ fn run_in<S: Shape>(shape: S, search: &impl Search, sudoku: Sudoku, start: Start
     if trial.free_cells() == 0 {
         return trial.finish(Stop::Finished);
     }
-    match catch_unwind(AssertUnwindSafe(|| search.search(&mut trial))) {
-        Ok(ended) => trial.finish(ended.err().unwrap_or(Stop::Finished)),
-        Err(panic) => Outcome {
-            fault: Some(describe(&*panic)),
-            ..trial.finish(Stop::Error)
-        },
-    }
+    let stop = match catch_unwind(AssertUnwindSafe(|| search.search(&mut trial))) {
+        Ok(ended) => ended.err().unwrap_or(Stop::Finished),
+        Err(panic) => trial.fail(describe(&*panic)),
+    };
+    trial.finish(stop)
 }

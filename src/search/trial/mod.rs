@@ -9,7 +9,7 @@ use super::{
     Chance, Logging, Observation, Outcome, Sample, Shape, State, Stop, Swap, TracePoint, fitness,
 };
 use crate::budget::Meter;
-use crate::puzzle::Sudoku;
+use crate::puzzle::{Puzzle, Sudoku};
 use crate::rng::Rng;
 
 /// The puzzle, the random generator, the budget and the log of one run.
@@ -18,7 +18,9 @@ use crate::rng::Rng;
 /// scoring method returns `Err` when the puzzle is solved or the budget is spent; pass it on.
 pub struct Trial<S: Shape> {
     shape: S,
-    sudoku: Sudoku,
+    puzzle: Puzzle,
+    seed: u64,
+    fault: Option<String>,
     free_cells: usize,
     /// Made on first use: it is large on large grids, and many methods never swap.
     box_form: BoxForm,
@@ -55,7 +57,9 @@ impl<S: Shape> Trial<S> {
             iterations: 0,
             best: shape.copy(sudoku.givens().cells()),
             best_fitness: u32::MAX,
-            sudoku,
+            puzzle: sudoku.into(),
+            seed,
+            fault: None,
             started,
             logging,
             trace: Vec::new(),
@@ -78,12 +82,30 @@ impl<S: Shape> Trial<S> {
     /// and at least one cell is empty.
     #[inline]
     pub fn sudoku(&self) -> &Sudoku {
-        &self.sudoku
+        self.puzzle.as_sudoku().expect("the puzzle is classic")
+    }
+
+    /// The puzzle, of whatever kind.
+    #[inline]
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The seed of [`Trial::rng`], for a library that brings its own generator.
+    #[inline]
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Makes the trial an error with this message. Return the result: `Err(trial.fail("…"))`.
+    pub fn fail(&mut self, message: impl Into<String>) -> Stop {
+        self.fault.get_or_insert_with(|| message.into());
+        Stop::Error
     }
 
     /// A copy of the givens, to be filled in.
     pub fn givens(&self) -> S::Cells {
-        self.shape.copy(self.sudoku.givens().cells())
+        self.shape.copy(self.puzzle.givens().cells())
     }
 
     /// How many cells are empty.
@@ -184,7 +206,7 @@ impl<S: Shape> Trial<S> {
 
     fn make_box_form(&mut self) {
         if !self.box_form_is_made {
-            (self.box_form, self.box_form_is_made) = (BoxForm::new(&self.sudoku), true);
+            (self.box_form, self.box_form_is_made) = (BoxForm::new(self.sudoku()), true);
         }
     }
 
@@ -271,6 +293,11 @@ impl<S: Shape> Trial<S> {
 
     /// The record of the trial, with its times and the end of its trace still to be added.
     pub(crate) fn finish(mut self, stop: Stop) -> Outcome {
+        let stop = if self.fault.is_some() {
+            Stop::Error
+        } else {
+            stop
+        };
         if self.best_fitness == u32::MAX {
             // Nothing was scored, so the givens stand as the one candidate.
             let givens = self.givens();
@@ -283,7 +310,7 @@ impl<S: Shape> Trial<S> {
             } else {
                 stop
             },
-            grid: self.sudoku.givens().with_cells(self.best.as_ref()),
+            grid: self.puzzle.givens().with_cells(self.best.as_ref()),
             best_fitness: self.best_fitness,
             evaluations: self.meter.used(),
             iterations: self.iterations,
@@ -291,7 +318,7 @@ impl<S: Shape> Trial<S> {
             cpu_seconds: 0.0,
             trace: self.trace,
             samples: self.samples,
-            fault: None,
+            fault: self.fault,
         }
     }
 }
