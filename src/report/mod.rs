@@ -9,6 +9,7 @@ mod table;
 mod tables;
 mod unit;
 mod verdict;
+mod wrap;
 
 use std::path::PathBuf;
 
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 
 use figures::Figure;
 pub(crate) use ioh::export_ioh;
+pub(crate) use table::Screen;
 use table::Table;
 pub(crate) use unit::{Unit, counted};
 use verdict::Verdict;
@@ -65,7 +67,7 @@ impl Report {
         let leads = analysis.leads(&comparisons);
         let shown = figures::Shown::new(&analysis, &choices.puzzles)?;
         let convergence = Convergence::gather(&results, &shown.settings, &shown.puzzles)?;
-        let report = Self {
+        let mut report = Self {
             verdict: verdict::verdict(&analysis, &leads),
             warnings: verdict::warnings(&analysis, &convergence),
             ranking: tables::ranking(&analysis),
@@ -81,6 +83,13 @@ impl Report {
             Some(tables::puzzles(&analysis)),
         ];
         let details: Vec<_> = details.into_iter().flatten().collect();
+
+        let tables = [&report.ranking]
+            .into_iter()
+            .chain(&report.paper)
+            .chain(&details);
+        let lacking = tables.filter_map(Table::latex_warning).next();
+        report.warnings.extend(lacking);
 
         let figures = figures::all(&analysis, &shown, &convergence, friedman.as_ref())?;
 
@@ -119,22 +128,15 @@ impl Report {
     }
 
     /// The findings, for a terminal.
-    pub fn text(&self) -> String {
-        let wrap = |text: &str| textwrap::fill(text, 100) + "\n";
-        let table = |table: &Table| {
-            format!(
-                "{}\n\n{}\n{}\n",
-                table.title,
-                table.plain(MAX_PRINTED_ROWS),
-                wrap(&table.note)
-            )
-        };
+    pub fn text(&self, screen: Screen) -> String {
+        let wrap = |text: &str| screen.wrap(text);
+        let table = |table: &Table| table.terminal(MAX_PRINTED_ROWS, screen);
         let verdict = wrap(&self.verdict.headline) + &wrap(&self.verdict.detail);
         if self.paper.is_empty() {
             return table(&self.ranking) + &verdict;
         }
         let caveats = paper::CAVEATS
-            .map(|caveat| format!("- {caveat}\n"))
+            .map(|caveat| wrap(&format!("- {caveat}")))
             .concat();
         format!(
             "{}Read these with care:\n{caveats}\n{verdict}",

@@ -2,6 +2,7 @@
 
 mod export;
 pub(super) mod report;
+mod screen;
 
 use super::Status;
 use crate::solvers::Registry;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::screen::screen;
 use crate::cli::{Status, note, print, while_showing};
 use crate::report::{Choices, Report};
 use crate::results::{Cost, Folder};
@@ -37,7 +38,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 /// Writes the report and prints its findings.
 pub(in crate::cli) fn write(folder: &Folder, choices: &Choices) -> anyhow::Result<()> {
     let (report, page) = while_showing("Writing the report", || Report::write(folder, choices))?;
-    print(report.text())?;
+    print(report.text(screen()))?;
     for warning in &report.warnings {
         note(format_args!("warning: {warning}"));
     }
