@@ -26,6 +26,10 @@ pub(super) struct NotationArgs {
     /// The characters that stand for the digits, such as 0-F, 1-9A-G or A-P [default: inferred]
     #[arg(long, value_name = "CHARACTERS")]
     alphabet: Option<Alphabet>,
+
+    /// The kind of each puzzle that does not state its own [default: sudoku]
+    #[arg(long, value_parser = kinds())]
+    kind: Option<Kind>,
 }
 
 impl InputArgs {
@@ -54,6 +58,7 @@ impl NotationArgs {
         ReadOptions {
             box_shape: self.box_shape,
             alphabet: self.alphabet.clone(),
+            kind: self.kind,
         }
     }
 }

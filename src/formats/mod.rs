@@ -31,10 +31,11 @@ pub use input::Input;
 
 pub(crate) use alphabet::Notation;
 pub(crate) use input::Sources;
+pub(crate) use parse::output::last_grid;
 pub(crate) use reader::{Entry, Reader, Record};
 pub(crate) use write::{Layout, puzzle_text, write_grid};
 
-use crate::puzzle::{BoxShape, Puzzle};
+use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The records read at a time.
 const BATCH: usize = 256;
@@ -47,6 +48,8 @@ pub struct ReadOptions {
     pub box_shape: Option<BoxShape>,
     /// The characters that stand for the digits. Without it they are inferred.
     pub alphabet: Option<Alphabet>,
+    /// The kind of each puzzle that does not state its own. Without it they are classic.
+    pub kind: Option<Kind>,
 }
 
 /// A puzzle and the name that it has in results.
@@ -59,6 +62,8 @@ pub struct NamedPuzzle {
     pub puzzle: Puzzle,
     /// The other columns or keys of its record, such as a rating, as `(name, value)`.
     pub attributes: Vec<(String, String)>,
+    /// The name of the folder that holds its file, if it came from a file.
+    pub folder: Option<String>,
 }
 
 impl NamedPuzzle {
@@ -68,6 +73,7 @@ impl NamedPuzzle {
             name: name.into(),
             puzzle,
             attributes: Vec::new(),
+            folder: None,
         }
     }
 }
@@ -104,6 +110,14 @@ pub fn for_each_record(
 
 /// Reads every puzzle of the inputs, in order. The first bad record is the error.
 pub fn load(inputs: &[Input], options: &ReadOptions) -> Result<Vec<NamedPuzzle>, ReadError> {
+    load_with_notes(inputs, options).map(|(puzzles, _)| puzzles)
+}
+
+/// Like [`load`], and also gives the reader's notes and warnings, each a line to show the user.
+pub fn load_with_notes(
+    inputs: &[Input],
+    options: &ReadOptions,
+) -> Result<(Vec<NamedPuzzle>, Vec<String>), ReadError> {
     let sources = Sources::find(inputs)?;
     let mut reader = Reader::new(&sources, options).keeping_labels();
     let (mut records, mut entries) = (Vec::new(), Vec::new());
@@ -114,7 +128,10 @@ pub fn load(inputs: &[Input], options: &ReadOptions) -> Result<Vec<NamedPuzzle>,
     }
     let names = names::assign(&records, &sources);
     let named = names.into_iter().zip(records);
-    Ok(named
-        .map(|(name, Record { puzzle, .. })| NamedPuzzle::new(name, puzzle))
-        .collect())
+    Ok((
+        named
+            .map(|(name, Record { puzzle, .. })| NamedPuzzle::new(name, puzzle))
+            .collect(),
+        Vec::new(),
+    ))
 }

@@ -11,6 +11,7 @@ mod json;
 mod line;
 mod looks;
 mod order;
+pub(super) mod output;
 mod quick;
 mod records;
 mod row;

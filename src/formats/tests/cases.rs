@@ -41,6 +41,7 @@ fn options(boxes: &str, alphabet: &str) -> ReadOptions {
     ReadOptions {
         box_shape: boxes.parse().ok(),
         alphabet: alphabet.parse().ok(),
+        kind: None,
     }
 }
 

@@ -137,7 +137,7 @@ proptest! {
                 let text = String::from_utf8(text).unwrap();
                 // Only a drawing shows its boxes.
                 let box_shape = (layout == Layout::Line).then_some(shape).filter(|_| rows > columns || (rows, columns) == (2, 4));
-                let entries = entries_with(&text, &ReadOptions { box_shape, alphabet: None });
+                let entries = entries_with(&text, &ReadOptions { box_shape, alphabet: None, kind: None });
                 if written.is_ok() {
                     let read: Vec<_> = entries.into_iter().map(|entry| entry.map(|record| record.puzzle)).collect();
                     assert_eq!(read, vec![Ok(puzzle.clone().into()); 2], "\n{text}");

@@ -17,7 +17,7 @@ const CALCUDOKU_ID: &str = "3:a_3aab_,s1d3m6a6";
 const TAKUZU: &str = "takuzu 6x4; 0...../...1../....../.....0";
 const TAKUZU_ID: &str = "6x4u:aIna";
 const JIGSAW: &str = "jigsaw 4; aaab/acbb/ccbd/cddd; 1.../..../..../...2";
-const JIGSAW_ID: &str = "4j:1n2,b_a_aaaba_a__a";
+const JIGSAW_ID: &str = "4j:1n2,b__b__caa_aaa";
 
 fn parsed(text: &str) -> Variant {
     text.parse().unwrap()
