@@ -16,4 +16,17 @@ tuned=$(cost "${best[@]:1}")
 untuned=$(cost --set temperature=1.05 --set cooling=0.75 --set patience=10)
 echo "mean cost: $tuned tuned, $untuned untuned"
 ((${tuned%.*} < ${untuned%.*}))
+
+# With capping and a limit on the total time, in seconds and then in evaluations.
+capped() {
+    printf '#!/bin/sh\nexec "$SUDOKU_BENCH" irace "$@" --solver sa --time --cost %s\n' "$1" >target-runner
+    sed -i '/^maxExperiments/d' scenario.txt
+    Rscript -e 'irace::irace.cmdline(commandArgs(TRUE))' --capping 1 "${@:2}" >irace.log 2>&1 ||
+        { tail -20 irace.log; exit 1; }
+    echo "capped by $1, irace chose: $(grep -A1 '^# Best configurations as commandlines' irace.log | tail -1)"
+}
+echo 'boundMax = 1' >>scenario.txt
+capped seconds --max-time 20 --bound-digits 3
+sed -i 's/^boundMax.*/boundMax = 200000/' scenario.txt
+capped evaluations --max-time 60000000
 echo ok

@@ -61,8 +61,12 @@ await is_idle
 
 experiment=$root/experiments/temperature.toml
 out="$scratch/100% of \$it's results"
-"$root/experiments/slurm.sh" "$experiment" 4 "$out" --cpus-per-task=1 | tail -1
+# The merge would fail if it took the user's dependency for its own, or ran once for each task.
+first=$(sbatch --parsable --output=/dev/null --wrap "sleep 2")
+"$root/experiments/slurm.sh" "$experiment" 4 "$out" --exclusive --array=1-4%2 -d "afterok:$first" | tail -1
+[[ $(squeue --noheader --array --name=sudoku-bench-merge --format=%K) == N/A ]]
 await is_drained
+grep -q '"threads": 2' "$out/shards/1/manifest.json"
 [[ -s $out/report/index.html ]] || { tail "$out"/logs/*; exit 1; }
 
 "$SUDOKU_BENCH" run "$experiment" --out "$scratch/plain" --no-report

@@ -12,7 +12,9 @@ bench=${SUDOKU_BENCH:-sudoku-bench}
 # Slurm runs a copy of this script, with the job's role as its first argument.
 case ${1:-} in
 --as-task)
-    exec "$bench" run --shard "$SLURM_ARRAY_TASK_ID/$3" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+    # The first variable is set only with --cpus-per-task; --exclusive sets only the second.
+    threads=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
+    exec "$bench" run --shard "$SLURM_ARRAY_TASK_ID/$3" --threads "$threads" \
         --out "$4/shards/$SLURM_ARRAY_TASK_ID" "$2"
     ;;
 --as-merge)
@@ -30,13 +32,27 @@ absolute() { [[ $1 == /* ]] && printf '%s' "$1" || printf '%s/%s' "$PWD" "$1"; }
 file=$(absolute "$1") shards=$2 out=$(absolute "$3")
 shift 3
 
+# The merge is one job that waits for the array alone. sbatch takes any unambiguous prefix.
+merge_options=() skip=
+for option; do
+    if [[ -n $skip ]]; then
+        skip=
+        continue
+    fi
+    case $option in
+    --ar*=* | --dep*=* | -[ad]?*) ;;
+    --ar* | --dep* | -[ad]) skip=yes ;;
+    *) merge_options+=("$option") ;;
+    esac
+done
+
 # A mistake in the file should show here, not after a wait in the queue.
 "$bench" run --dry-run --shard "1/$shards" --out "$out/shards/1" "$file"
 mkdir -p "$out/logs"
 logs=${out//%/%%}/logs
 array=$(sbatch --parsable --job-name=sudoku-bench --array="1-$shards" --output="$logs/shard-%a.log" \
     "$@" "$0" --as-task "$file" "$shards" "$out")
-merge=$(sbatch --parsable --job-name=sudoku-bench-merge --output="$logs/merge.log" \
+merge=$(env -u SBATCH_ARRAY_INX sbatch --parsable --job-name=sudoku-bench-merge --output="$logs/merge.log" \
     --dependency="afterok:${array%%;*}" --kill-on-invalid-dep=yes \
-    "$@" "$0" --as-merge "$file" "$shards" "$out")
+    ${merge_options[@]+"${merge_options[@]}"} "$0" --as-merge "$file" "$shards" "$out")
 echo "Submitted array ${array%%;*} and merge ${merge%%;*}; the report will be $out/report/index.html"

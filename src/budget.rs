@@ -1,5 +1,7 @@
 //! Limits on a search, and the meter that enforces them.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -55,6 +57,22 @@ pub enum Exhausted {
     Seconds,
 }
 
+/// A request to stop, which any thread can make. Its clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Asks whatever watches this to stop soon.
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether that has been asked.
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 /// Counts a search's evaluations against a [`Budget`].
 #[derive(Clone, Debug)]
 pub struct Meter {
@@ -70,7 +88,8 @@ pub struct Meter {
 /// Reading the time costs several moves, so the readings are spaced to suit the search's pace.
 #[derive(Clone, Debug)]
 struct Clock {
-    deadline: Instant,
+    deadline: Option<Instant>,
+    cancel: Option<Cancel>,
     last_read: Instant,
     stride: u64,
 }
@@ -88,10 +107,15 @@ impl Clock {
         };
         self.stride = stride.clamp(1, Self::MAX_STRIDE);
         self.last_read = now;
-        if now < self.deadline {
-            Ok(())
-        } else {
+        self.check(now)
+    }
+
+    fn check(&self, now: Instant) -> Result<(), Exhausted> {
+        let is_cancelled = self.cancel.as_ref().is_some_and(Cancel::is_requested);
+        if is_cancelled || self.deadline.is_some_and(|deadline| now >= deadline) {
             Err(Exhausted::Seconds)
+        } else {
+            Ok(())
         }
     }
 }
@@ -105,7 +129,8 @@ impl Meter {
             let now = Instant::now();
             let deadline = now.checked_add(Duration::try_from_secs_f64(seconds.max(0.0)).ok()?)?;
             Some(Clock {
-                deadline,
+                deadline: Some(deadline),
+                cancel: None,
                 last_read: now,
                 stride: 1,
             })
@@ -123,6 +148,21 @@ impl Meter {
             clock,
             cpu_elsewhere: Duration::ZERO,
         }
+    }
+
+    /// The same meter, whose time is also up once `cancel` is requested.
+    pub(crate) fn watching(mut self, cancel: &Cancel, now: Instant) -> Self {
+        /// With no deadline to keep, the shortest searches need never read the clock.
+        const FIRST_STRIDE: u64 = 32;
+        let clock = self.clock.get_or_insert(Clock {
+            deadline: None,
+            cancel: None,
+            last_read: now,
+            stride: FIRST_STRIDE,
+        });
+        clock.cancel = Some(cancel.clone());
+        self.checkpoint = self.checkpoint.min(clock.stride);
+        self
     }
 
     /// A meter that counts and never runs out.
@@ -196,16 +236,15 @@ impl Meter {
 
     /// The time until the deadline, if there is one.
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        let clock = self.clock.as_ref()?;
-        Some(clock.deadline.saturating_duration_since(Instant::now()))
+        let deadline = self.clock.as_ref()?.deadline?;
+        Some(deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Reads the clock now, for work that is slow between evaluations.
     pub(crate) fn check_clock(&self) -> Result<(), Exhausted> {
-        match self.time_left() {
-            Some(Duration::ZERO) => Err(Exhausted::Seconds),
-            _ => Ok(()),
-        }
+        self.clock
+            .as_ref()
+            .map_or(Ok(()), |clock| clock.check(Instant::now()))
     }
 }
 
@@ -240,6 +279,15 @@ mod tests {
         assert_eq!(meter.within(100, spend), Ok(Some(())));
         assert_eq!(meter.within(100, spend), Err(Exhausted::Evaluations));
         assert_eq!(meter.used(), 150);
+    }
+
+    #[test]
+    fn a_cancelled_search_stops_within_a_stride() {
+        let cancel = Cancel::default();
+        let mut meter = Meter::unlimited().watching(&cancel, Instant::now());
+        assert!((0..100_000).all(|_| meter.tick().is_ok()) && meter.time_left().is_none());
+        cancel.request();
+        assert!((0..=Clock::MAX_STRIDE).any(|_| meter.tick().is_err()));
     }
 
     #[test]

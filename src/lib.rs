@@ -6,9 +6,11 @@
 //! | Run one seeded trial of any method | [`solvers::Registry`] |
 //! | Read puzzles | [`formats::load`] |
 //! | Solve, count or generate exactly | [`exact`] |
+//! | Run an experiment | [`experiment`] |
+//! | Open its results | [`results::Results`] |
 //!
-//! Experiments, statistics and reports are reached through the commands and the files that they
-//! write, which the manual in `docs/` describes.
+//! The features `cli`, `report` and `ilp` are on by default. Without them the library still runs
+//! experiments, and builds sooner.
 //!
 //! ```
 //! use sudoku_bench::budget::{Budget, Meter};
@@ -46,12 +48,15 @@ pub mod search;
 
 pub mod solvers;
 
-mod results;
+pub mod results;
 
-mod experiment;
+pub mod experiment;
 
+#[cfg(feature = "report")]
 mod analysis;
 
+#[cfg(feature = "report")]
 mod report;
 
+#[cfg(feature = "cli")]
 pub mod cli;

@@ -15,6 +15,7 @@ use crate::solvers::Registry;
 
 /// A failure costs this many budgets, as in the usual PAR10 score.
 const PENALTY: f64 = 10.0;
+const LEAST_TIME: f64 = 1e-9;
 const DEFAULT_EVALUATIONS: u64 = 500_000;
 
 /// Run one trial for the irace tuner and print its cost
@@ -52,6 +53,11 @@ pub(super) struct Args {
     /// What to minimise
     #[arg(long, default_value = "evaluations")]
     cost: Cost,
+
+    /// Print the time after the cost, as irace's capping and maxTime need. It is in CPU seconds,
+    /// or in the unit of the bound if there is one
+    #[arg(long)]
+    time: bool,
 
     #[command(flatten)]
     limits: LimitArgs,
@@ -99,7 +105,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         &[Input::from_argument(&args.instance)],
         &args.notation.options(),
     )?;
-    let mut total = 0.0;
+    let (mut total, mut time) = (0.0, 0.0);
     for named in &puzzles {
         solver
             .check(&named.puzzle)
@@ -116,10 +122,23 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
                             / named.puzzle.givens().cells().len() as f64)
             }
         };
+        time += match (args.bound, args.cost) {
+            (Some(_), Cost::Evaluations) => outcome.evaluations as f64,
+            _ => outcome.cpu_seconds,
+        };
         outcome
             .fault
             .inspect(|fault| note(format_args!("warning: {} failed: {fault}", args.solver)));
     }
-    print(format!("{}\n", total / puzzles.len() as f64))?;
+    let [cost, time] = [total, time].map(|sum| sum / puzzles.len() as f64);
+    // irace refuses a time of 0, and one that overruns its bound.
+    let time = time
+        .max(LEAST_TIME)
+        .min(args.bound.unwrap_or(f64::INFINITY));
+    print(if args.time {
+        format!("{cost} {time}\n")
+    } else {
+        format!("{cost}\n")
+    })?;
     Ok(Status::Done)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::results::report;
 use crate::report::Choices;
-use crate::results::merge;
+use crate::results::{Folder, merge};
 
 /// Join the shards of an experiment, then write its report
 #[derive(clap::Args)]
@@ -19,15 +19,19 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
+    /// Discard other results that the folder holds; your own files in it are kept
+    #[arg(long)]
+    fresh: bool,
+
     /// Store the trials but write no report
     #[arg(long)]
     no_report: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let folder = merge(&args.shards, &args.out)?;
+    merge(&args.shards, &args.out, args.fresh)?;
     if !args.no_report {
-        report::write(&folder, &Choices::default())?;
+        report::write(&Folder::open(&args.out)?, &Choices::default())?;
     }
     Ok(Status::Done)
 }

@@ -5,6 +5,7 @@ mod completions;
 mod count;
 mod generate;
 mod input;
+mod interrupt;
 mod irace;
 mod limits;
 mod merge;
@@ -65,7 +66,7 @@ enum Status {
     Unsolved = 1,
     /// Bad input or usage, or a failed write.
     Failed = 2,
-    Interrupted = 130,
+    Interrupted = interrupt::STATUS as isize,
 }
 
 /// Runs the command named by the process's arguments, with these solvers to choose from.
@@ -81,12 +82,7 @@ enum Status {
 /// ```
 pub fn main(registry: &Registry) -> ExitCode {
     let command = Cli::parse_from(input::arguments()).command;
-    // Stored results are sound at every moment, so there is nothing to wait for. Without the
-    // handler Ctrl-C still ends the process, so a failure to set it does no harm.
-    let _ = ctrlc::set_handler(|| {
-        run::interrupted();
-        std::process::exit(Status::Interrupted as i32);
-    });
+    interrupt::handle();
     let status = match dispatch(command, registry) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
@@ -122,15 +118,19 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Does slow work, with a spinner and this message if there is a terminal to show them.
-fn while_showing<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+/// A spinner with this message, if there is a terminal to show it. Dropping it clears it.
+fn spinner(message: &'static str) -> indicatif::ProgressBar {
     let spinner = indicatif::ProgressBar::new_spinner().with_message(message);
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(std::time::Duration::from_millis(100));
     }
-    let done = work();
-    spinner.finish_and_clear();
-    done
+    spinner.with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Does slow work under a spinner.
+fn while_showing<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let _spinner = spinner(message);
+    work()
 }
 
 /// Writes to standard output. Unlike `print!`, it does not panic when that is closed or full.

@@ -1,12 +1,11 @@
 //! `reproduce`: runs one of the published studies that are compiled in.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use super::input::NotationArgs;
 use super::run::RunningArgs;
 use super::{Status, print};
-use crate::experiment::{Experiment, Overrides, Reproduction};
+use crate::experiment::Reproduction;
 use crate::formats::Input;
 use crate::solvers::Registry;
 
@@ -45,25 +44,19 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     if args.list {
-        let line = |study: &Reproduction| format!("{:22}{}\n", study.name(), study.title());
+        let line = |study: &Reproduction| {
+            let title = study.specification().title.unwrap_or_default();
+            format!("{:22}{title}\n", study.name())
+        };
         print(Reproduction::ALL.iter().map(line).collect::<String>())?;
         return Ok(Status::Done);
     }
-    args.running.start_threads()?;
-    let study = args.study;
-    let input = args.puzzles.map(Input::from_argument).or(study.puzzles());
-    let overrides = Overrides {
-        seed: args.seed,
-        trials: args.trials,
-        puzzles: input.map(|input| (vec![input], args.notation.options())),
-    };
-    let is_default = study.name() == Reproduction::DEFAULT.name();
-    let name = if is_default {
-        "reproduce"
-    } else {
-        study.name()
-    };
-    let file = format!("{name}.toml");
-    let experiment = Experiment::parse(study.toml(), Path::new(&file), overrides, registry)?;
-    args.running.execute(&experiment, name, None)
+    let mut specification = args.study.specification();
+    specification.seed = args.seed.or(specification.seed);
+    specification.trials = args.trials.or(specification.trials);
+    if let Some(puzzles) = args.puzzles {
+        specification.replace_puzzles(vec![Input::from_argument(puzzles)], args.notation.options());
+        specification.generate.clear();
+    }
+    args.running.execute(&specification, registry)
 }

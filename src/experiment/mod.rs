@@ -1,22 +1,44 @@
-//! From an experiment file to a results folder.
+//! From a description of an experiment to its stored results.
+//!
+//! ```
+//! use std::path::Path;
+//!
+//! use sudoku_bench::experiment::{Experiment, RunOptions, Specification};
+//! use sudoku_bench::results::Results;
+//! use sudoku_bench::solvers::Registry;
+//!
+//! let text = "
+//!     trials = 5
+//!     generate = { givens = 40, count = 2 }
+//!     budget = { evaluations = 500_000 }
+//!     solver = { name = 'sa', temperature = [0.3, 0.4] }";
+//! let specification = Specification::from_toml(text, Path::new("sweep.toml"))?;
+//! let experiment = Experiment::new(&specification, &Registry::standard())?;
+//!
+//! let out = tempfile::tempdir()?;
+//! experiment.run(out.path(), &RunOptions::default(), |_| ())?;
+//! assert_eq!(Results::open(&out)?.trials().len(), 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod file;
+mod checked;
+mod fault;
 mod generated;
+mod preview;
+mod puzzles;
 mod runner;
+mod schedule;
+mod specification;
 mod studies;
+mod sweep;
+mod timing;
+mod toml_reader;
 
-pub(crate) use file::Overrides;
-pub(crate) use runner::Run;
-pub use studies::Reproduction;
-
-use crate::formats::NamedPuzzle;
-use crate::results::Design;
-use crate::solvers::Configured;
-
-/// An experiment that has been read and checked, and can be run.
-pub(crate) struct Experiment {
-    pub design: Design,
-    /// One for each of the design's settings.
-    solvers: Vec<Configured>,
-    pub puzzles: Vec<NamedPuzzle>,
-}
+pub use checked::Experiment;
+pub use fault::ExperimentError;
+pub use generated::Generate;
+pub use preview::Preview;
+pub use runner::{Progress, RunError, RunOptions};
+pub use specification::Specification;
+pub use studies::{Reproduction, UnknownStudy};
+pub use sweep::{Sweep, Value};

@@ -1,169 +1,217 @@
 //! Running the trials that a results folder lacks.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::Experiment;
+use super::checked::Experiment;
+use super::schedule::Schedule;
+use super::timing::Stopwatch;
+use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
-use crate::model;
 use crate::results::{
-    Contents, Folder, Machine, PuzzleRecord, Rows, Seeds, Shard, StoreError, TrialId, Writer,
+    Contents, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
 };
+use crate::search::Stop;
+use crate::solvers::Program;
 
-/// An experiment with its ground truth.
-pub(crate) struct Run<'a> {
-    experiment: &'a Experiment,
-    contents: Contents,
+const MAX_THREADS: usize = 1024;
+/// The exact searches recurse once for each cell of a large grid.
+const STACK_BYTES: usize = 8 << 20;
+
+/// How to run an experiment. None of this changes a trial's row, apart from its times.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// How many trials run at once. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The share of the trials to run, if not all.
+    pub shard: Option<Shard>,
+    /// Whether to discard the trials that the folder holds.
+    pub fresh: bool,
+    /// Lets another thread stop the run.
+    pub cancel: Cancel,
 }
 
-/// An experiment refuses a puzzle that no solver could solve.
+/// How far a run has come, in trials.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Those that were stored before it began.
+    pub resumed: u64,
+    /// Those that are done, the resumed ones included.
+    pub done: u64,
+    /// Those that will be done in the end.
+    pub planned: u64,
+}
+
+/// Why a run did not finish.
 #[derive(Debug, thiserror::Error)]
-#[error("puzzle {name} has no solution{reason}; correct it or remove it")]
-pub(crate) struct Unsolvable {
-    name: String,
-    reason: String,
+#[non_exhaustive]
+pub enum RunError {
+    /// A puzzle has no solution, so no solver could succeed on it.
+    #[error("{0}; correct it or remove it")]
+    Unsolvable(String),
+    /// The results folder cannot be used.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// The system refused the threads.
+    #[error("cannot start that many threads ({0}); lower --threads")]
+    Threads(String),
+    /// [`RunOptions::cancel`] stopped it. The trials that had ended are stored.
+    #[error("the run was cancelled")]
+    Cancelled,
 }
 
-/// A run whose folder is open, with what is already there accounted for.
-pub(crate) struct OpenRun<'a> {
-    experiment: &'a Experiment,
-    writer: Writer,
-    machine: Machine,
+impl RunOptions {
+    pub(crate) fn pool_builder(&self) -> rayon::ThreadPoolBuilder {
+        let threads = self
+            .threads
+            .map_or(0, |threads| threads.get().min(MAX_THREADS));
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK_BYTES)
+    }
+
+    pub(super) fn pool(&self) -> Result<ThreadPool, RunError> {
+        self.pool_builder()
+            .build()
+            .map_err(|error| RunError::Threads(error.to_string()))
+    }
 }
 
-/// For each label whose solver misbehaved, how often, and one of the reasons.
-pub(crate) type Faults = BTreeMap<String, (u64, String)>;
+impl Experiment {
+    /// Runs the trials that the folder `out` lacks, on threads of its own, and stores each as it
+    /// ends. `progress` is called before the first and after each.
+    ///
+    /// It returns a warning for each setting that had trials end in an error.
+    pub fn run(
+        &self,
+        out: &Path,
+        options: &RunOptions,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<Vec<String>, RunError> {
+        let pool = options.pool()?;
+        let mut contents = pool.install(|| self.contents(out, options))?;
+        let settings = contents.manifest.experiment.settings.iter_mut();
+        let mut start_seconds = None;
+        for setting in settings.filter(|setting| setting.command.is_some()) {
+            setting.start_seconds = *start_seconds.get_or_insert_with(Program::start_seconds);
+        }
+        let machine = Machine::this_one(pool.current_num_threads());
+        let writer = Writer::open(out, contents, options.fresh, Some(&machine))?;
 
-impl<'a> Run<'a> {
-    /// Finds each puzzle's ground truth, on the threads of the current rayon pool, unless the
-    /// results in `earlier` have it already.
-    pub fn prepare(
-        experiment: &'a Experiment,
-        shard: Option<Shard>,
-        earlier: Option<&Path>,
-    ) -> Result<Self, Unsolvable> {
-        // What is wrong with that folder is reported when it is opened.
-        let earlier = earlier.and_then(|path| Contents::read(path).ok());
-        let record = |named: &NamedPuzzle| {
-            if let Some(stored) = earlier
-                .as_ref()
-                .and_then(|earlier| earlier.record_of(named))
-            {
-                return Ok(stored.clone());
+        let (design, records) = (&self.design, &writer.contents.puzzles);
+        let (resumed, planned) = (writer.stored.len, writer.plan.share());
+        let report = |done| {
+            progress(Progress {
+                resumed,
+                done,
+                planned,
+            })
+        };
+        let seeds: Vec<_> = records
+            .iter()
+            .map(|record| Seeds::new(design.seed, record))
+            .collect();
+        let schedule = Mutex::new(Schedule::new(&writer.plan, &writer.stored, design.seed));
+        let (done, faults) = (AtomicU64::new(resumed), Mutex::new(Faults::default()));
+        report(resumed);
+        let ends = pool.broadcast(|_| {
+            let mut stopwatch = Stopwatch::new(design.budget, design.log, &options.cancel);
+            let mut text = TrialText::default();
+            for id in std::iter::from_fn(|| locked(&schedule).next()) {
+                let (solver, record) = (
+                    &self.solvers[id.setting as usize],
+                    &records[id.puzzle as usize],
+                );
+                let seed = seeds[id.puzzle as usize].of(id.replicate);
+                let mut outcome = stopwatch
+                    .run(solver, record.puzzle(), seed)
+                    .ok_or(RunError::Cancelled)?;
+                if outcome.stop == Stop::Infeasible && record.is_known_to_have_a_solution() {
+                    outcome.stop = Stop::Error;
+                    outcome.fault =
+                        Some("it claimed that there is no solution, but there is one".to_owned());
+                }
+                writer.format(id, seed, &machine, &outcome, &mut text);
+                writer.append(id, &text)?;
+                if let Some(fault) = outcome.fault {
+                    locked(&faults).add(&design.settings[id.setting as usize].label, fault);
+                }
+                report(done.fetch_add(1, Ordering::Relaxed) + 1);
             }
-            match exact::ground_truth(&named.puzzle) {
-                Truth::NoSolution => Err(Unsolvable {
-                    name: named.name.clone(),
-                    reason: named
-                        .puzzle
-                        .flaw()
-                        .map(|flaw| format!(": {flaw}"))
-                        .unwrap_or_default(),
-                }),
-                truth => Ok(PuzzleRecord::new(named, &truth)),
+            Ok(())
+        });
+        ends.into_iter().collect::<Result<(), RunError>>()?;
+        writer.finish()?;
+        Ok(locked(&faults).warnings())
+    }
+
+    /// What the folder will say of the experiment. That takes each puzzle's ground truth, which
+    /// is searched for unless the folder has it already.
+    pub(super) fn contents(&self, out: &Path, options: &RunOptions) -> Result<Contents, RunError> {
+        // What is wrong with that folder is reported when it is opened.
+        let earlier = (!options.fresh).then(|| Contents::read(out).ok()).flatten();
+        let record = |named: &NamedPuzzle| {
+            let unknown = PuzzleRecord::new(named, &Truth::Unknown);
+            match earlier
+                .as_ref()
+                .and_then(|earlier| earlier.puzzle_named(&named.name))
+            {
+                Some(stored) if stored.content() == unknown.content() => {
+                    Ok(unknown.continuing(stored))
+                }
+                _ if options.cancel.is_requested() => Err(RunError::Cancelled),
+                _ => Ok(PuzzleRecord::new(named, &truth_of(named)?)),
             }
         };
         // In order, so that the error is always that of the first such puzzle.
-        let records: Vec<_> = experiment.puzzles.par_iter().map(record).collect();
+        let records: Vec<_> = self.puzzles.par_iter().map(record).collect();
         let puzzles = records.into_iter().collect::<Result<_, _>>()?;
-        Ok(Self {
-            experiment,
-            contents: Contents::new(experiment.design.clone(), shard, puzzles),
-        })
-    }
-
-    /// The trials that the folder at `path` already holds, after the checks that resuming makes.
-    /// Nothing is written.
-    pub fn already_done(&self, path: &Path) -> Result<u64, StoreError> {
-        self.contents.count_resumable(path)
-    }
-
-    pub fn open(mut self, folder: &Folder) -> Result<OpenRun<'a>, StoreError> {
-        let machine = Machine::this_one(rayon::current_num_threads());
-        self.contents.manifest.machines.push(machine.clone());
-        Ok(OpenRun {
-            experiment: self.experiment,
-            writer: Writer::open(folder, self.contents)?,
-            machine,
-        })
+        Ok(Contents::new(self.design.clone(), options.shard, puzzles))
     }
 }
 
-impl OpenRun<'_> {
-    /// The trials stored before this run.
-    pub fn done(&self) -> u64 {
-        self.writer.stored.len
+pub(super) fn truth_of(NamedPuzzle { name, puzzle, .. }: &NamedPuzzle) -> Result<Truth, RunError> {
+    match exact::ground_truth(puzzle) {
+        Truth::NoSolution => {
+            let reason = puzzle
+                .flaw()
+                .map(|flaw| format!(": {flaw}"))
+                .unwrap_or_default();
+            Err(RunError::Unsolvable(format!(
+                "puzzle {name} has no solution{reason}"
+            )))
+        }
+        truth => Ok(truth),
+    }
+}
+
+pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For each label whose solver misbehaved, how often, and one of the reasons.
+#[derive(Default)]
+pub(super) struct Faults(BTreeMap<String, (u64, String)>);
+
+impl Faults {
+    pub fn add(&mut self, label: &str, fault: String) {
+        self.0.entry(label.to_owned()).or_insert((0, fault)).0 += 1;
     }
 
-    /// The trials that the folder will hold in the end.
-    pub fn planned(&self) -> u64 {
-        self.writer.plan.share()
-    }
-
-    /// Runs what is missing on every thread of the current rayon pool, calling `progress` as
-    /// each trial is stored.
-    pub fn finish(self, progress: impl Fn() + Sync) -> Result<Faults, StoreError> {
-        let Self {
-            experiment,
-            writer,
-            machine,
-        } = self;
-        let (design, plan) = (&experiment.design, &writer.plan);
-        let seeds: Vec<_> = writer
-            .contents
-            .puzzles
-            .iter()
-            .map(|puzzle| Seeds::new(design.seed, puzzle))
-            .collect();
-        let (next_turn, faults) = (AtomicU64::new(0), Mutex::new(Faults::new()));
-
-        let run_trial = |id: TrialId, rows: &mut Rows| {
-            let puzzle = &experiment.puzzles[id.puzzle as usize].puzzle;
-            let seed = seeds[id.puzzle as usize].of(id.replicate);
-            let mut outcome = experiment.solvers[id.setting as usize].run(
-                puzzle,
-                seed,
-                design.budget,
-                design.log,
-            );
-            if let (Some(fault), Ok(mut faults)) = (outcome.fault.take(), faults.lock()) {
-                faults
-                    .entry(design.settings[id.setting as usize].label.clone())
-                    .or_insert((0, fault))
-                    .0 += 1;
-            }
-            writer.format(
-                id,
-                seed,
-                &machine,
-                &outcome,
-                &puzzle.grid_text(&outcome.grid),
-                rows,
-            );
-            writer.append(id, rows)
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |(label, (count, example)): (_, &(u64, _))| {
+            let plural = if *count == 1 { "" } else { "s" };
+            format!("{count} trial{plural} of {label} ended in an error; in one, {example}")
         };
-        let ends = rayon::broadcast(|_| {
-            let mut rows = Rows::default();
-            loop {
-                let turn = next_turn.fetch_add(1, Ordering::Relaxed);
-                if turn >= plan.total() {
-                    return Ok(());
-                }
-                let id = plan.trial(turn);
-                if plan.includes(id) && !writer.stored.contains(turn) {
-                    run_trial(id, &mut rows)?;
-                    progress();
-                    model::wait_for_stragglers();
-                }
-            }
-        });
-        ends.into_iter().collect::<Result<(), StoreError>>()?;
-        writer.finish()?;
-        Ok(faults.into_inner().unwrap_or_default())
+        self.0.iter().map(warning).collect()
     }
 }

@@ -1,6 +1,9 @@
 //! The published studies that are compiled in. Each is an ordinary experiment file.
 
-use crate::formats::Input;
+use std::path::PathBuf;
+
+use super::specification::Specification;
+use crate::formats::{Input, ReadOptions};
 use crate::search::nearest;
 
 /// An experiment that repeats a published study, and needs no file to run.
@@ -69,20 +72,21 @@ impl Reproduction {
         self.name
     }
 
-    /// The title of its experiment.
-    pub fn title(&self) -> String {
-        let file = self.toml.parse::<toml::Table>().unwrap_or_default();
-        let title = file.get("title").and_then(toml::Value::as_str);
-        title.unwrap_or(self.name).to_owned()
-    }
-
-    /// The text of its experiment file.
-    pub fn toml(&self) -> &'static str {
-        self.toml
+    /// Its experiment, whose name is that of its results folder.
+    pub fn specification(&self) -> Specification {
+        let is_default = self.name == Self::DEFAULT.name;
+        let file =
+            PathBuf::from(if is_default { "reproduce" } else { self.name }).with_extension("toml");
+        let read = Specification::from_toml(self.toml, &file);
+        let mut specification = read.expect("a test reads every study");
+        if let Some(puzzles) = self.puzzles() {
+            specification.replace_puzzles(vec![puzzles], ReadOptions::default());
+        }
+        specification
     }
 
     /// What stands in for the puzzle file that the experiment names, if it names one.
-    pub fn puzzles(&self) -> Option<Input> {
+    fn puzzles(&self) -> Option<Input> {
         self.puzzles.map(|(name, text)| Input::Text {
             name: name.to_owned(),
             text: text.to_owned(),

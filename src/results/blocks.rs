@@ -1,23 +1,30 @@
-//! Rearranging a log without holding it in memory: an index of where each trial's rows lie.
+//! Appending to a log, and rearranging it without holding it in memory.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::folder::replace;
-use super::plan::TrialId;
-use super::table::{for_each_row, whole_lines};
-use super::{Contents, Schema, StoreError};
+use super::contents::Contents;
+use super::csv_file::{Schema, measure};
+use super::error::StoreError;
+use super::files::replace;
+use super::plan::{TrialId, TrialSet};
 
 /// A log of up to this many bytes is read at once, which spares two system calls a block.
 const READ_WHOLE: u64 = 32 << 20;
 
-/// A log that is open for more trials. It keeps its index, so that sorting it needs no parsing.
+/// A log that is open for more trials.
 pub(super) struct Log {
     file: File,
-    index: Blocks,
-    end: u64,
+    index: Index,
+}
+
+/// Where the rows of each trial lie in a log, so that sorting it needs no parsing.
+struct Index {
+    path: PathBuf,
+    schema: Schema,
+    blocks: Vec<(TrialId, Range<u64>)>,
 }
 
 impl Log {
@@ -26,36 +33,44 @@ impl Log {
         folder: &Path,
         schema: Schema,
         contents: &Contents,
-        stored: impl Fn(TrialId) -> bool,
+        stored: &TrialSet,
     ) -> Result<Self, StoreError> {
-        let mut found = Blocks::scan(folder, schema, contents)?;
-        found.retain(stored);
-        found.save()?;
-        drop(found);
-        let index = Blocks::scan(folder, schema, contents)?;
-        let file = File::options().append(true).open(&index.path);
-        let (end, file) = file
-            .and_then(|file| Ok((file.metadata()?.len(), file)))
-            .map_err(StoreError::writing(&index.path))?;
-        Ok(Self { file, index, end })
+        let path = folder.join(schema.file);
+        let failed = StoreError::writing(&path);
+        if !path.exists() {
+            fs::write(&path, format!("{}\n", schema.header)).map_err(&failed)?;
+        } else if !is_as_written(&path, schema).map_err(StoreError::reading(&path))? {
+            replace(&path, |file| {
+                contents.copy_rows_of(stored, folder, schema, file)
+            })?;
+        }
+        let mut index = Index {
+            path: path.clone(),
+            schema,
+            blocks: Vec::new(),
+        };
+        contents.for_each_row_of(stored, folder, schema, |trial, row| {
+            index.push(trial, row.bytes.clone());
+            Ok(())
+        })?;
+        index.end_last_row().map_err(&failed)?;
+        index.save()?;
+        let file = File::options().append(true).open(&path).map_err(&failed)?;
+        Ok(Self { file, index })
     }
 
     pub fn append(&mut self, trial: TrialId, text: &[u8]) -> io::Result<()> {
         if !text.is_empty() {
             self.file.write_all(text)?;
-            let start = self.end;
-            self.end += text.len() as u64;
-            self.index.body_start.get_or_insert(start);
-            self.index.blocks.push((trial, start..self.end));
+            let start = self.index.end();
+            self.index.push(trial, start..start + text.len() as u64);
         }
         Ok(())
     }
 
     /// Closes it with its rows in order of trial.
     pub fn sort(self) -> Result<(), StoreError> {
-        let Self {
-            file, mut index, ..
-        } = self;
+        let Self { file, mut index } = self;
         drop(file);
         index
             .blocks
@@ -64,98 +79,91 @@ impl Log {
     }
 }
 
-/// The runs of rows of one log, each of one trial.
-pub(super) struct Blocks {
-    path: PathBuf,
-    schema: Schema,
-    blocks: Vec<(TrialId, Range<u64>)>,
-    /// Where the first row begins, if there is one.
-    body_start: Option<u64>,
+/// Whether a file has the bench's own header and line ends, so that rows can be moved as bytes.
+fn is_as_written(path: &Path, schema: Schema) -> io::Result<bool> {
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    if !file
+        .fill_buf()?
+        .starts_with(format!("{}\n", schema.header).as_bytes())
+    {
+        return Ok(false);
+    }
+    loop {
+        let length = match file.fill_buf()? {
+            [] => return Ok(true),
+            text if text.contains(&b'\r') => return Ok(false),
+            text => text.len(),
+        };
+        file.consume(length);
+    }
 }
 
-impl Blocks {
-    pub fn scan(folder: &Path, schema: Schema, contents: &Contents) -> Result<Self, StoreError> {
-        let mut blocks: Vec<(TrialId, Range<u64>)> = Vec::new();
-        for_each_row(folder, schema, |mut row| {
-            let trial = contents.trial_of(&mut row)?;
-            match blocks.last_mut() {
-                Some((last, bytes)) if *last == trial => bytes.end = row.bytes.end,
-                _ => blocks.push((trial, row.bytes)),
+impl Index {
+    fn body_start(&self) -> u64 {
+        self.schema.header.len() as u64 + 1
+    }
+
+    fn end(&self) -> u64 {
+        self.blocks
+            .last()
+            .map_or(self.body_start(), |(_, bytes)| bytes.end)
+    }
+
+    fn push(&mut self, trial: TrialId, bytes: Range<u64>) {
+        match self.blocks.last_mut() {
+            Some((last, block)) if *last == trial && block.end == bytes.start => {
+                block.end = bytes.end
             }
-            Ok(())
-        })?;
-        let body_start = blocks.first().map(|(_, bytes)| bytes.start);
-        Ok(Self {
-            path: folder.join(schema.file),
-            schema,
-            blocks,
-            body_start,
-        })
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(TrialId) -> bool) {
-        self.blocks.retain(|&(trial, _)| keep(trial));
-    }
-
-    /// Shows `visit` the text of each block, in this order.
-    pub fn for_each(
-        &self,
-        mut visit: impl FnMut(TrialId, &[u8]) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let Some(end) = self.blocks.iter().map(|(_, bytes)| bytes.end).max() else {
-            return Ok(());
-        };
-        let (mut source, mut buffer) = (File::open(&self.path)?, Vec::new());
-        let mut read = |bytes: Range<u64>, buffer: &mut Vec<u8>| {
-            buffer.resize((bytes.end - bytes.start) as usize, 0);
-            source.seek(SeekFrom::Start(bytes.start))?;
-            source.read_exact(buffer)
-        };
-        if end <= READ_WHOLE {
-            read(0..end, &mut buffer)?;
-            let text = |bytes: &Range<u64>| &buffer[bytes.start as usize..bytes.end as usize];
-            return self
-                .blocks
-                .iter()
-                .try_for_each(|(trial, bytes)| visit(*trial, text(bytes)));
+            _ => self.blocks.push((trial, bytes)),
         }
-        self.blocks.iter().try_for_each(|(trial, bytes)| {
-            read(bytes.clone(), &mut buffer)?;
-            visit(*trial, &buffer)
-        })
+    }
+
+    /// Gives a whole last row its line end, if an editor has left that off.
+    fn end_last_row(&mut self) -> io::Result<()> {
+        let mut file = File::options().read(true).append(true).open(&self.path)?;
+        if let ((length, false), Some((_, bytes))) = (measure(&mut file)?, self.blocks.last_mut())
+            && bytes.end == length
+        {
+            file.write_all(b"\n")?;
+            bytes.end += 1;
+        }
+        Ok(())
     }
 
     /// Makes the file hold its header and just these blocks, in this order.
-    fn save(&self) -> Result<(), StoreError> {
-        // If they are a prefix of the file, cutting it is enough, which needs no free space.
-        let in_place = |start| {
-            self.blocks.iter().try_fold(start, |end, (_, bytes)| {
-                (bytes.start == end).then_some(bytes.end)
-            })
-        };
-        match self.body_start.map(in_place) {
-            Some(None) => replace(&self.path, |file| {
-                writeln!(file, "{}", self.schema.header)?;
-                self.for_each(|_, text| file.write_all(text))
-            }),
-            end => self
-                .cut(end.flatten())
-                .map_err(StoreError::writing(&self.path)),
+    fn save(&mut self) -> Result<(), StoreError> {
+        let failed = StoreError::writing(&self.path);
+        let follow = |end, (_, bytes): &(_, Range<u64>)| (bytes.start == end).then_some(bytes.end);
+        if let Some(end) = self.blocks.iter().try_fold(self.body_start(), follow) {
+            // They begin the file, so cutting it is enough, and that needs no free space.
+            let file = File::options().write(true).open(&self.path);
+            return file.and_then(|file| file.set_len(end)).map_err(failed);
         }
-    }
-
-    fn cut(&self, end: Option<u64>) -> io::Result<()> {
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&self.path)?;
-        let end = end.map_or_else(|| whole_lines(&mut file), Ok)?;
-        file.set_len(end)?;
-        if end == 0 {
-            file.write_all(format!("{}\n", self.schema.header).as_bytes())?;
+        replace(&self.path, |file| self.write_to(file).map_err(&failed))?;
+        let mut end = self.body_start();
+        for (_, bytes) in &mut self.blocks {
+            *bytes = end..end + (bytes.end - bytes.start);
+            end = bytes.end;
         }
         Ok(())
+    }
+
+    fn write_to(&self, target: &mut impl Write) -> io::Result<()> {
+        writeln!(target, "{}", self.schema.header)?;
+        let mut source = File::open(&self.path)?;
+        let (mut blocks, mut text) = (self.blocks.iter().map(|(_, bytes)| bytes), Vec::new());
+        if source.metadata()?.len() <= READ_WHOLE {
+            source.read_to_end(&mut text)?;
+            return blocks.try_for_each(|bytes| {
+                let block = text.get(bytes.start as usize..bytes.end as usize);
+                target.write_all(block.ok_or(io::ErrorKind::UnexpectedEof)?)
+            });
+        }
+        blocks.try_for_each(|bytes| {
+            text.resize((bytes.end - bytes.start) as usize, 0);
+            source.seek(SeekFrom::Start(bytes.start))?;
+            source.read_exact(&mut text)?;
+            target.write_all(&text)
+        })
     }
 }

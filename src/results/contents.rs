@@ -1,81 +1,19 @@
-//! What a folder is about: its experiment and its puzzles, and how two such differ.
+//! What a folder is about, its experiment and its puzzles, and its rows checked against that.
 
 use std::collections::HashMap;
-use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
-use super::folder::replace;
-use super::manifest::Manifest;
-use super::plan::{TrialId, TrialSet};
-use super::table::{Row, for_each_row, write_csv};
-use super::{Design, MAX_TRIALS, Plan, Setting, Shard};
-use super::{MANIFEST, PUZZLES, SOLVERS, StoreError};
-use crate::exact::Truth;
-use crate::formats::NamedPuzzle;
-
-/// A row of `puzzles.csv`.
-#[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct PuzzleRecord {
-    pub name: String,
-    pub kind: String,
-    pub size: usize,
-    pub box_shape: String,
-    pub givens: usize,
-    pub solutions: String,
-    pub grid: String,
-    pub rules: String,
-    pub smallest: String,
-}
-
-impl PuzzleRecord {
-    pub(crate) fn new(NamedPuzzle { name, puzzle, .. }: &NamedPuzzle, truth: &Truth) -> Self {
-        let (solutions, smallest) = match truth {
-            Truth::Unique(grid) => ("1", Some(grid)),
-            Truth::Several(smallest) => ("2+", smallest.as_ref()),
-            Truth::Unknown | Truth::NoSolution => ("unknown", None),
-        };
-        Self {
-            name: name.clone(),
-            kind: puzzle.kind().to_owned(),
-            size: puzzle.givens().width(),
-            box_shape: puzzle
-                .box_shape()
-                .map(|shape| shape.to_string())
-                .unwrap_or_default(),
-            givens: puzzle.givens().filled(),
-            solutions: solutions.to_owned(),
-            grid: puzzle.grid_text(puzzle.givens()),
-            rules: puzzle.rules_text(),
-            smallest: smallest
-                .map(|grid| puzzle.grid_text(grid))
-                .unwrap_or_default(),
-        }
-    }
-
-    fn read(mut row: Row<'_>) -> Result<Self, StoreError> {
-        Ok(Self {
-            name: row.parse()?,
-            kind: row.parse()?,
-            size: row.parse::<std::num::NonZeroU8>()?.get().into(),
-            box_shape: row.parse()?,
-            givens: row.parse()?,
-            solutions: row.parse()?,
-            grid: row.parse()?,
-            rules: row.parse()?,
-            smallest: row.parse()?,
-        })
-    }
-
-    pub fn cells(&self) -> usize {
-        self.size * self.grid.split('/').count()
-    }
-
-    /// What makes it the puzzle that it is, and decides its seeds.
-    pub fn content(&self) -> [&str; 4] {
-        [&self.kind, &self.box_shape, &self.grid, &self.rules]
-    }
-}
+use super::csv_file::{Schema, StoredRow, csv_writer, for_each_row, write_csv};
+use super::design::{Design, MAX_TRIALS, Setting};
+use super::error::StoreError;
+use super::files::replace;
+use super::manifest::{MANIFEST, Manifest};
+use super::plan::{Plan, Shard, TrialId, TrialSet};
+use super::puzzles::{PuzzleRecord, read_puzzles, write_puzzles};
+use super::rows::{Key, SOLVERS, TRIALS, TrialRow};
+use super::trial::TrialRecord;
+use crate::search::Stop;
 
 pub(crate) struct Contents {
     pub manifest: Manifest,
@@ -90,23 +28,17 @@ impl Contents {
     }
 
     fn indexed(manifest: Manifest, puzzles: Vec<PuzzleRecord>) -> Self {
-        let setting_index = manifest
+        let labels = manifest
             .experiment
             .settings
             .iter()
-            .map(|setting| setting.label.clone())
-            .zip(0..)
-            .collect();
-        let puzzle_index = puzzles
-            .iter()
-            .map(|puzzle| puzzle.name.clone())
-            .zip(0..)
-            .collect();
+            .map(|setting| setting.label.clone());
+        let names = puzzles.iter().map(|puzzle| puzzle.name.clone());
         Self {
+            setting_index: labels.zip(0..).collect(),
+            puzzle_index: names.zip(0..).collect(),
             manifest,
             puzzles,
-            setting_index,
-            puzzle_index,
         }
     }
 
@@ -114,39 +46,41 @@ impl Contents {
         Self::find(folder)?.ok_or_else(|| StoreError::NotResults(folder.to_owned()))
     }
 
-    fn find(folder: &Path) -> Result<Option<Self>, StoreError> {
+    pub(super) fn find(folder: &Path) -> Result<Option<Self>, StoreError> {
         let Some(manifest) = Manifest::read(folder)? else {
             return Ok(None);
         };
-        let mut puzzles = Vec::new();
-        for_each_row(folder, PUZZLES, |row| {
-            PuzzleRecord::read(row).map(|puzzle| puzzles.push(puzzle))
-        })?;
-        let contents = Self::indexed(manifest, puzzles);
+        let contents = Self::indexed(manifest, read_puzzles(folder)?);
         if contents.plan().total() > MAX_TRIALS {
-            let message = "the experiment has more trials than any can have".to_owned();
             return Err(StoreError::Damaged {
                 path: folder.join(MANIFEST),
                 line: 1,
-                message,
+                message: "the experiment has more trials than any can have".to_owned(),
             });
         }
         Ok(Some(contents))
     }
 
-    /// The manifest goes first, since it is what marks the folder as the bench's.
+    /// The manifest goes first, since it is what marks the other files as the bench's.
     pub(super) fn write(&self, folder: &Path) -> Result<(), StoreError> {
-        replace(&folder.join(MANIFEST), |file| {
-            serde_json::to_writer_pretty(&mut *file, &self.manifest)?;
-            writeln!(file)
-        })?;
+        self.manifest.write(folder)?;
         let parameters = self.design().settings.iter().flat_map(|setting| {
-            setting.parameters.iter().map(move |(key, value)| {
-                (&setting.label, &setting.name, setting.revision, key, value)
-            })
+            let Setting {
+                label,
+                name,
+                revision,
+                ..
+            } = setting;
+            setting
+                .parameters
+                .iter()
+                .map(move |(key, value)| (label, name, revision, key, value))
         });
-        write_table(folder, SOLVERS, parameters)?;
-        write_table(folder, PUZZLES, &self.puzzles)
+        let path = folder.join(SOLVERS.file);
+        replace(&path, |file| {
+            write_csv(file, SOLVERS.header, parameters).map_err(StoreError::writing(&path))
+        })?;
+        write_puzzles(folder, &self.puzzles)
     }
 
     pub fn design(&self) -> &Design {
@@ -154,181 +88,133 @@ impl Contents {
     }
 
     pub fn plan(&self) -> Plan {
-        Plan::new(
-            self.design(),
-            self.puzzles.iter().map(|puzzle| puzzle.name.as_str()),
-            self.manifest.shard,
-        )
+        let names = self.puzzles.iter().map(|puzzle| puzzle.name.as_str());
+        Plan::new(self.design(), names, self.manifest.shard)
     }
 
-    /// What is stored of a puzzle, if that name still means the same puzzle.
-    pub fn record_of(&self, named: &NamedPuzzle) -> Option<&PuzzleRecord> {
-        let stored = &self.puzzles[*self.puzzle_index.get(&named.name)? as usize];
-        (stored.content() == PuzzleRecord::new(named, &Truth::Unknown).content()).then_some(stored)
+    pub(super) fn setting_labelled(&self, label: &str) -> Option<&Setting> {
+        Some(&self.design().settings[*self.setting_index.get(label)? as usize])
     }
 
-    /// Takes the three fields that begin every row of a log.
-    pub(super) fn trial_of(&self, row: &mut Row<'_>) -> Result<TrialId, StoreError> {
-        Ok(TrialId {
-            setting: row.with(|label| self.setting_index.get(label).copied())?,
-            puzzle: row.with(|name| self.puzzle_index.get(name).copied())?,
-            replicate: row.with(|text| {
-                text.parse()
-                    .ok()
-                    .filter(|replicate| (1..=self.design().trials).contains(replicate))
-            })?,
-        })
+    pub fn puzzle_named(&self, name: &str) -> Option<&PuzzleRecord> {
+        Some(&self.puzzles[*self.puzzle_index.get(name)? as usize])
     }
 
-    pub(crate) fn stored_trials(&self, folder: &Path) -> Result<TrialSet, StoreError> {
-        self.for_each_trial(folder, |_, _| ())
-    }
-
-    /// The stored manifest, if there is one, provided that this experiment only adds to it.
-    pub(super) fn check_resumable(&self, folder: &Path) -> Result<Option<Manifest>, StoreError> {
-        let Some(stored) = Self::find(folder)? else {
-            return Ok(None);
-        };
-        let part = |shard: Option<Shard>| {
-            shard.map_or("the whole experiment".to_owned(), |shard| {
-                format!("shard {shard}")
-            })
-        };
-        let difference = differ(
-            "what is run",
-            part(stored.manifest.shard),
-            part(self.manifest.shard),
-        );
-        match difference.or_else(|| self.lacks_or_alters(&stored)) {
-            Some(difference) => Err(StoreError::Changed {
-                path: folder.to_owned(),
-                difference,
-            }),
-            // Rows whose puzzle is not on record must not be taken for trials of a new one.
-            None => stored.stored_trials(folder).map(|_| Some(stored.manifest)),
+    pub(super) fn key_of(&self, id: TrialId) -> Key<'_> {
+        Key {
+            solver: &self.design().settings[id.setting as usize].label,
+            puzzle: &self.puzzles[id.puzzle as usize].name,
+            replicate: id.replicate,
         }
     }
 
-    pub fn count_resumable(&self, folder: &Path) -> Result<u64, StoreError> {
-        match self.check_resumable(folder)? {
-            Some(_) => Ok(self.stored_trials(folder)?.len),
-            None => Ok(0),
-        }
-    }
-
-    /// How this differs from `other` in which trials there are or how they go.
-    pub fn mismatch_with(&self, other: &Self) -> Option<String> {
-        let sizes = |contents: &Self| {
-            [
-                contents.design().trials as usize,
-                contents.design().settings.len(),
-                contents.puzzles.len(),
-            ]
-        };
-        let counts = [
-            "trials",
-            "the number of solver settings",
-            "the number of puzzles",
-        ]
-        .into_iter()
-        .zip(sizes(other))
-        .zip(sizes(self));
-        self.lacks_or_alters(other).or_else(|| {
-            counts
-                .into_iter()
-                .find_map(|((what, was), now)| differ(what, was, now))
-        })
-    }
-
-    /// The first way in which a trial of `stored` would not be a trial of this experiment.
-    fn lacks_or_alters(&self, stored: &Self) -> Option<String> {
-        let (was, now) = (stored.design(), self.design());
-        let setting = |was: &Setting| match self.setting_index.get(&was.label) {
-            Some(&index) => setting_difference(was, &now.settings[index as usize]),
-            None => Some(format!(
-                "solver {} is no longer in the experiment",
-                was.label
-            )),
-        };
-        let puzzle = |was: &PuzzleRecord| {
-            let (name, is_same) = (&was.name, |now: &&PuzzleRecord| {
-                now.content() == was.content()
-            });
-            let namesake = self
+    pub(super) fn id_of(&self, key: Key<'_>, row: &StoredRow<'_>) -> Result<TrialId, StoreError> {
+        let id = TrialId {
+            setting: *self
+                .setting_index
+                .get(key.solver)
+                .ok_or_else(|| row.invalid(0))?,
+            puzzle: *self
                 .puzzle_index
-                .get(name)
-                .map(|&index| &self.puzzles[index as usize]);
-            if namesake.filter(is_same).is_some() {
-                return None;
-            }
-            Some(match (self.puzzles.iter().find(is_same), namesake) {
-                (Some(moved), _) => format!(
-                    "puzzle {name} is now named {}, since its line has moved or its id is no longer unique",
-                    moved.name
-                ),
-                (None, Some(_)) => format!("puzzle {name} is now a different puzzle"),
-                (None, None) => format!("puzzle {name} is no longer in the experiment"),
-            })
+                .get(key.puzzle)
+                .ok_or_else(|| row.invalid(1))?,
+            replicate: key.replicate,
         };
-        differ("seed", was.seed, now.seed)
-            .or_else(|| {
-                differ(
-                    "budget evaluations",
-                    or_unset(was.budget.evaluations),
-                    or_unset(now.budget.evaluations),
-                )
-            })
-            .or_else(|| {
-                differ(
-                    "budget seconds",
-                    or_unset(was.budget.seconds),
-                    or_unset(now.budget.seconds),
-                )
-            })
-            .or_else(|| differ("log traces", was.log.traces, now.log.traces))
-            .or_else(|| {
-                differ(
-                    "log sample_every",
-                    or_unset(was.log.sample_every),
-                    or_unset(now.log.sample_every),
-                )
-            })
-            .or_else(|| differ("trials", was.trials, now.trials.min(was.trials)))
-            .or_else(|| was.settings.iter().find_map(setting))
-            .or_else(|| stored.puzzles.iter().find_map(puzzle))
+        let is_planned = (1..=self.design().trials).contains(&id.replicate);
+        is_planned.then_some(id).ok_or_else(|| row.invalid(2))
+    }
+
+    pub(super) fn stored_trials(&self, folder: &Path) -> Result<TrialSet, StoreError> {
+        self.for_each_trial(folder, |_, _, _| Ok(()))
+    }
+
+    /// Shows `visit` each stored trial, having checked its whole row, and returns them as a set.
+    pub(super) fn for_each_trial(
+        &self,
+        folder: &Path,
+        mut visit: impl FnMut(TrialRecord, &TrialRow<'_>, &StoredRow<'_>) -> Result<(), StoreError>,
+    ) -> Result<TrialSet, StoreError> {
+        let plan = self.plan();
+        let mut stored = TrialSet::empty(&plan);
+        for_each_row(folder, TRIALS, |stored_row| {
+            let row: TrialRow = stored_row.parse()?;
+            let id = self.id_of(row.key, stored_row)?;
+            let puzzle = &self.puzzles[id.puzzle as usize];
+            if let Some(fault) = fault_in(&row, puzzle) {
+                return Err(stored_row.damaged(fault));
+            } else if !plan.includes(id) {
+                return Err(stored_row.damaged("this trial belongs to another shard"));
+            } else if !stored.insert(id) {
+                return Err(stored_row.damaged("this trial is there twice"));
+            }
+            let trial = TrialRecord {
+                id,
+                stop: row.stop,
+                is_smallest: (!puzzle.smallest.is_empty())
+                    .then(|| row.solved.0 && row.grid == puzzle.smallest),
+                best_fitness: row.best_fitness,
+                evaluations: row.evaluations,
+                iterations: row.iterations,
+                cpu_seconds: row.cpu_seconds.0,
+            };
+            visit(trial, &row, stored_row)
+        })?;
+        Ok(stored)
+    }
+
+    /// Shows `visit` the rows of a log that belong to these trials.
+    pub(super) fn for_each_row_of(
+        &self,
+        trials: &TrialSet,
+        folder: &Path,
+        schema: Schema,
+        mut visit: impl FnMut(TrialId, &StoredRow<'_>) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let mut offer = |id, row: &StoredRow<'_>| match trials.contains(id) {
+            true => visit(id, row),
+            false => Ok(()),
+        };
+        if schema.file == TRIALS.file {
+            // Only the full check tells a torn row of this file from a whole one.
+            let checked = self.for_each_trial(folder, |trial, _, row| offer(trial.id, row));
+            return checked.map(drop);
+        }
+        for_each_row(folder, schema, |row| {
+            offer(self.id_of(row.parse()?, row)?, row)
+        })
+    }
+
+    /// Writes those rows as the bench would have, however the file was saved.
+    pub(super) fn copy_rows_of(
+        &self,
+        trials: &TrialSet,
+        folder: &Path,
+        schema: Schema,
+        target: &mut dyn Write,
+    ) -> Result<(), StoreError> {
+        let path = folder.join(schema.file);
+        let failed = StoreError::writing(&path);
+        writeln!(target, "{}", schema.header).map_err(&failed)?;
+        let mut writer = csv_writer(target);
+        self.for_each_row_of(trials, folder, schema, |_, row| {
+            writer
+                .write_byte_record(row.fields)
+                .map_err(|error| failed(error.into()))
+        })?;
+        writer.flush().map_err(failed)
     }
 }
 
-fn setting_difference(was: &Setting, now: &Setting) -> Option<String> {
-    let what = |key: &str| format!("the {key} of {}", was.label);
-    let mut keys = was.parameters.keys().chain(now.parameters.keys());
-    differ(&what("method"), &was.name, &now.name)
-        .or_else(|| differ(&what("revision"), was.revision, now.revision))
-        .or_else(|| {
-            keys.find_map(|key| {
-                differ(
-                    &what(key),
-                    or_unset(was.parameters.get(key)),
-                    or_unset(now.parameters.get(key)),
-                )
-            })
-        })
-}
-
-fn differ<T: PartialEq + Display>(what: &str, was: T, now: T) -> Option<String> {
-    (was != now).then(|| format!("{what} has changed from {was} to {now}"))
-}
-
-fn or_unset(value: Option<impl Display>) -> String {
-    value.map_or("unset".to_owned(), |value| value.to_string())
-}
-
-fn write_table(
-    folder: &Path,
-    schema: super::Schema,
-    rows: impl IntoIterator<Item: serde::Serialize>,
-) -> Result<(), StoreError> {
-    replace(&folder.join(schema.file), |file| {
-        write_csv(file, schema.header, rows)
-    })
+/// A row is believed only as far as its grid bears it out.
+fn fault_in(row: &TrialRow<'_>, puzzle: &PuzzleRecord) -> Option<&'static str> {
+    let Some(grid) = puzzle.parse_grid(row.grid) else {
+        return Some("its grid is not one of this puzzle's size");
+    };
+    if row.solved.0 != (row.stop == Stop::Solved) {
+        Some("solved and stop disagree")
+    } else if row.solved.0 && !puzzle.puzzle().is_solved_by(&grid) {
+        Some("it claims a success, but its grid does not solve the puzzle")
+    } else {
+        None
+    }
 }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::study::Study;
 use crate::budget::Budget;
+use crate::puzzle::Kind;
 use crate::search::Logging;
+use crate::solvers::Configured;
 
 /// The most trials in one experiment.
 pub(crate) const MAX_TRIALS: u64 = 100_000_000;
@@ -24,6 +26,7 @@ pub(crate) struct Design {
     #[serde(rename = "box")]
     pub box_shape: Option<String>,
     pub alphabet: Option<String>,
+    pub kind: Option<Kind>,
     pub budget: Budget,
     pub log: Logging,
     pub rank_by: Cost,
@@ -53,23 +56,79 @@ pub(crate) struct Setting {
     pub family: String,
     pub counts_evaluations: bool,
     pub parameters: BTreeMap<String, String>,
+    /// The parameters that have their defaults.
+    #[serde(default)]
+    pub defaults: Vec<String>,
+    /// For an outside program, its command as the experiment gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<Vec<String>>,
+    /// For an outside program, the form in which it gets the puzzle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// A hash of its code, if that lives outside the bench.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+    /// For an outside program, the CPU time of a process that does nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_seconds: Option<f64>,
+}
+
+impl Setting {
+    /// A setting that is not part of a sweep.
+    pub fn of(label: &str, solver: &Configured) -> Self {
+        let (method, parameters) = (solver.method(), solver.parameters().iter());
+        let defaults = parameters
+            .clone()
+            .filter(|parameter| parameter.value == parameter.default);
+        Self {
+            label: label.to_owned(),
+            group: label.to_owned(),
+            swept: Vec::new(),
+            name: method.name().to_owned(),
+            revision: method.revision(),
+            family: method.family().to_owned(),
+            counts_evaluations: solver.counts_evaluations(),
+            parameters: parameters
+                .map(|parameter| (parameter.name.to_owned(), parameter.value.clone()))
+                .collect(),
+            defaults: defaults
+                .map(|parameter| parameter.name.to_owned())
+                .collect(),
+            command: solver.outside().map(|outside| outside.command.clone()),
+            input: solver.outside().map(|outside| outside.input.clone()),
+            fingerprint: method.fingerprint().map(str::to_owned),
+            start_seconds: None,
+        }
+    }
+
+    /// Whether it fills in singles first, which takes time but no evaluations.
+    pub fn propagates(&self) -> bool {
+        self.parameters
+            .get("propagate")
+            .is_some_and(|value| value == "true")
+    }
 }
 
 /// What the work of a trial is measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Cost {
+#[non_exhaustive]
+pub enum Cost {
     /// Candidates scored, or nodes visited
     Evaluations,
-    /// The CPU time of the trial's thread
+    /// The CPU time of the trial
     Seconds,
 }
 
 impl Cost {
-    /// Evaluations, unless they mean different things for different methods.
-    pub fn fair_to(settings: &[Setting]) -> Self {
-        let comparable =
-            |setting: &Setting| setting.counts_evaluations && setting.family == settings[0].family;
+    /// Evaluations, unless they mean different things for different settings.
+    pub(crate) fn fair_to(settings: &[Setting]) -> Self {
+        let comparable = |setting: &Setting| {
+            setting.counts_evaluations
+                && setting.family == settings[0].family
+                && setting.propagates() == settings[0].propagates()
+        };
         if settings.iter().all(comparable) {
             Self::Evaluations
         } else {
@@ -81,6 +140,11 @@ impl Cost {
 /// Some puzzles of one kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Batch {
+    #[serde(default)]
+    pub kind: Kind,
+    /// The side, where no shape of box is given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
     #[serde(rename = "box")]
     pub shape: String,
     pub givens: Option<usize>,

@@ -1,22 +1,22 @@
-//! Owning a results folder: its lock, and which of its files are the bench's to replace.
+//! Owning a results folder, and knowing which of its files are the bench's to replace.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::error::StoreError;
+use super::files::{check_free, if_found, remove};
+use super::lock::Lock;
 use super::manifest::Manifest;
-use super::{LOGS, MANIFEST, PUZZLES, SAMPLES, SOLVERS, StoreError, if_found};
 
-const LOCK: &str = ".lock";
 const REPORT: &str = "report";
 /// The names of the files that the bench has put in the report's folder.
 const REPORT_INDEX: &str = ".written";
 
-/// A results folder that no other process may write to. The system drops the lock with the
-/// process, however that ends.
+/// A results folder that no other process may write to.
 pub(crate) struct Folder {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Folder {
@@ -26,82 +26,58 @@ impl Folder {
         Self::lock(path)
     }
 
-    /// Locks a folder that holds results, or can take some without losing anything.
-    pub fn create(path: &Path) -> Result<Self, StoreError> {
+    /// Locks a folder for these results, if it can take them without touching a user's file.
+    pub(super) fn claim(path: &Path, manifest: &Manifest) -> Result<Self, StoreError> {
+        // A folder that is refused gets no lock file, unless it is the bench's and has one.
+        let is_ours = Manifest::read(path)?.is_some();
+        if !is_ours {
+            check_room(path, manifest)?;
+        }
         fs::create_dir_all(path).map_err(StoreError::writing(path))?;
         let folder = Self::lock(path)?;
-        if Manifest::read(path)?.is_none() {
-            let in_report = path
-                .join(REPORT)
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path());
-            let mut ours = data_files().map(|name| path.join(name)).chain(in_report);
-            if let Some(taken) = ours.find(|file| file.symlink_metadata().is_ok()) {
-                return Err(StoreError::Foreign(taken));
-            }
-        }
+        check_room(path, manifest)?;
         Ok(folder)
     }
 
     fn lock(path: &Path) -> Result<Self, StoreError> {
-        let lock_path = path.join(LOCK);
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .open(&lock_path)
-            .map_err(StoreError::writing(&lock_path))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(StoreError::Locked(path.to_owned())),
-            // Some cluster file systems have no locks, and must still be usable.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self {
-                path: path.to_owned(),
-                _lock: lock,
-            }),
-        }
+        Ok(Self {
+            _lock: Lock::take(path)?,
+            path: path.to_owned(),
+        })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Removes everything that the bench wrote, and nothing else.
-    pub fn clear(&self) -> Result<(), StoreError> {
+    /// Removes the trials and all that describes them, but for the manifest: while that stays,
+    /// whatever an interruption leaves is still known to be the bench's.
+    pub(super) fn clear(&self) -> Result<(), StoreError> {
         self.clear_report()?;
-        let has_samples = Manifest::read(&self.path)?
-            .is_some_and(|manifest| manifest.experiment.log.sample_every.is_some());
-        // The trials go first and the manifest last, so that a crash leaves a sound folder.
-        for name in data_files()
-            .filter(|&name| has_samples || name != SAMPLES.file)
-            .chain([MANIFEST])
-        {
-            let path = self.path.join(name);
-            remove(&draft_of(&path))?;
-            remove(&path)?;
-        }
-        Ok(())
+        let files = Manifest::read(&self.path)?.map(|manifest| manifest.files());
+        files
+            .into_iter()
+            .flatten()
+            .try_for_each(|name| remove(&self.path.join(name)))
     }
 
     /// Removes the report, but not what a user has put beside it.
     pub fn clear_report(&self) -> Result<(), StoreError> {
         let folder = self.path.join(REPORT);
         let index = folder.join(REPORT_INDEX);
-        let names = if_found(fs::read_to_string(&index))
-            .map_err(StoreError::reading(&index))?
-            .unwrap_or_default();
-        for name in names.lines().filter(|&name| {
+        let names = if_found(fs::read_to_string(&index)).map_err(StoreError::reading(&index))?;
+        let is_plain = |name: &&str| {
             Path::new(name)
                 .file_name()
-                .is_some_and(|plain| plain == name)
-        }) {
+                .is_some_and(|plain| plain == *name)
+        };
+        for name in names.unwrap_or_default().lines().filter(is_plain) {
             remove(&folder.join(name))?;
         }
         remove(&index)
     }
 
-    /// Adds a file to the report, and returns its path.
+    /// Adds a file to a report that has been cleared, and returns its path.
     pub fn add_to_report(
         &self,
         name: &str,
@@ -109,6 +85,7 @@ impl Folder {
     ) -> Result<PathBuf, StoreError> {
         let folder = self.path.join(REPORT);
         let path = folder.join(name);
+        check_free(path.clone())?;
         let add = || {
             fs::create_dir_all(&folder)?;
             let mut index = File::options()
@@ -116,7 +93,7 @@ impl Folder {
                 .append(true)
                 .open(folder.join(REPORT_INDEX))?;
             index.write_all(format!("{name}\n").as_bytes())?;
-            let mut file = BufWriter::new(File::create(&path)?);
+            let mut file = BufWriter::new(File::create_new(&path)?);
             write(&mut file)?;
             file.flush()
         };
@@ -125,38 +102,21 @@ impl Folder {
     }
 }
 
-fn data_files() -> impl Iterator<Item = &'static str> {
-    LOGS.into_iter()
-        .rev()
-        .chain([SOLVERS, PUZZLES])
-        .map(|schema| schema.file)
-}
-
-fn remove(path: &Path) -> Result<(), StoreError> {
-    if_found(fs::remove_file(path))
-        .map(drop)
-        .map_err(StoreError::writing(path))
-}
-
-fn draft_of(path: &Path) -> PathBuf {
-    path.with_added_extension("sudoku-bench-draft")
-}
-
-/// Writes a file so that a crash or a full disk leaves either the old one or the new one.
-pub(super) fn replace(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-) -> Result<(), StoreError> {
-    let draft = draft_of(path);
-    let written = File::create(&draft).and_then(|file| {
-        let mut file = BufWriter::with_capacity(1 << 16, file);
-        write(&mut file)?;
-        file.into_inner()?.sync_all()?;
-        fs::rename(&draft, path)
-    });
-    written.map_err(|error| {
-        // On a full disk the space is worth more than the draft.
-        let _ = fs::remove_file(&draft);
-        StoreError::writing(path)(error)
-    })
+/// Refuses to put the files of `manifest` where a user has files of those names.
+pub(super) fn check_room(path: &Path, manifest: &Manifest) -> Result<(), StoreError> {
+    let owned = Manifest::read(path)?.map(|stored| stored.files());
+    if owned.is_none()
+        && let Some(file) = path
+            .join(REPORT)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .next()
+    {
+        return Err(StoreError::Foreign(file.path()));
+    }
+    let (owned, wanted) = (owned.unwrap_or_default(), manifest.files());
+    let mut new = wanted.into_iter().filter(|name| !owned.contains(name));
+    new.try_for_each(|name| check_free(path.join(name)))
 }

@@ -1,24 +1,45 @@
 //! `manifest.json`: the experiment, and what ran it.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Design, Shard};
-use super::{MANIFEST, StoreError, if_found};
+use super::design::Design;
+use super::error::{FORMAT, StoreError};
+use super::files::{if_found, replace};
+use super::plan::Shard;
+use super::rows::{ERRORS, PUZZLES, SAMPLES, SOLVERS, TRACES, TRIALS};
 
-pub(super) const FORMAT: u64 = 1;
+pub(super) const MANIFEST: &str = "manifest.json";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u64,
     pub experiment: Design,
     pub shard: Option<Shard>,
+    /// Whether the folder has a log of errors. The first release kept none.
+    #[serde(default)]
+    logs_errors: bool,
     /// Every build that has run trials here.
     pub programs: Vec<Program>,
     pub machines: Vec<Machine>,
+    /// Each time that trials were run, earliest first.
+    #[serde(default)]
+    pub runs: Vec<Run>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Run {
+    /// When it began, in UTC, such as `2026-03-01T09:30:00Z`.
+    pub date: String,
+    /// What the program was built from, if that is known.
+    pub commit: Option<String>,
+    /// The id of one of the machines.
+    pub machine: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,17 +80,53 @@ impl Machine {
 
 impl Manifest {
     pub(super) fn new(experiment: Design, shard: Option<Shard>) -> Self {
-        let program = Program {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            compiler: env!("SUDOKU_BENCH_COMPILER").to_owned(),
-        };
         Self {
             format: FORMAT,
             experiment,
             shard,
-            programs: vec![program],
+            logs_errors: true,
+            programs: Vec::new(),
             machines: Vec::new(),
+            runs: Vec::new(),
         }
+    }
+
+    /// The files beside it that are the bench's. The trials come first, so that the folder is
+    /// sound at every step of removing them in order.
+    pub(super) fn files(&self) -> Vec<&'static str> {
+        let samples = self.experiment.log.sample_every.map(|_| SAMPLES);
+        let optional = samples
+            .into_iter()
+            .chain(self.logs_errors.then_some(ERRORS));
+        let files = [TRIALS, TRACES, SOLVERS, PUZZLES]
+            .into_iter()
+            .chain(optional);
+        files.map(|schema| schema.file).collect()
+    }
+
+    /// Notes that this build is about to run trials on this machine.
+    pub(super) fn record_run(&mut self, machine: &Machine) {
+        let program = Program {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            compiler: env!("SUDOKU_BENCH_COMPILER").to_owned(),
+        };
+        join(&mut self.programs, &[program]);
+        join(&mut self.machines, std::slice::from_ref(machine));
+        self.runs.push(Run {
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            commit: option_env!("SUDOKU_BENCH_COMMIT").map(str::to_owned),
+            machine: machine.id.clone(),
+        });
+    }
+
+    pub(super) fn write(&self, folder: &Path) -> Result<(), StoreError> {
+        let path = folder.join(MANIFEST);
+        replace(&path, |file| {
+            let written = serde_json::to_writer_pretty(&mut *file, self).map_err(Into::into);
+            written
+                .and_then(|()| writeln!(file))
+                .map_err(StoreError::writing(&path))
+        })
     }
 
     /// The folder's manifest, if it has one.
@@ -122,13 +179,20 @@ impl Manifest {
         }
     }
 
-    /// Adds the programs and machines of another manifest whose trials this one takes over.
-    pub fn credit(&mut self, other: &Self) {
-        fn join<T: Clone + PartialEq>(own: &mut Vec<T>, other: &[T]) {
-            own.retain(|item| !other.contains(item));
-            own.splice(0..0, other.iter().cloned());
-        }
+    /// Adds the runs of another manifest whose trials this one takes over.
+    pub(super) fn credit(&mut self, other: &Self) {
         join(&mut self.programs, &other.programs);
         join(&mut self.machines, &other.machines);
+        join(&mut self.runs, &other.runs);
+        self.runs.sort_by(|a, b| a.date.cmp(&b.date));
     }
+}
+
+fn join<T: Clone + PartialEq>(own: &mut Vec<T>, more: &[T]) {
+    let new: Vec<_> = more
+        .iter()
+        .filter(|item| !own.contains(item))
+        .cloned()
+        .collect();
+    own.extend(new);
 }

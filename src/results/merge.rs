@@ -1,19 +1,32 @@
 //! Joining the folders of an experiment's shards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use super::{Contents, Folder, Writer};
-use super::{Shard, StoreError};
+use super::contents::Contents;
+use super::csv_file::StoredRow;
+use super::error::StoreError;
+use super::plan::Shard;
+use super::writer::Writer;
 
-/// Why some folders cannot be merged. Nothing has been written.
+/// A message lists no more missing shards than this.
+const MAX_LISTED: usize = 20;
+
+/// Why some folders cannot be merged. Each message says what to do.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum MergeError {
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message describes its variant")]
+pub enum MergeError {
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error("there is nothing to merge; give the folder of every shard")]
+    Nothing,
     #[error("{} is not a shard; merge takes folders made by `run --shard I/N`", .0.display())]
     NotAShard(PathBuf),
-    #[error("{} holds other results ({difference}); choose another folder with --out", path.display())]
+    #[error("{} is one of the shards; choose another folder with --out", .0.display())]
+    IntoShard(PathBuf),
+    #[error("{} holds other results ({difference}); choose another folder with --out, or discard them with --fresh", path.display())]
     Occupied { path: PathBuf, difference: String },
     #[error("{} is not a shard of the same experiment as {}: {difference}", second.display(), first.display())]
     Mismatched {
@@ -38,75 +51,112 @@ pub(crate) enum MergeError {
     },
 }
 
-/// Joins every shard of one experiment in the folder `out`, and returns that still locked.
-/// Rows that it already holds are kept, so a merge that was cut short can be run again.
-pub(crate) fn merge(paths: &[PathBuf], out: &Path) -> Result<Folder, MergeError> {
-    let parts = paths
+/// Joins every shard of one experiment in the folder `out`.
+///
+/// Rows that `out` already holds must be the shards' own, as after a merge that was cut short,
+/// unless `fresh` discards them.
+pub fn merge(shards: &[PathBuf], out: &Path, fresh: bool) -> Result<(), MergeError> {
+    let whole = join_contents(shards)?;
+    if let Ok(out) = out.canonicalize()
+        && let Some(shard) = shards
+            .iter()
+            .find(|shard| shard.canonicalize().is_ok_and(|shard| shard == out))
+    {
+        return Err(MergeError::IntoShard(shard.clone()));
+    }
+    let occupied = |error| match error {
+        StoreError::Changed { path, difference } => MergeError::Occupied { path, difference },
+        error => error.into(),
+    };
+    if whole.count_resumable(out, fresh).map_err(occupied)? > 0 {
+        check_same_rows(&whole, shards, out).map_err(occupied)?;
+    }
+    let mut writer = Writer::open(out, whole, fresh, None).map_err(occupied)?;
+    shards
         .iter()
-        .map(|path| Ok((path, Contents::read(path)?)))
-        .collect::<Result<Vec<_>, StoreError>>()?;
-    let (first_path, first) = parts.first().expect("the command line asks for a folder");
-    let (mut seen, mut count) = (BTreeMap::new(), 0);
-    for (path, part) in &parts {
+        .try_for_each(|shard| writer.copy_from(shard))?;
+    writer.finish()?;
+    Ok(())
+}
+
+/// Checks that the shards make one whole experiment, holding only two of them at a time.
+fn join_contents(shards: &[PathBuf]) -> Result<Contents, MergeError> {
+    let first_path = shards.first().ok_or(MergeError::Nothing)?;
+    let first = Contents::read(first_path)?;
+    let count = first.manifest.shard.map_or(0, |shard| shard.count);
+    let mut whole = Contents::new(first.manifest.experiment, None, first.puzzles);
+    let mut seen = BTreeMap::new();
+    for path in shards {
+        let part = Contents::read(path)?;
         let shard = part
             .manifest
             .shard
-            .ok_or_else(|| MergeError::NotAShard(path.to_path_buf()))?;
-        count = first.manifest.shard.map_or(0, |shard| shard.count);
+            .ok_or_else(|| MergeError::NotAShard(path.clone()))?;
         let difference = (shard.count != count)
             .then(|| format!("it is one of {} shards, not of {count}", shard.count));
-        if let Some(difference) = difference.or_else(|| part.mismatch_with(first)) {
+        if let Some(difference) = difference.or_else(|| part.mismatch_with(&whole)) {
             return Err(MergeError::Mismatched {
-                first: first_path.to_path_buf(),
-                second: path.to_path_buf(),
+                first: first_path.clone(),
+                second: path.clone(),
                 difference,
             });
         }
         if let Some(other) = seen.insert(shard.index, path) {
             return Err(MergeError::Doubled {
                 shard,
-                first: other.to_path_buf(),
-                second: path.to_path_buf(),
+                first: other.clone(),
+                second: path.clone(),
             });
         }
         let (done, planned) = (part.stored_trials(path)?.len, part.plan().share());
         if done < planned {
             return Err(MergeError::Unfinished {
                 shard,
-                path: path.to_path_buf(),
+                path: path.clone(),
                 done,
                 planned,
             });
         }
-    }
-    if seen.len() < count as usize {
-        let mut missing = (1..=count)
-            .filter(|index| !seen.contains_key(index))
-            .map(|index| index.to_string());
-        let listed: Vec<_> = missing.by_ref().take(20).collect();
-        return Err(MergeError::Missing {
-            missing: listed.join(", ") + missing.next().map_or("", |_| " and more"),
-            count,
-        });
-    }
-
-    let mut whole = Contents::new(
-        first.manifest.experiment.clone(),
-        None,
-        first.puzzles.clone(),
-    );
-    whole.manifest.programs.clear();
-    for (_, part) in &parts {
         whole.manifest.credit(&part.manifest);
     }
-    let folder = Folder::create(out)?;
-    let writer = Writer::open(&folder, whole).map_err(|error| match error {
-        StoreError::Changed { path, difference } => MergeError::Occupied { path, difference },
-        error => error.into(),
-    })?;
-    for path in paths {
-        writer.copy_from(path)?;
+    let mut missing = (1..=count).filter(|index| !seen.contains_key(index));
+    let listed: Vec<_> = missing
+        .by_ref()
+        .take(MAX_LISTED)
+        .map(|index| index.to_string())
+        .collect();
+    if listed.is_empty() {
+        return Ok(whole);
     }
-    writer.finish()?;
-    Ok(folder)
+    Err(MergeError::Missing {
+        missing: listed.join(", ") + missing.next().map_or("", |_| " and more"),
+        count,
+    })
+}
+
+/// Refuses an `out` that has a trial from another run than its shard has. The times tell.
+fn check_same_rows(whole: &Contents, shards: &[PathBuf], out: &Path) -> Result<(), StoreError> {
+    let hasher = RandomState::new();
+    let hash = |row: &StoredRow<'_>| hasher.hash_one(row.fields.as_slice());
+    let mut held = HashMap::new();
+    whole.for_each_trial(out, |trial, _, row| {
+        held.insert(trial.id, hash(row));
+        Ok(())
+    })?;
+    for shard in shards {
+        whole.for_each_trial(shard, |trial, parsed, row| match held.get(&trial.id) {
+            Some(&held) if held != hash(row) => Err(StoreError::Changed {
+                path: out.to_owned(),
+                difference: format!(
+                    "its trial {} of {} on {} is not the one in {}",
+                    parsed.key.replicate,
+                    parsed.key.solver,
+                    parsed.key.puzzle,
+                    shard.display()
+                ),
+            }),
+            _ => Ok(()),
+        })?;
+    }
+    Ok(())
 }

@@ -6,17 +6,18 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Design, PuzzleRecord};
+use super::design::Design;
+use super::puzzles::PuzzleRecord;
 
 /// Seeds stay below this, so that spreadsheets and R keep them whole.
 const SEED_BOUND: u64 = 1_000_000_000_000_000;
 
-/// One of several jobs that share an experiment.
+/// One of several jobs that share an experiment. It is read from text such as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Shard {
+pub struct Shard {
     /// From 1.
-    pub index: u32,
-    pub count: u32,
+    pub(crate) index: u32,
+    pub(crate) count: u32,
 }
 
 impl Shard {
@@ -48,7 +49,7 @@ impl fmt::Display for Shard {
 }
 
 /// One trial. The order of the fields is the order of the stored rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TrialId {
     pub setting: u32,
     pub puzzle: u32,
@@ -102,27 +103,19 @@ impl Plan {
         }
     }
 
-    /// Trials take turns with the settings varying fastest, so that rivals meet the same load on
-    /// the machine, and the pace so far foretells the time left.
-    pub fn trial(&self, turn: u64) -> TrialId {
-        let (settings, puzzles) = (
-            self.setting_offsets.len() as u64,
-            self.puzzle_offsets.len() as u64,
-        );
-        TrialId {
-            setting: (turn % settings) as u32,
-            puzzle: (turn / settings % puzzles) as u32,
-            replicate: (turn / settings / puzzles) as u32 + 1,
-        }
+    pub fn settings(&self) -> u64 {
+        self.setting_offsets.len() as u64
     }
 
-    pub fn turn(&self, trial: TrialId) -> u64 {
-        let (settings, puzzles) = (
-            self.setting_offsets.len() as u64,
-            self.puzzle_offsets.len() as u64,
-        );
-        (u64::from(trial.replicate - 1) * puzzles + u64::from(trial.puzzle)) * settings
-            + u64::from(trial.setting)
+    /// Trial number `turn`. A round gives every setting one trial, on one puzzle with one seed,
+    /// and the rounds go through all the puzzles before the next replicate.
+    pub fn trial(&self, turn: u64) -> TrialId {
+        let (round, puzzles) = (turn / self.settings(), self.puzzle_offsets.len() as u64);
+        TrialId {
+            setting: (turn % self.settings()) as u32,
+            puzzle: (round % puzzles) as u32,
+            replicate: (round / puzzles) as u32 + 1,
+        }
     }
 
     pub fn includes(&self, trial: TrialId) -> bool {
@@ -138,8 +131,10 @@ impl Plan {
     }
 }
 
-/// Some of a plan's trials, by their turns.
+/// Some of a plan's trials, at one bit for each.
 pub(crate) struct TrialSet {
+    settings: usize,
+    puzzles: usize,
     words: Vec<u64>,
     pub len: u64,
 }
@@ -147,21 +142,39 @@ pub(crate) struct TrialSet {
 impl TrialSet {
     pub fn empty(plan: &Plan) -> Self {
         Self {
+            settings: plan.setting_offsets.len(),
+            puzzles: plan.puzzle_offsets.len(),
             words: vec![0; plan.total().div_ceil(64) as usize],
             len: 0,
         }
     }
 
-    pub fn contains(&self, turn: u64) -> bool {
-        self.words[(turn / 64) as usize] >> (turn % 64) & 1 == 1
+    /// The word that holds a trial, and its bit there.
+    fn place(&self, trial: TrialId) -> (usize, u64) {
+        let round = (trial.replicate as usize - 1) * self.puzzles + trial.puzzle as usize;
+        let turn = round * self.settings + trial.setting as usize;
+        (turn / 64, 1 << (turn % 64))
+    }
+
+    pub fn contains(&self, trial: TrialId) -> bool {
+        let (word, bit) = self.place(trial);
+        self.words[word] & bit != 0
     }
 
     /// Returns whether it is new.
-    pub fn insert(&mut self, turn: u64) -> bool {
-        let is_new = !self.contains(turn);
-        self.words[(turn / 64) as usize] |= 1 << (turn % 64);
+    pub fn insert(&mut self, trial: TrialId) -> bool {
+        let ((word, bit), is_new) = (self.place(trial), !self.contains(trial));
+        self.words[word] |= bit;
         self.len += u64::from(is_new);
         is_new
+    }
+
+    pub fn without(mut self, other: &Self) -> Self {
+        for (word, other) in self.words.iter_mut().zip(&other.words) {
+            self.len -= u64::from((*word & other).count_ones());
+            *word &= !other;
+        }
+        self
     }
 }
 

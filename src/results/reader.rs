@@ -1,164 +1,67 @@
-//! A results folder as analysis sees it: the trials in memory, traces and samples streamed.
+//! A results folder as analysis sees it: the trials in memory, and the other logs streamed.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde::de::value::{Error as NameError, StrDeserializer};
-
+use super::contents::Contents;
+use super::csv_file::{Schema, StoredRow, for_each_row};
+use super::design::{Design, Setting};
+use super::error::StoreError;
 use super::manifest::Manifest;
-use super::plan::{TrialId, TrialSet};
-use super::table::{Row, for_each_row};
-use super::{Contents, PuzzleRecord, SAMPLES, StoreError, TRACES, TRIALS};
-use super::{Cost, Design};
-use crate::search::{Observation, Sample, Stop, TracePoint};
+use super::plan::{Seeds, TrialId, TrialSet};
+use super::puzzles::PuzzleRecord;
+use super::rows::{
+    Decimal, ERRORS, ErrorRow, Key, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TraceRow,
+};
+use super::trial::TrialRecord;
+use crate::search::{Observation, Sample, Stop, TracePoint, nearest};
+use crate::solvers::{Configured, Registry};
 
-/// A row of `trials.csv`, without its text: a million of them must be cheap to hold.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TrialRecord {
-    id: TrialId,
-    pub stop: Stop,
-    pub is_smallest: Option<bool>,
-    pub best_fitness: u32,
-    pub evaluations: u64,
-    pub iterations: u64,
-    pub cpu_seconds: f64,
-}
-
-impl TrialRecord {
-    /// An index into the design's settings.
-    pub fn setting(&self) -> usize {
-        self.id.setting as usize
-    }
-
-    /// An index into the puzzles.
-    pub fn puzzle(&self) -> usize {
-        self.id.puzzle as usize
-    }
-
-    pub fn replicate(&self) -> u32 {
-        self.id.replicate
-    }
-
-    pub fn solved(&self) -> bool {
-        self.stop == Stop::Solved
-    }
-
-    #[cfg(test)]
-    pub fn example(solved: bool, evaluations: u64) -> Self {
-        Self {
-            id: TrialId {
-                setting: 0,
-                puzzle: 0,
-                replicate: 1,
-            },
-            stop: if solved {
-                Stop::Solved
-            } else {
-                Stop::Evaluations
-            },
-            is_smallest: None,
-            best_fitness: if solved { 0 } else { 2 },
-            evaluations,
-            iterations: evaluations,
-            cpu_seconds: evaluations as f64 / 1000.0,
-        }
-    }
-}
-
-impl Cost {
-    pub(crate) fn of(self, trial: &TrialRecord) -> f64 {
-        match self {
-            Self::Evaluations => trial.evaluations as f64,
-            Self::Seconds => trial.cpu_seconds,
-        }
-    }
-}
-
-/// The columns of a trial that only some readers keep.
-pub(super) struct TrialText<'a> {
-    machine: &'a str,
-    grid: &'a str,
-}
-
-impl Contents {
-    /// Shows `visit` each stored trial, having checked its whole row, and returns them as a set.
-    pub(super) fn for_each_trial(
-        &self,
-        folder: &Path,
-        mut visit: impl FnMut(TrialRecord, TrialText<'_>),
-    ) -> Result<TrialSet, StoreError> {
-        let plan = self.plan();
-        let mut stored = TrialSet::empty(&plan);
-        for_each_row(folder, TRIALS, |mut row| {
-            let id = self.trial_of(&mut row)?;
-            let (_seed, solved) = (row.parse::<u64>()?, row.flag()?);
-            let stop =
-                row.with(|name| Stop::deserialize(StrDeserializer::<NameError>::new(name)).ok())?;
-            let (best_fitness, evaluations, iterations) =
-                (row.parse()?, row.parse()?, row.parse()?);
-            let (_seconds, cpu_seconds, machine) = (row.amount()?, row.amount()?, row.text());
-            let trial = TrialRecord {
-                id,
-                stop,
-                is_smallest: row.flag()?,
-                best_fitness,
-                evaluations,
-                iterations,
-                cpu_seconds,
-            };
-            let fault = if solved != Some(trial.solved()) {
-                "solved and stop disagree"
-            } else if !plan.includes(id) {
-                "this trial belongs to another shard"
-            } else if !stored.insert(plan.turn(id)) {
-                "this trial is there twice"
-            } else {
-                visit(
-                    trial,
-                    TrialText {
-                        machine,
-                        grid: row.text(),
-                    },
-                );
-                return Ok(());
-            };
-            Err(row.damaged(fault.to_owned()))
-        })?;
-        Ok(stored)
-    }
-}
-
-/// An opened results folder.
-pub(crate) struct Results {
+/// An opened results folder. Opening one checks its rows, writes nothing and starts no program.
+pub struct Results {
     folder: PathBuf,
     contents: Contents,
     /// In order of setting, puzzle and replicate.
     trials: Vec<TrialRecord>,
     /// The ids of the machines that the trials ran on.
-    pub machines: Vec<String>,
+    pub(crate) machines: Vec<String>,
     /// For each setting, its failed trial of lowest fitness and that trial's grid.
-    pub nearest_misses: Vec<Option<(TrialRecord, String)>>,
+    pub(crate) nearest_misses: Vec<Option<(TrialRecord, String)>>,
 }
 
 impl Results {
-    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+    /// Reads the trials that a folder holds. The run need not have finished.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, StoreError> {
+        let folder = folder.as_ref();
         let contents = Contents::read(folder)?;
         let (mut trials, mut machines) = (Vec::new(), Vec::<String>::new());
         let mut nearest_misses: Vec<Option<(TrialRecord, String)>> =
             vec![None; contents.design().settings.len()];
-        contents.for_each_trial(folder, |trial, text| {
-            if !machines.iter().any(|machine| machine == text.machine) {
-                machines.push(text.machine.to_owned());
+        let puzzles = contents.puzzles.iter();
+        let mut has_solution: Vec<_> = puzzles
+            .map(PuzzleRecord::is_known_to_have_a_solution)
+            .collect();
+        contents.for_each_trial(folder, |trial, row, _| {
+            if !machines.iter().any(|machine| machine == row.machine) {
+                machines.push(row.machine.to_owned());
             }
             let nearest = &mut nearest_misses[trial.setting()];
             let is_nearer = |(other, _): &(TrialRecord, _)| {
                 (trial.best_fitness, trial.id) < (other.best_fitness, other.id)
             };
             if !trial.solved() && nearest.as_ref().is_none_or(is_nearer) {
-                *nearest = Some((trial, text.grid.to_owned()));
+                *nearest = Some((trial, row.grid.to_owned()));
             }
+            has_solution[trial.puzzle()] |= trial.solved();
             trials.push(trial);
+            Ok(())
         })?;
+        for trial in &mut trials {
+            if trial.stop == Stop::Infeasible && has_solution[trial.puzzle()] {
+                trial.stop = Stop::Error;
+            }
+        }
         trials.sort_unstable_by_key(|trial| trial.id);
         Ok(Self {
             folder: folder.to_owned(),
@@ -169,20 +72,22 @@ impl Results {
         })
     }
 
-    pub fn manifest(&self) -> &Manifest {
-        &self.contents.manifest
+    /// Where they are stored.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
-    pub fn design(&self) -> &Design {
-        self.contents.design()
+    /// The label of each setting, in the experiment's order.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.design()
+            .settings
+            .iter()
+            .map(|setting| setting.label.as_str())
     }
 
-    pub fn label(&self, setting: usize) -> &str {
-        &self.design().settings[setting].label
-    }
-
-    pub fn puzzles(&self) -> &[PuzzleRecord] {
-        &self.contents.puzzles
+    /// The name of each puzzle, in the experiment's order.
+    pub fn puzzle_names(&self) -> impl Iterator<Item = &str> {
+        self.puzzles().iter().map(|puzzle| puzzle.name.as_str())
     }
 
     /// How many trials the whole experiment has.
@@ -190,12 +95,58 @@ impl Results {
         self.contents.plan().total()
     }
 
+    /// The stored trials, by setting, then puzzle, then replicate.
     pub fn trials(&self) -> &[TrialRecord] {
         &self.trials
     }
 
+    /// Writes a stored file, such as `traces.csv`, without what an interrupted run left in it.
+    pub fn write_table(&self, name: &str, target: &mut dyn Write) -> Result<(), StoreError> {
+        let path = self.folder.join(name);
+        if [SOLVERS.file, PUZZLES.file].contains(&name) {
+            let copied = File::open(&path).and_then(|mut file| io::copy(&mut file, target));
+            return copied.map(drop).map_err(StoreError::reading(&path));
+        }
+        let Some(schema) = LOGS.into_iter().find(|schema| schema.file == name) else {
+            let names: Vec<_> = LOGS
+                .iter()
+                .chain(&[SOLVERS, PUZZLES])
+                .map(|schema| schema.file)
+                .collect();
+            return Err(StoreError::UnknownTable {
+                name: name.to_owned(),
+                advice: nearest(name, &names),
+            });
+        };
+        if !self.keeps(schema) {
+            return writeln!(target, "{}", schema.header).map_err(StoreError::writing(&path));
+        }
+        let mut held = TrialSet::empty(&self.contents.plan());
+        for trial in &self.trials {
+            held.insert(trial.id);
+        }
+        self.contents
+            .copy_rows_of(&held, &self.folder, schema, target)
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        &self.contents.manifest
+    }
+
+    pub(crate) fn design(&self) -> &Design {
+        self.contents.design()
+    }
+
+    pub(crate) fn label(&self, setting: usize) -> &str {
+        &self.design().settings[setting].label
+    }
+
+    pub(crate) fn puzzles(&self) -> &[PuzzleRecord] {
+        &self.contents.puzzles
+    }
+
     /// The trials of one setting, by puzzle and then replicate.
-    pub fn trials_of(&self, setting: usize) -> &[TrialRecord] {
+    pub(crate) fn trials_of(&self, setting: usize) -> &[TrialRecord] {
         let boundary = |setting| {
             self.trials
                 .partition_point(|trial| trial.setting() < setting)
@@ -204,29 +155,106 @@ impl Results {
     }
 
     /// The trials of one setting on one puzzle.
-    pub fn trials_on(&self, setting: usize, puzzle: usize) -> &[TrialRecord] {
+    pub(crate) fn trials_on(&self, setting: usize, puzzle: usize) -> &[TrialRecord] {
         let trials = self.trials_of(setting);
         let boundary = |puzzle| trials.partition_point(|trial| trial.puzzle() < puzzle);
         &trials[boundary(puzzle)..boundary(puzzle + 1)]
     }
 
+    /// Keeps only the puzzles and replicates that every setting with any trial has run, and
+    /// returns how many trials that leaves out.
+    pub(crate) fn keep_common(&mut self) -> usize {
+        let (before, replicates) = (self.trials.len(), self.design().trials as usize);
+        if before as u64 == self.planned() {
+            return 0;
+        }
+        let round = |trial: &TrialRecord| trial.puzzle() * replicates + trial.replicate() as usize;
+        let mut runners = std::collections::HashMap::<_, usize>::new();
+        for trial in &self.trials {
+            *runners.entry(round(trial)).or_default() += 1;
+        }
+        let settings = self
+            .trials
+            .chunk_by(|a, b| a.setting() == b.setting())
+            .count();
+        self.trials
+            .retain(|trial| runners[&round(trial)] == settings);
+        before - self.trials.len()
+    }
+
+    pub(crate) fn seed_of(&self, trial: &TrialRecord) -> u64 {
+        Seeds::new(self.design().seed, &self.puzzles()[trial.puzzle()]).of(trial.replicate())
+    }
+
+    /// The solver of a setting, provided that it would repeat the stored trials.
+    pub(crate) fn configure(
+        &self,
+        setting: usize,
+        registry: &Registry,
+    ) -> Result<Configured, StoreError> {
+        let stored = &self.design().settings[setting];
+        let refuse = |reason| StoreError::Unrepeatable {
+            label: stored.label.clone(),
+            reason,
+        };
+        if stored.command.is_some() {
+            return Err(refuse(
+                "it is an outside program, which only `run` and `tune` start".to_owned(),
+            ));
+        }
+        let values = stored
+            .parameters
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()));
+        let solver = registry.configure(&stored.name, &values.collect::<Vec<_>>());
+        let solver = solver.map_err(|error| refuse(error.to_string()))?;
+        match stored.difference_to(&Setting::of(&stored.label, &solver)) {
+            Some(difference) => Err(refuse(difference)),
+            None => Ok(solver),
+        }
+    }
+
+    /// Shows `visit` each trial and the text of its best grid.
+    pub(crate) fn for_each_grid(
+        &self,
+        mut visit: impl FnMut(&TrialRecord, &str),
+    ) -> Result<(), StoreError> {
+        let visited = self.contents.for_each_trial(&self.folder, |trial, row, _| {
+            self.find(trial.id).inspect(|trial| visit(trial, row.grid));
+            Ok(())
+        });
+        visited.map(drop)
+    }
+
     /// Shows `visit` each stored trial whose trace is whole, and returns how many have none such.
-    pub fn for_each_trace(
+    pub(crate) fn for_each_trace(
         &self,
         mut visit: impl FnMut(&TrialRecord, &[TracePoint]),
     ) -> Result<usize, StoreError> {
-        let point = |row: &mut Row<'_>| {
-            Ok(TracePoint {
-                evaluations: row.parse()?,
-                iterations: row.parse()?,
-                seconds: row.amount()?,
-                best_fitness: row.parse()?,
-            })
-        };
+        fn point<'a>(row: &StoredRow<'a>) -> Result<(Key<'a>, TracePoint), StoreError> {
+            let TraceRow {
+                key,
+                evaluations,
+                iterations,
+                seconds,
+                best_fitness,
+            } = row.parse()?;
+            let seconds = seconds.0;
+            Ok((
+                key,
+                TracePoint {
+                    evaluations,
+                    iterations,
+                    seconds,
+                    best_fitness,
+                },
+            ))
+        }
         let mut untraced = self.trials.len();
         self.for_each_block(TRACES, point, |trial, trace| {
-            let ends = [trace.first(), trace.last()].map(|end| end.map(|point| point.evaluations));
-            if ends == [Some(1), Some(trial.evaluations)]
+            if let (Some(first), Some(last)) = (trace.first(), trace.last())
+                && first.evaluations == 1
+                && (last.evaluations, last.best_fitness) == (trial.evaluations, trial.best_fitness)
                 && trace.is_sorted_by_key(|point| point.evaluations)
             {
                 untraced = untraced.saturating_sub(1);
@@ -237,56 +265,82 @@ impl Results {
     }
 
     /// Shows `visit` each stored trial that has samples.
-    pub fn for_each_samples(
+    pub(crate) fn for_each_samples(
         &self,
         visit: impl FnMut(&TrialRecord, &[Sample]),
     ) -> Result<(), StoreError> {
-        let sample = |row: &mut Row<'_>| {
-            let (evaluations, iterations) = (row.parse()?, row.parse()?);
-            let mut value = || {
-                row.with(|text| {
-                    if text.is_empty() {
-                        Some(None)
-                    } else {
-                        text.parse().ok().map(Some)
-                    }
-                })
-            };
+        fn sample<'a>(row: &StoredRow<'a>) -> Result<(Key<'a>, Sample), StoreError> {
+            let (row, value) = (row.parse::<SampleRow>()?, |Decimal(value)| value);
             let observation = Observation {
-                fitness: value()?.unwrap_or(f64::NAN),
-                diversity: value()?,
-                control: value()?,
+                fitness: row.fitness.map_or(f64::NAN, value),
+                diversity: row.diversity.map(value),
+                control: row.control.map(value),
             };
-            Ok(Sample {
+            let SampleRow {
+                key,
                 evaluations,
                 iterations,
-                observation,
-            })
-        };
+                ..
+            } = row;
+            Ok((
+                key,
+                Sample {
+                    evaluations,
+                    iterations,
+                    observation,
+                },
+            ))
+        }
         self.for_each_block(SAMPLES, sample, visit)
+    }
+
+    /// Shows `visit` each trial that ended in an error, and the lines of its message.
+    pub(crate) fn for_each_error(
+        &self,
+        visit: impl FnMut(&TrialRecord, &[String]),
+    ) -> Result<(), StoreError> {
+        fn line<'a>(row: &StoredRow<'a>) -> Result<(Key<'a>, String), StoreError> {
+            row.parse()
+                .map(|ErrorRow { key, message }| (key, message.to_owned()))
+        }
+        self.for_each_block(ERRORS, line, visit)
+    }
+
+    /// A file of that name may otherwise be a user's own.
+    fn keeps(&self, log: Schema) -> bool {
+        self.manifest().files().contains(&log.file)
+    }
+
+    fn find(&self, id: TrialId) -> Option<&TrialRecord> {
+        let index = self
+            .trials
+            .binary_search_by_key(&id, |trial| trial.id)
+            .ok()?;
+        Some(&self.trials[index])
     }
 
     fn for_each_block<T>(
         &self,
-        schema: super::Schema,
-        read: impl Fn(&mut Row<'_>) -> Result<T, StoreError>,
+        schema: Schema,
+        read: impl for<'a> Fn(&StoredRow<'a>) -> Result<(Key<'a>, T), StoreError>,
         mut visit: impl FnMut(&TrialRecord, &[T]),
     ) -> Result<(), StoreError> {
+        if !self.keeps(schema) {
+            return Ok(());
+        }
         let (mut current, mut block) = (None, Vec::new());
         let mut flush = |id: Option<TrialId>, block: &mut Vec<T>| {
-            if let Some(Ok(index)) =
-                id.map(|id| self.trials.binary_search_by_key(&id, |trial| trial.id))
-            {
-                visit(&self.trials[index], block);
-            }
+            id.and_then(|id| self.find(id))
+                .inspect(|trial| visit(trial, block));
             block.clear();
         };
-        for_each_row(&self.folder, schema, |mut row| {
-            let id = Some(self.contents.trial_of(&mut row)?);
-            if id != current {
-                flush(std::mem::replace(&mut current, id), &mut block);
+        for_each_row(&self.folder, schema, |row| {
+            let (key, item) = read(row)?;
+            // Comparing names is cheaper than looking them up.
+            if current.is_none_or(|id| self.contents.key_of(id) != key) {
+                flush(current.replace(self.contents.id_of(key, row)?), &mut block);
             }
-            block.push(read(&mut row)?);
+            block.push(item);
             Ok(())
         })?;
         flush(current, &mut block);

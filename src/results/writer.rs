@@ -1,240 +1,279 @@
 //! Adding trials to a folder, so that a crash at any moment loses only those in flight.
 
-use std::fmt::{self, Write as _};
-
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::Plan;
-use super::blocks::{Blocks, Log};
-use super::plan::{TrialId, TrialSet};
-use super::{Contents, Folder, LOGS, Machine, SAMPLES, Schema, StoreError};
+use serde::Serialize;
+
+use super::blocks::Log;
+use super::contents::Contents;
+use super::csv_file::{as_text, csv_writer, for_each_row};
+use super::error::StoreError;
+use super::folder::{Folder, check_room};
+use super::manifest::{Machine, Manifest};
+use super::plan::{Plan, TrialId, TrialSet};
+use super::rows::{Decimal, ErrorRow, Flag, LOGS, SampleRow, Seconds, TrialRow};
 use crate::search::{Outcome, Stop};
 
 pub(crate) struct Writer {
-    folder: PathBuf,
+    folder: Folder,
     pub contents: Contents,
     pub plan: Plan,
     /// The trials that were there when it was opened.
-    pub(crate) stored: TrialSet,
-    /// Labels and puzzle names as CSV fields.
-    labels: Vec<String>,
-    names: Vec<String>,
+    pub stored: TrialSet,
     files: Mutex<Files>,
 }
 
 struct Files {
     /// One for each of [`LOGS`] that is kept.
-    logs: [Option<Log>; 3],
+    logs: Vec<Option<Log>>,
     /// After a failed write a file may end in a torn row, and nothing may follow that.
     failure: Option<(PathBuf, io::Error)>,
 }
 
-/// One trial's text for each of [`LOGS`].
+/// One trial's rows for each of [`LOGS`].
 #[derive(Default)]
-pub(crate) struct Rows([String; 3]);
+pub(crate) struct TrialText([Vec<u8>; LOGS.len()]);
+
+impl Contents {
+    /// The manifest and the trials of a folder, if it has any trial and this only adds to them.
+    fn resumable(&self, folder: &Path) -> Result<Option<(Manifest, TrialSet)>, StoreError> {
+        // Rows are checked against their own folder's puzzles, not against new ones.
+        let stored = match Self::find(folder)? {
+            Some(stored) if stored.stored_trials(folder)?.len > 0 => stored,
+            _ => return Ok(None),
+        };
+        let changed = |difference| StoreError::Changed {
+            path: folder.to_owned(),
+            difference,
+        };
+        if let Some(difference) = self.obstacle_to_resuming(&stored) {
+            return Err(changed(difference));
+        }
+        // Every log is read before any is written, so that a fault changes nothing.
+        for schema in LOGS
+            .into_iter()
+            .filter(|log| stored.manifest.files().contains(&log.file))
+        {
+            for_each_row(folder, schema, |row| {
+                stored.id_of(row.parse()?, row)?;
+                match row.others().find(|(_, value)| !value.is_empty()) {
+                    Some((name, _)) => Err(changed(format!(
+                        "{} has a column {name:?} that this version does not write, and would lose",
+                        schema.file
+                    ))),
+                    None => Ok(()),
+                }
+            })?;
+        }
+        Ok(Some((stored.manifest, self.stored_trials(folder)?)))
+    }
+
+    /// The trials that a folder already holds, after the checks that opening it for more makes.
+    /// Nothing is written.
+    pub fn count_resumable(&self, folder: &Path, fresh: bool) -> Result<u64, StoreError> {
+        check_room(folder, &self.manifest)?;
+        let stored = if fresh { None } else { self.resumable(folder)? };
+        Ok(stored.map_or(0, |(_, trials)| trials.len))
+    }
+}
 
 impl Writer {
-    /// Checks that `contents` only adds to what is stored, then clears away what a crash left.
-    pub fn open(folder: &Folder, mut contents: Contents) -> Result<Self, StoreError> {
-        let path = folder.path();
-        if let Some(earlier) = contents.check_resumable(path)? {
-            contents.manifest.credit(&earlier);
-        }
-        let (plan, stored) = (contents.plan(), contents.stored_trials(path)?);
-        contents.write(path)?;
+    /// Checks that `contents` only adds to what is stored, unless that is to be discarded, then
+    /// clears away what a crash left. `machine` is the one that will run what is missing.
+    pub fn open(
+        path: &Path,
+        mut contents: Contents,
+        fresh: bool,
+        machine: Option<&Machine>,
+    ) -> Result<Self, StoreError> {
+        let (folder, plan) = (Folder::claim(path, &contents.manifest)?, contents.plan());
+        let earlier = if fresh {
+            None
+        } else {
+            contents.resumable(path)?
+        };
+        let stored = match earlier {
+            Some((manifest, trials)) => {
+                contents.manifest.credit(&manifest);
+                trials
+            }
+            None => folder.clear().map(|()| TrialSet::empty(&plan))?,
+        };
         if stored.len < plan.share() {
             // A report of fewer trials must not pass for this experiment's.
             folder.clear_report()?;
+            if let Some(machine) = machine {
+                contents.manifest.record_run(machine);
+            }
         }
-        let mut logs = [None, None, None];
-        for (log, schema) in logs
-            .iter_mut()
-            .zip(LOGS)
-            .filter(|(_, schema)| is_kept(*schema, &contents))
-        {
-            *log = Some(Log::open(path, schema, &contents, |trial| {
-                stored.contains(plan.turn(trial))
-            })?);
-        }
+        contents.write(path)?;
+        let kept = contents.manifest.files();
+        let logs = LOGS.into_iter().map(|schema| {
+            let open = || Log::open(path, schema, &contents, &stored);
+            kept.contains(&schema.file).then(open).transpose()
+        });
+        let files = Files {
+            logs: logs.collect::<Result<_, _>>()?,
+            failure: None,
+        };
         Ok(Self {
-            folder: path.to_owned(),
-            labels: contents
-                .design()
-                .settings
-                .iter()
-                .map(|setting| field(&setting.label))
-                .collect(),
-            names: contents
-                .puzzles
-                .iter()
-                .map(|puzzle| field(&puzzle.name))
-                .collect(),
-            files: Mutex::new(Files {
-                logs,
-                failure: None,
-            }),
+            folder,
             contents,
             plan,
             stored,
+            files: Mutex::new(files),
         })
     }
 
     /// Turns a trial into text. This is most of the work of storing it, and needs no lock.
-    pub(crate) fn format(
+    pub fn format(
         &self,
         id: TrialId,
         seed: u64,
         machine: &Machine,
         outcome: &Outcome,
-        grid: &str,
-        rows: &mut Rows,
+        text: &mut TrialText,
     ) {
-        rows.0.iter_mut().for_each(String::clear);
-        let [samples, traces, trial] = &mut rows.0;
-        let key = format!(
-            "{},{},{}",
-            self.labels[id.setting as usize], self.names[id.puzzle as usize], id.replicate
-        );
-        // Writing to a string cannot fail.
-        for sample in &outcome.samples {
-            let seen = sample.observation;
-            let [fitness, diversity, control] = [Some(seen.fitness), seen.diversity, seen.control]
-                .map(|value| OrBlank(value.filter(|value| value.is_finite())));
-            let _ = writeln!(
-                samples,
-                "{key},{},{},{fitness},{diversity},{control}",
-                sample.evaluations, sample.iterations
-            );
+        text.0.iter_mut().for_each(Vec::clear);
+        let [errors, samples, traces, trial] = &mut text.0;
+        let key = self.contents.key_of(id);
+        for line in outcome
+            .fault
+            .iter()
+            .flat_map(|fault| fault.split(['\n', '\r']))
+        {
+            let message = &as_text(line);
+            push_rows(errors, [ErrorRow { key, message }]);
         }
-        // Most rows are these, and `write!` would be most of the cost of a short trial's storage.
+        let finite = |value: Option<f64>| value.filter(|value| value.is_finite()).map(Decimal);
+        push_rows(
+            samples,
+            outcome.samples.iter().map(|sample| SampleRow {
+                key,
+                evaluations: sample.evaluations,
+                iterations: sample.iterations,
+                fitness: finite(Some(sample.observation.fitness)),
+                diversity: finite(sample.observation.diversity),
+                control: finite(sample.observation.control),
+            }),
+        );
+        let record = &self.contents.puzzles[id.puzzle as usize];
+        let (solved, grid) = (
+            outcome.stop == Stop::Solved,
+            &record.puzzle().grid_text(&outcome.grid),
+        );
+        let row = TrialRow {
+            key,
+            seed,
+            solved: Flag(solved),
+            stop: outcome.stop,
+            best_fitness: outcome.best_fitness,
+            evaluations: outcome.evaluations,
+            iterations: outcome.iterations,
+            seconds: Seconds(outcome.seconds),
+            cpu_seconds: Seconds(outcome.cpu_seconds),
+            machine: &machine.id,
+            is_smallest: (!record.smallest.is_empty())
+                .then(|| Flag(solved && *grid == record.smallest)),
+            grid,
+        };
+        push_rows(trial, [row]);
+
+        // Most rows are a trace's, and serde would be most of the cost of storing a short trial.
+        let (mut quoted_key, mut digits) = (Vec::new(), itoa::Buffer::new());
+        push_rows(&mut quoted_key, outcome.trace.first().map(|_| key));
+        quoted_key.pop();
         for point in &outcome.trace {
-            traces.push_str(&key);
-            push_number(traces, ',', point.evaluations);
-            push_number(traces, ',', point.iterations);
-            push_seconds(traces, point.seconds);
-            push_number(traces, ',', point.best_fitness.into());
-            traces.push('\n');
+            traces.extend(&quoted_key);
+            for count in [point.evaluations, point.iterations] {
+                traces.push(b',');
+                traces.extend(digits.format(count).as_bytes());
+            }
+            traces.push(b',');
+            Seconds(point.seconds).write_to(traces);
+            traces.push(b',');
+            traces.extend(digits.format(point.best_fitness).as_bytes());
+            traces.push(b'\n');
         }
-        let Outcome {
-            stop,
-            best_fitness,
-            evaluations,
-            iterations,
-            ..
-        } = outcome;
-        let solved = *stop == Stop::Solved;
-        let smallest = &self.contents.puzzles[id.puzzle as usize].smallest;
-        let is_smallest = OrBlank((!smallest.is_empty()).then(|| solved && grid == smallest));
-        let _ = write!(
-            trial,
-            "{key},{seed},{solved},{stop},{best_fitness},{evaluations},{iterations}"
-        );
-        push_seconds(trial, outcome.seconds);
-        push_seconds(trial, outcome.cpu_seconds);
-        let _ = writeln!(trial, ",{},{is_smallest},{grid}", machine.id);
     }
 
     /// Hands a trial to the operating system, which keeps it even if the process is killed.
-    pub(crate) fn append(&self, id: TrialId, rows: &Rows) -> Result<(), StoreError> {
+    pub fn append(&self, id: TrialId, text: &TrialText) -> Result<(), StoreError> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let Files { logs, failure } = &mut *files;
-        for ((log, text), schema) in logs.iter_mut().zip(&rows.0).zip(LOGS) {
+        for ((log, text), schema) in logs.iter_mut().zip(&text.0).zip(LOGS) {
             if let (Some(log), None) = (log, &failure) {
-                *failure = log
-                    .append(id, text.as_bytes())
-                    .err()
-                    .map(|error| (self.folder.join(schema.file), error));
+                let error = log.append(id, text).err();
+                *failure = error.map(|error| (self.folder.path().join(schema.file), error));
             }
         }
-        match failure {
-            Some((path, error)) => Err(StoreError::writing(path)(io::Error::new(
+        failure.as_ref().map_or(Ok(()), |(path, error)| {
+            Err(StoreError::writing(path)(io::Error::new(
                 error.kind(),
                 error.to_string(),
-            ))),
-            None => Ok(()),
-        }
+            )))
+        })
     }
 
     /// Adds the trials of another folder of the same experiment that are not yet here.
-    pub fn copy_from(&self, source: &Path) -> Result<(), StoreError> {
-        let offered = self.contents.stored_trials(source)?;
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(super) fn copy_from(&mut self, source: &Path) -> Result<(), StoreError> {
+        let offered = self.contents.stored_trials(source)?.without(&self.stored);
+        let has = Manifest::read(source)?
+            .map(|manifest| manifest.files())
+            .unwrap_or_default();
+        let files = self.files.get_mut().unwrap_or_else(PoisonError::into_inner);
         for (log, schema) in files.logs.iter_mut().zip(LOGS) {
-            let Some(log) = log else { continue };
-            let mut blocks = Blocks::scan(source, schema, &self.contents)?;
-            blocks.retain(|trial| {
-                offered.contains(self.plan.turn(trial))
-                    && !self.stored.contains(self.plan.turn(trial))
-            });
-            blocks
-                .for_each(|trial, text| log.append(trial, text))
-                .map_err(StoreError::writing(&self.folder.join(schema.file)))?;
+            let Some(log) = log.as_mut().filter(|_| has.contains(&schema.file)) else {
+                continue;
+            };
+            let path = self.folder.path().join(schema.file);
+            let (mut current, mut rows) = (None, Vec::new());
+            let mut flush = |trial: Option<TrialId>, rows: &mut Vec<csv::ByteRecord>| {
+                let mut text = Vec::new();
+                push_rows(
+                    &mut text,
+                    rows.iter()
+                        .map(|row| row.iter().map(String::from_utf8_lossy).collect::<Vec<_>>()),
+                );
+                rows.clear();
+                trial
+                    .map_or(Ok(()), |trial| log.append(trial, &text))
+                    .map_err(StoreError::writing(&path))
+            };
+            self.contents
+                .for_each_row_of(&offered, source, schema, |trial, row| {
+                    if current != Some(trial) || rows.len() >= ROWS_AT_ONCE {
+                        flush(current.replace(trial), &mut rows)?;
+                    }
+                    rows.push(row.fields.clone());
+                    Ok(())
+                })?;
+            flush(current, &mut rows)?;
         }
         Ok(())
     }
 
     /// Puts the rows in one order, whatever threads, shards and interruptions made them.
-    pub fn finish(self) -> Result<(), StoreError> {
+    pub fn finish(self) -> Result<Folder, StoreError> {
         let files = self
             .files
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
-        files.logs.into_iter().flatten().try_for_each(Log::sort)
+        files.logs.into_iter().flatten().try_for_each(Log::sort)?;
+        Ok(self.folder)
     }
 }
 
-fn is_kept(log: Schema, contents: &Contents) -> bool {
-    log.file != SAMPLES.file || contents.design().log.sample_every.is_some()
-}
+/// Enough that system calls cost little, and few enough to hold.
+const ROWS_AT_ONCE: usize = 1000;
 
-fn field(text: &str) -> String {
-    let mut writer = csv::WriterBuilder::new()
-        .buffer_capacity(256)
-        .from_writer(Vec::new());
-    let written = writer
-        .write_record([text])
-        .ok()
-        .and_then(|()| writer.into_inner().ok());
-    String::from_utf8_lossy(&written.expect("memory takes any write"))
-        .trim_end_matches('\n')
-        .to_owned()
-}
-
-fn push_number(row: &mut String, separator: char, number: u64) {
-    row.push(separator);
-    row.push_str(itoa::Buffer::new().format(number));
-}
-
-/// Adds a field that holds a time to the nanosecond.
-fn push_seconds(row: &mut String, seconds: f64) {
-    const BILLION: u64 = 1_000_000_000;
-    let nanoseconds = (seconds * 1e9 + 0.5) as u64;
-    push_number(row, ',', nanoseconds / BILLION);
-    row.push('.');
-    // The leading 1 keeps the zeros after it.
-    row.push_str(&itoa::Buffer::new().format(BILLION + nanoseconds % BILLION)[1..]);
-}
-
-struct OrBlank<T>(Option<T>);
-
-impl<T: fmt::Display> fmt::Display for OrBlank<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.as_ref().map_or(Ok(()), |value| value.fmt(f))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times_keep_nine_decimals() {
-        let mut row = String::new();
-        [0.0, 0.000_012_345, 61.5]
-            .into_iter()
-            .for_each(|seconds| push_seconds(&mut row, seconds));
-        assert_eq!(row, ",0.000000000,0.000012345,61.500000000");
+fn push_rows(text: &mut Vec<u8>, rows: impl IntoIterator<Item: Serialize>) {
+    let mut rows = rows.into_iter().peekable();
+    if rows.peek().is_some() {
+        let mut writer = csv_writer(text);
+        rows.try_for_each(|row| writer.serialize(row))
+            .expect("memory takes any write");
     }
 }

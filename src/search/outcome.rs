@@ -45,12 +45,19 @@ impl From<Exhausted> for Stop {
 
 /// What to record of a trial besides its end. It never changes the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Logging {
     /// Whether to keep a [`TracePoint`] for each improvement.
     pub traces: bool,
     /// The evaluations between one [`Sample`] and the next, if any are wanted.
     pub sample_every: Option<NonZeroU64>,
+}
+
+impl Default for Logging {
+    fn default() -> Self {
+        Self::TRACES
+    }
 }
 
 impl Logging {

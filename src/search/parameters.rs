@@ -78,6 +78,15 @@ pub struct ParameterError {
     message: String,
 }
 
+impl ParameterError {
+    pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
+        Self {
+            key: key.to_owned(),
+            message: message.into(),
+        }
+    }
+}
+
 impl Parameters {
     pub(crate) fn new(settings: Vec<(String, String)>) -> Self {
         Self {
@@ -194,10 +203,7 @@ impl Parameters {
 
     /// Refuses the value of a parameter, as when it makes no sense beside another.
     pub fn refuse(&mut self, name: &str, reason: impl Into<String>) {
-        self.error.get_or_insert(ParameterError {
-            key: name.to_owned(),
-            message: reason.into(),
-        });
+        self.error.get_or_insert(ParameterError::new(name, reason));
     }
 
     fn or_auto<T: Display>(
@@ -274,10 +280,7 @@ impl Parameters {
                 "{solver} has no parameter {key:?}; {}",
                 nearest(key, &names)
             );
-            return Err(ParameterError {
-                key: key.clone(),
-                message,
-            });
+            return Err(ParameterError::new(key, message));
         }
         self.error.map_or(Ok(self.declared), Err)
     }

@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
 
-use cpu_time::ThreadTime;
-
-use super::engine::{Engine, Start, bare_outcome, describe, fitness_of_givens};
+use super::clocks::Clocks;
+use super::engine::{Engine, Outside, Start, bare_outcome, describe, fitness_of_givens};
 use super::method::{Built, Method};
-use crate::budget::{Budget, Meter};
+use crate::budget::{Budget, Cancel, Meter};
 use crate::puzzle::Puzzle;
 use crate::search::{Logging, Outcome, Parameter, ParameterError, Stop, TracePoint};
 
@@ -89,22 +87,51 @@ impl Configured {
         fits.map_err(|reason| Unfit(format!("{name} {reason}")))
     }
 
+    /// Whether something in this budget can stop it.
+    pub(crate) fn check_budget(&self, budget: Budget) -> Result<(), Unfit> {
+        let fits = self.engine.check_budget(budget);
+        fits.map_err(|reason| Unfit(format!("{} {reason}", self.method.name())))
+    }
+
+    pub(crate) fn outside(&self) -> Option<&Outside> {
+        self.engine.outside()
+    }
+
+    pub(crate) fn command_line(&self, budget: Budget) -> Option<String> {
+        self.engine.command_line(budget)
+    }
+
     /// Runs one trial. A solver that panics, claims a false solution or fails
     /// [`Configured::check`] gives [`Stop::Error`].
     pub fn run(&self, puzzle: &Puzzle, seed: u64, budget: Budget, logging: Logging) -> Outcome {
-        let cpu_started = ThreadTime::now();
-        let started = Instant::now();
-        let mut outcome = self.search(
-            puzzle,
-            Start {
-                seed,
-                meter: Meter::new(budget),
-                logging,
-                started,
-            },
-        );
-        outcome.seconds = started.elapsed().as_secs_f64();
-        outcome.cpu_seconds += cpu_started.elapsed().as_secs_f64();
+        self.run_until(None, puzzle, seed, budget, logging)
+    }
+
+    /// The same, but its time is up once `cancel` is requested.
+    pub(crate) fn run_until(
+        &self,
+        cancel: Option<&Cancel>,
+        puzzle: &Puzzle,
+        seed: u64,
+        budget: Budget,
+        logging: Logging,
+    ) -> Outcome {
+        let mut clocks = Clocks::start();
+        let (started, mut meter) = (clocks.started, Meter::new(budget));
+        if let Some(cancel) = cancel {
+            meter = meter.watching(cancel, started);
+        }
+        let start = Start {
+            seed,
+            budget,
+            meter,
+            logging,
+            started,
+        };
+        let mut outcome = self.search(puzzle, start, &mut clocks);
+        let (seconds, cpu_seconds) = clocks.stop();
+        outcome.seconds += seconds;
+        outcome.cpu_seconds += cpu_seconds;
 
         if let Some(fault) = find_fault(puzzle, &outcome) {
             outcome.stop = Stop::Error;
@@ -120,7 +147,7 @@ impl Configured {
         outcome
     }
 
-    fn search(&self, puzzle: &Puzzle, start: Start) -> Outcome {
+    fn search(&self, puzzle: &Puzzle, start: Start, clocks: &mut Clocks) -> Outcome {
         let unsolved = |stop, fault| bare_outcome(puzzle, None, stop, 1, fault);
         if let Err(unfit) = self.check(puzzle) {
             return unsolved(Stop::Error, Some(unfit.to_string()));
@@ -132,6 +159,9 @@ impl Configured {
             },
             _ => Cow::Borrowed(puzzle),
         };
+        if self.engine.runs_elsewhere() {
+            clocks.stop();
+        }
         let outcome = catch_unwind(AssertUnwindSafe(|| self.engine.run(&reduced, start)))
             .unwrap_or_else(|panic| unsolved(Stop::Error, Some(describe(&*panic))));
         match outcome.stop {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Instant;
 
-use crate::budget::Meter;
+use crate::budget::{Budget, Meter};
 use crate::puzzle::{Grid, Puzzle};
 use crate::search::{Logging, Outcome, Stop, fitness};
 
@@ -15,6 +15,15 @@ pub(crate) trait Engine: Send + Sync {
     /// Why the puzzle is too large for it, in words that follow the solver's name.
     fn check_size(&self, _puzzle: &Puzzle) -> Result<(), String> {
         Ok(())
+    }
+
+    /// Why it cannot keep to a budget, in words that follow the solver's name.
+    fn check_budget(&self, budget: Budget) -> Result<(), String> {
+        if self.counts_evaluations() || budget.seconds.is_some() {
+            Ok(())
+        } else {
+            Err("cannot count evaluations; add seconds to [budget]".to_owned())
+        }
     }
 
     /// Runs a trial. Its `cpu_seconds` are only those spent outside this thread.
@@ -29,11 +38,36 @@ pub(crate) trait Engine: Send + Sync {
     fn counts_evaluations(&self) -> bool {
         true
     }
+
+    /// Whether the trial runs in another process. Its outcome then has the trial's times, and
+    /// what this thread spends on waiting for it does not count.
+    fn runs_elsewhere(&self) -> bool {
+        false
+    }
+
+    /// How the experiment describes it, if it is an outside program.
+    fn outside(&self) -> Option<&Outside> {
+        None
+    }
+
+    /// What starts a trial, if it is an outside program.
+    fn command_line(&self, _budget: Budget) -> Option<String> {
+        None
+    }
+}
+
+/// The keys that make a solver an outside program.
+#[derive(Clone)]
+pub(crate) struct Outside {
+    pub command: Vec<String>,
+    pub input: String,
 }
 
 /// What a trial starts from, besides its puzzle.
 pub(crate) struct Start {
     pub seed: u64,
+    pub budget: Budget,
+    /// It enforces the budget.
     pub meter: Meter,
     pub logging: Logging,
     /// When the trial's time began to count.

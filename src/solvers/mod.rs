@@ -2,6 +2,7 @@
 
 mod cga;
 mod cga_vector;
+mod clocks;
 mod complete;
 mod configured;
 mod engine;
@@ -9,6 +10,7 @@ mod frontier;
 mod hgasa;
 mod method;
 mod population;
+mod program;
 mod qsa;
 mod registry;
 mod rpso;
@@ -24,6 +26,7 @@ mod golden;
 
 pub use configured::{Configured, Unfit};
 pub use method::{Description, Method};
+pub(crate) use program::Program;
 pub use registry::{ConfigureError, Registry};
 pub use stochastic::Search;
 

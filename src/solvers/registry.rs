@@ -107,7 +107,15 @@ impl Registry {
         name: &str,
         settings: &[(&str, &str)],
     ) -> Result<Configured, ConfigureError> {
-        let others = self.methods.as_slice().into();
-        Ok(Configured::new(*self.find(name)?, settings, others)?)
+        Ok(self.set_up(*self.find(name)?, settings)?)
+    }
+
+    /// A method, registered or not, with these settings.
+    pub(super) fn set_up(
+        &self,
+        method: Method,
+        settings: &[(&str, &str)],
+    ) -> Result<Configured, ParameterError> {
+        Configured::new(method, settings, self.methods.as_slice().into())
     }
 }

@@ -1,0 +1,139 @@
+//! What is wrong with an experiment, and where.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use toml::de::{DeTable, DeValue};
+
+/// Why an experiment cannot start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExperimentError {
+    /// Its file cannot be read.
+    #[error("cannot read {}", path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        source: io::Error,
+    },
+    /// Something in it is wrong.
+    #[error("{place}: {message}")]
+    #[non_exhaustive]
+    Invalid {
+        /// Its file and line, or else the key.
+        place: String,
+        /// The key at fault, such as `solver[1].temperature`. It may be empty.
+        key: String,
+        /// What is wrong, and what to do.
+        message: String,
+    },
+}
+
+impl ExperimentError {
+    pub(super) fn at_byte(path: &Path, text: &[u8], byte: usize, message: String) -> Self {
+        Self::Invalid {
+            place: line_of(path, text, byte),
+            key: String::new(),
+            message,
+        }
+    }
+}
+
+fn line_of(path: &Path, text: &[u8], byte: usize) -> String {
+    let line = 1 + text
+        .iter()
+        .take(byte)
+        .filter(|&&byte| byte == b'\n')
+        .count();
+    format!("{}, line {line}", path.display())
+}
+
+/// One step from a table or list to something in it.
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    Key(String),
+    Item(usize),
+}
+
+impl From<&str> for Step {
+    fn from(key: &str) -> Self {
+        Self::Key(key.to_owned())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Item(index)
+    }
+}
+
+/// Something wrong with part of a specification. Each caller adds where that part lies.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub(super) struct Fault {
+    /// From the inside out.
+    steps: Vec<Step>,
+    message: String,
+}
+
+impl Fault {
+    pub fn new(message: impl Display) -> Self {
+        Self {
+            steps: Vec::new(),
+            message: message.to_string(),
+        }
+    }
+
+    pub fn at(step: impl Into<Step>, message: impl Display) -> Self {
+        Self::new(message).within(step)
+    }
+
+    pub fn within(mut self, step: impl Into<Step>) -> Self {
+        self.steps.push(step.into());
+        self
+    }
+
+    /// The same, within table number `index` of those written as `[[key]]`.
+    pub fn in_table(self, key: &str, index: usize) -> Self {
+        self.within(index).within(key)
+    }
+
+    /// Adds the line, if the specification came from a file.
+    pub fn locate(self, file: Option<(&Path, &str)>) -> ExperimentError {
+        let steps = self.steps.iter().rev().map(|step| match step {
+            Step::Key(key) => format!(".{key}"),
+            Step::Item(index) => format!("[{index}]"),
+        });
+        let key = steps.collect::<String>().trim_start_matches('.').to_owned();
+        let place = match file {
+            Some((path, text)) => line_of(path, text.as_bytes(), self.byte_in(text).unwrap_or(0)),
+            None if key.is_empty() => "the experiment".to_owned(),
+            None => key.clone(),
+        };
+        ExperimentError::Invalid {
+            place,
+            key,
+            message: self.message,
+        }
+    }
+
+    /// Where the innermost of its steps that the text has begins.
+    fn byte_in(&self, text: &str) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+        let (mut value, mut byte) = (&root, 0);
+        for step in self.steps.iter().rev() {
+            let inner = match step {
+                Step::Key(key) => value.get(key.as_str()),
+                // A single value stands for a list of one.
+                Step::Item(_) if !value.is_array() => continue,
+                Step::Item(index) => value.get(*index),
+            };
+            let Some(inner) = inner else { break };
+            (value, byte) = (inner.get_ref(), inner.span().start);
+        }
+        Some(byte)
+    }
+}

@@ -1,0 +1,155 @@
+//! The puzzles of an experiment: those in its files, then those that it makes.
+
+use std::collections::HashSet;
+
+use super::fault::Fault;
+use super::generated::MAX_GENERATED;
+use super::specification::Specification;
+use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
+use crate::results::Batch;
+
+/// A warning names no more puzzles than this.
+const MAX_NAMED: usize = 5;
+
+pub(super) struct Puzzles {
+    pub named: Vec<NamedPuzzle>,
+    /// The inputs, as the manifest names them.
+    pub sources: Vec<String>,
+    pub options: ReadOptions,
+    /// Each with the number of its `[[generate]]` table.
+    pub batches: Vec<(usize, Batch)>,
+    pub warnings: Vec<String>,
+}
+
+impl Specification {
+    pub(super) fn read_options(&self) -> Result<ReadOptions, Fault> {
+        let given = self
+            .inputs
+            .as_ref()
+            .map(|(_, options)| options.clone())
+            .unwrap_or_default();
+        let box_shape = self.box_shape.as_deref().map(str::parse).transpose();
+        let alphabet = self.alphabet.as_deref().map(str::parse).transpose();
+        Ok(ReadOptions {
+            box_shape: given
+                .box_shape
+                .or(box_shape.map_err(|error| Fault::at("box", error))?),
+            alphabet: given
+                .alphabet
+                .or(alphabet.map_err(|error| Fault::at("alphabet", error))?),
+            ..given
+        })
+    }
+}
+
+impl Puzzles {
+    /// Reads the files, and plans the batches without making them.
+    pub fn read(specification: &Specification, seed: u64) -> Result<Self, Fault> {
+        let (mut batches, mut made) = (Vec::new(), 0);
+        for (index, table) in specification.generate.iter().enumerate() {
+            let in_table = |fault: Fault| fault.in_table("generate", index);
+            for batch in table.batches(seed).map_err(in_table)? {
+                made += batch.pool;
+                batches.push((index, batch));
+            }
+            if made > MAX_GENERATED {
+                let message = format!(
+                    "more than {MAX_GENERATED} puzzles would be generated; lower count or pool"
+                );
+                return Err(in_table(Fault::new(message)));
+            }
+        }
+        let (options, home) = (specification.read_options()?, specification.home());
+        let (inputs, sources): (Vec<_>, _) = match &specification.inputs {
+            Some((inputs, _)) => (inputs.clone(), inputs.iter().map(Input::name).collect()),
+            None => {
+                let files = specification.puzzles.iter();
+                files
+                    .map(|file| (Input::Path(home.join(file)), file.clone()))
+                    .unzip()
+            }
+        };
+        let (named, warnings) = match (inputs.is_empty(), batches.is_empty()) {
+            (true, true) => {
+                let message =
+                    "there are no puzzles; add puzzles = [\"FILE\"] or a [[generate]] table";
+                return Err(Fault::at("puzzles", message));
+            }
+            (true, false) => Default::default(),
+            (false, _) => (
+                formats::load(&inputs, &options).map_err(|error| Fault::at("puzzles", error))?,
+                Vec::new(),
+            ),
+        };
+        Ok(Self {
+            named,
+            sources,
+            options,
+            batches,
+            warnings,
+        })
+    }
+
+    /// How many there will be once the batches are made.
+    pub fn count(&self) -> u64 {
+        self.named.len() as u64
+            + self
+                .batches
+                .iter()
+                .map(|(_, batch)| batch.count)
+                .sum::<u64>()
+    }
+
+    /// Makes the batches. Where a puzzle came from is kept only if the report groups by that.
+    pub fn complete(&mut self, group_by: Option<&str>) -> Result<(), Fault> {
+        let keep = |named: &mut NamedPuzzle, key: &str, value: Option<String>| {
+            if group_by == Some(key) && named.attributes.iter().all(|(other, _)| other != key) {
+                named
+                    .attributes
+                    .extend(value.map(|value| (key.to_owned(), value)));
+            }
+        };
+        for named in &mut self.named {
+            keep(named, "folder", None);
+        }
+        let mut names: HashSet<_> = self.named.iter().map(|named| named.name.clone()).collect();
+        for (index, batch) in &self.batches {
+            let refuse = |message: String| Fault::new(message).in_table("generate", *index);
+            let (stem, puzzles) = batch.puzzles().map_err(|error| refuse(error.to_string()))?;
+            for mut named in puzzles {
+                if !names.insert(named.name.clone()) {
+                    return Err(refuse(format!(
+                        "there is already a puzzle {}; give this table another seed",
+                        named.name
+                    )));
+                }
+                keep(&mut named, "batch", Some(stem.clone()));
+                self.named.push(named);
+            }
+        }
+        self.warnings.extend(self.warn_of_full_grids());
+        Ok(())
+    }
+
+    fn warn_of_full_grids(&self) -> Option<String> {
+        let is_full = |named: &&NamedPuzzle| {
+            named.puzzle.givens().filled() == named.puzzle.givens().cells().len()
+        };
+        let names: Vec<_> = self
+            .named
+            .iter()
+            .filter(is_full)
+            .map(|named| named.name.as_str())
+            .collect();
+        let more = match names.len().saturating_sub(MAX_NAMED) {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        (!names.is_empty()).then(|| {
+            format!(
+                "there is nothing to solve in {}{more}: every cell is given, so every solver succeeds at once",
+                names[..names.len().min(MAX_NAMED)].join(", ")
+            )
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! An experiment as its author describes it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::fault::{ExperimentError, Fault};
+use super::generated::Generate;
+use super::sweep::Sweep;
+use super::toml_reader;
+use crate::budget::Budget;
+use crate::formats::{Input, ReadOptions};
+use crate::puzzle::Kind;
+use crate::results::Cost;
+use crate::results::study::{Claim, Published};
+use crate::search::Logging;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// The keys of an experiment file. Nothing is checked until it becomes an
+/// [`Experiment`](super::Experiment).
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Specification {
+    /// The report's heading. It defaults to the file's name.
+    pub title: Option<String>,
+    /// The seed from which every trial's seed follows. It defaults to 1.
+    pub seed: Option<u64>,
+    /// The trials of each setting on each puzzle. It defaults to 20.
+    pub trials: Option<u32>,
+    /// Where puzzle files are looked for and programs start. It defaults to the file's folder.
+    pub folder: Option<PathBuf>,
+    /// Files or folders of puzzles.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub puzzles: Vec<String>,
+    /// The shape of their boxes, such as `3x2`.
+    #[serde(rename = "box")]
+    pub box_shape: Option<String>,
+    /// The characters that stand for their digits, such as `0-F`.
+    pub alphabet: Option<String>,
+    /// Their kind, where a file does not say.
+    pub kind: Option<Kind>,
+    /// What to rank by. It defaults to evaluations where those are fair to every setting.
+    pub rank_by: Option<Cost>,
+    /// The label of a setting with which every other is compared.
+    pub baseline: Option<String>,
+    /// A column or key of the puzzle files, or `folder`, `batch`, `givens` or `side`.
+    pub group_by: Option<String>,
+    /// Whether to set the results beside Perez and Marwala's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub paper: bool,
+    /// What a reader of the report should know.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// The limits of each trial.
+    pub budget: Budget,
+    /// What to record of each trial besides its end.
+    pub log: Logging,
+    /// Puzzles to be made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub generate: Vec<Generate>,
+    /// The solvers and their parameters.
+    #[serde(rename = "solver")]
+    pub solvers: Vec<Sweep>,
+    /// Figures that others have reported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub published: Vec<Published>,
+    /// Statements for the report to judge.
+    #[serde(rename = "claim", skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<Claim>,
+
+    /// The path and text of its file, from which a fault gets its line.
+    #[serde(skip)]
+    file: Option<(PathBuf, String)>,
+    #[serde(skip)]
+    pub(super) inputs: Option<(Vec<Input>, ReadOptions)>,
+}
+
+impl Specification {
+    /// Reads an experiment file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ExperimentError> {
+        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        let length = read.map_err(|source| ExperimentError::Unreadable {
+            path: path.to_owned(),
+            source,
+        })?;
+        let refuse =
+            |byte, message: &str| ExperimentError::at_byte(path, &bytes, byte, message.to_owned());
+        if length as u64 > MAX_FILE_BYTES {
+            let message = "the file is over 1 MiB, the limit for an experiment; keep puzzles in files of their own";
+            return Err(refuse(length, message));
+        }
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            refuse(
+                error.valid_up_to(),
+                "this is not UTF-8 text, which TOML requires; save the file as UTF-8",
+            )
+        })?;
+        Self::from_toml(text.trim_start_matches('\u{feff}'), path)
+    }
+
+    /// Reads the text of an experiment file as if it lay at `path`.
+    pub fn from_toml(text: &str, path: &Path) -> Result<Self, ExperimentError> {
+        Ok(Self {
+            file: Some((path.to_owned(), text.to_owned())),
+            ..toml_reader::read(text, path)?
+        })
+    }
+
+    /// Reads these inputs in place of the files under `puzzles`. The options that are set take
+    /// the place of `box`, `alphabet` and `kind`.
+    pub fn replace_puzzles(&mut self, inputs: Vec<Input>, options: ReadOptions) {
+        self.inputs = Some((inputs, options));
+    }
+
+    /// Its file's name without the ending, or `experiment`.
+    pub fn name(&self) -> String {
+        let stem = self.file.as_ref().and_then(|(path, _)| path.file_stem());
+        stem.map_or("experiment".into(), |stem| stem.to_string_lossy())
+            .into_owned()
+    }
+
+    /// Where its paths start from.
+    pub(super) fn home(&self) -> PathBuf {
+        let beside = self.file.as_ref().and_then(|(path, _)| path.parent());
+        let mut home = beside.unwrap_or(Path::new("")).to_owned();
+        home.extend(&self.folder);
+        home
+    }
+
+    pub(super) fn locate(&self, fault: Fault) -> ExperimentError {
+        fault.locate(
+            self.file
+                .as_ref()
+                .map(|(path, text)| (path.as_path(), text.as_str())),
+        )
+    }
+}

@@ -1,0 +1,297 @@
+//! A `[[solver]]` table, and the settings that its lists expand into.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::fault::Fault;
+use crate::results::Setting;
+use crate::solvers::{ConfigureError, Configured, Program, Registry};
+
+const MAX_LABEL: usize = 80;
+
+/// A solver and its parameters. Each parameter that is a list multiplies its settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// A registered solver, or any other name for an outside program.
+    pub name: String,
+    /// Its name in results, if not the solver's.
+    pub label: Option<String>,
+    /// Its parameters in the order written, and `command`, `input` and `tune` if it has those.
+    #[serde(flatten, with = "in_order")]
+    pub keys: Vec<(String, Value)>,
+}
+
+/// What a key of a [`Sweep`] can hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    /// A switch.
+    Flag(bool),
+    /// A whole number.
+    Whole(i64),
+    /// A whole number too large for [`Value::Whole`].
+    Large(u64),
+    /// Any other number.
+    Real(f64),
+    /// A named option, or other text.
+    Text(String),
+    /// The values of a sweep, or the words of a command.
+    List(Vec<Value>),
+    /// Keys and values, as under `tune`.
+    Table(#[serde(with = "in_order")] Vec<(String, Value)>),
+}
+
+/// A table as its pairs. Their order decides labels, and the order of the settings.
+mod in_order {
+    use super::*;
+
+    type Pairs = Vec<(String, Value)>;
+
+    pub fn serialize<S: Serializer>(pairs: &Pairs, target: S) -> Result<S::Ok, S::Error> {
+        target.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Pairs, D::Error> {
+        struct Collect;
+        impl<'de> Visitor<'de> for Collect {
+            type Value = Pairs;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a table")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Pairs, A::Error> {
+                std::iter::from_fn(|| table.next_entry().transpose()).collect()
+            }
+        }
+        source.deserialize_map(Collect)
+    }
+}
+
+impl Value {
+    /// The items of a list, or a single value as a list of one.
+    pub(super) fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    /// A single value as `--set` would take it.
+    pub(super) fn text(&self) -> Option<String> {
+        match self {
+            Self::Flag(flag) => Some(flag.to_string()),
+            Self::Whole(whole) => Some(whole.to_string()),
+            Self::Large(whole) => Some(whole.to_string()),
+            Self::Real(real) => Some(format!("{real:?}")),
+            Self::Text(text) => Some(text.clone()),
+            Self::List(_) | Self::Table(_) => None,
+        }
+    }
+
+    /// Each item as text.
+    fn texts(&self, key: &str) -> Result<Vec<String>, Fault> {
+        if self.items().is_empty() {
+            return Err(Fault::at(
+                key,
+                format!("{key} is an empty list; give it at least one value"),
+            ));
+        }
+        let wrong = || {
+            Fault::at(
+                key,
+                format!("{key} must be a number, true, false or text, or a list of those"),
+            )
+        };
+        self.items()
+            .iter()
+            .map(|item| item.text().ok_or_else(wrong))
+            .collect()
+    }
+}
+
+impl Sweep {
+    /// A solver with its defaults.
+    pub fn of(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            label: None,
+            keys: Vec::new(),
+        }
+    }
+
+    /// The same with this key set.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: Value) -> Self {
+        match self.keys.iter_mut().find(|(other, _)| other == key) {
+            Some((_, held)) => *held = value,
+            None => self.keys.push((key.to_owned(), value)),
+        }
+        self
+    }
+
+    /// Tells its parameters from its other keys. An outside program starts in `home`.
+    pub(super) fn read<'a>(
+        &'a self,
+        registry: &'a Registry,
+        home: &Path,
+    ) -> Result<Axes<'a>, Fault> {
+        let method = registry.find(&self.name);
+        let declared = method
+            .as_ref()
+            .map(|method| method.parameters())
+            .unwrap_or_default();
+        // A solver may have a parameter with one of the table's own names.
+        let is_own = |key: &str| {
+            ["command", "input", "tune"].contains(&key)
+                && declared.iter().all(|parameter| parameter.name != key)
+        };
+        let own = |key: &str| {
+            self.keys
+                .iter()
+                .find(|(other, _)| other == key && is_own(key))
+                .map(|(_, value)| value)
+        };
+        let program = match (own("command"), own("input"), method) {
+            (None, None, Ok(_)) => None,
+            (None, _, Err(unknown)) => return Err(Fault::at("name", unknown)),
+            (None, Some(_), Ok(_)) => {
+                return Err(Fault::at(
+                    "input",
+                    "input is for an outside program, which needs a command",
+                ));
+            }
+            (Some(_), _, Ok(_)) => {
+                let message = format!(
+                    "{} is a registered solver; give your program another name",
+                    self.name
+                );
+                return Err(Fault::at("name", message));
+            }
+            (Some(words @ Value::List(_)), input, Err(_)) => {
+                check_label(&self.name).map_err(|fault| fault.within("name"))?;
+                let input = input.map(|input| input.text().unwrap_or_default());
+                let program = Program::new(&self.name, words.texts("command")?, input, home);
+                Some(program.map_err(|error| Fault::at(error.key.as_str(), &error))?)
+            }
+            (Some(_), _, Err(_)) => {
+                let message = "command must be a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it";
+                return Err(Fault::at("command", message));
+            }
+        };
+        self.label
+            .as_deref()
+            .map_or(Ok(()), check_label)
+            .map_err(|fault| fault.within("label"))?;
+        let parameters = self
+            .keys
+            .iter()
+            .filter(|(key, _)| !is_own(key))
+            .map(|(key, value)| {
+                Ok(Axis {
+                    key,
+                    is_swept: matches!(value, Value::List(_)),
+                    values: value.texts(key)?,
+                })
+            });
+        Ok(Axes {
+            name: &self.name,
+            label: self.label.as_ref().unwrap_or(&self.name),
+            parameters: parameters.collect::<Result<_, Fault>>()?,
+            tune: own("tune"),
+            program,
+            registry,
+        })
+    }
+}
+
+/// A sweep that has been read, and can make its settings.
+pub(super) struct Axes<'a> {
+    name: &'a str,
+    label: &'a str,
+    pub parameters: Vec<Axis<'a>>,
+    /// The ranges that it gives a tuning.
+    pub tune: Option<&'a Value>,
+    program: Option<Program>,
+    registry: &'a Registry,
+}
+
+/// A parameter that is set, and its one or more values.
+pub(super) struct Axis<'a> {
+    pub key: &'a str,
+    pub is_swept: bool,
+    pub values: Vec<String>,
+}
+
+impl Axes<'_> {
+    /// How many settings it has, without making them.
+    pub fn len(&self) -> u64 {
+        let counts = self.parameters.iter().map(|axis| axis.values.len() as u64);
+        counts.fold(1, u64::saturating_mul)
+    }
+
+    /// Its solver with these parameters.
+    pub fn configure(&self, values: &[(&str, &str)]) -> Result<Configured, ConfigureError> {
+        match &self.program {
+            Some(program) => Ok(program.configure(values, self.registry)?),
+            None => self.registry.configure(self.name, values),
+        }
+    }
+
+    /// Setting number `index`. The last parameter varies fastest.
+    pub fn setting(&self, mut index: usize) -> Result<(Setting, Configured), Fault> {
+        let mut places = vec![0; self.parameters.len()];
+        for (place, axis) in places.iter_mut().zip(&self.parameters).rev() {
+            (*place, index) = (index % axis.values.len(), index / axis.values.len());
+        }
+        let chosen = self.parameters.iter().zip(&places);
+        let values: Vec<_> = chosen
+            .clone()
+            .map(|(axis, &place)| (axis.key, axis.values[place].as_str()))
+            .collect();
+        let solver = self.configure(&values).map_err(|error| {
+            let key = match &error {
+                ConfigureError::Parameter(bad) => bad.key.as_str(),
+                ConfigureError::UnknownSolver { .. } => "name",
+            };
+            let place = chosen
+                .clone()
+                .find(|(axis, _)| axis.key == key)
+                .map(|(_, &place)| place);
+            Fault::at(place.unwrap_or(0), &error).within(key)
+        })?;
+
+        let mut setting = Setting::of(self.label, &solver);
+        let swept = self.parameters.iter().filter(|axis| axis.is_swept);
+        setting.swept = swept.map(|axis| axis.key.to_owned()).collect();
+        if !setting.swept.is_empty() {
+            let value = |key| format!("{key}={}", setting.parameters[key]);
+            let values: Vec<_> = setting.swept.iter().map(value).collect();
+            setting.label += &format!("[{}]", values.join(",").replace(char::is_control, " "));
+        }
+        Ok((setting, solver))
+    }
+}
+
+fn check_label(label: &str) -> Result<(), Fault> {
+    if label.starts_with(['=', '+', '-', '@']) {
+        Err(Fault::new(format!(
+            "a spreadsheet would take the label {label:?} for a formula; begin it with a letter"
+        )))
+    } else if label.is_empty()
+        || label.trim() != label
+        || label.contains(char::is_control)
+        || label.chars().count() > MAX_LABEL
+    {
+        Err(Fault::new(format!(
+            "a label must be 1 to {MAX_LABEL} characters on one line, with no space at either end"
+        )))
+    } else {
+        Ok(())
+    }
+}

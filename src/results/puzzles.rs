@@ -1,0 +1,187 @@
+//! `puzzles.csv`: each puzzle, its ground truth and its attributes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::csv_file::{StoredRow, as_text, csv_writer, for_each_row};
+use super::error::StoreError;
+use super::files::replace;
+use super::rows::{PUZZLES, PuzzleRow};
+use crate::exact::Truth;
+use crate::formats::NamedPuzzle;
+use crate::puzzle::{Grid, Puzzle};
+
+/// Records that each had keys of their own would make the table grow as the square of its rows.
+const MAX_ATTRIBUTES: usize = 200;
+
+/// What is stored of a puzzle.
+#[derive(Clone, Debug)]
+pub(crate) struct PuzzleRecord {
+    pub name: String,
+    pub kind: String,
+    pub size: usize,
+    pub box_shape: String,
+    pub givens: usize,
+    pub solutions: String,
+    pub grid: String,
+    pub rules: String,
+    pub smallest: String,
+    /// The other columns or keys of its file.
+    pub attributes: BTreeMap<String, String>,
+    puzzle: Puzzle,
+}
+
+impl PuzzleRecord {
+    pub fn new(named: &NamedPuzzle, truth: &Truth) -> Self {
+        let puzzle = &named.puzzle;
+        let (solutions, smallest) = match truth {
+            Truth::Unique(grid) => ("1", Some(grid)),
+            Truth::Several(smallest) => ("2+", smallest.as_ref()),
+            Truth::Unknown | Truth::NoSolution => ("unknown", None),
+        };
+        let attributes = named
+            .attributes
+            .iter()
+            .filter(|(_, value)| !value.is_empty());
+        Self {
+            name: named.name.clone(),
+            kind: puzzle.kind().to_owned(),
+            size: puzzle.givens().width(),
+            box_shape: puzzle
+                .box_shape()
+                .map(|shape| shape.to_string())
+                .unwrap_or_default(),
+            givens: puzzle.givens().filled(),
+            solutions: solutions.to_owned(),
+            grid: puzzle.grid_text(puzzle.givens()),
+            rules: puzzle.rules_text(),
+            smallest: smallest
+                .map(|grid| puzzle.grid_text(grid))
+                .unwrap_or_default(),
+            attributes: attributes
+                .map(|(name, value)| (column_for(name), as_text(value)))
+                .collect(),
+            puzzle: puzzle.clone(),
+        }
+    }
+
+    /// This with the ground truth of an earlier record of the same puzzle, and with any column
+    /// that a user has added to that.
+    pub fn continuing(self, earlier: &Self) -> Self {
+        let mut record = earlier.clone();
+        record.attributes.extend(self.attributes);
+        record
+    }
+
+    fn read(stored: &StoredRow<'_>) -> Result<Self, StoreError> {
+        let row: PuzzleRow = stored.parse()?;
+        let puzzle = Puzzle::from_stored(row.kind, row.box_shape, row.grid, row.rules)
+            .ok()
+            .filter(|puzzle| puzzle.givens().width() == row.size)
+            .ok_or_else(|| stored.damaged("its kind, size, box, grid and rules make no puzzle"))?;
+        let attributes = stored.others().filter(|(_, value)| !value.is_empty());
+        Ok(Self {
+            name: row.puzzle.to_owned(),
+            kind: row.kind.to_owned(),
+            size: row.size,
+            box_shape: row.box_shape.to_owned(),
+            givens: row.givens,
+            solutions: row.solutions.to_owned(),
+            grid: row.grid.to_owned(),
+            rules: row.rules.to_owned(),
+            smallest: row.smallest.to_owned(),
+            attributes: attributes
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+            puzzle,
+        })
+    }
+
+    fn row(&self) -> PuzzleRow<'_> {
+        PuzzleRow {
+            puzzle: &self.name,
+            kind: &self.kind,
+            size: self.size,
+            box_shape: &self.box_shape,
+            givens: self.givens,
+            solutions: &self.solutions,
+            grid: &self.grid,
+            rules: &self.rules,
+            smallest: &self.smallest,
+        }
+    }
+
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// A grid of this puzzle from its stored text.
+    pub fn parse_grid(&self, text: &str) -> Option<Grid> {
+        self.puzzle.parse_grid(text).ok()
+    }
+
+    pub fn cells(&self) -> usize {
+        self.puzzle.givens().cells().len()
+    }
+
+    /// Its group under an experiment's `group_by`. A column of its own file comes first.
+    pub fn group(&self, group_by: &str) -> Option<String> {
+        self.attributes
+            .get(&column_for(group_by))
+            .cloned()
+            .or_else(|| match group_by {
+                "givens" => Some(self.givens.to_string()),
+                "side" | "size" => Some(self.size.to_string()),
+                "kind" => Some(self.kind.clone()),
+                _ => None,
+            })
+    }
+
+    pub fn is_known_to_have_a_solution(&self) -> bool {
+        self.solutions != "unknown"
+    }
+
+    /// What makes it the puzzle that it is, and decides its seeds.
+    pub fn content(&self) -> [&str; 4] {
+        [&self.kind, &self.box_shape, &self.grid, &self.rules]
+    }
+}
+
+/// An attribute must not take the place of one of the bench's own columns.
+fn column_for(attribute: &str) -> String {
+    if PUZZLES.header.split(',').any(|column| column == attribute) {
+        format!("file_{attribute}")
+    } else {
+        as_text(attribute)
+    }
+}
+
+pub(super) fn read_puzzles(folder: &Path) -> Result<Vec<PuzzleRecord>, StoreError> {
+    let mut puzzles = Vec::new();
+    for_each_row(folder, PUZZLES, |row| {
+        PuzzleRecord::read(row).map(|puzzle| puzzles.push(puzzle))
+    })?;
+    Ok(puzzles)
+}
+
+pub(super) fn write_puzzles(folder: &Path, puzzles: &[PuzzleRecord]) -> Result<(), StoreError> {
+    let mut names = BTreeSet::new();
+    for name in puzzles.iter().flat_map(|puzzle| puzzle.attributes.keys()) {
+        if names.len() < MAX_ATTRIBUTES {
+            names.insert(name.as_str());
+        }
+    }
+    let path = folder.join(PUZZLES.file);
+    replace(&path, |file| {
+        let mut writer = csv_writer(file);
+        let mut write = || {
+            writer.write_record(PUZZLES.header.split(',').chain(names.iter().copied()))?;
+            for puzzle in puzzles {
+                let values = names.iter().map(|&name| puzzle.attributes.get(name));
+                writer.serialize((puzzle.row(), values.collect::<Vec<_>>()))?;
+            }
+            writer.flush()
+        };
+        write().map_err(StoreError::writing(&path))
+    })
+}

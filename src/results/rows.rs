@@ -1,0 +1,188 @@
+//! The folder's CSV files and their rows. A column is added at the end of a header and of its
+//! type, as a field that may be blank, so that files without it still open.
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::csv_file::Schema;
+use crate::search::Stop;
+
+pub(super) const SOLVERS: Schema = Schema {
+    file: "solvers.csv",
+    header: "solver,name,revision,parameter,value",
+    check_appended: None,
+};
+
+/// The attributes of the puzzles follow these columns.
+pub(super) const PUZZLES: Schema = Schema {
+    file: "puzzles.csv",
+    header: "puzzle,kind,size,box,givens,solutions,grid,rules,smallest",
+    check_appended: None,
+};
+
+pub(super) const TRIALS: Schema = Schema {
+    file: "trials.csv",
+    header: "solver,puzzle,replicate,seed,solved,stop,best_fitness,evaluations,iterations,seconds,cpu_seconds,machine,is_smallest,grid",
+    check_appended: Some(|row| row.parse::<TrialRow>().map(drop)),
+};
+
+pub(super) const TRACES: Schema = Schema {
+    file: "traces.csv",
+    header: "solver,puzzle,replicate,evaluations,iterations,seconds,best_fitness",
+    check_appended: Some(|row| row.parse::<TraceRow>().map(drop)),
+};
+
+pub(super) const SAMPLES: Schema = Schema {
+    file: "samples.csv",
+    header: "solver,puzzle,replicate,evaluations,iterations,fitness,diversity,control",
+    check_appended: Some(|row| row.parse::<SampleRow>().map(drop)),
+};
+
+pub(super) const ERRORS: Schema = Schema {
+    file: "trial-errors.csv",
+    header: "solver,puzzle,replicate,message",
+    check_appended: Some(|row| row.parse::<ErrorRow>().map(drop)),
+};
+
+/// The files with rows for each trial, in the order in which they are written.
+pub(super) const LOGS: [Schema; 4] = [ERRORS, SAMPLES, TRACES, TRIALS];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PuzzleRow<'a> {
+    pub puzzle: &'a str,
+    pub kind: &'a str,
+    pub size: usize,
+    pub box_shape: &'a str,
+    pub givens: usize,
+    pub solutions: &'a str,
+    pub grid: &'a str,
+    pub rules: &'a str,
+    pub smallest: &'a str,
+}
+
+/// The columns that begin every row of a log.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Key<'a> {
+    pub solver: &'a str,
+    pub puzzle: &'a str,
+    pub replicate: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TrialRow<'a> {
+    pub key: Key<'a>,
+    pub seed: u64,
+    pub solved: Flag,
+    pub stop: Stop,
+    pub best_fitness: u32,
+    pub evaluations: u64,
+    pub iterations: u64,
+    pub seconds: Seconds,
+    pub cpu_seconds: Seconds,
+    pub machine: &'a str,
+    pub is_smallest: Option<Flag>,
+    pub grid: &'a str,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TraceRow<'a> {
+    #[serde(borrow)]
+    pub key: Key<'a>,
+    pub evaluations: u64,
+    pub iterations: u64,
+    pub seconds: Seconds,
+    pub best_fitness: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SampleRow<'a> {
+    #[serde(borrow)]
+    pub key: Key<'a>,
+    pub evaluations: u64,
+    pub iterations: u64,
+    pub fitness: Option<Decimal>,
+    pub diversity: Option<Decimal>,
+    pub control: Option<Decimal>,
+}
+
+/// One line of what went wrong in a trial. A traceback takes several rows.
+#[derive(Serialize, Deserialize)]
+pub(super) struct ErrorRow<'a> {
+    pub key: Key<'a>,
+    pub message: &'a str,
+}
+
+/// A switch, which a spreadsheet saves in capitals.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Flag(pub bool);
+
+impl<'de> Deserialize<'de> for Flag {
+    fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        match <&str>::deserialize(field)? {
+            "true" | "TRUE" | "True" => Ok(Self(true)),
+            "false" | "FALSE" | "False" => Ok(Self(false)),
+            text => Err(D::Error::custom(format!("{text:?} is not true or false"))),
+        }
+    }
+}
+
+/// A number that is written with no exponent and no needless `.0`.
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct Decimal(pub f64);
+
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
+        field.collect_str(&self.0)
+    }
+}
+
+/// A time, which is written to the nanosecond.
+#[derive(Clone, Copy)]
+pub(super) struct Seconds(pub f64);
+
+impl Seconds {
+    /// Formatting a float would be most of the cost of storing a short trial.
+    pub fn write_to(self, text: &mut Vec<u8>) {
+        const BILLION: u64 = 1_000_000_000;
+        let (nanoseconds, mut digits) = ((self.0 * 1e9 + 0.5) as u64, itoa::Buffer::new());
+        text.extend(digits.format(nanoseconds / BILLION).as_bytes());
+        text.push(b'.');
+        // The leading 1 keeps the zeros after it.
+        text.extend(&digits.format(BILLION + nanoseconds % BILLION).as_bytes()[1..]);
+    }
+}
+
+impl Serialize for Seconds {
+    fn serialize<S: Serializer>(&self, field: S) -> Result<S::Ok, S::Error> {
+        let mut text = Vec::with_capacity(24);
+        self.write_to(&mut text);
+        field.serialize_bytes(&text)
+    }
+}
+
+impl<'de> Deserialize<'de> for Seconds {
+    fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        match f64::deserialize(field)? {
+            // The bound keeps sums finite.
+            seconds @ 0.0..=1e300 => Ok(Self(seconds)),
+            other => Err(D::Error::custom(format!(
+                "{other} is not a valid time in seconds"
+            ))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_keep_nine_decimals() {
+        let written = [0.0, 0.000_012_345, 61.5].map(|seconds| {
+            let mut text = Vec::new();
+            Seconds(seconds).write_to(&mut text);
+            String::from_utf8(text).unwrap()
+        });
+        assert_eq!(written, ["0.000000000", "0.000012345", "61.500000000"]);
+    }
+}

@@ -1,0 +1,76 @@
+//! A stored trial, as analysis holds it.
+
+use super::design::Cost;
+use super::plan::TrialId;
+use crate::search::Stop;
+
+/// A row of `trials.csv`, without its text: a million of them must be cheap to hold.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TrialRecord {
+    pub(super) id: TrialId,
+    /// Why it ended. A success has been checked against the puzzle.
+    pub stop: Stop,
+    /// Whether it found the smallest solution, if that is known.
+    pub is_smallest: Option<bool>,
+    /// The fitness of its best grid.
+    pub best_fitness: u32,
+    /// Candidates scored, or nodes visited.
+    pub evaluations: u64,
+    /// Iterations completed, in the solver's own unit.
+    pub iterations: u64,
+    /// Its CPU time.
+    pub cpu_seconds: f64,
+}
+
+impl TrialRecord {
+    /// The place of its setting in the experiment, from 0.
+    pub fn setting(&self) -> usize {
+        self.id.setting as usize
+    }
+
+    /// The place of its puzzle in the experiment, from 0.
+    pub fn puzzle(&self) -> usize {
+        self.id.puzzle as usize
+    }
+
+    /// Its number among the trials of that setting on that puzzle, from 1.
+    pub fn replicate(&self) -> u32 {
+        self.id.replicate
+    }
+
+    /// Whether it found a solution.
+    pub fn solved(&self) -> bool {
+        self.stop == Stop::Solved
+    }
+
+    #[cfg(test)]
+    pub(crate) fn example(solved: bool, evaluations: u64) -> Self {
+        Self {
+            id: TrialId {
+                setting: 0,
+                puzzle: 0,
+                replicate: 1,
+            },
+            stop: if solved {
+                Stop::Solved
+            } else {
+                Stop::Evaluations
+            },
+            is_smallest: None,
+            best_fitness: if solved { 0 } else { 2 },
+            evaluations,
+            iterations: evaluations,
+            cpu_seconds: evaluations as f64 / 1000.0,
+        }
+    }
+}
+
+impl Cost {
+    pub(crate) fn of(self, trial: &TrialRecord) -> f64 {
+        match self {
+            Self::Evaluations => trial.evaluations as f64,
+            Self::Seconds => trial.cpu_seconds,
+        }
+    }
+}
