@@ -19,6 +19,8 @@ fn each_family_of_solver_finds_the_one_solution() {
         "tabu",
         "aco",
         "bp",
+        "repair",
+        "auto",
     ] {
         assert_eq!(
             bench(&["solve", "--solver", solver], &EASY[..82]).succeeded(),

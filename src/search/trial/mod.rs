@@ -263,6 +263,11 @@ impl<S: Shape> Trial<S> {
         }
     }
 
+    /// The meter, for an exact search that takes a turn in this trial and pays for its nodes.
+    pub(crate) fn meter(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+
     /// Reads the clock now. The trial spaces its own readings by the recent pace of
     /// evaluations, so call this in work that is much slower than what came before it.
     pub fn check_clock(&self) -> Result<(), Stop> {

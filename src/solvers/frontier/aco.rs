@@ -1,11 +1,23 @@
 //! Ant colony system after Lloyd and Amos (2020): ants fill the grid by pheromone and singles.
+//!
+//! ```text
+//! repeat:
+//!     each ant starts at a random cell and visits every cell in turn:
+//!         it picks a candidate by pheromone, and fills in the singles that follow
+//!         the pick's pheromone moves back towards its starting level
+//!     the ant that filled the most cells becomes the best, if it beats the best's reward
+//!     the best grid lays pheromone, and its reward evaporates a little
+//! ```
 
 use std::ops::Range;
 
-use super::candidates::{Candidates, Members};
+use super::candidates::{Candidates, Members, fill_singles};
 use crate::puzzle::BoxShape;
 use crate::rng::Rng;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+
+/// On a large grid an iteration can outlast the time limit, so the clock is read inside it.
+const PICKS_BETWEEN_CLOCKS: usize = 1024;
 
 pub(super) struct Colony {
     population: usize,
@@ -20,7 +32,7 @@ impl Solver for Colony {
     const ABOUT: &str = "Ant colony system that fills in singles after every choice";
 
     fn configure(parameters: &mut Parameters) -> Self {
-        Self {
+        let solver = Self {
             population: parameters.whole("population", 10, 1..=100_000, "Ants in an iteration"),
             greed: parameters.real(
                 "greed",
@@ -46,15 +58,21 @@ impl Solver for Colony {
                 0.0..=1.0,
                 "Share of the best grid's reward that is lost in an iteration",
             ),
-        }
+        };
+        parameters.tune("population", 1.0..=50.0);
+        parameters.tune("greed", 0.0..=1.0);
+        parameters.tune("local_update", 0.0..=0.5);
+        parameters.tune("global_update", 0.1..=1.0);
+        parameters.tune("evaporation", 0.0..=0.1);
+        solver
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let cover = Cover::new(Candidates::after_singles(trial)?);
-        let cells = cover.candidates.cells.len();
+        let terrain = Terrain::new(Candidates::new(&fill_singles(trial)?));
+        let cells = terrain.candidates.cells.len();
         let initial = 1.0 / cells as f64;
-        let mut pheromone = vec![initial; cover.candidates.all.len()];
-        let fresh = Ant::new(&cover.candidates);
+        let mut pheromone = vec![initial; terrain.candidates.all.len()];
+        let fresh = Ant::new(&terrain.candidates);
         let mut ants = vec![fresh.clone(); self.population];
         let (mut best, mut best_reward) = (Vec::new(), 0.0);
         loop {
@@ -64,21 +82,20 @@ impl Solver for Colony {
             // The ants move in step, so that each is put off what the others have just chosen.
             for step in 0..cells {
                 for ant in &mut ants {
-                    let options = ant.options(&cover.candidates, step);
+                    let options = ant.options(&terrain.candidates, step);
                     if !options.is_empty() {
                         let choice = self.choose(ant, options, &pheromone, trial.rng());
-                        ant.place(&cover, choice);
+                        ant.place(&terrain, choice);
                         pheromone[choice] += self.local_update * (initial - pheromone[choice]);
                     }
                 }
-                // About once in a thousand moves, however many ants there are.
-                if (step + 1) * ants.len() % 1024 < ants.len() {
+                if (step + 1) * ants.len() % PICKS_BETWEEN_CLOCKS < ants.len() {
                     trial.check_clock()?;
                 }
             }
             for ant in &mut ants {
                 ant.fitness = trial.evaluate(&ant.cells)?;
-                let unfilled = cover.candidates.open.len() - ant.placed.len();
+                let unfilled = terrain.candidates.open.len() - ant.placed.len();
                 let reward = cells as f64 / unfilled as f64;
                 if reward > best_reward {
                     best_reward = reward;
@@ -109,7 +126,7 @@ impl Colony {
         } else {
             let total: f64 = live.clone().map(|option| pheromone[option]).sum();
             let mut left = rng.unit() * total;
-            // Rounding may leave a sliver, which goes to the last.
+            // If rounding keeps `left` from falling below zero, the last option is taken.
             let last = live.next_back();
             live.find(|&option| {
                 left -= pheromone[option];
@@ -122,12 +139,12 @@ impl Colony {
 }
 
 /// The candidates, and those of each constraint.
-struct Cover {
+struct Terrain {
     candidates: Candidates,
     members: Members,
 }
 
-impl Cover {
+impl Terrain {
     fn new(candidates: Candidates) -> Self {
         Self {
             members: candidates.members(),
@@ -182,23 +199,23 @@ impl Ant {
     }
 
     /// Places a live candidate and every single that follows.
-    fn place(&mut self, cover: &Cover, choice: usize) {
-        self.place_alone(cover, choice);
+    fn place(&mut self, terrain: &Terrain, choice: usize) {
+        self.place_alone(terrain, choice);
         while let Some(constraint) = self.singles.pop().map(usize::from) {
             if self.sizes[constraint] == 1 {
-                let mut members = cover.members.of(constraint);
+                let mut members = terrain.members.of(constraint);
                 let single = members.find(|&member| self.alive[member]);
-                self.place_alone(cover, single.expect("one is alive"));
+                self.place_alone(terrain, single.expect("one is alive"));
             }
         }
     }
 
-    fn place_alone(&mut self, cover: &Cover, choice: usize) {
-        let all = &cover.candidates.all;
+    fn place_alone(&mut self, terrain: &Terrain, choice: usize) {
+        let all = &terrain.candidates.all;
         self.cells[usize::from(all[choice].cell)] = all[choice].digit;
         self.placed.push(choice);
         for met in all[choice].constraints.map(usize::from) {
-            for member in cover.members.of(met) {
+            for member in terrain.members.of(met) {
                 if std::mem::take(&mut self.alive[member]) {
                     for constraint in all[member].constraints {
                         let size = &mut self.sizes[usize::from(constraint)];
@@ -225,10 +242,10 @@ mod tests {
         for (seed, shape) in (0..20).zip(["3x3", "2x4", "4x3"].iter().cycle()) {
             let shape = shape.parse().unwrap();
             let sudoku = pattern_puzzle(shape, 40, seed).with_singles().unwrap();
-            let cover = Cover::new(Candidates::new(&sudoku));
-            for (choice, candidate) in cover.candidates.all.iter().enumerate() {
-                let mut ant = Ant::new(&cover.candidates);
-                ant.place(&cover, choice);
+            let terrain = Terrain::new(Candidates::new(&sudoku));
+            for (choice, candidate) in terrain.candidates.all.iter().enumerate() {
+                let mut ant = Ant::new(&terrain.candidates);
+                ant.place(&terrain, choice);
                 assert_eq!(Sudoku::new(shape, &ant.cells).unwrap().clash(), None);
 
                 let mut cells = sudoku.givens().cells().to_vec();

@@ -1,13 +1,25 @@
-//! What singles leave of a puzzle, as an exact cover: the start of `aco`, `tabu` and `bp`.
+//! What singles leave of a puzzle: the digits that each open cell can still take.
+//!
+//! A solution picks exactly one candidate of each *constraint*. There is a constraint for each
+//! cell, and one for each digit of each row, column and box.
 
 use std::ops::Range;
 
 use crate::puzzle::{BoxShape, Sudoku};
+use crate::rng::Rng;
 use crate::search::{Shape, Stop, Trial};
+
+/// Fills in the singles and scores that grid, which is one evaluation. It stops the trial if
+/// singles solve the puzzle or refute it.
+pub(super) fn fill_singles<S: Shape>(trial: &mut Trial<S>) -> Result<Sudoku, Stop> {
+    let sudoku = trial.sudoku().with_singles().ok_or(Stop::Infeasible)?;
+    trial.evaluate(sudoku.givens().cells())?;
+    Ok(sudoku)
+}
 
 /// The kinds of constraint on a digit. Each candidate lies in one of each, and in its cell's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Family {
+pub(super) enum UnitKind {
     /// A digit appears once in a row.
     Row,
     /// A digit appears once in a column.
@@ -21,13 +33,13 @@ pub(super) enum Family {
 pub(super) struct Candidate {
     pub cell: u16,
     pub digit: u8,
-    /// In the order of [`Family`], then the cell's own. All four kinds share one numbering.
+    /// In the order of [`UnitKind`], then the cell's own. All four kinds share one numbering.
     pub constraints: [u16; 4],
 }
 
 impl Candidate {
-    pub fn constraint(&self, family: Family) -> usize {
-        usize::from(self.constraints[family as usize])
+    pub fn constraint(&self, kind: UnitKind) -> usize {
+        usize::from(self.constraints[kind as usize])
     }
 }
 
@@ -44,14 +56,6 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    /// Fills in the singles and scores that grid, which is one evaluation. It stops the trial
-    /// if singles solve the puzzle or refute it.
-    pub fn after_singles<S: Shape>(trial: &mut Trial<S>) -> Result<Self, Stop> {
-        let sudoku = trial.sudoku().with_singles().ok_or(Stop::Infeasible)?;
-        trial.evaluate(sudoku.givens().cells())?;
-        Ok(Self::new(&sudoku))
-    }
-
     pub fn new(sudoku: &Sudoku) -> Self {
         let shape = sudoku.shape();
         let (mut open, mut all, mut starts) = (Vec::new(), Vec::new(), vec![0]);
@@ -91,6 +95,16 @@ impl Candidates {
     #[inline]
     pub fn of_cell(&self, cell: usize) -> Range<usize> {
         self.starts[cell] as usize..self.starts[cell + 1] as usize
+    }
+
+    /// The grid with a random candidate in each open cell.
+    pub fn random_grid(&self, rng: &mut Rng) -> Vec<u8> {
+        let mut cells = self.cells.clone();
+        for &cell in &self.open {
+            let options = &self.all[self.of_cell(cell)];
+            cells[cell] = options[rng.below(options.len())].digit;
+        }
+        cells
     }
 
     /// How many candidates each constraint has.

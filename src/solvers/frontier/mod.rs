@@ -1,8 +1,10 @@
 //! The methods for large grids, which work on each cell's candidates.
 
 mod aco;
+mod auto;
 mod bp;
 mod candidates;
+mod repair;
 mod tabu;
 
 use super::Method;
@@ -11,6 +13,8 @@ pub(super) fn methods() -> Vec<Method> {
     vec![
         Method::of::<aco::Colony>(),
         Method::of::<tabu::Tabu>(),
-        Method::of::<bp::Propagation>(),
+        Method::of::<bp::BeliefPropagation>(),
+        Method::of::<repair::Repair>(),
+        auto::method(),
     ]
 }

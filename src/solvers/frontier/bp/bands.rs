@@ -10,15 +10,15 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::lanes::{LANES, Lanes, load, rough_exp, rough_log};
 use super::permanent::{MAX_EXACT, ROW_SUM, Subsets, estimate_minors};
-use super::schedule::Settings;
-use crate::solvers::frontier::candidates::{Candidates, Family};
+use super::schedule::Controls;
+use crate::solvers::frontier::candidates::{Candidates, UnitKind};
 
 /// The least part of a box's weight, or of its messages, that a segment can have.
 const LEAST_ENTRY: f32 = 1e-7;
 const LEAST_MESSAGE: f32 = 1e-6;
 
 /// Where the matrices lie. The first vector of every table is spare, for padding to point at.
-pub(super) struct Layout {
+pub(super) struct Arrangement {
     /// The size of the matrices in each group of lanes.
     sizes: Vec<usize>,
     /// For each candidate, the slot of its segment.
@@ -29,20 +29,20 @@ pub(super) struct Layout {
     vectors: usize,
 }
 
-impl Layout {
-    /// `family` is the rows or the columns, and `sizes` is [`Candidates::sizes`].
-    pub fn new(candidates: &Candidates, sizes: &[u8], family: Family) -> Self {
+impl Arrangement {
+    /// `lines` is the rows or the columns, and `sizes` is [`Candidates::sizes`].
+    pub fn new(candidates: &Candidates, sizes: &[u8], lines: UnitKind) -> Self {
         let shape = candidates.shape;
         let side = shape.side();
-        let band_of = |kind, unit| match (family, kind) {
-            (Family::Row, _) => unit / shape.rows(),
-            (_, Family::Box) => unit % shape.rows(),
+        let band_of = |kind, unit| match (lines, kind) {
+            (UnitKind::Row, _) => unit / shape.rows(),
+            (_, UnitKind::Box) => unit % shape.rows(),
             _ => unit / shape.columns(),
         };
         // For each matrix its rows and columns, and for each constraint its matrix and place.
-        let mut counts = vec![[0; 2]; (band_of(family, side - 1) + 1) * side];
+        let mut counts = vec![[0; 2]; (band_of(lines, side - 1) + 1) * side];
         let mut places = vec![(0, 0); 3 * shape.cells()];
-        for (axis, kind) in [Family::Box, family].into_iter().enumerate() {
+        for (axis, kind) in [UnitKind::Box, lines].into_iter().enumerate() {
             for unit in 0..side {
                 let band = band_of(kind, unit);
                 for digit in 0..side {
@@ -71,8 +71,8 @@ impl Layout {
         }
 
         let slots = candidates.all.iter().map(|candidate| {
-            let (matrix, row) = places[candidate.constraint(Family::Box)];
-            let (_, column) = places[candidate.constraint(family)];
+            let (matrix, row) = places[candidate.constraint(UnitKind::Box)];
+            let (_, column) = places[candidate.constraint(lines)];
             let [entries, totals, size] = origins[usize::from(matrix)];
             let (row, column) = (usize::from(row), usize::from(column));
             (
@@ -106,14 +106,14 @@ pub(super) struct Bands {
 }
 
 impl Bands {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(arrangement: &Arrangement) -> Self {
         let table = |vectors: usize| vec![[0.0; LANES]; vectors];
-        let largest = layout.sizes.last().map_or(0, |&size| size);
+        let largest = arrangement.sizes.last().map_or(0, |&size| size);
         let mut bands = Self {
-            sizes: layout.sizes.clone(),
-            weights: table(layout.vectors),
-            messages: table(layout.vectors),
-            totals: table(1 + layout.sizes.iter().sum::<usize>()),
+            sizes: arrangement.sizes.clone(),
+            weights: table(arrangement.vectors),
+            messages: table(arrangement.vectors),
+            totals: table(1 + arrangement.sizes.iter().sum::<usize>()),
             matrix: table(largest * largest),
             minors: table(largest * largest),
             subsets: Subsets::new(largest),
@@ -135,16 +135,16 @@ impl Bands {
 
     /// Turns the weights into new messages and totals.
     #[inline(always)]
-    pub fn pass<S: Simd>(&mut self, simd: S, settings: &Settings) {
+    pub fn pass<S: Simd>(&mut self, simd: S, controls: &Controls) {
         let (mut entry, mut total) = (1, 1);
         for group in 0..self.sizes.len() {
             let size = self.sizes[group];
             // A constant size lets the compiler unroll the commonest matrices.
             match size {
-                2 => self.update(simd, settings, 2, entry, total),
-                3 => self.update(simd, settings, 3, entry, total),
-                4 => self.update(simd, settings, 4, entry, total),
-                _ => self.update(simd, settings, size, entry, total),
+                2 => self.update(simd, controls, 2, entry, total),
+                3 => self.update(simd, controls, 3, entry, total),
+                4 => self.update(simd, controls, 4, entry, total),
+                _ => self.update(simd, controls, size, entry, total),
             }
             (entry, total) = (entry + size * size, total + size);
         }
@@ -154,19 +154,20 @@ impl Bands {
     fn update<S: Simd>(
         &mut self,
         simd: S,
-        settings: &Settings,
+        controls: &Controls,
         size: usize,
         entry: usize,
         total: usize,
     ) {
-        let Settings { slack, damping, .. } = *settings;
+        let Controls { slack, damping, .. } = *controls;
         let (zero, entries) = (f32x8::splat(simd, 0.0), size * size);
         let weights = &mut self.weights[entry..][..entries];
         let messages = &mut self.messages[entry..][..entries];
         let totals = &mut self.totals[total..][..size];
         let (matrix, minors) = (&mut self.matrix[..entries], &mut self.minors[..entries]);
 
-        // The slack is the box's option of placing the digit nowhere, which suits any line.
+        // The slack stands for leaving the digit out of the box. It is added to every entry, so
+        // that a box with no good line left does not make the whole permanent zero.
         for row in 0..size {
             let mut sum = zero;
             for weight in &weights[row * size..][..size] {

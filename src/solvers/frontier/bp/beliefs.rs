@@ -7,13 +7,13 @@
 
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
-use super::bands::{Bands, Layout};
+use super::bands::{Arrangement, Bands};
+use super::favourites::Favourites;
 use super::lanes::{LANES, Lanes, Slots, gather, load, rough_exp, rough_log, scatter};
-use super::reading::Reading;
-use super::schedule::Settings;
+use super::schedule::Controls;
 use crate::puzzle::MAX_SIDE;
 use crate::rng::Rng;
-use crate::solvers::frontier::candidates::{Candidates, Family};
+use crate::solvers::frontier::candidates::{Candidates, UnitKind};
 
 pub(super) struct Beliefs<'a> {
     level: Level,
@@ -36,15 +36,15 @@ pub(super) struct Beliefs<'a> {
     claims: [Lanes; MAX_SIDE],
     /// For each cell, in the lanes of its group, the vector with its strongest candidate.
     strongest: Vec<[i32; LANES]>,
-    reading: Reading<'a>,
+    favourites: Favourites<'a>,
 }
 
 impl<'a> Beliefs<'a> {
     /// Beliefs that are ready to sweep once they have been [`reset`](Self::reset).
     pub fn new(candidates: &'a Candidates, level: Level) -> Self {
         let sizes = candidates.sizes();
-        let [bands, stacks] =
-            [Family::Row, Family::Column].map(|family| Layout::new(candidates, &sizes, family));
+        let [bands, stacks] = [UnitKind::Row, UnitKind::Column]
+            .map(|lines| Arrangement::new(candidates, &sizes, lines));
         let mut cells = candidates.open.clone();
         cells.sort_by_key(|&cell| std::cmp::Reverse(candidates.of_cell(cell).len()));
         let (mut groups, mut slots, mut vectors) = (Vec::new(), vec![0; candidates.all.len()], 0);
@@ -80,7 +80,7 @@ impl<'a> Beliefs<'a> {
             band_messages: table(),
             claims: [[0.0; LANES]; MAX_SIDE],
             strongest: vec![[0; LANES]; groups.len()],
-            reading: Reading::new(candidates, &slots, vectors, groups.len()),
+            favourites: Favourites::new(candidates, &slots, vectors, groups.len()),
             groups,
         }
     }
@@ -102,19 +102,19 @@ impl<'a> Beliefs<'a> {
     }
 
     /// Updates every message once, and returns the fitness of the new [`grid`](Self::grid).
-    pub fn sweep(&mut self, settings: &Settings) -> u32 {
+    pub fn sweep(&mut self, controls: &Controls) -> u32 {
         scatter(&mut self.bands.weights, &self.band_slots, &self.outgoing);
-        pass_bands(self.level, &mut self.bands, settings);
+        pass_bands(self.level, &mut self.bands, controls);
         dispatch!(self.level, simd => self.hear_bands(simd));
         scatter(&mut self.stacks.weights, &self.stack_slots, &self.outgoing);
-        pass_bands(self.level, &mut self.stacks, settings);
-        dispatch!(self.level, simd => self.pass_cells(simd, settings));
-        self.reading.update(&self.strongest)
+        pass_bands(self.level, &mut self.stacks, controls);
+        dispatch!(self.level, simd => self.pass_cells(simd, controls));
+        self.favourites.update(&self.strongest)
     }
 
     /// The grid with each cell's strongest candidate.
     pub fn grid(&self) -> &[u8] {
-        self.reading.cells()
+        self.favourites.cells()
     }
 
     #[cfg(test)]
@@ -135,14 +135,14 @@ impl<'a> Beliefs<'a> {
 
     /// Renews the cells' messages and the biases, and finds the strongest candidates.
     #[inline(always)]
-    fn pass_cells<S: Simd>(&mut self, simd: S, settings: &Settings) {
-        let Settings {
+    fn pass_cells<S: Simd>(&mut self, simd: S, controls: &Controls) {
+        let Controls {
             tempering,
             slack,
             floor,
             reinforcement,
             ..
-        } = *settings;
+        } = *controls;
         let (messages, totals) = (&self.stacks.messages[..], &self.stacks.totals[..]);
         let mut first = 0;
         for (&size, strongest) in self.groups.iter().zip(&mut self.strongest) {
@@ -155,7 +155,7 @@ impl<'a> Beliefs<'a> {
             let outgoing = &mut self.outgoing[first..][..size];
             let claims = &mut self.claims[..size];
 
-            // A claim is the odds that the box gives a candidate, the cell's own say left out.
+            // A claim is a candidate's odds within its box, leaving out its cell's message.
             let mut sum = f32x8::splat(simd, slack);
             for at in 0..size {
                 let from_stack = gather(simd, messages, &stack_slots[at]);
@@ -191,8 +191,8 @@ impl<'a> Beliefs<'a> {
     }
 }
 
-/// One copy of this long code serves both passes.
+/// It is not inlined, so that this long code is compiled once for both bands and stacks.
 #[inline(never)]
-fn pass_bands(level: Level, bands: &mut Bands, settings: &Settings) {
-    dispatch!(level, simd => bands.pass(simd, settings));
+fn pass_bands(level: Level, bands: &mut Bands, controls: &Controls) {
+    dispatch!(level, simd => bands.pass(simd, controls));
 }

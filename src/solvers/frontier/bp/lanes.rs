@@ -42,7 +42,8 @@ pub(super) fn scatter(table: &mut [Lanes], slots: &[Slots], values: &[Lanes]) {
 
 const BITS_OF_ONE: i32 = 1f32.to_bits() as i32;
 
-/// A multiple of the logarithm, roughly: a float's bits are nearly that.
+/// Roughly 2²³ times the binary logarithm. A float's bits, read as a whole number, are its
+/// exponent followed by its fraction, which is nearly that plus a constant.
 #[inline(always)]
 pub(super) fn rough_log<S: Simd>(simd: S, value: f32x8<S>) -> f32x8<S> {
     simd.cvt_f32_i32x8(value.bitcast::<i32x8<S>>() - BITS_OF_ONE)

@@ -1,29 +1,40 @@
 //! Tempered belief propagation with reinforcement, finished by tabu search.
+//!
+//! ```text
+//! for each round, calm and restless in turn:
+//!     give every candidate a small random bias
+//!     repeat for the round's length:
+//!         update the messages of the bands, of the stacks and of the cells
+//!         bias each candidate by its odds, to the power of the reinforcement
+//!         score the grid of each cell's likeliest candidate
+//!         raise the reinforcement if that grid is worse than a target, and lower it if not
+//!         now and then, give a near-solution a few steps of tabu search
+//! ```
 
 mod bands;
 mod beliefs;
+mod favourites;
 mod lanes;
 mod permanent;
-mod reading;
 mod schedule;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::Level;
 
-use super::candidates::Candidates;
-use super::tabu::Walk;
+use super::candidates::{Candidates, fill_singles};
+use super::tabu::Stepper;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
 use crate::solvers::MAX_COUNT;
 use beliefs::Beliefs;
 use schedule::{Regime, Thermostat};
 
 /// Tabu search is offered the best grid of every so many sweeps, and takes it if its fitness is
-/// at most `NEAR`.
+/// at most `NEAR`. From further away, its few steps would not reach a solution.
 const FINISH_EVERY: u64 = 32;
 const NEAR: u32 = 10;
 
-pub(super) struct Propagation {
+pub(super) struct BeliefPropagation {
     /// Rounds take these in turn.
     regimes: Vec<Regime>,
     round_length: usize,
@@ -31,7 +42,7 @@ pub(super) struct Propagation {
     finish_steps: u64,
 }
 
-impl Solver for Propagation {
+impl Solver for BeliefPropagation {
     const NAME: &str = "bp";
     const ABOUT: &str = "Tempered belief propagation with reinforcement, finished by tabu search";
 
@@ -56,11 +67,11 @@ impl Solver for Propagation {
             "How much of a line's old message a sweep keeps; auto is the regime's",
         );
         let mut regimes = regimes.to_vec();
-        for Regime { settings, .. } in &mut regimes {
-            settings.tempering = tempering.map_or(settings.tempering, |value| value as f32);
-            settings.damping = damping.map_or(settings.damping, |value| value as f32);
+        for Regime { controls, .. } in &mut regimes {
+            controls.tempering = tempering.map_or(controls.tempering, |value| value as f32);
+            controls.damping = damping.map_or(controls.damping, |value| value as f32);
         }
-        Self {
+        let solver = Self {
             regimes,
             round_length: parameters.whole(
                 "round_length",
@@ -80,24 +91,46 @@ impl Solver for Propagation {
                 0..=MAX_COUNT,
                 "Steps of tabu search from a near-solution; 0 turns it off",
             ) as u64,
-        }
+        };
+        parameters.tune_options("regime");
+        parameters.tune("tempering", 0.85..=0.995);
+        parameters.tune("damping", 0.0..=0.7);
+        parameters.tune("round_length", 20.0..=2000.0);
+        parameters.tune("finish_steps", 0.0..=1000.0);
+        solver
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let candidates = Candidates::after_singles(trial)?;
-        let mut beliefs = Beliefs::new(&candidates, Level::new());
-        let mut finisher = Finisher::new(&candidates, self.finish_steps);
+        let candidates = Candidates::new(&fill_singles(trial)?);
+        self.run(trial, &candidates, u64::MAX)
+    }
+}
+
+impl BeliefPropagation {
+    /// Searches for at most this many sweeps.
+    pub fn run<S: Shape>(
+        &self,
+        trial: &mut Trial<S>,
+        candidates: &Candidates,
+        mut sweeps: u64,
+    ) -> Result<(), Stop> {
+        let mut beliefs = Beliefs::new(candidates, Level::new());
+        let mut finisher = Finisher::new(candidates, self.finish_steps);
         let mut length = self.round_length as u64;
         let choices = candidates.all.len() as f32 / candidates.open.len() as f32;
         for regime in self.regimes.iter().cycle() {
             let regime = regime.for_choices(choices);
             beliefs.reset(trial.rng(), regime.tilt);
             let mut thermostat = Thermostat::new(regime, candidates.open.len(), length);
-            while let Some(settings) = thermostat.settings() {
-                // Steps of tabu search are far quicker than sweeps, and space out the trial's
-                // own readings of the clock.
+            while let Some(controls) = thermostat.controls() {
+                if sweeps == 0 {
+                    return Ok(());
+                }
+                sweeps -= 1;
+                // After many quick steps of tabu search, the trial would let as many slow sweeps
+                // pass before it read the clock.
                 trial.check_clock()?;
-                let fitness = beliefs.sweep(&settings);
+                let fitness = beliefs.sweep(&controls);
                 trial.evaluate_known(fitness, beliefs.grid())?;
                 trial.next_iteration();
                 trial.observe(|| Observation {
@@ -118,7 +151,7 @@ struct Finisher<'a> {
     candidates: &'a Candidates,
     steps: u64,
     /// Made on first use, which easy puzzles never reach.
-    walk: Option<Walk<'a>>,
+    stepper: Option<Stepper<'a>>,
     offers: u64,
     best: Vec<u8>,
     best_fitness: Option<u32>,
@@ -129,7 +162,7 @@ impl<'a> Finisher<'a> {
         Self {
             candidates,
             steps,
-            walk: None,
+            stepper: None,
             offers: 0,
             best: candidates.cells.clone(),
             best_fitness: None,
@@ -148,8 +181,10 @@ impl<'a> Finisher<'a> {
         }
         self.offers += 1;
         if self.offers.is_multiple_of(FINISH_EVERY) && self.best_fitness.take().is_some() {
-            let walk = self.walk.get_or_insert_with(|| Walk::new(self.candidates));
-            walk.round(trial, &self.best, self.steps, |_, _| {})?;
+            let stepper = self
+                .stepper
+                .get_or_insert_with(|| Stepper::new(self.candidates));
+            stepper.round(trial, &self.best, self.steps, |_, _| {})?;
         }
         Ok(())
     }

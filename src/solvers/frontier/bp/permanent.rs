@@ -11,7 +11,7 @@ pub(super) const MAX_EXACT: usize = 10;
 /// product of nine neither overflows nor becomes subnormal, which some CPUs are slow at.
 pub(super) const ROW_SUM: f32 = 4096.0;
 
-/// Room for sums over the subsets of a matrix's columns.
+/// Buffers for sums over the subsets of a matrix's columns.
 pub(super) struct Subsets {
     /// The weight of matching a subset to the first rows.
     heads: Vec<Lanes>,

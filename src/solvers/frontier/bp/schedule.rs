@@ -6,11 +6,12 @@
 
 /// The most candidates to an open cell among the puzzles that the regimes were tuned on.
 const USUAL_CHOICES: f32 = 13.0;
+/// A lower floor would let the weights leave the range of `f32`.
 const LEAST_FLOOR: f32 = 1e-3;
 
 /// What one sweep runs under.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settings {
+pub(super) struct Controls {
     /// How much of a candidate's own claim its cell and its box discount: 1 is plain belief
     /// propagation and 0 is Sinkhorn scaling.
     pub tempering: f32,
@@ -27,7 +28,7 @@ pub(super) struct Settings {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Regime {
     /// The reinforcement here is the level at which a round starts.
-    pub settings: Settings,
+    pub controls: Controls,
     /// The largest lasting random bias.
     pub tilt: f32,
     /// The fitness to hold: this many, plus one for every `cells_per_fault` open cells.
@@ -35,7 +36,8 @@ pub(super) struct Regime {
     cells_per_fault: f32,
     /// The most that the level moves in a sweep.
     gain: f32,
-    /// The reinforcement saws up by this much about its level, once in every `period` sweeps.
+    /// The reinforcement rises through a range this wide, centred on its level, and drops back
+    /// once in every `period` sweeps. That shakes frozen faults loose.
     swing: f32,
     period: u64,
     /// Its rounds are longer by this many sweeps for each open cell.
@@ -46,7 +48,7 @@ impl Regime {
     /// Damped and close to plain belief propagation, so that it follows faint evidence. It suits
     /// puzzles with few solutions.
     pub const CALM: Self = Self {
-        settings: Settings {
+        controls: Controls {
             tempering: 0.975,
             damping: 0.4,
             slack: 2e-4,
@@ -65,7 +67,7 @@ impl Regime {
     /// Undamped and intolerant of faults, so that the last few roam widely. It suits puzzles with
     /// many solutions.
     pub const RESTLESS: Self = Self {
-        settings: Settings {
+        controls: Controls {
             tempering: 0.94,
             damping: 0.0,
             slack: 2e-5,
@@ -81,13 +83,13 @@ impl Regime {
         sweeps_per_cell: 1,
     };
 
-    /// This regime for a puzzle with so many candidates to an open cell. On a sparse grid all
-    /// odds lie far below the usual floor, where no reinforcement would tell them apart, and the
-    /// level has further to climb. With next to no givens, only a tilt breaks the symmetry.
+    /// This regime for a puzzle with so many candidates to an open cell. On a sparse grid the
+    /// odds are all tiny, so the floor must be lower for reinforcement to tell them apart, and the
+    /// thermostat must be quicker. With hardly a given, only a random tilt makes them differ.
     pub fn for_choices(mut self, choices: f32) -> Self {
         let excess = (choices / USUAL_CHOICES).max(1.0);
         let squared = excess * excess;
-        self.settings.floor = (self.settings.floor / (squared * squared)).max(LEAST_FLOOR);
+        self.controls.floor = (self.controls.floor / (squared * squared)).max(LEAST_FLOOR);
         self.tilt = 0.5 * (excess - 1.0).min(1.0);
         self.gain *= excess.min(4.0);
         self
@@ -108,6 +110,10 @@ impl Thermostat {
     /// Within these, and with the swing, no weight leaves the range of `f32`.
     const LOWEST: f32 = -0.5;
     const HIGHEST: f32 = 2.0;
+    /// Without this limit, even a random grid would meet the target of a small puzzle.
+    const MOST_FAULTS_PER_CELL: f32 = 0.3;
+    /// The beliefs have taken shape once the fitness is within this factor of the target.
+    const SHAPED: f32 = 3.0;
 
     /// The `length` counts from when the beliefs take shape, since large and sparse grids need
     /// hundreds of sweeps for that.
@@ -117,22 +123,21 @@ impl Thermostat {
         let target = regime.faults + open_cells / regime.cells_per_fault;
         Self {
             regime,
-            // Even a random grid would pass for a near-solution of a small puzzle.
-            target: target.min(0.3 * open_cells),
-            level: regime.settings.reinforcement,
+            target: target.min(Self::MOST_FAULTS_PER_CELL * open_cells),
+            level: regime.controls.reinforcement,
             sweeps: 0,
             has_shape: false,
             sweeps_left,
         }
     }
 
-    /// The settings for the next sweep, unless the round is over.
-    pub fn settings(&self) -> Option<Settings> {
+    /// The controls for the next sweep, unless the round is over.
+    pub fn controls(&self) -> Option<Controls> {
         let Regime { swing, period, .. } = self.regime;
         let phase = (self.sweeps % period) as f32 / period as f32;
-        (self.sweeps_left > 0).then_some(Settings {
+        (self.sweeps_left > 0).then_some(Controls {
             reinforcement: self.level + swing * (phase - 0.5),
-            ..self.regime.settings
+            ..self.regime.controls
         })
     }
 
@@ -142,7 +147,7 @@ impl Thermostat {
         let error = (fitness - self.target) / (fitness + self.target);
         self.level = (self.level + self.regime.gain * error).clamp(Self::LOWEST, Self::HIGHEST);
         self.sweeps += 1;
-        self.has_shape |= fitness <= 3.0 * self.target || self.level == Self::HIGHEST;
+        self.has_shape |= fitness <= Self::SHAPED * self.target || self.level == Self::HIGHEST;
         self.sweeps_left -= u64::from(self.has_shape);
     }
 
@@ -176,7 +181,7 @@ mod tests {
             let mut thermostat = Thermostat::new(Regime::CALM, 1000, 10);
             let sweep = |_: &u32| {
                 thermostat
-                    .settings()
+                    .controls()
                     .map(|_| thermostat.record(fitness))
                     .is_some()
             };

@@ -1,7 +1,7 @@
 use fearless_simd::Level;
 
 use super::beliefs::Beliefs;
-use super::schedule::{Regime, Settings};
+use super::schedule::{Controls, Regime};
 use crate::budget::Budget;
 use crate::exact::generate::{Clues, Request};
 use crate::puzzle::Sudoku;
@@ -28,19 +28,19 @@ fn puzzles() -> impl Iterator<Item = Sudoku> {
 }
 
 /// The bits of the beliefs after 40 sweeps, each of which is checked.
-fn swept(sudoku: &Sudoku, level: Level, settings: Settings) -> Vec<u32> {
+fn swept(sudoku: &Sudoku, level: Level, controls: Controls) -> Vec<u32> {
     let candidates = Candidates::new(sudoku);
     let mut beliefs = Beliefs::new(&candidates, level);
     beliefs.reset(&mut Rng::new(1), 0.3);
     for _ in 0..40 {
-        let fitness = beliefs.sweep(&settings);
+        let fitness = beliefs.sweep(&controls);
         assert_eq!(fitness, recount(sudoku.shape(), beliefs.grid()));
         assert!(
             beliefs
                 .priors()
                 .iter()
                 .all(|prior| prior.is_normal() && *prior > 0.0),
-            "{settings:?}"
+            "{controls:?}"
         );
     }
     beliefs
@@ -60,14 +60,14 @@ fn every_instruction_set_gives_the_same_bits() {
         #[cfg(target_arch = "x86_64")]
         best.as_avx2().map(Level::Avx2),
     ];
-    let settings = Settings {
+    let controls = Controls {
         reinforcement: 0.2,
-        ..Regime::CALM.settings
+        ..Regime::CALM.controls
     };
     for sudoku in puzzles() {
-        let expected = swept(&sudoku, best, settings);
+        let expected = swept(&sudoku, best, controls);
         for level in levels.into_iter().flatten() {
-            assert!(swept(&sudoku, level, settings) == expected, "{level:?}");
+            assert!(swept(&sudoku, level, controls) == expected, "{level:?}");
         }
     }
 }
@@ -76,12 +76,12 @@ fn every_instruction_set_gives_the_same_bits() {
 fn beliefs_stay_in_range_under_extreme_settings() {
     for sudoku in puzzles() {
         for (tempering, reinforcement) in [(0.0, 2.1), (0.999, 2.1), (0.999, -0.6)] {
-            let settings = Settings {
+            let controls = Controls {
                 tempering,
                 reinforcement,
-                ..Regime::RESTLESS.for_choices(100.0).settings
+                ..Regime::RESTLESS.for_choices(100.0).controls
             };
-            swept(&sudoku, Level::new(), settings);
+            swept(&sudoku, Level::new(), controls);
         }
     }
 }

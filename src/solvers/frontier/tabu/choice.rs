@@ -1,15 +1,12 @@
-//! Choosing a best cell or move, with ties broken at random. The scores go at random too, so
-//! both scans avoid branches.
+//! Choosing a best cell or move, with ties broken at random. A processor cannot predict which
+//! score will be the best, so both scans avoid branches.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Level, dispatch, i32x8, prelude::*};
 
-use super::board::Board;
+use super::clashes::{Clashes, LANES};
 use crate::rng::Rng;
-
-/// The candidates scored at once. Tables by candidate have this many spare entries at the end.
-pub(super) const LANES: usize = 8;
 
 /// Which candidates may be taken.
 #[derive(Clone, Copy)]
@@ -21,7 +18,7 @@ pub(super) struct Allowed<'a> {
     pub record: i32,
 }
 
-/// Room for the scans.
+/// The buffers that the scans reuse.
 pub(super) struct Chooser {
     level: Level,
     tied: Vec<u32>,
@@ -40,10 +37,15 @@ impl Chooser {
 
     /// The eligible cell whose clashes weigh most.
     #[inline]
-    pub fn worst_cell(&mut self, board: &Board, eligible: &[bool], rng: &mut Rng) -> Option<u16> {
+    pub fn worst_cell(
+        &mut self,
+        clashes: &Clashes,
+        eligible: &[bool],
+        rng: &mut Rng,
+    ) -> Option<u16> {
         let (tied, mut ties, mut highest) = (&mut self.tied[..], 0, 1);
-        for &cell in board.clashing() {
-            let cost = board.costs()[board.held(cell.into())];
+        for &cell in clashes.clashing() {
+            let cost = clashes.costs()[clashes.held(cell.into())];
             let cost = select_unpredictable(eligible[usize::from(cell)], cost, 0);
             ties = select_unpredictable(cost > highest, 0, ties);
             highest = highest.max(cost);
@@ -57,12 +59,13 @@ impl Chooser {
     #[inline]
     pub fn best_move(
         &mut self,
-        board: &Board,
+        clashes: &Clashes,
         cells: &[u16],
         allowed: Allowed,
         rng: &mut Rng,
     ) -> Option<(usize, i32)> {
-        let (ties, change) = dispatch!(self.level, simd => self.scan(simd, board, cells, allowed))?;
+        let (ties, change) =
+            dispatch!(self.level, simd => self.scan(simd, clashes, cells, allowed))?;
         let mut rank = rng.below(ties);
         for (&lanes, &(first, _)) in self.tied.iter().zip(&self.runs) {
             let mut lanes = lanes;
@@ -82,16 +85,16 @@ impl Chooser {
     fn scan<S: Simd>(
         &mut self,
         simd: S,
-        board: &Board,
+        clashes: &Clashes,
         cells: &[u16],
         allowed: Allowed,
     ) -> Option<(usize, i32)> {
         let lanes = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
         let never = i32x8::splat(simd, i32::MAX);
-        let (costs, mut least) = (board.costs(), never);
+        let (costs, mut least) = (clashes.costs(), never);
         self.runs.clear();
         for cell in cells.iter().map(|&cell| usize::from(cell)) {
-            let (options, now) = (board.options(cell), costs[board.held(cell)]);
+            let (options, now) = (clashes.options(cell), costs[clashes.held(cell)]);
             let mut first = options.start;
             while first < options.end {
                 let change = i32x8::from_slice(simd, &costs[first..first + LANES]) - now;

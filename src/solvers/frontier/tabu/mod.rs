@@ -1,14 +1,24 @@
 //! Weighted tabu search after AllDiff-LS (Han et al., 2026): the baseline on large grids.
+//!
+//! ```text
+//! pool = one grid of random candidates
+//! repeat:
+//!     from a random grid of the pool, take a round of steps:
+//!         move the worst clashing cell to its cheapest digit that is not tabu, unless that is worse
+//!         when cells keep getting stuck, take the best move of all clashing cells for 100 steps
+//!     if the round's best grid beats the pool, it replaces the pool and the weights are reset
+//!     else if it is new, it joins the pool and each of its clashes may gain weight
+//!     else later rounds from that start are longer
+//! ```
 
-mod board;
 mod choice;
-mod walk;
+mod clashes;
+mod steps;
 
-pub(super) use walk::Walk;
+pub(super) use steps::Stepper;
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, fill_singles};
 use crate::puzzle::BoxShape;
-use crate::rng::Rng;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
 use crate::solvers::MAX_COUNT;
 
@@ -20,7 +30,7 @@ pub(super) struct Tabu {
 }
 
 /// One of the equally good grids from which rounds start.
-struct Member {
+struct Start {
     cells: Vec<u8>,
     round_length: u64,
 }
@@ -30,7 +40,7 @@ impl Solver for Tabu {
     const ABOUT: &str = "Weighted tabu search over candidates, restarted from its best grids";
 
     fn configure(parameters: &mut Parameters) -> Self {
-        Self {
+        let solver = Self {
             population: parameters.whole(
                 "population",
                 50,
@@ -55,36 +65,44 @@ impl Solver for Tabu {
                 0.0..=1.0,
                 "Chance that each clash of a newly kept grid gains weight",
             ),
-        }
+        };
+        parameters.tune("population", 1.0..=200.0);
+        parameters.tune("round_length", 100.0..=1e6);
+        parameters.tune("round_growth", 0.0..=1e6);
+        parameters.tune("weighting", 0.0..=1.0);
+        solver
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let candidates = Candidates::after_singles(trial)?;
-        let mut walk = Walk::new(&candidates);
-        let member = |cells: &[u8]| Member {
+        let candidates = Candidates::new(&fill_singles(trial)?);
+        let mut stepper = Stepper::new(&candidates);
+        let start_at = |cells: &[u8]| Start {
             cells: cells.to_vec(),
             round_length: self.round_length,
         };
-        let mut pool = vec![member(&random_grid(&candidates, trial.rng()))];
+        let mut pool = vec![start_at(&candidates.random_grid(trial.rng()))];
         trial.evaluate(&pool[0].cells)?;
         let mut fewest = u32::MAX;
         loop {
             let chosen = trial.rng().below(pool.len());
             let start = &pool[chosen];
-            let pairs = walk.round(trial, &start.cells, start.round_length, |trial, fitness| {
-                trial.next_iteration();
-                trial.observe(|| Observation::new(fitness));
-            })?;
+            let pairs =
+                stepper.round(trial, &start.cells, start.round_length, |trial, fitness| {
+                    trial.next_iteration();
+                    trial.observe(|| Observation::new(fitness));
+                })?;
             if pairs < fewest {
                 fewest = pairs;
-                pool = vec![member(walk.best())];
-                walk.board.reset_weights();
-            } else if pool.iter().any(|known| known.cells == walk.best()) {
+                pool = vec![start_at(stepper.best())];
+                stepper.clashes.reset_weights();
+            } else if pool.iter().any(|known| known.cells == stepper.best()) {
                 pool[chosen].round_length += self.round_growth;
             } else {
-                let newcomer = member(walk.best());
-                walk.board.load(&newcomer.cells);
-                walk.board.add_weight(|| trial.rng().chance(self.weighting));
+                let newcomer = start_at(stepper.best());
+                stepper.clashes.load(&newcomer.cells);
+                stepper
+                    .clashes
+                    .add_weight(|| trial.rng().chance(self.weighting));
                 if pool.len() == self.population {
                     pool.remove(0);
                 }
@@ -96,14 +114,4 @@ impl Solver for Tabu {
     fn memory(&self, shape: BoxShape) -> u64 {
         self.population as u64 * shape.cells() as u64
     }
-}
-
-/// The grid with a random candidate in each open cell.
-fn random_grid(candidates: &Candidates, rng: &mut Rng) -> Vec<u8> {
-    let mut cells = candidates.cells.clone();
-    for &cell in &candidates.open {
-        let options = &candidates.all[candidates.of_cell(cell)];
-        cells[cell] = options[rng.below(options.len())].digit;
-    }
-    cells
 }

@@ -6,7 +6,7 @@ use crate::solvers::frontier::candidates::{Candidate, Candidates};
 /// The vector of a cell that has not been read yet.
 const UNREAD: i32 = -1;
 
-pub(super) struct Reading<'a> {
+pub(super) struct Favourites<'a> {
     /// The candidate in each slot of the cells' arrangement.
     in_slot: Vec<Option<&'a Candidate>>,
     strongest: Vec<[i32; LANES]>,
@@ -16,7 +16,7 @@ pub(super) struct Reading<'a> {
     fitness: u32,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Favourites<'a> {
     /// `slots` says where each candidate lies among the `vectors` of the `groups` of cells.
     pub fn new(candidates: &'a Candidates, slots: &[usize], vectors: usize, groups: usize) -> Self {
         let mut in_slot = vec![None; vectors * LANES];

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::choice::LANES;
 use crate::solvers::frontier::candidates::{Candidates, Members};
 
+/// The candidates scored at once. Tables by candidate have this many spare entries at the end.
+pub(super) const LANES: usize = 8;
+
 /// Two cells *clash* when they share a unit and hold the same digit. A pair of cells weighs 1
-/// until [`Board::add_weight`] makes it heavier.
-pub(super) struct Board<'a> {
+/// until [`Clashes::add_weight`] makes it heavier.
+pub(super) struct Clashes<'a> {
     candidates: &'a Candidates,
     members: Members,
     /// For each candidate, its row and column.
@@ -28,8 +30,8 @@ pub(super) struct Board<'a> {
     fitness: u32,
 }
 
-impl<'a> Board<'a> {
-    /// A board whose open cells are empty until [`Board::load`] fills them.
+impl<'a> Clashes<'a> {
+    /// The open cells are empty until [`Clashes::load`] fills them.
     pub fn new(candidates: &'a Candidates) -> Self {
         let (side, cells) = (candidates.shape.side() as u16, candidates.cells.len());
         let all = &candidates.all;
@@ -178,16 +180,17 @@ impl<'a> Board<'a> {
                 costs[rival as usize] += SIGN * extra;
             }
         };
-        // Extras go first and come last, so that the loop below sees each cost meet zero.
+        // The loop below tells that a cell starts or stops clashing by its cost passing zero.
+        // So extra weights are taken off before that loop, and put on after it.
         if SIGN < 0 {
             count_extras(costs);
         }
         self.is_held[own] = false;
-        for family in 0..3 {
-            let constraint = usize::from(all[own].constraints[family]);
+        for kind in 0..3 {
+            let constraint = usize::from(all[own].constraints[kind]);
             for rival in self.members.of(constraint) {
                 // A rival that shares the box and a line is counted with the line.
-                let counts = match family {
+                let counts = match kind {
                     2 => (self.places[rival][0] != row) & (self.places[rival][1] != column),
                     _ => rival != own,
                 };
@@ -222,7 +225,6 @@ mod tests {
     use super::*;
     use crate::rng::Rng;
     use crate::search::testing::{pattern_puzzle, recount};
-    use crate::solvers::frontier::tabu::random_grid;
 
     #[test]
     fn costs_equal_a_recount_after_any_moves_and_weights() {
@@ -230,8 +232,8 @@ mod tests {
         for shape in ["3x3", "2x3", "4x2", "1x5", "5x1"] {
             let shape = shape.parse().unwrap();
             let candidates = Candidates::new(&pattern_puzzle(shape, 25, 1));
-            let mut board = Board::new(&candidates);
-            board.load(&random_grid(&candidates, &mut rng));
+            let mut clashes = Clashes::new(&candidates);
+            clashes.load(&candidates.random_grid(&mut rng));
             let holders = |cells: &[u8], cell: usize, digit: u8| -> Vec<usize> {
                 let units = shape.units_of(cell);
                 let shares = |peer| shape.units_of(peer).iter().any(|unit| units.contains(unit));
@@ -244,15 +246,15 @@ mod tests {
                 let choice = rng.below(candidates.all.len());
                 let moved = candidates.all[choice];
                 let (cell, mut hit) = (usize::from(moved.cell), Vec::new());
-                board.take(choice, |peer| hit.push(peer));
-                let cells = board.cells().to_vec();
+                clashes.take(choice, |peer| hit.push(peer));
+                let cells = clashes.cells().to_vec();
                 hit.sort_unstable();
                 assert_eq!(hit, holders(&cells, cell, moved.digit));
                 if step == 100 {
-                    board.reset_weights();
+                    clashes.reset_weights();
                     extra.clear();
                 } else if step % 20 == 0 {
-                    board.add_weight(|| true);
+                    clashes.add_weight(|| true);
                     for &cell in &candidates.open {
                         for peer in holders(&cells, cell, cells[cell]) {
                             *extra.entry((cell, peer)).or_insert(0) += 1;
@@ -261,18 +263,18 @@ mod tests {
                 }
 
                 let mut ends = 0;
-                for (candidate, &cost) in candidates.all.iter().zip(board.costs()) {
+                for (candidate, &cost) in candidates.all.iter().zip(clashes.costs()) {
                     let (cell, digit) = (usize::from(candidate.cell), candidate.digit);
                     let peers = holders(&cells, cell, digit);
                     let weight = |&peer| 1 + extra.get(&(cell, peer)).unwrap_or(&0);
                     assert_eq!(cost, peers.iter().map(weight).sum::<i32>());
                     if digit == cells[cell] {
-                        assert_eq!(board.clashing().contains(&candidate.cell), cost > 0);
+                        assert_eq!(clashes.clashing().contains(&candidate.cell), cost > 0);
                         ends += peers.len() as u32;
                     }
                 }
-                assert_eq!(2 * board.pairs(), ends);
-                assert_eq!(board.fitness(), recount(shape, &cells));
+                assert_eq!(2 * clashes.pairs(), ends);
+                assert_eq!(clashes.fitness(), recount(shape, &cells));
             }
         }
     }

@@ -1,0 +1,174 @@
+//! A grid that is being filled, with the digits of each unit as a set.
+
+use crate::puzzle::Sudoku;
+use crate::rng::Rng;
+
+/// A set of digits, in which bit `d` stands for digit `d`.
+pub(super) type Digits = u128;
+
+/// A cell lies in five *zones*: its row, column and box, and the parts of its row and of its
+/// column that are inside the box. The last two let a peer that shares both a line and the box
+/// count as one clash.
+///
+/// The givens are left out of every zone, since a cell takes only candidates.
+pub(super) struct Filling {
+    side: usize,
+    cells: Vec<u8>,
+    zones: Vec<[u16; 5]>,
+    present: Vec<Digits>,
+    /// For each zone and digit, how many cells hold the digit.
+    counts: Vec<u8>,
+    /// For each unit and digit, the exclusive or of those cells: the cell itself if it is alone.
+    holders: Vec<u16>,
+    fitness: u32,
+}
+
+impl Filling {
+    /// The givens must not clash.
+    pub fn new(sudoku: &Sudoku) -> Self {
+        let shape = sudoku.shape();
+        let (side, stacks, bands) = (shape.side(), shape.rows(), shape.columns());
+        let stack_of: Vec<_> = (0..side).map(|column| column / shape.columns()).collect();
+        let mut zones = Vec::with_capacity(shape.cells());
+        for row in 0..side {
+            let band = row / shape.rows();
+            zones.extend(stack_of.iter().enumerate().map(|(column, stack)| {
+                let block = 2 * side + band * stacks + stack;
+                let row_part = (3 + stack) * side + row;
+                let column_part = (3 + stacks + band) * side + column;
+                [row, side + column, block, row_part, column_part].map(|zone| zone as u16)
+            }));
+        }
+        let zone_count = (3 + stacks + bands) * side;
+        Self {
+            side,
+            cells: sudoku.givens().cells().to_vec(),
+            zones,
+            present: vec![0; zone_count],
+            counts: vec![0; zone_count * (side + 1)],
+            holders: vec![0; 3 * side * (side + 1)],
+            fitness: 3 * (shape.cells() - sudoku.givens().filled()) as u32,
+        }
+    }
+
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    /// The bench's fitness of the grid.
+    pub fn fitness(&self) -> u32 {
+        self.fitness
+    }
+
+    /// The row, column and box of a cell.
+    #[inline]
+    pub fn units(&self, cell: usize) -> [usize; 3] {
+        let [row, column, block, ..] = self.zones[cell];
+        [row, column, block].map(usize::from)
+    }
+
+    #[inline]
+    fn index(&self, zone: u16, digit: u8) -> usize {
+        usize::from(zone) * (self.side + 1) + usize::from(digit)
+    }
+
+    /// How many peers hold the digit of an open cell; `None` if it is empty.
+    #[inline]
+    pub fn clashes(&self, cell: usize) -> Option<usize> {
+        let digit = self.cells[cell];
+        let [row, column, block, row_part, column_part] =
+            self.zones[cell].map(|zone| usize::from(self.counts[self.index(zone, digit)]));
+        (digit != 0).then(|| row + column + block - row_part - column_part - 1)
+    }
+
+    /// The digits that stand in none, in at most one and in at most two of these places: the
+    /// cell's row, its column, and the rest of its box.
+    #[inline]
+    pub fn digits_by_clashes(&self, cell: usize) -> [Digits; 3] {
+        let [row, column, block, row_part, column_part] =
+            self.zones[cell].map(|zone| self.present[usize::from(zone)]);
+        let rest = block & !(row_part | column_part);
+        [
+            !(row | column | rest),
+            !(row & column | (row | column) & rest),
+            !(row & column & rest),
+        ]
+    }
+
+    /// The first of these digits from a random digit onwards, going round.
+    #[inline]
+    pub fn draw(&self, digits: Digits, rng: &mut Rng) -> u8 {
+        let start = 1 + rng.below(self.side) as u32;
+        ((digits.rotate_right(start).trailing_zeros() + start) % Digits::BITS) as u8
+    }
+
+    /// Puts a digit in an open cell and returns the one that it held, or 0. It calls `hit` with
+    /// each peer that was the digit's only holder in a unit.
+    #[inline]
+    pub fn put(&mut self, cell: usize, digit: u8, mut hit: impl FnMut(usize)) -> u8 {
+        let left = std::mem::replace(&mut self.cells[cell], digit);
+        for (kind, zone) in self.zones[cell].into_iter().enumerate() {
+            let (is_unit, old, new) = (kind < 3, self.index(zone, left), self.index(zone, digit));
+            let present = &mut self.present[usize::from(zone)];
+            if left != 0 {
+                self.counts[old] -= 1;
+                *present ^= Digits::from(self.counts[old] == 0) << left;
+                if is_unit {
+                    self.fitness += u32::from(self.counts[old] == 0);
+                    self.holders[old] ^= cell as u16;
+                }
+            }
+            if is_unit {
+                if self.counts[new] == 1 {
+                    hit(self.holders[new].into());
+                }
+                self.fitness -= u32::from(self.counts[new] == 0);
+                self.holders[new] ^= cell as u16;
+            }
+            self.counts[new] += 1;
+            *present |= 1 << digit;
+        }
+        left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::testing::{pattern_puzzle, recount};
+
+    #[test]
+    fn clashes_and_fitness_equal_a_recount_after_any_moves() {
+        let mut rng = Rng::new(1);
+        for shape in ["3x3", "2x3", "4x2", "1x5", "5x1"] {
+            let shape = shape.parse().unwrap();
+            let sudoku = pattern_puzzle(shape, 25, 1);
+            let (mut filling, candidates) = (Filling::new(&sudoku), sudoku.candidates());
+            let open: Vec<_> = (0..shape.cells())
+                .filter(|&cell| candidates[cell] != 0)
+                .collect();
+            for _ in 0..300 {
+                let cell = open[rng.below(open.len())];
+                let digit = filling.draw(candidates[cell] << 1, &mut rng);
+                let (was_free, mut hit) = (filling.digits_by_clashes(cell)[0], Vec::new());
+                let left = filling.put(cell, digit, |peer| hit.push(peer));
+
+                let (cells, units) = (filling.cells(), shape.units_of(cell));
+                let shares = |peer| shape.units_of(peer).iter().any(|unit| units.contains(unit));
+                let clashing: Vec<_> = (0..cells.len())
+                    .filter(|&peer| peer != cell && cells[peer] == digit && shares(peer))
+                    .collect();
+                assert_eq!(filling.clashes(cell), Some(clashing.len()));
+                assert_eq!(filling.fitness(), recount(shape, cells));
+                assert_eq!(
+                    was_free >> digit & 1 == 1,
+                    clashing.is_empty() && left != digit
+                );
+                assert!(hit.iter().all(|peer| clashing.contains(peer)));
+                for peer in clashing {
+                    assert!(hit.contains(&peer) || filling.clashes(peer) > Some(1));
+                }
+            }
+        }
+    }
+}
