@@ -2,7 +2,7 @@
 //! `cargo run --release --example late_acceptance -- solvers late`
 
 use sudoku_bench::search::{Observation, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
-use sudoku_bench::{cli, solvers::Registry};
+use sudoku_bench::{cli, puzzle::Puzzle, solvers::Registry};
 
 struct LateAcceptance {
     history: usize,
@@ -18,13 +18,18 @@ impl Solver for LateAcceptance {
         Self { history }
     }
 
+    // It moves and scores only through the trial, so every kind of puzzle suits it.
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
+    }
+
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         loop {
             let mut state = trial.random_state()?;
             let mut past = vec![state.fitness(); self.history];
             // By then the history has levelled out, so it starts afresh.
             for step in 0..500 * self.history {
-                trial.observe(|| Observation::new(state.fitness()));
+                trial.observe_grid(state.cells(), || Observation::new(state.fitness()));
                 let (swap, _) = trial.propose();
                 let change = trial.evaluate_swap(&state, swap)?;
                 let then = &mut past[step % self.history];
@@ -34,6 +39,7 @@ impl Solver for LateAcceptance {
                 *then = state.fitness();
                 trial.next_iteration();
             }
+            trial.next_restart();
         }
     }
 }

@@ -12,12 +12,11 @@ use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
 use crate::results::study::Study;
 use crate::results::{Cost, Design, MAX_TRIALS, PuzzleRecord, Setting};
-use crate::search::nearest;
+use crate::search::{MAX_SAMPLES, nearest};
 use crate::solvers::{Configured, Registry};
 
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_TRIALS: u32 = 20;
-const MAX_SAMPLES: usize = 1_000_000;
 const MAX_SETTINGS: u64 = 10_000;
 /// Only in a grid wider than this do the givens decide whether a solver fits in memory.
 const SMALL_SIDE: usize = 36;

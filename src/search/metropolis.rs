@@ -1,11 +1,14 @@
 //! The Metropolis acceptance rule, without an exponential in the inner loop.
 
+/// The most that a swap changes the fitness of a classic puzzle: a digit in each of four units.
+pub(crate) const SMALL_CHANGE: i32 = 4;
+
 /// Random bits with which to decide on one move.
 #[derive(Clone, Copy, Debug)]
 pub struct Chance(pub(super) u32);
 
 impl Chance {
-    /// Fresh bits, for a move that did not come from [`Trial::propose`](super::Trial::propose).
+    /// Fresh bits, for a move that did not come from [`Trial::propose`](crate::search::Trial::propose).
     #[inline]
     pub fn draw(rng: &mut crate::rng::Rng) -> Self {
         Self(rng.next_u32())
@@ -35,7 +38,7 @@ impl Metropolis {
     /// The rule at one temperature. At 0 it never accepts a worse move.
     pub fn at(temperature: f64) -> Self {
         let thresholds = std::array::from_fn(|bits| {
-            if bits <= 4 {
+            if bits as i32 <= SMALL_CHANGE {
                 threshold(bits as i32, temperature)
             } else {
                 u64::MAX
@@ -50,15 +53,14 @@ impl Metropolis {
     /// Whether to make a move that adds `change` to the fitness.
     #[inline(always)]
     pub fn accepts(&self, change: i32, chance: Chance) -> bool {
-        match change {
-            -4..=4 => self.accepts_swap(change, chance),
-            _ => chance.is_below(threshold(change, self.temperature)),
-        }
+        // A larger change is less likely still, so the table turns nearly all of those down.
+        self.accepts_small(change.clamp(0, SMALL_CHANGE), chance)
+            && (change <= SMALL_CHANGE || chance.is_below(threshold(change, self.temperature)))
     }
 
-    /// The same for a change from −4 to 4, which is all that one swap can make.
+    /// The same for a change no larger than [`SMALL_CHANGE`], up or down.
     #[inline(always)]
-    pub(super) fn accepts_swap(&self, change: i32, chance: Chance) -> bool {
+    pub(super) fn accepts_small(&self, change: i32, chance: Chance) -> bool {
         chance.is_below(self.thresholds[change as usize % 16])
     }
 }
@@ -83,7 +85,7 @@ mod tests {
         let mut rng = Rng::new(1);
         for temperature in [0.0, 0.4, 1.0, 5.0] {
             let metropolis = Metropolis::at(temperature);
-            for change in [-9, -4, -1, 0, 1, 2, 3, 4, 7] {
+            for change in [-15, -4, -1, 0, 1, 2, 3, 4, 5, 7, 16] {
                 let accepted = (0..DRAWS as u32)
                     .filter(|_| metropolis.accepts(change, Chance::draw(&mut rng)));
                 let rate = accepted.count() as f64 / DRAWS;

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::budget::Exhausted;
 use crate::puzzle::Grid;
 
+/// The most samples that a trial holds, about 56 MB of them. At this many it drops every second
+/// one and doubles their spacing.
+pub(crate) const MAX_SAMPLES: usize = 1_000_000;
+
 /// Why a trial ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,7 +26,7 @@ pub enum Stop {
     Finished,
     /// The puzzle was proved to have no solution.
     Infeasible,
-    /// The solver panicked or returned a false solution.
+    /// The solver failed, panicked or returned a false solution.
     Error,
 }
 
@@ -50,8 +54,34 @@ impl From<Exhausted> for Stop {
 pub struct Logging {
     /// Whether to keep a [`TracePoint`] for each improvement.
     pub traces: bool,
-    /// The evaluations between one [`Sample`] and the next, if any are wanted.
+    /// The evaluations between one [`Sample`] and the next, if any are wanted. The spacing
+    /// doubles whenever a trial would otherwise hold more than a million.
     pub sample_every: Option<NonZeroU64>,
+    /// The frames to make for a replay, in place of any samples.
+    #[serde(skip)]
+    pub(crate) recording: Option<Recording>,
+}
+
+/// Asks for at most `frames` frames of a trial that is known to take `evaluations`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Recording {
+    pub evaluations: u64,
+    pub frames: usize,
+}
+
+/// One moment of a search, for a replay.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Frame {
+    /// The current grid, or the fittest of a population or of the grids scored since the last frame.
+    pub grid: Vec<u8>,
+    /// The fitness of that grid.
+    pub fitness: u32,
+    pub best_fitness: u32,
+    pub evaluations: u64,
+    pub iterations: u64,
+    pub restarts: u64,
+    /// What the solver reported at that moment, if anything.
+    pub observation: Option<Observation>,
 }
 
 impl Default for Logging {
@@ -65,11 +95,13 @@ impl Logging {
     pub const NONE: Self = Self {
         traces: false,
         sample_every: None,
+        recording: None,
     };
     /// Each improvement, and no samples.
     pub const TRACES: Self = Self {
         traces: true,
         sample_every: None,
+        recording: None,
     };
 }
 
@@ -182,6 +214,8 @@ pub struct Outcome {
     pub samples: Vec<Sample>,
     /// What went wrong, when `stop` is [`Stop::Error`].
     pub fault: Option<String>,
+    /// The frames, if it was recorded.
+    pub(crate) frames: Vec<Frame>,
 }
 
 #[cfg(test)]

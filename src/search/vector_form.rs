@@ -1,6 +1,6 @@
 //! The vector form: one digit for each empty cell, with no rule kept.
 
-use crate::puzzle::Sudoku;
+use crate::puzzle::{Puzzle, Sudoku};
 use crate::rng::Rng;
 
 /// The empty cells of a puzzle as the dimensions of a vector, in reading order.
@@ -13,27 +13,34 @@ pub struct VectorForm {
 impl VectorForm {
     /// Every dimension takes any digit.
     pub fn new(sudoku: &Sudoku) -> Self {
-        Self::with_domains(sudoku, |_| u128::MAX)
+        Self::of(&sudoku.clone().into())
     }
 
     /// Each dimension takes only the digits that the givens allow it, or any if they allow none.
     pub fn within_candidates(sudoku: &Sudoku) -> Self {
-        let candidates = sudoku.candidates();
-        Self::with_domains(sudoku, |cell| {
-            if candidates[cell] == 0 {
-                u128::MAX
-            } else {
-                candidates[cell]
-            }
+        Self::of_candidates(&sudoku.clone().into())
+    }
+
+    /// As [`VectorForm::new`], for any kind of puzzle.
+    pub fn of(puzzle: &Puzzle) -> Self {
+        Self::with_domains(puzzle, |_| u128::MAX)
+    }
+
+    /// As [`VectorForm::within_candidates`], for any kind of puzzle.
+    pub fn of_candidates(puzzle: &Puzzle) -> Self {
+        let candidates = puzzle.candidates();
+        Self::with_domains(puzzle, |cell| match candidates[cell] {
+            0 => u128::MAX,
+            allowed => allowed,
         })
     }
 
-    fn with_domains(sudoku: &Sudoku, allowed: impl Fn(usize) -> u128) -> Self {
-        let givens = sudoku.givens().cells();
+    fn with_domains(puzzle: &Puzzle, allowed: impl Fn(usize) -> u128) -> Self {
+        let givens = puzzle.givens().cells();
         let cells: Vec<_> = (0..givens.len())
             .filter(|&cell| givens[cell] == 0)
             .collect();
-        let digits = 1..=sudoku.shape().side() as u8;
+        let digits = 1..=puzzle.extent().digits;
         let domain = |&cell: &usize| {
             digits
                 .clone()

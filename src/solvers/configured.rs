@@ -9,7 +9,9 @@ use super::engine::{Engine, Outside, Start, bare_outcome, describe, fitness_of_g
 use super::method::{Built, Method};
 use crate::budget::{Budget, Cancel, Meter};
 use crate::puzzle::Puzzle;
-use crate::search::{Logging, Outcome, Parameter, ParameterError, Stop, TracePoint};
+use crate::search::{
+    Frame, Logging, Outcome, Parameter, ParameterError, Recording, Stop, TracePoint,
+};
 
 /// A method with every parameter set, ready to run trials on any thread.
 #[derive(Clone)]
@@ -144,6 +146,38 @@ impl Configured {
         if logging.traces {
             close_trace(puzzle, &mut outcome);
         }
+        outcome
+    }
+
+    /// Runs a trial again for a replay, given the evaluations that it took. The outcome has from
+    /// one to `frames` frames, and the last is its grid.
+    pub(crate) fn record(
+        &self,
+        puzzle: &Puzzle,
+        seed: u64,
+        evaluations: u64,
+        frames: usize,
+    ) -> Outcome {
+        let logging = Logging {
+            recording: Some(Recording {
+                evaluations,
+                frames,
+            }),
+            ..Logging::NONE
+        };
+        let budget = Budget::UNLIMITED.with_evaluations(evaluations);
+        let mut outcome = self.run(puzzle, seed, budget, logging);
+        // An exact search makes no frames, and a faulty grid has been replaced since they were made.
+        let restarts = outcome.frames.pop().map_or(0, |last| last.restarts);
+        outcome.frames.push(Frame {
+            grid: outcome.grid.cells().to_vec(),
+            fitness: outcome.best_fitness,
+            best_fitness: outcome.best_fitness,
+            evaluations: outcome.evaluations,
+            iterations: outcome.iterations,
+            restarts,
+            observation: None,
+        });
         outcome
     }
 

@@ -6,8 +6,8 @@ use super::Registry;
 use super::golden::{BUDGET, EVALUATIONS, solvers, trajectory};
 use crate::budget::Budget;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
-use crate::search::testing::{EASY, pattern_puzzle, recount};
-use crate::search::{Logging, Parameters, Shape, Solver, Stop, Trial};
+use crate::search::testing::{EASY, pattern_puzzle, recount_any, variants};
+use crate::search::{Frame, Logging, Parameters, Shape, Solver, Stop, Trial};
 
 fn sudoku(text: &str) -> Sudoku {
     text.parse().unwrap()
@@ -24,23 +24,31 @@ fn every_solver_is_repeatable_within_budget_and_truthful() {
         shaped("1x5", 30),
         shaped("3x4", 65),
     ];
+    let puzzles: Vec<_> = puzzles
+        .map(Puzzle::from)
+        .into_iter()
+        .chain(variants())
+        .collect();
     let sampled = Logging {
         sample_every: NonZeroU64::new(100),
         ..Logging::TRACES
     };
     for solver in solvers() {
-        for (seed, sudoku) in (1..).zip(&puzzles) {
-            let puzzle = Puzzle::from(sudoku.clone());
-            let outcome = solver.run(&puzzle, seed, BUDGET, Logging::TRACES);
+        // The exact solvers meet the variants in their own tests.
+        let suits = |puzzle: &Puzzle| {
+            puzzle.as_sudoku().is_some() || (!solver.is_complete() && solver.check(puzzle).is_ok())
+        };
+        for (seed, puzzle) in (1..).zip(&puzzles).filter(|(_, puzzle)| suits(puzzle)) {
+            let outcome = solver.run(puzzle, seed, BUDGET, Logging::TRACES);
             let context = format!(
                 "{} on {}: {:?}",
                 solver.method().name(),
-                sudoku.givens(),
+                puzzle.givens(),
                 outcome.fault
             );
             assert_eq!(
                 trajectory(&outcome),
-                trajectory(&solver.run(&puzzle, seed, BUDGET, sampled)),
+                trajectory(&solver.run(puzzle, seed, BUDGET, sampled)),
                 "{context}"
             );
             assert!(
@@ -51,10 +59,10 @@ fn every_solver_is_repeatable_within_budget_and_truthful() {
                 "{context}"
             );
             assert!(outcome.evaluations <= EVALUATIONS, "{context}");
-            assert!(outcome.grid.extends(sudoku.givens()), "{context}");
+            assert!(outcome.grid.extends(puzzle.givens()), "{context}");
             assert_eq!(
                 outcome.best_fitness,
-                recount(sudoku.shape(), outcome.grid.cells()),
+                recount_any(puzzle, outcome.grid.cells()),
                 "{context}"
             );
             assert_eq!(
@@ -152,6 +160,12 @@ fn no_box_form_solver_breaks_a_box() {
     for solver in solvers()
         .iter()
         .filter(|solver| box_form.contains(&solver.method().name()))
+        .filter(|solver| {
+            solver
+                .parameters()
+                .iter()
+                .all(|set| set.name != "representation" || set.value == "box")
+        })
     {
         for (seed, shape) in (0..40).zip(["3x3", "2x3", "4x2", "3x4"].iter().cycle()) {
             let shape: BoxShape = shape.parse().unwrap();
@@ -167,6 +181,138 @@ fn no_box_form_solver_breaks_a_box() {
                 solver.method().name()
             );
         }
+    }
+}
+
+#[test]
+fn a_recording_shows_the_same_search_in_a_bounded_number_of_frames() {
+    const FRAMES: usize = 40;
+    let classic = pattern_puzzle("3x4".parse().unwrap(), 45, 1).into();
+    let puzzles = [
+        vec![pattern_puzzle(BoxShape::CLASSIC, 30, 1).into(), classic],
+        variants(),
+    ]
+    .concat();
+    let registry = Registry::standard().with::<Silent>();
+    for method in registry.methods() {
+        let solver = registry.configure(method.name(), &[]).unwrap();
+        let puzzles = puzzles
+            .iter()
+            .filter(|puzzle| !solver.is_complete() && solver.check(puzzle).is_ok());
+        for puzzle in puzzles {
+            let context = format!("{} on {}", method.name(), puzzle.givens());
+            let plain = solver.run(puzzle, 1, BUDGET, Logging::NONE);
+            let recorded = solver.record(puzzle, 1, plain.evaluations, FRAMES);
+            assert_eq!(trajectory(&plain), trajectory(&recorded), "{context}");
+            let frames = recorded.frames;
+            let enough = if plain.evaluations == EVALUATIONS {
+                8
+            } else {
+                1
+            };
+            assert!(
+                (enough..=FRAMES).contains(&frames.len()),
+                "{context}: {}",
+                frames.len()
+            );
+            assert_eq!(
+                frames[frames.len() - 1].grid,
+                plain.grid.cells(),
+                "{context}"
+            );
+            assert!(
+                frames.is_sorted_by(
+                    |a, b| a.evaluations < b.evaluations && a.best_fitness >= b.best_fitness
+                ),
+                "{context}"
+            );
+            for frame in frames {
+                assert_eq!(frame.fitness, recount_any(puzzle, &frame.grid), "{context}");
+                let has_control = frame.observation.is_some_and(|seen| seen.control.is_some());
+                assert!(
+                    !has_control || method.control().is_some(),
+                    "{context}: name the CONTROL"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_recording_of_annealing_shows_its_temperature_and_reheats() {
+    let settings = [
+        ("temperature", "2"),
+        ("cooling", "0.5"),
+        ("chain_length", "10"),
+        ("patience", "2"),
+    ];
+    let solver = Registry::standard().configure("sa", &settings).unwrap();
+    let frames = solver.record(&sudoku(EASY).into(), 1, 1000, 5000).frames;
+    assert_eq!(frames.len(), 1000);
+    let temperature = |frame: &Frame| frame.observation.and_then(|seen| seen.control);
+    let reheats = frames
+        .windows(2)
+        .filter(|pair| temperature(&pair[1]) > temperature(&pair[0]).or(Some(2.0)));
+    let counted: Vec<_> = reheats.map(|pair| pair[1].restarts).collect();
+    assert!(
+        counted.len() > 3 && counted.iter().copied().eq(1..=counted.len() as u64),
+        "{counted:?}"
+    );
+}
+
+#[test]
+fn a_takuzu_line_with_too_many_of_one_digit_is_infeasible() {
+    let puzzle = Puzzle::Variant("takuzu 4; 11.1/..../..../....".parse().unwrap());
+    let solver = Registry::standard().configure("sa", &[]).unwrap();
+    assert_eq!(
+        solver.run(&puzzle, 1, BUDGET, Logging::NONE).stop,
+        Stop::Infeasible
+    );
+}
+
+/// Written as for the first release: it calls no hook, and does not say what it takes.
+struct Silent;
+
+impl Solver for Silent {
+    const NAME: &str = "silent";
+    const ABOUT: &str = "";
+
+    fn configure(_: &mut Parameters) -> Self {
+        Self
+    }
+
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        assert_eq!(trial.sudoku().shape(), trial.shape().boxes());
+        let mut state = trial.random_state()?;
+        loop {
+            let (swap, _) = trial.propose();
+            if trial.evaluate_swap(&state, swap)? <= 0 {
+                state.apply(swap);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_solver_gets_no_variant_unless_it_asks_and_names_those_that_do() {
+    let solver = Registry::standard()
+        .with::<Silent>()
+        .configure("silent", &[])
+        .unwrap();
+    for puzzle in variants() {
+        let refusal = solver.check(&puzzle).unwrap_err().to_string();
+        let (start, able) = refusal.split_once("; these can: ").unwrap();
+        assert_eq!(
+            start,
+            format!("silent cannot solve {} puzzles", puzzle.kind())
+        );
+        let able: Vec<_> = able.split(", ").collect();
+        assert!(
+            ["sa", "sqa", "qsa", "rpso", "exact"]
+                .iter()
+                .all(|name| able.contains(name)),
+            "{refusal}"
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::budget::{Budget, Meter};
 use crate::puzzle::{Grid, Puzzle};
-use crate::search::{Logging, Outcome, Stop, fitness};
+use crate::search::{Logging, Outcome, Stop, fitness_of};
 
 /// A solver with its parameters set and its type erased.
 pub(crate) trait Engine: Send + Sync {
@@ -105,14 +105,10 @@ pub(super) fn bare_outcome(
         trace: Vec::new(),
         samples: Vec::new(),
         fault,
+        frames: Vec::new(),
     }
 }
 
-/// For a variant, the empty cells stand in.
 pub(super) fn fitness_of_givens(puzzle: &Puzzle) -> u32 {
-    let givens = puzzle.givens();
-    match puzzle.as_sudoku() {
-        Some(sudoku) => fitness(sudoku.shape(), givens.cells()),
-        None => (givens.cells().len() - givens.filled()).max(1) as u32,
-    }
+    fitness_of(puzzle, puzzle.givens().cells())
 }

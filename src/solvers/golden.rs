@@ -2,7 +2,7 @@
 //!
 //! `golden/NAME.txt` has rows of `REVISION PUZZLES HASH KEY=VALUE...`. Each setting listed there
 //! is also put through the conformance tests, so list those that reach code which the defaults
-//! do not. Write `?` for a new row's hash, and the failing test shows the row to put in its place.
+//! do not. `PUZZLES` is `classic` or `variants`. Write `?` for a new row's hash, and the failing test shows the row to put in its place.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::{Configured, Method, Registry};
 use crate::budget::Budget;
 use crate::puzzle::{BoxShape, Puzzle};
-use crate::search::testing::{EASY, pattern_puzzle};
+use crate::search::testing::{EASY, pattern_puzzle, variants};
 use crate::search::{Logging, Outcome};
 
 pub(super) const EVALUATIONS: u64 = 3_000;
@@ -114,6 +114,7 @@ fn puzzles(name: &str) -> Vec<Puzzle> {
             pattern_puzzle(BoxShape::CLASSIC, 30, 1).into(),
             pattern_puzzle("3x4".parse().unwrap(), 45, 1).into(),
         ],
+        "variants" => variants(),
         _ => panic!("no puzzles are called {name:?}"),
     }
 }

@@ -34,6 +34,7 @@ pub struct Description {
     revision: u32,
     family: &'static str,
     fingerprint: Option<&'static str>,
+    control: Option<&'static str>,
 }
 
 impl Description {
@@ -45,6 +46,7 @@ impl Description {
             about: Self::intern(about),
             revision: 1,
             family: name,
+            control: None,
             fingerprint: None,
         }
     }
@@ -60,6 +62,15 @@ impl Description {
     pub fn with_family(self, family: &str) -> Self {
         Self {
             family: Self::intern(family),
+            ..self
+        }
+    }
+
+    /// The same with a [`Solver::CONTROL`].
+    #[must_use]
+    pub fn with_control(self, control: &str) -> Self {
+        Self {
+            control: Some(Self::intern(control)),
             ..self
         }
     }
@@ -97,6 +108,7 @@ impl Method {
             about: T::ABOUT,
             revision: T::REVISION,
             family: T::FAMILY,
+            control: T::CONTROL,
             fingerprint: None,
         };
         Self::new(description, &|parameters| {
@@ -131,6 +143,11 @@ impl Method {
     /// Methods of one family can be compared by their evaluations.
     pub fn family(&self) -> &'static str {
         self.description.family
+    }
+
+    /// The name of the control parameter in its samples, such as `temperature`.
+    pub fn control(&self) -> Option<&'static str> {
+        self.description.control
     }
 
     /// A hash of its code, if that lives outside the bench.

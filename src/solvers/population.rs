@@ -2,7 +2,7 @@
 
 use crate::puzzle::BoxShape;
 use crate::rng::Rng;
-use crate::search::{Observation, Parameters, Shape, Stop, Trial};
+use crate::search::{Parameters, Shape, Stop, Trial};
 
 /// Declares `population`, which has the same meaning and limit everywhere.
 pub(super) fn size(parameters: &mut Parameters, default: usize, least: usize) -> usize {
@@ -48,14 +48,10 @@ pub(super) fn observe<'a, S: Shape>(
     members: impl IntoIterator<Item = &'a Individual<S>>,
     control: Option<f64>,
 ) {
-    let free_cells = trial.free_cells();
     let members = members
         .into_iter()
         .map(|member| (member.cells.as_ref(), member.fitness));
-    trial.observe(|| Observation {
-        control,
-        ..Observation::of_population(members, free_cells)
-    });
+    trial.observe_population(members, control);
 }
 
 /// Picks the fittest of a few individuals drawn with replacement.

@@ -1,6 +1,17 @@
 //! The paper's quantum simulated annealing: tunnelling strength sets the size of a move.
+//!
+//! ```text
+//! start from a random grid
+//! for each of the chains:
+//!     repeat chain_length times:
+//!         make round(strength) random swaps, at least one
+//!         keep the result if the Metropolis rule accepts it
+//!     strength *= cooling
+//! stop, solved or not
+//! ```
 
 use super::{ChainLength, MAX_COUNT};
+use crate::puzzle::Puzzle;
 use crate::search::{
     Chance, Metropolis, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,
 };
@@ -18,9 +29,10 @@ impl Solver for Tunnelling {
     const ABOUT: &str =
         "The paper's quantum simulated annealing: many swaps a move at first, one at last";
     const FAMILY: &str = SAMPLING;
+    const CONTROL: Option<&str> = Some("swaps");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        Self {
+        let solver = Self {
             strength: parameters.real(
                 "strength",
                 100.0,
@@ -46,7 +58,17 @@ impl Solver for Tunnelling {
                 0.0..=1000.0,
                 "Metropolis temperature; 0 accepts only what is no worse",
             ),
-        }
+        };
+        parameters.tune("strength", 1.0..=200.0);
+        parameters.tune("cooling", 0.3..=1.0);
+        parameters.tune("chains", 10.0..=1000.0);
+        parameters.tune("chain_length", 100.0..=20_000.0);
+        parameters.tune("temperature", 0.0..=1.0);
+        solver
+    }
+
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
@@ -81,13 +103,13 @@ impl Tunnelling {
     ) -> Result<State<S>, Stop> {
         let metropolis = Metropolis::at(self.temperature);
         let (mut cells, mut fitness) = (trial.shape().copy(from.cells()), from.fitness());
-        let mut neighbour = cells.clone();
+        let (mut neighbour, swaps) = (cells.clone(), strength.round() as usize);
         for _ in 0..length {
-            trial.observe(|| Observation::new(fitness).with_control(strength));
+            trial.observe_grid(cells.as_ref(), || {
+                Observation::new(fitness).with_control(strength)
+            });
             neighbour.clone_from(&cells);
-            for _ in 0..strength.round() as usize {
-                trial.propose().0.apply_to(neighbour.as_mut());
-            }
+            trial.apply_random_swaps(neighbour.as_mut(), swaps);
             let proposed = trial.evaluate(neighbour.as_ref())?;
             if metropolis.accepts(proposed as i32 - fitness as i32, Chance::draw(trial.rng())) {
                 cells.clone_from(&neighbour);
@@ -95,6 +117,6 @@ impl Tunnelling {
             }
             trial.next_iteration();
         }
-        Ok(State::new(trial.shape(), cells, fitness))
+        Ok(trial.state_scored(cells, fitness))
     }
 }

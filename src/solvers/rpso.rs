@@ -2,9 +2,9 @@
 //! paper: it tests the paper's explanation that the swarm fails because of its moves.
 
 use super::population::{self, Individual};
-use crate::puzzle::BoxShape;
+use crate::puzzle::{BoxShape, Puzzle};
 use crate::rng::Rng;
-use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
+use crate::search::{Group, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 /// How many swaps repulsion looks at to find one that leaves the rival's best.
 const REPULSION_TRIES: usize = 4;
@@ -62,6 +62,10 @@ impl Solver for BoxSwarm {
         }
     }
 
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
+    }
+
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let mut swarm = Vec::new();
         for _ in 0..self.population {
@@ -72,7 +76,7 @@ impl Solver for BoxSwarm {
                 velocity: Velocity::new(),
             });
         }
-        let boxes = free_cells_by_box(trial);
+        let boxes = trial.groups();
         let mut velocity = Velocity::new();
         loop {
             population::observe(trial, swarm.iter().map(|particle| &particle.current), None);
@@ -132,15 +136,17 @@ impl BoxSwarm {
         &self,
         cells: &mut [u8],
         best: &[u8],
-        boxes: &[Vec<usize>],
+        boxes: &[Group],
         velocity: &mut Velocity,
         rng: &mut Rng,
     ) {
-        for free in boxes {
+        for Group { cells: free, .. } in boxes {
             for &cell in free {
                 if cells[cell] != best[cell]
                     && rng.chance(self.attraction)
-                    && let Some(&holder) = free.iter().find(|&&other| cells[other] == best[cell])
+                    && let Some(&holder) = free
+                        .iter()
+                        .find(|&&other| cells[other] == best[cell] && cells[other] != best[other])
                 {
                     cells.swap(cell, holder);
                     velocity.push([cell, holder]);
@@ -167,15 +173,4 @@ impl BoxSwarm {
             }
         }
     }
-}
-
-fn free_cells_by_box<S: Shape>(trial: &Trial<S>) -> Vec<Vec<usize>> {
-    let (shape, givens) = (trial.shape().boxes(), trial.sudoku().givens().cells());
-    let free = |unit| {
-        shape
-            .unit_cells(unit)
-            .filter(|&cell| givens[cell] == 0)
-            .collect()
-    };
-    (2 * shape.side()..3 * shape.side()).map(free).collect()
 }

@@ -2,11 +2,20 @@
 //!
 //! Replicas of the grid lie on a ring. A swap costs its change in fitness over the temperature,
 //! less the coupling for each agreement that it gains with the two neighbouring replicas.
+//!
+//! ```text
+//! start each replica from a random grid
+//! repeat:
+//!     for chain_length proposals, to each replica in turn:
+//!         make a random swap with probability min(1, exp(-cost))
+//!     field *= cooling, which tightens the coupling
+//!     if the field is below final_field, restore it
+//! ```
 
 use super::{ChainLength, population};
-use crate::puzzle::BoxShape;
+use crate::puzzle::{BoxShape, Puzzle};
 use crate::search::{
-    Chance, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Swap, Trial,
+    Chance, Parameters, SAMPLING, SMALL_CHANGE, Shape, Solver, State, Stop, Swap, Trial,
 };
 
 pub(super) struct PathIntegral {
@@ -23,9 +32,10 @@ impl Solver for PathIntegral {
     const ABOUT: &str =
         "Path-integral quantum annealing: a ring of replicas, coupled ever more tightly";
     const FAMILY: &str = SAMPLING;
+    const CONTROL: Option<&str> = Some("field");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        Self {
+        let solver = Self {
             replicas: parameters.whole("population", 4, 2..=10_000, "Trotter replicas on the ring"),
             temperature: parameters.real(
                 "temperature",
@@ -52,12 +62,24 @@ impl Solver for PathIntegral {
                 "Factor on the field after each chain",
             ),
             chain_length: ChainLength::configure(parameters),
-        }
+        };
+        parameters.tune("population", 2.0..=32.0);
+        parameters.tune("temperature", 0.1..=1.5);
+        parameters.tune("field", 0.1..=5.0);
+        parameters.tune("final_field", 0.01..=1.0);
+        parameters.tune("cooling", 0.5..=1.0);
+        solver
+    }
+
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let free_cells = trial.free_cells();
-        let sweeps = self.chain_length.given(free_cells).div_ceil(self.replicas);
+        let sweeps = self
+            .chain_length
+            .given(trial.free_cells())
+            .div_ceil(self.replicas);
         let mut ring = (0..self.replicas)
             .map(|_| trial.random_state())
             .collect::<Result<Vec<_>, _>>()?;
@@ -66,9 +88,7 @@ impl Solver for PathIntegral {
             let rule = Acceptance::new(self.temperature, field);
             for _ in 0..sweeps {
                 let members = ring.iter().map(|state| (state.cells(), state.fitness()));
-                trial.observe(|| {
-                    Observation::of_population(members, free_cells).with_control(field)
-                });
+                trial.observe_population(members, Some(field));
                 for index in 0..ring.len() {
                     let (swap, chance) = trial.propose();
                     let change = trial.evaluate_swap(&ring[index], swap)?;
@@ -81,6 +101,7 @@ impl Solver for PathIntegral {
             field *= self.cooling;
             if field < self.final_field {
                 field = self.field;
+                trial.next_restart();
             }
         }
     }
@@ -113,24 +134,47 @@ fn agreement_gained<S: Shape>(ring: &[State<S>], index: usize, swap: Swap) -> i3
     gained(ring[before].cells()) + gained(ring[after].cells())
 }
 
-/// Thresholds by change in fitness and by agreement gained, each from −4 to 4.
-struct Acceptance([[u64; 9]; 9]);
+/// A swap changes two cells, each of which has a counterpart in two neighbours.
+const MOST_GAINED: i32 = 4;
+
+/// The rule that accepts a swap, at one temperature and field.
+struct Acceptance {
+    temperature: f64,
+    coupling: f64,
+    /// By small change in fitness and then by agreement gained, each from its least.
+    thresholds: [[u64; 2 * MOST_GAINED as usize + 1]; 2 * SMALL_CHANGE as usize + 1],
+}
 
 impl Acceptance {
     fn new(temperature: f64, field: f64) -> Self {
-        // The Suzuki–Trotter weight of a disagreement is tanh(field / temperature).
-        let coupling = -libm::log(libm::tanh(field / temperature));
-        let cost = |change: usize, gained: usize| {
-            (change as f64 - 4.0) / temperature - coupling * (gained as f64 - 4.0)
+        let mut rule = Self {
+            temperature,
+            // The Suzuki–Trotter weight of a disagreement is tanh(field / temperature).
+            coupling: -libm::log(libm::tanh(field / temperature)),
+            thresholds: Default::default(),
         };
-        Self(std::array::from_fn(|change| {
-            std::array::from_fn(|gained| Chance::threshold(cost(change, gained)))
-        }))
+        rule.thresholds = std::array::from_fn(|change| {
+            std::array::from_fn(|gained| {
+                rule.threshold(change as i32 - SMALL_CHANGE, gained as i32 - MOST_GAINED)
+            })
+        });
+        rule
     }
 
     #[inline(always)]
     fn accepts(&self, change: i32, gained: i32, chance: Chance) -> bool {
-        chance.is_below(self.0[(change + 4) as usize][(gained + 4) as usize])
+        // Only a variant's swaps can fall outside the table.
+        chance.is_below(
+            match self.thresholds.get((change + SMALL_CHANGE) as usize) {
+                Some(by_gain) => by_gain[(gained + MOST_GAINED) as usize],
+                None => self.threshold(change, gained),
+            },
+        )
+    }
+
+    #[cold]
+    fn threshold(&self, change: i32, gained: i32) -> u64 {
+        Chance::threshold(f64::from(change) / self.temperature - self.coupling * f64::from(gained))
     }
 }
 
@@ -141,9 +185,19 @@ mod tests {
 
     #[test]
     fn acceptance_rates_follow_the_path_integral_weight() {
-        let (rule, mut rng) = (Acceptance::new(0.5, 0.25), Rng::new(1));
-        for (change, gained) in [(0, 0), (-1, -4), (0, -1), (1, 0), (1, 2), (2, 4), (1, 3)] {
-            let expected = ((-2.0 * f64::from(change)).exp() / 0.5f64.tanh().powi(gained)).min(1.0);
+        let (rule, mut rng) = (Acceptance::new(2.0, 1.0), Rng::new(1));
+        for (change, gained) in [
+            (0, 0),
+            (-1, -4),
+            (0, -1),
+            (1, 0),
+            (1, 2),
+            (2, 4),
+            (1, 3),
+            (5, 4),
+            (-5, -4),
+        ] {
+            let expected = ((-0.5 * f64::from(change)).exp() / 0.5f64.tanh().powi(gained)).min(1.0);
             let accepted = (0..40_000)
                 .filter(|_| rule.accepts(change, gained, Chance::draw(&mut rng)))
                 .count();

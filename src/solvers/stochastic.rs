@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::engine::{Engine, Start, bare_outcome, describe};
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
-use crate::search::{Nine, Outcome, Shape, Solver, Stop, Trial};
+use crate::search::{AnyShape, Form, Group, Nine, Outcome, Shape, Solver, Stop, Trial};
 
 /// The most memory that a solver's parameters may ask for in one trial.
 const MAX_TRIAL_BYTES: u64 = 1 << 30;
@@ -14,6 +14,16 @@ const MAX_TRIAL_BYTES: u64 = 1 << 30;
 pub trait Search: Send + Sync + 'static {
     /// As [`Solver::search`].
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop>;
+
+    /// As [`Solver::takes`]: by default, only classic Sudoku.
+    fn takes(&self, puzzle: &Puzzle) -> bool {
+        puzzle.as_sudoku().is_some()
+    }
+
+    /// As [`Solver::form`].
+    fn form(&self) -> Form {
+        Form::Natural
+    }
 
     /// As [`Solver::memory`].
     fn memory(&self, _shape: BoxShape) -> u64 {
@@ -30,6 +40,14 @@ impl<T: Solver> Search for Compiled<T> {
         self.0.search(trial)
     }
 
+    fn takes(&self, puzzle: &Puzzle) -> bool {
+        self.0.takes(puzzle)
+    }
+
+    fn form(&self) -> Form {
+        self.0.form()
+    }
+
     fn memory(&self, shape: BoxShape) -> u64 {
         self.0.memory(shape)
     }
@@ -39,11 +57,11 @@ pub(super) struct Stochastic<T>(pub T);
 
 impl<T: Search> Engine for Stochastic<T> {
     fn takes(&self, puzzle: &Puzzle) -> bool {
-        puzzle.as_sudoku().is_some()
+        self.0.takes(puzzle)
     }
 
     fn check_size(&self, puzzle: &Puzzle) -> Result<(), String> {
-        let bytes = puzzle.box_shape().map_or(0, |shape| self.0.memory(shape));
+        let bytes = self.0.memory(shape_for_memory(puzzle));
         if bytes <= MAX_TRIAL_BYTES {
             return Ok(());
         }
@@ -56,25 +74,40 @@ impl<T: Search> Engine for Stochastic<T> {
     }
 
     fn run(&self, puzzle: &Puzzle, start: Start) -> Outcome {
-        match puzzle.as_sudoku() {
-            Some(sudoku) if sudoku.clash().is_none() => match sudoku.shape() {
-                BoxShape::CLASSIC => run_in(Nine, &self.0, sudoku.clone(), start),
-                shape => run_in(shape, &self.0, sudoku.clone(), start),
-            },
-            _ => bare_outcome(puzzle, None, Stop::Infeasible, 1, None),
+        let form = self.0.form();
+        if has_plainly_no_solution(puzzle, form) {
+            return bare_outcome(puzzle, None, Stop::Infeasible, 1, None);
+        }
+        match (puzzle.as_sudoku().map(Sudoku::shape), form) {
+            (Some(BoxShape::CLASSIC), Form::Natural) => run_in(Nine, &self.0, puzzle, start),
+            _ => run_in(AnyShape::of(puzzle), &self.0, puzzle, start),
         }
     }
 }
 
-fn run_in<S: Shape>(shape: S, search: &impl Search, sudoku: Sudoku, start: Start) -> Outcome {
+/// A classic puzzle's own shape, or a Latin square that a variant's grid would fit into.
+fn shape_for_memory(puzzle: &Puzzle) -> BoxShape {
+    let side = puzzle.givens().width().max(puzzle.givens().height());
+    let latin = || BoxShape::new(1, side).unwrap_or(BoxShape::CLASSIC);
+    puzzle.as_sudoku().map_or_else(latin, Sudoku::shape)
+}
+
+fn has_plainly_no_solution(puzzle: &Puzzle, form: Form) -> bool {
+    // Where a classic puzzle's givens do not clash, its groups can always be filled.
+    let can_be_filled = || form.groups(puzzle).iter().all(Group::can_be_filled);
+    puzzle.flaw().is_some() || (puzzle.as_sudoku().is_none() && !can_be_filled())
+}
+
+fn run_in<S: Shape>(shape: S, search: &impl Search, puzzle: &Puzzle, start: Start) -> Outcome {
     let mut trial = Trial::new(
         shape,
-        sudoku,
+        puzzle.clone(),
         start.seed,
         start.meter,
         start.logging,
         start.started,
-    );
+    )
+    .in_form(search.form());
     if trial.free_cells() == 0 {
         return trial.finish(Stop::Finished);
     }

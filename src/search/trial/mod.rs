@@ -1,75 +1,112 @@
 //! One run of one solver on one puzzle.
 
+mod evaluate;
+mod log;
+mod moves;
 mod walk;
 
 use std::time::Instant;
 
-use super::box_form::BoxForm;
-use super::{
-    Chance, Logging, Observation, Outcome, Sample, Shape, State, Stop, Swap, TracePoint, fitness,
-};
+use super::form::{Form, Group};
+use super::outcome::{Logging, Outcome, Sample, Stop, TracePoint};
+use super::recording::Recorder;
+use super::scoring::Scoring;
+use super::shape::Shape;
+use super::swaps::{Draw, Swaps};
 use crate::budget::Meter;
 use crate::puzzle::{Puzzle, Sudoku};
 use crate::rng::Rng;
 
 /// The puzzle, the random generator, the budget and the log of one run.
 ///
-/// All scoring goes through it, so a solver cannot miscount, overrun or forget to log. Each
-/// scoring method returns `Err` when the puzzle is solved or the budget is spent; pass it on.
+/// It counts and logs every grid and swap that it scores. Each scoring method returns `Err` when
+/// the puzzle is solved or the budget is spent; pass it on. It cannot count what a solver works
+/// out by other means, such as [`fitness`](crate::search::fitness()) or
+/// [`State::apply`](crate::search::State::apply).
 pub struct Trial<S: Shape> {
     shape: S,
     puzzle: Puzzle,
-    seed: u64,
-    fault: Option<String>,
+    /// The rules of a variant. A classic puzzle needs only its shape.
+    variant: Option<Scoring>,
     free_cells: usize,
-    /// Made on first use: it is large on large grids, and many methods never swap.
-    box_form: BoxForm,
-    box_form_is_made: bool,
+    seed: u64,
     rng: Rng,
+
+    form: Form,
+    draw: Draw,
+    /// These three are made on first use: they are large on large grids, and many methods never swap.
+    groups: Vec<Group>,
+    swaps: Swaps,
+    blank_tally: Option<S::Tally>,
+
     meter: Meter,
     iterations: u64,
+    restarts: u64,
     best: S::Cells,
     best_fitness: u32,
+    /// Scoring leaves its fast path for a fitness below this: the best so far, or any fitness at
+    /// all while recording. So a trial that is not recorded pays nothing for the possibility.
+    notice_below: u32,
+
     started: Instant,
     logging: Logging,
     trace: Vec<TracePoint>,
     samples: Vec<Sample>,
-    next_sample: u64,
+    /// The evaluations at which the next sample or frame is due.
+    next_look: u64,
+    recorder: Option<Box<Recorder>>,
+    fault: Option<String>,
 }
 
 impl<S: Shape> Trial<S> {
     /// The givens must not clash. `started` is when the trial's time began to count.
     pub(crate) fn new(
         shape: S,
-        sudoku: Sudoku,
+        puzzle: impl Into<Puzzle>,
         seed: u64,
         meter: Meter,
         logging: Logging,
         started: Instant,
     ) -> Self {
+        let puzzle = puzzle.into();
+        let is_watched = logging.sample_every.is_some() || logging.recording.is_some();
         Self {
             shape,
-            free_cells: shape.boxes().cells() - sudoku.givens().filled(),
-            box_form: BoxForm::default(),
-            box_form_is_made: false,
+            variant: puzzle.as_sudoku().is_none().then(|| Scoring::new(&puzzle)),
+            free_cells: shape.cells() - puzzle.givens().filled(),
+            seed,
             rng: Rng::new(seed),
+            form: Form::Natural,
+            draw: Draw::ByGroup,
+            groups: Vec::new(),
+            swaps: Swaps::default(),
+            blank_tally: None,
             meter,
             iterations: 0,
-            best: shape.copy(sudoku.givens().cells()),
+            restarts: 0,
+            best: shape.copy(puzzle.givens().cells()),
             best_fitness: u32::MAX,
-            puzzle: sudoku.into(),
-            seed,
-            fault: None,
+            notice_below: u32::MAX,
             started,
             logging,
             trace: Vec::new(),
             samples: Vec::new(),
-            next_sample: if logging.sample_every.is_some() {
-                0
-            } else {
-                u64::MAX
-            },
+            next_look: if is_watched { 0 } else { u64::MAX },
+            recorder: logging
+                .recording
+                .map(|recording| Box::new(Recorder::new(recording))),
+            fault: None,
+            puzzle,
         }
+    }
+
+    /// The same new trial in another form.
+    pub(crate) fn in_form(self, form: Form) -> Self {
+        assert!(
+            !S::NINE || form == Form::Natural,
+            "the 9×9's tally counts on whole boxes"
+        );
+        Self { form, ..self }
     }
 
     /// The shape of the grid.
@@ -78,14 +115,21 @@ impl<S: Shape> Trial<S> {
         self.shape
     }
 
-    /// The puzzle, with its singles filled in if `propagate` is set. Its givens do not clash,
-    /// and at least one cell is empty.
+    /// [`Trial::puzzle`] as a classic Sudoku.
+    ///
+    /// # Panics
+    ///
+    /// On a variant. Only a solver that asks for variants, with
+    /// [`Solver::takes`](crate::search::Solver::takes), ever meets one.
     #[inline]
     pub fn sudoku(&self) -> &Sudoku {
-        self.puzzle.as_sudoku().expect("the puzzle is classic")
+        self.puzzle
+            .as_sudoku()
+            .expect("Trial::sudoku is for classic puzzles; on a variant use Trial::puzzle")
     }
 
-    /// The puzzle, of whatever kind.
+    /// The puzzle, with a classic one's singles filled in if `propagate` is set. Its givens do
+    /// not clash, and at least one cell is empty.
     #[inline]
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
@@ -138,129 +182,10 @@ impl<S: Shape> Trial<S> {
         self.iterations += 1;
     }
 
-    /// Scores a whole grid, which may have blanks but must keep the givens. One evaluation.
+    /// Counts a fresh start or a reheating, which a replay marks.
     #[inline]
-    pub fn evaluate(&mut self, cells: &[u8]) -> Result<u32, Stop> {
-        self.meter.tick()?;
-        let fitness = fitness(self.shape.boxes(), cells);
-        if fitness < self.best_fitness {
-            self.best.as_mut().copy_from_slice(cells);
-            self.improved(fitness)?;
-        }
-        Ok(fitness)
-    }
-
-    /// Counts one evaluation of a grid whose fitness the solver keeps up to date itself.
-    /// A grid claimed to be the best so far is recounted, so the log never rests on the claim.
-    #[inline]
-    pub(crate) fn evaluate_known(&mut self, claimed: u32, cells: &[u8]) -> Result<(), Stop> {
-        if claimed < self.best_fitness {
-            let fitness = self.evaluate(cells)?;
-            debug_assert_eq!(claimed, fitness);
-            return Ok(());
-        }
-        Ok(self.meter.tick()?)
-    }
-
-    /// A random box-form grid and its fitness. One evaluation. If it is the only such grid,
-    /// the trial is finished.
-    pub fn random_grid(&mut self) -> Result<(S::Cells, u32), Stop> {
-        self.make_box_form();
-        let mut cells = self.givens();
-        self.box_form.fill(cells.as_mut(), &mut self.rng);
-        let fitness = self.evaluate(cells.as_ref())?;
-        if self.box_form.can_move() {
-            Ok((cells, fitness))
-        } else {
-            Err(Stop::Finished)
-        }
-    }
-
-    /// A [`Trial::random_grid`] that is ready for incremental scoring. One evaluation.
-    pub fn random_state(&mut self) -> Result<State<S>, Stop> {
-        let (cells, fitness) = self.random_grid()?;
-        Ok(State::new(self.shape, cells, fitness))
-    }
-
-    /// A box-form grid of the solver's own making, such as a crossover's, made ready for
-    /// incremental scoring. One evaluation.
-    ///
-    /// # Panics
-    ///
-    /// If some box does not hold each digit once.
-    pub fn state_of(&mut self, cells: S::Cells) -> Result<State<S>, Stop> {
-        let (boxes, side) = (self.shape.boxes(), self.shape.boxes().side());
-        let digits = |unit| {
-            boxes
-                .unit_cells(unit)
-                .fold(0u128, |set, cell| set | 1 << cells.as_ref()[cell].min(127))
-        };
-        assert!(
-            (2 * side..3 * side).all(|unit| digits(unit) == (2 << side) - 2),
-            "a state needs each digit once in each box"
-        );
-        self.make_box_form();
-        let fitness = self.evaluate(cells.as_ref())?;
-        Ok(State::new(self.shape, cells, fitness))
-    }
-
-    fn make_box_form(&mut self) {
-        if !self.box_form_is_made {
-            (self.box_form, self.box_form_is_made) = (BoxForm::new(self.sudoku()), true);
-        }
-    }
-
-    /// A random swap in a random box, and the random bits with which to decide on it.
-    ///
-    /// # Panics
-    ///
-    /// Unless [`Trial::random_grid`] or [`Trial::random_state`] has given a grid to swap in.
-    #[inline(always)]
-    pub fn propose(&mut self) -> (Swap, Chance) {
-        self.box_form.propose::<S>(&mut self.rng)
-    }
-
-    /// What the swap would add to the state's fitness, without making it. One evaluation.
-    #[inline(always)]
-    pub fn evaluate_swap(&mut self, state: &State<S>, swap: Swap) -> Result<i32, Stop> {
-        self.meter.tick()?;
-        let change = state.change(swap);
-        let fitness = state.fitness().wrapping_add_signed(change);
-        if fitness < self.best_fitness {
-            self.improved_by_swap(state, swap.cells(), fitness)?;
-        }
-        Ok(change)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn improved_by_swap(
-        &mut self,
-        state: &State<S>,
-        [first, second]: [usize; 2],
-        fitness: u32,
-    ) -> Result<(), Stop> {
-        self.best.as_mut().copy_from_slice(state.cells());
-        self.best.as_mut().swap(first, second);
-        self.improved(fitness)
-    }
-
-    #[cold]
-    fn improved(&mut self, fitness: u32) -> Result<(), Stop> {
-        self.best_fitness = fitness;
-        if self.logging.traces {
-            self.trace.push(TracePoint {
-                evaluations: self.meter.used(),
-                iterations: self.iterations,
-                seconds: self.started.elapsed().as_secs_f64(),
-                best_fitness: fitness,
-            });
-        }
-        if fitness == 0 {
-            Err(Stop::Solved)
-        } else {
-            Ok(())
-        }
+    pub fn next_restart(&mut self) {
+        self.restarts += 1;
     }
 
     /// The meter, for an exact search that takes a turn in this trial and pays for its nodes.
@@ -274,46 +199,22 @@ impl<S: Shape> Trial<S> {
         Ok(self.meter.check_clock()?)
     }
 
-    /// Offers a look at the solver's state. Call it once an iteration: `look` runs only when
-    /// the experiment asked for samples and one is due.
-    #[inline(always)]
-    pub fn observe(&mut self, look: impl FnOnce() -> Observation) {
-        if self.meter.used() >= self.next_sample {
-            self.sample(look());
-        }
-    }
-
-    #[cold]
-    fn sample(&mut self, observation: Observation) {
-        let evaluations = self.meter.used();
-        self.samples.push(Sample {
-            evaluations,
-            iterations: self.iterations,
-            observation,
-        });
-        if let Some(every) = self.logging.sample_every {
-            self.next_sample = (evaluations / every + 1).saturating_mul(every.get());
-        }
-    }
-
     /// The record of the trial, with its times and the end of its trace still to be added.
     pub(crate) fn finish(mut self, stop: Stop) -> Outcome {
-        let stop = if self.fault.is_some() {
-            Stop::Error
-        } else {
-            stop
-        };
         if self.best_fitness == u32::MAX {
             // Nothing was scored, so the givens stand as the one candidate.
             let givens = self.givens();
             let _ = self.evaluate(givens.as_ref());
-            self.best_fitness = fitness(self.shape.boxes(), givens.as_ref());
+            self.best_fitness = self.score(givens.as_ref());
         }
+        let frames = self.recorder.take().map_or(Vec::new(), |recorder| {
+            recorder.finish(self.frame(self.best.as_ref().to_vec(), self.best_fitness, None))
+        });
         Outcome {
-            stop: if self.best_fitness == 0 && stop != Stop::Error {
-                Stop::Solved
-            } else {
-                stop
+            stop: match stop {
+                _ if self.fault.is_some() => Stop::Error,
+                stop if stop != Stop::Error && self.best_fitness == 0 => Stop::Solved,
+                stop => stop,
             },
             grid: self.puzzle.givens().with_cells(self.best.as_ref()),
             best_fitness: self.best_fitness,
@@ -324,36 +225,7 @@ impl<S: Shape> Trial<S> {
             trace: self.trace,
             samples: self.samples,
             fault: self.fault,
+            frames,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::search::Nine;
-    use crate::search::testing::pattern_puzzle;
-
-    #[test]
-    fn a_grid_becomes_a_state_only_if_its_boxes_are_whole() {
-        let sudoku = pattern_puzzle(Nine.boxes(), 30, 1);
-        let mut trial = Trial::new(
-            Nine,
-            sudoku,
-            1,
-            Meter::unlimited(),
-            Logging::NONE,
-            Instant::now(),
-        );
-        let (mut cells, fitness) = trial.random_grid().unwrap();
-        assert_eq!(
-            (
-                trial.state_of(cells).unwrap().fitness(),
-                trial.evaluations()
-            ),
-            (fitness, 2)
-        );
-        cells[0] = cells[1];
-        assert!(std::panic::catch_unwind(move || trial.state_of(cells).is_ok()).is_err());
     }
 }

@@ -3,8 +3,11 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Trial;
-use crate::search::box_form::Batch;
-use crate::search::{Chance, Metropolis, Observation, Shape, State, Stop, Swap};
+use crate::search::metropolis::{Chance, Metropolis};
+use crate::search::outcome::{Observation, Stop};
+use crate::search::shape::Shape;
+use crate::search::state::State;
+use crate::search::swaps::{Batch, Swap};
 
 impl<S: Shape> Trial<S> {
     /// A Markov chain: `steps` proposals, each an evaluation and an iteration, accepted by the
@@ -22,19 +25,19 @@ impl<S: Shape> Trial<S> {
         let (mut lowest, mut left) = (state.fitness(), steps as u64);
         let mut batch = Batch::default();
         while left > 0 {
-            self.observe(|| Observation {
+            self.observe_grid(state.cells(), || Observation {
                 control,
                 ..Observation::new(state.fitness())
             });
             let allowed = left
                 .min(self.meter.credit()?)
-                .min(self.next_sample - self.meter.used());
+                .min(self.next_look - self.meter.used());
             let mut proposals = self
-                .box_form
+                .swaps
                 .propose_many::<S>(&mut self.rng, allowed, &mut batch);
             left -= proposals.len() as u64;
             while !proposals.is_empty() {
-                // Not for vectors, but for the population count that comes with them.
+                // Scoring counts bits, and the fast instruction for that is chosen at run time.
                 let made = dispatch!(Level::new(), _ => descend(state, rule, proposals, lowest));
                 proposals = &proposals[made..];
                 self.meter.spend(made as u64);
@@ -62,7 +65,13 @@ fn descend<S: Shape>(
 ) -> usize {
     let mut rest = proposals.iter();
     for &(swap, chance) in &mut rest {
-        if rule.accepts_swap(state.change(swap), chance) {
+        let change = state.change(swap);
+        let is_accepted = if S::NINE {
+            rule.accepts_small(change, chance)
+        } else {
+            rule.accepts(change, chance)
+        };
+        if is_accepted {
             std::hint::cold_path();
             state.apply(swap);
             if state.fitness() < lowest {
@@ -80,8 +89,9 @@ mod tests {
 
     use super::*;
     use crate::budget::{Budget, Meter};
-    use crate::search::testing::pattern_puzzle;
-    use crate::search::{Logging, Nine};
+    use crate::puzzle::Puzzle;
+    use crate::search::testing::{pattern_puzzle, variants};
+    use crate::search::{AnyShape, Logging, Nine};
 
     fn step_by_step<S: Shape>(
         trial: &mut Trial<S>,
@@ -101,21 +111,14 @@ mod tests {
         Ok(lowest)
     }
 
-    fn compare<S: Shape>(shape: S, seed: u64) {
+    fn compare<S: Shape>(shape: S, puzzle: &Puzzle, seed: u64) {
         let record = |is_batched: bool| {
             let meter = Meter::new(Budget::UNLIMITED.with_evaluations(5000).with_seconds(1e6));
             let logging = Logging {
                 sample_every: NonZeroU64::new(333),
                 ..Logging::TRACES
             };
-            let mut trial = Trial::new(
-                shape,
-                pattern_puzzle(shape.boxes(), 45, seed),
-                seed,
-                meter,
-                logging,
-                Instant::now(),
-            );
+            let mut trial = Trial::new(shape, puzzle.clone(), seed, meter, logging, Instant::now());
             let (mut state, rule, mut lows) = (
                 trial.random_state().unwrap(),
                 Metropolis::at(0.4),
@@ -144,8 +147,11 @@ mod tests {
     #[test]
     fn a_walk_is_the_plain_loop_made_faster() {
         for seed in 0..20 {
-            compare(Nine, seed);
-            compare("3x4".parse::<crate::puzzle::BoxShape>().unwrap(), seed);
+            compare(Nine, &pattern_puzzle(Nine.boxes(), 45, seed).into(), seed);
+        }
+        let larger = (0..10).map(|seed| pattern_puzzle("3x4".parse().unwrap(), 45, seed).into());
+        for (seed, puzzle) in (0..).zip(larger.chain(variants())) {
+            compare(AnyShape::of(&puzzle), &puzzle, seed);
         }
     }
 }

@@ -30,6 +30,7 @@ impl Solver for Cultural {
     const NAME: &str = "cga";
     const ABOUT: &str = "The paper's cultural genetic algorithm on the box form";
     const FAMILY: &str = SAMPLING;
+    const CONTROL: Option<&str> = Some("swaps");
 
     fn configure(parameters: &mut Parameters) -> Self {
         let replacements = [

@@ -46,6 +46,8 @@ impl Solver for BeliefPropagation {
     const NAME: &str = "bp";
     const ABOUT: &str = "Tempered belief propagation with reinforcement, finished by tabu search";
 
+    const CONTROL: Option<&str> = Some("reinforcement");
+
     fn configure(parameters: &mut Parameters) -> Self {
         let regimes = parameters.choice::<&[Regime]>(
             "regime",

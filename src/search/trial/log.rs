@@ -1,0 +1,174 @@
+//! What a trial keeps as it goes: the trace, the samples and a replay's frames.
+
+use std::num::NonZeroU64;
+
+use super::Trial;
+use crate::search::outcome::{Frame, MAX_SAMPLES, Observation, Sample, Stop, TracePoint};
+use crate::search::recording::Hooks;
+use crate::search::shape::Shape;
+
+impl<S: Shape> Trial<S> {
+    /// Offers a look at the solver's state. Call it once an iteration: `look` runs only when a
+    /// sample or a replay's frame is due. The frame shows a grid that was scored lately.
+    #[inline(always)]
+    pub fn observe(&mut self, look: impl FnOnce() -> Observation) {
+        if self.meter.used() >= self.next_look {
+            self.keep(look(), None);
+        }
+    }
+
+    /// As [`Trial::observe`], with the current grid for a replay to show.
+    #[inline(always)]
+    pub fn observe_grid(&mut self, cells: &[u8], look: impl FnOnce() -> Observation) {
+        if self.meter.used() >= self.next_look {
+            self.keep(look(), Some(cells));
+        }
+    }
+
+    /// As [`Trial::observe`], for a population of `(grid, fitness)` pairs. It reports their mean
+    /// fitness and diversity, and a replay shows the fittest.
+    #[inline(always)]
+    pub fn observe_population<'a>(
+        &mut self,
+        members: impl IntoIterator<Item = (&'a [u8], u32)>,
+        control: Option<f64>,
+    ) {
+        if self.meter.used() >= self.next_look {
+            self.keep_population(members.into_iter().collect(), control);
+        }
+    }
+
+    #[cold]
+    fn keep_population(&mut self, members: Vec<(&[u8], u32)>, control: Option<f64>) {
+        let fittest = members
+            .iter()
+            .min_by_key(|member| member.1)
+            .map(|member| member.0);
+        let observation = Observation::of_population(members, self.free_cells);
+        self.keep(
+            Observation {
+                control,
+                ..observation
+            },
+            fittest,
+        );
+    }
+
+    #[cold]
+    fn keep(&mut self, observation: Observation, shown: Option<&[u8]>) {
+        if self.recorder.is_some() {
+            self.record_observed(observation, shown);
+        } else if let Some(every) = self.logging.sample_every {
+            self.sample(observation, every);
+        }
+    }
+
+    fn sample(&mut self, observation: Observation, mut every: NonZeroU64) {
+        if self.samples.len() == MAX_SAMPLES {
+            let mut keeps = [true, false].into_iter().cycle();
+            self.samples.retain(|_| keeps.next() == Some(true));
+            every = every.saturating_add(every.get());
+            self.logging.sample_every = Some(every);
+        }
+        let evaluations = self.meter.used();
+        self.samples.push(Sample {
+            evaluations,
+            iterations: self.iterations,
+            observation,
+        });
+        self.next_look = (evaluations / every + 1).saturating_mul(every.get());
+    }
+
+    /// Logs a new best fitness, whose grid is already in `best`.
+    #[cold]
+    pub(super) fn improved(&mut self, fitness: u32) -> Result<(), Stop> {
+        self.best_fitness = fitness;
+        if self.recorder.is_none() {
+            self.notice_below = fitness;
+        }
+        if self.logging.traces {
+            self.trace.push(TracePoint {
+                evaluations: self.meter.used(),
+                iterations: self.iterations,
+                seconds: self.started.elapsed().as_secs_f64(),
+                best_fitness: fitness,
+            });
+        }
+        if fitness == 0 {
+            Err(Stop::Solved)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn record_observed(&mut self, observation: Observation, shown: Option<&[u8]>) {
+        let Some(mut recorder) = self.recorder.take() else {
+            return;
+        };
+        recorder.saw(if shown.is_some() {
+            Hooks::Grids
+        } else {
+            Hooks::Observations
+        });
+        if self.meter.used() >= recorder.due() {
+            let shown = shown.map(|cells| (cells.to_vec(), self.score(cells)));
+            let best = || (self.best.as_ref().to_vec(), self.best_fitness);
+            let (grid, fitness) = shown.or(recorder.take_noted()).unwrap_or_else(best);
+            recorder.push(self.frame(grid, fitness, Some(observation)));
+        }
+        self.next_look = recorder.due();
+        self.recorder = Some(recorder);
+    }
+
+    /// While recording, makes frames for a solver that calls no hook, or calls one only rarely.
+    pub(super) fn record_scored(&mut self, cells: &[u8], fitness: u32, is_current: bool) {
+        let Some(mut recorder) = self.recorder.take() else {
+            return;
+        };
+        recorder.note(cells, fitness, is_current);
+        if recorder.has_waited_enough(self.meter.used())
+            && let Some((grid, fitness)) = recorder.take_noted()
+        {
+            recorder.push(self.frame(grid, fitness, None));
+        }
+        self.recorder = Some(recorder);
+    }
+
+    pub(super) fn frame(
+        &self,
+        grid: Vec<u8>,
+        fitness: u32,
+        observation: Option<Observation>,
+    ) -> Frame {
+        Frame {
+            grid,
+            fitness,
+            best_fitness: self.best_fitness,
+            evaluations: self.meter.used(),
+            iterations: self.iterations,
+            restarts: self.restarts,
+            observation,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Nine;
+    use crate::search::testing::{pattern_puzzle, unlimited_trial};
+
+    #[test]
+    fn samples_are_thinned_evenly_and_still_cover_the_whole_trial() {
+        let mut trial = unlimited_trial(Nine, &pattern_puzzle(Nine.boxes(), 30, 1).into(), 1);
+        (trial.logging.sample_every, trial.next_look) = (NonZeroU64::new(3), 0);
+        let evaluations = 7 * MAX_SAMPLES as u64;
+        for _ in 0..evaluations {
+            trial.observe(|| Observation::new(1));
+            trial.meter.tick().unwrap();
+        }
+        assert!(trial.samples.capacity() < 2 * MAX_SAMPLES);
+        let times = trial.samples.iter().map(|sample| sample.evaluations);
+        assert!(times.eq((0..evaluations).step_by(12)));
+    }
+}
