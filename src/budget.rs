@@ -151,6 +151,12 @@ impl Meter {
     }
 
     /// The same meter, whose time is also up once `cancel` is requested.
+    #[must_use]
+    pub fn until(self, cancel: &Cancel) -> Self {
+        self.watching(cancel, Instant::now())
+    }
+
+    /// As [`Meter::until`], for a caller that has just read the clock.
     pub(crate) fn watching(mut self, cancel: &Cancel, now: Instant) -> Self {
         /// With no deadline to keep, the shortest searches need never read the clock.
         const FIRST_STRIDE: u64 = 32;

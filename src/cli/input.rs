@@ -87,17 +87,21 @@ pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(Kind::ALL.iter().map(value)).try_map(|name| name.parse::<Kind>())
 }
 
-/// The process's arguments, with a space before any puzzle whose first cell is a `-`, which
+/// The arguments, with a space before any puzzle whose first cell is a `-`, which
 /// would otherwise be taken for a flag.
-pub(super) fn arguments() -> impl Iterator<Item = OsString> {
-    std::env::args_os().map(|argument| match argument.to_str() {
-        Some(text)
-            if text.starts_with('-')
-                && !text.contains('=')
-                && matches!(Input::from_argument(text), Input::Text { .. }) =>
-        {
-            format!(" {text}").into()
-        }
-        _ => argument,
-    })
+pub(super) fn guarded(
+    arguments: impl IntoIterator<Item = OsString>,
+) -> impl Iterator<Item = OsString> {
+    arguments
+        .into_iter()
+        .map(|argument| match argument.to_str() {
+            Some(text)
+                if text.starts_with('-')
+                    && !text.contains('=')
+                    && matches!(Input::from_argument(text), Input::Text { .. }) =>
+            {
+                format!(" {text}").into()
+            }
+            _ => argument,
+        })
 }

@@ -21,6 +21,7 @@ mod solver_args;
 mod solvers;
 mod stream;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -81,7 +82,13 @@ enum Status {
 /// }
 /// ```
 pub fn main(registry: &Registry) -> ExitCode {
-    let command = Cli::parse_from(input::arguments()).command;
+    ExitCode::from(main_with(std::env::args_os(), registry))
+}
+
+/// As [`main`], with these arguments, of which the first is the program's name. It returns the
+/// exit status.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>, registry: &Registry) -> u8 {
+    let command = Cli::parse_from(input::guarded(arguments)).command;
     interrupt::handle();
     let status = match dispatch(command, registry) {
         Ok(status) => status,
@@ -91,7 +98,7 @@ pub fn main(registry: &Registry) -> ExitCode {
             Status::Failed
         }
     };
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn dispatch(command: Command, registry: &Registry) -> anyhow::Result<Status> {

@@ -42,6 +42,21 @@ impl Specification {
     }
 }
 
+/// Appends puzzles, each under a name that no other has.
+fn append_renaming(named: &mut Vec<NamedPuzzle>, added: &[NamedPuzzle]) {
+    let mut taken: HashSet<_> = named.iter().map(|named| named.name.clone()).collect();
+    for puzzle in added {
+        let mut name = puzzle.name.replace(char::is_control, " ");
+        while name.trim().is_empty() || !taken.insert(name.clone()) {
+            name += &format!("#{}", named.len() + 1);
+        }
+        named.push(NamedPuzzle {
+            name,
+            ..puzzle.clone()
+        });
+    }
+}
+
 impl Puzzles {
     /// Reads the files, and plans the batches without making them.
     pub fn read(specification: &Specification, seed: u64) -> Result<Self, Fault> {
@@ -69,7 +84,8 @@ impl Puzzles {
                     .unzip()
             }
         };
-        let (named, warnings) = match (inputs.is_empty(), batches.is_empty()) {
+        let has_no_others = batches.is_empty() && specification.added.is_empty();
+        let (mut named, warnings) = match (inputs.is_empty(), has_no_others) {
             (true, true) => {
                 let message =
                     "there are no puzzles; add puzzles = [\"FILE\"] or a [[generate]] table";
@@ -81,6 +97,7 @@ impl Puzzles {
                 Vec::new(),
             ),
         };
+        append_renaming(&mut named, &specification.added);
         Ok(Self {
             named,
             sources,

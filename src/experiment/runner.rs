@@ -79,7 +79,8 @@ impl RunOptions {
             .stack_size(STACK_BYTES)
     }
 
-    pub(super) fn pool(&self) -> Result<ThreadPool, RunError> {
+    /// A pool of that many threads, with stacks deep enough for the exact searches.
+    pub fn pool(&self) -> Result<ThreadPool, RunError> {
         self.pool_builder()
             .build()
             .map_err(|error| RunError::Threads(error.to_string()))

@@ -11,7 +11,7 @@ use super::generated::Generate;
 use super::sweep::Sweep;
 use super::toml_reader;
 use crate::budget::Budget;
-use crate::formats::{Input, ReadOptions};
+use crate::formats::{Input, NamedPuzzle, ReadOptions};
 use crate::puzzle::Kind;
 use crate::results::Cost;
 use crate::results::study::{Claim, Published};
@@ -77,6 +77,8 @@ pub struct Specification {
     file: Option<(PathBuf, String)>,
     #[serde(skip)]
     pub(super) inputs: Option<(Vec<Input>, ReadOptions)>,
+    #[serde(skip)]
+    pub(super) added: Vec<NamedPuzzle>,
 }
 
 impl Specification {
@@ -108,8 +110,18 @@ impl Specification {
     pub fn from_toml(text: &str, path: &Path) -> Result<Self, ExperimentError> {
         Ok(Self {
             file: Some((path.to_owned(), text.to_owned())),
-            ..toml_reader::read(text, path)?
+            ..toml_reader::read(text, Some(path))?
         })
+    }
+
+    /// Reads keys that a program has put into TOML. A fault names its key, since there is no file.
+    pub fn from_keys(toml: &str) -> Result<Self, ExperimentError> {
+        toml_reader::read(toml, None)
+    }
+
+    /// Adds puzzles that are in memory, after those of its files. A name that is taken gets a number.
+    pub fn add_puzzles(&mut self, puzzles: impl IntoIterator<Item = NamedPuzzle>) {
+        self.added.extend(puzzles);
     }
 
     /// Reads these inputs in place of the files under `puzzles`. The options that are set take

@@ -16,7 +16,11 @@ use crate::search::nearest;
 /// Floats hold every whole number up to here.
 const EXACT_IN_A_FLOAT: f64 = 9e15;
 
-pub(super) fn read<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, ExperimentError> {
+/// Without a path, a fault names its key in place of its line.
+pub(super) fn read<T: DeserializeOwned>(
+    text: &str,
+    path: Option<&Path>,
+) -> Result<T, ExperimentError> {
     let root = DeTable::parse(text).map_err(|error| {
         let byte = error.span().map_or(0, |span| span.start);
         let start = text.floor_char_boundary(byte);
@@ -29,10 +33,10 @@ pub(super) fn read<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, Ex
             ),
             None => format!("this is not valid TOML: {}", error.message()),
         };
-        ExperimentError::at_byte(path, text.as_bytes(), byte, message)
+        ExperimentError::at_byte(path.unwrap_or(Path::new("the experiment")), text.as_bytes(), byte, message)
     })?;
     let value = &DeValue::Table(root.into_inner());
-    T::deserialize(Node { key: "", value }).map_err(|fault| fault.locate(Some((path, text))))
+    T::deserialize(Node { key: "", value }).map_err(|fault| fault.locate(path.zip(Some(text))))
 }
 
 impl de::Error for Fault {

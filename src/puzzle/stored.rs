@@ -22,6 +22,20 @@ impl Puzzle {
         self.extent().text(grid)
     }
 
+    /// A grid of this puzzle in the one-line form. Beyond side 9 its numbers have spaces between them.
+    pub fn grid_line(&self, grid: &Grid) -> String {
+        self.grid_text(grid)
+            .replace('/', if grid.width() > 9 { " " } else { "" })
+    }
+
+    /// The puzzle on one line: a classic one's givens, or a variant's plain form.
+    pub fn line(&self) -> String {
+        match self {
+            Self::Sudoku(_) => self.grid_line(self.givens()),
+            Self::Variant(variant) => variant.to_string(),
+        }
+    }
+
     /// Reads what [`Puzzle::grid_text`] writes.
     pub(crate) fn parse_grid(&self, text: &str) -> Result<Grid, GridError> {
         self.extent().parse(text)

@@ -90,7 +90,7 @@ impl Group {
     }
 
     /// Whether the group's cells of `grid` hold its digits, in any order.
-    pub(super) fn is_kept_by(&self, grid: &[u8]) -> bool {
+    pub fn is_kept_by(&self, grid: &[u8]) -> bool {
         let mut held = [0u8; 256];
         self.cells
             .iter()

@@ -55,6 +55,10 @@ impl Eq for Domain {}
 impl Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Real(range) if range.start().is_infinite() && range.end().is_infinite() => {
+                f.write_str("a number")
+            }
+            Self::Whole(range) if *range == (0..=usize::MAX) => f.write_str("a whole number"),
             Self::Real(range) => write!(f, "a number from {} to {}", range.start(), range.end()),
             Self::Whole(range) => write!(
                 f,
@@ -118,6 +122,15 @@ impl Parameters {
     ) -> usize {
         let domain = Domain::Whole(range.clone());
         self.declare(name, default, domain, help, |text| whole_in(text, &range))
+    }
+
+    /// Any whole number that a float holds exactly. A tuning tries none below 0.
+    pub fn integer(&mut self, name: &'static str, default: i64, help: &'static str) -> i64 {
+        const EXACT: f64 = (1u64 << 53) as f64;
+        self.declare(name, default, Domain::Whole(0..=usize::MAX), help, |text| {
+            let value = real_in(text, &(-EXACT..=EXACT))?;
+            (value.fract() == 0.0).then_some(value as i64)
+        })
     }
 
     /// A real number, or `auto` (the default, given as `None`) for one that suits the puzzle.
@@ -262,6 +275,10 @@ impl Parameters {
             tuned: None,
         });
         value
+    }
+
+    pub(crate) fn declared(&self) -> &[Parameter] {
+        &self.declared
     }
 
     /// Every parameter declared, unless a setting was bad or matched none of them.

@@ -51,6 +51,11 @@ impl Description {
         }
     }
 
+    /// The solver's name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// The same with another [`Solver::REVISION`].
     #[must_use]
     pub fn with_revision(self, revision: u32) -> Self {
@@ -123,6 +128,16 @@ impl Method {
         let build = AssertUnwindSafe(build);
         let build = move |parameters: &mut Parameters| (*build)(parameters);
         Self::new(description, Box::leak(Box::new(build)))
+    }
+
+    /// The same method, whose engine `wrap` makes from its own and its parameters.
+    pub(super) fn wrapped(
+        self,
+        wrap: impl Fn(Arc<dyn Engine>, &[Parameter]) -> Arc<dyn Engine> + Send + Sync + 'static,
+    ) -> Self {
+        Self::at_run_time(self.description, move |parameters| {
+            wrap((self.build)(parameters), parameters.declared())
+        })
     }
 
     /// Its name on the command line and in experiment files.

@@ -13,6 +13,7 @@ mod population;
 mod program;
 mod qsa;
 mod registry;
+pub mod remote;
 mod rpso;
 mod rpso_vector;
 mod sa;

@@ -1,6 +1,7 @@
 //! One run of one solver on one puzzle.
 
 mod evaluate;
+mod lend;
 mod log;
 mod moves;
 mod walk;
@@ -221,7 +222,7 @@ impl<S: Shape> Trial<S> {
             evaluations: self.meter.used(),
             iterations: self.iterations,
             seconds: 0.0,
-            cpu_seconds: 0.0,
+            cpu_seconds: self.meter.cpu_elsewhere.as_secs_f64(),
             trace: self.trace,
             samples: self.samples,
             fault: self.fault,

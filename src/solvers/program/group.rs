@@ -5,9 +5,9 @@ use std::process::{Child, Command};
 use std::time::Duration;
 
 #[cfg(unix)]
-pub(super) use unix::Group;
+pub(in crate::solvers) use unix::Group;
 #[cfg(not(unix))]
-pub(super) use windows::Group;
+pub(in crate::solvers) use windows::Group;
 
 #[cfg(unix)]
 mod unix {

@@ -6,4 +6,5 @@ mod group;
 mod process;
 mod solver;
 
+pub(super) use group::Group;
 pub(crate) use solver::Program;

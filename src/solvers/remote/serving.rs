@@ -1,0 +1,119 @@
+//! The worker's side.
+
+use std::io::{self, BufRead, Write};
+
+use cpu_time::ProcessTime;
+
+use super::messages::{Reply, Request, SentOutcome, send};
+use crate::solvers::registry::Registry;
+
+/// Runs the trials that [`Workers`](super::Workers) asks for, until `input` ends.
+///
+/// `input` and `output` are the process's standard streams, with the greeting already read.
+/// `is_fit` is asked after each trial, and a worker that says no is replaced.
+pub fn serve(
+    registry: &Registry,
+    input: impl BufRead,
+    mut output: impl Write,
+    is_fit: impl Fn() -> bool,
+) -> io::Result<()> {
+    let mut reply = |outcome| {
+        let cpu = ProcessTime::try_now()?.as_duration();
+        send(
+            &mut output,
+            &Reply {
+                outcome,
+                cpu,
+                is_fit: is_fit(),
+            },
+        )
+    };
+    reply(None)?;
+    for request in serde_json::Deserializer::from_reader(input).into_iter() {
+        let Request {
+            solver,
+            parameters,
+            puzzle,
+            seed,
+            budget,
+            logging,
+        } = request?;
+        let parameters: Vec<_> = parameters
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()))
+            .collect();
+        let solver = registry
+            .configure(&solver, &parameters)
+            .map_err(io::Error::other)?;
+        reply(Some(SentOutcome::of(solver.run(
+            &puzzle.read()?,
+            seed,
+            budget,
+            logging,
+        ))))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroU64;
+
+    use super::super::messages::StoredPuzzle;
+    use super::*;
+    use crate::budget::Budget;
+    use crate::search::testing::variants;
+    use crate::search::{Logging, Outcome};
+
+    #[test]
+    fn a_served_trial_is_the_trial_that_would_run_here() {
+        let (registry, budget) = (
+            Registry::standard(),
+            Budget::UNLIMITED.with_evaluations(300),
+        );
+        let logging = Logging {
+            sample_every: NonZeroU64::new(50),
+            ..Logging::TRACES
+        };
+        let timeless = |outcome: Outcome| {
+            let trace: Vec<_> = outcome
+                .trace
+                .iter()
+                .map(|point| (point.evaluations, point.best_fitness))
+                .collect();
+            (
+                outcome.stop,
+                outcome.grid,
+                outcome.evaluations,
+                outcome.iterations,
+                outcome.samples,
+                trace,
+            )
+        };
+        for puzzle in variants() {
+            let (solver, parameters) = (
+                "sa".to_owned(),
+                vec![("temperature".to_owned(), "0.7".to_owned())],
+            );
+            let (mut input, mut output) = (Vec::new(), Vec::new());
+            let request = Request {
+                solver,
+                parameters,
+                puzzle: StoredPuzzle::of(&puzzle),
+                seed: u64::MAX,
+                budget,
+                logging,
+            };
+            send(&mut input, &request).unwrap();
+            serve(&registry, input.as_slice(), &mut output, || true).unwrap();
+
+            let replies = serde_json::Deserializer::from_slice(&output).into_iter::<Reply>();
+            let sent = replies.last().unwrap().unwrap().outcome.unwrap();
+            let here = registry.configure("sa", &[("temperature", "0.7")]).unwrap();
+            assert_eq!(
+                timeless(sent.read(puzzle.givens().width()).unwrap()),
+                timeless(here.run(&puzzle, u64::MAX, budget, logging))
+            );
+        }
+    }
+}
