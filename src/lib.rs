@@ -56,7 +56,7 @@ pub mod experiment;
 mod analysis;
 
 #[cfg(feature = "report")]
-mod report;
+pub mod report;
 
 #[cfg(feature = "cli")]
 pub mod cli;

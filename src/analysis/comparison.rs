@@ -2,12 +2,15 @@
 
 use statrs::distribution::{Binomial, DiscreteCDF};
 
+use super::interval::{ALPHA, sorted};
 use super::mann_whitney::{MannWhitney, holm};
+use super::ranking::Analysis;
 use super::summary::cost_of_solving;
-use super::{ALPHA, Analysis, sorted};
 
 /// Past this many tests, settings are compared only with the leader.
 const MAX_COMPARISONS: usize = 500_000;
+/// The sign test cannot reach 5% on fewer puzzles, even if one side is ahead on all of them.
+pub(crate) const FEWEST_PUZZLES: u64 = 6;
 
 /// Two settings on one puzzle, by their cost of solving.
 pub(crate) struct Comparison {
@@ -46,6 +49,26 @@ impl Analysis<'_> {
     pub fn compares_every_pair(&self) -> bool {
         let settings = self.ranking.len();
         settings * settings.saturating_sub(1) / 2 * self.results.puzzles().len() <= MAX_COMPARISONS
+    }
+
+    /// The trials that each setting needs on a puzzle before a test there can be significant, if
+    /// no puzzle has had that many. Tied costs sometimes let it do with fewer.
+    pub fn trials_lacking(&self, comparisons: &[Comparison]) -> Option<u64> {
+        let rivals = self.ranking.len().checked_sub(1)?;
+        let tests = match self.compares_every_pair() {
+            true => rivals * (rivals + 1) / 2,
+            false => rivals,
+        };
+        let can_reject = |&trials: &u64| {
+            let costs: Vec<_> = (0..2 * trials).map(|cost| cost as f64).collect();
+            let (cheap, dear) = costs.split_at(trials as usize);
+            MannWhitney::test(cheap, dear).p * (tests as f64) < ALPHA
+        };
+        let needed = (1..).find(can_reject)?;
+        let mut summaries = self.ranking.iter().flat_map(|standing| &standing.by_puzzle);
+        let is_lacking = summaries.all(|(_, summary)| summary.totals.trials < needed)
+            && comparisons.iter().all(|each| each.p_holm >= ALPHA);
+        is_lacking.then_some(needed)
     }
 
     pub fn comparisons(&self) -> Vec<Comparison> {
@@ -132,7 +155,7 @@ impl Analysis<'_> {
     }
 }
 
-fn sign_test(ahead: u64, behind: u64) -> f64 {
+pub(super) fn sign_test(ahead: u64, behind: u64) -> f64 {
     Binomial::new(0.5, ahead + behind).map_or(1.0, |binomial| {
         (2.0 * binomial.cdf(ahead.min(behind))).min(1.0)
     })

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, Normal};
 
-use super::ALPHA;
+use super::interval::{ALPHA, solve_rising};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Friedman {
@@ -68,16 +68,7 @@ fn range_quantile(count: usize) -> f64 {
             * STEP
             * count as f64
     };
-    let (mut low, mut high) = (0.0, 16.0);
-    while high - low > 1e-10 {
-        let middle = f64::midpoint(low, high);
-        *(if probability(middle) < 1.0 - ALPHA {
-            &mut low
-        } else {
-            &mut high
-        }) = middle;
-    }
-    high
+    solve_rising(probability, 1.0 - ALPHA, [0.0, 16.0])
 }
 
 #[cfg(test)]

@@ -3,11 +3,47 @@
 use std::iter::Sum;
 use std::ops::Add;
 
-use super::{Interval, Standing, quantile, sorted};
+use super::interval::{Interval, quantile, sorted};
 use crate::results::{Cost, TrialRecord};
 use crate::rng::Rng;
 
 const RESAMPLES: usize = 1000;
+
+/// Something that a trial spends. Iterations do not compare across methods, but papers count them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Evaluations,
+    Iterations,
+    Seconds,
+}
+
+impl Measure {
+    pub fn of(self, trial: &TrialRecord) -> f64 {
+        match self {
+            Self::Evaluations => trial.evaluations as f64,
+            Self::Iterations => trial.iterations as f64,
+            Self::Seconds => trial.cpu_seconds,
+        }
+    }
+
+    /// Its name in a column or a key.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Evaluations => "evaluations",
+            Self::Iterations => "iterations",
+            Self::Seconds => "seconds",
+        }
+    }
+}
+
+impl From<Cost> for Measure {
+    fn from(cost: Cost) -> Self {
+        match cost {
+            Cost::Evaluations => Self::Evaluations,
+            Cost::Seconds => Self::Seconds,
+        }
+    }
+}
 
 /// What some trials add up to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,12 +56,16 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
+    pub fn of(trials: &[TrialRecord]) -> Self {
+        trials.iter().map(Self::from).sum()
+    }
+
     pub fn success_rate(self) -> f64 {
         self.solved as f64 / self.trials as f64
     }
 
     pub fn success_interval(self) -> Interval {
-        Interval::wilson(self.solved, self.trials)
+        Interval::wilson(self.success_rate(), self.trials as f64)
     }
 
     /// Expected running time: all that was spent, for each success. Infinite if there is none.
@@ -124,7 +164,7 @@ impl Summary {
         let median =
             |value: &dyn Fn(&TrialRecord) -> f64| quantile(&sorted(trials.iter().map(value)), 0.5);
         Self {
-            totals: trials.iter().map(Totals::from).sum(),
+            totals: Totals::of(trials),
             over_trials,
             median_evaluations: median(&|trial| cost_of_solving(trial, Cost::Evaluations)),
             median_iterations: median(&|trial| {
@@ -141,6 +181,27 @@ impl Summary {
                 .map(|trial| trial.is_smallest.map(u64::from))
                 .sum(),
         }
+    }
+}
+
+/// What one setting did.
+pub(crate) struct Standing {
+    /// An index into the design's settings.
+    pub setting: usize,
+    pub overall: Summary,
+    /// Intervals from resampling the puzzles, if there are several.
+    pub over_puzzles: Option<Spread>,
+    /// For each puzzle on which it has trials, in order, that puzzle's index and summary.
+    pub by_puzzle: Vec<(usize, Summary)>,
+}
+
+impl Standing {
+    pub fn on(&self, puzzle: usize) -> Option<&Summary> {
+        let place = self
+            .by_puzzle
+            .binary_search_by_key(&puzzle, |&(puzzle, _)| puzzle)
+            .ok()?;
+        Some(&self.by_puzzle[place].1)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::results::report;
 use crate::report::Choices;
-use crate::results::{Folder, merge};
+use crate::results::merge;
 
 /// Join the shards of an experiment, then write its report
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     merge(&args.shards, &args.out, args.fresh)?;
     if !args.no_report {
-        report::write(&Folder::open(&args.out)?, &Choices::default())?;
+        report::write(&args.out, &Choices::default())?;
     }
     Ok(Status::Done)
 }

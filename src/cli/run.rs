@@ -12,7 +12,7 @@ use super::results::report;
 use super::{Status, note, print, while_showing};
 use crate::experiment::{Experiment, Progress, RunError, RunOptions, Specification};
 use crate::report::{Choices, counted};
-use crate::results::{Folder, Shard};
+use crate::results::Shard;
 use crate::solvers::Registry;
 
 /// Run or resume an experiment, then write its report
@@ -159,7 +159,7 @@ impl RunningArgs {
             ran => warn(&ran?),
         }
         if options.shard.is_none() && !self.no_report {
-            report::write(&Folder::open(out)?, &Choices::default())?;
+            report::write(out, &Choices::default())?;
         }
         Ok(Status::Done)
     }

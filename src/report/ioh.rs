@@ -11,6 +11,10 @@ use serde_json::{Value, json};
 use crate::results::{Results, StoreError, TrialRecord};
 use crate::search::TracePoint;
 
+/// A file that lists the folders of an export while it is being written. If the export breaks off,
+/// the next one knows from it what to clear away.
+const UNFINISHED: &str = ".sudoku-bench-unfinished";
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ExportError {
     #[error(transparent)]
@@ -45,16 +49,26 @@ pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportErro
         return Err(ExportError::NoTraces(untraced));
     }
     fs::create_dir_all(out).map_err(failed)?;
+    clear_unfinished(out).map_err(failed)?;
     if out.read_dir().map_err(failed)?.next().is_some() {
         return Err(ExportError::NotEmpty(out.to_owned()));
     }
+    let folders = (0..results.design().settings.len()).map(|setting| paths(results, setting, 0).0);
+    fs::write(out.join(UNFINISHED), folders.collect::<Vec<_>>().join("\n")).map_err(failed)?;
 
     // An index must list its runs in the order of its data file.
     let (mut runs, mut written) = (HashMap::<_, Vec<Value>>::new(), Ok(()));
     results.for_each_trace(|trial, trace| {
         if written.is_ok() {
             let (folder, _, data) = paths(results, trial.setting(), trial.puzzle());
-            written = append_run(&out.join(folder).join(data), trace);
+            // IOHanalyzer cannot load a data set in which every run has just one row. A second row
+            // at the same fitness changes no running time to a solution.
+            let needs_a_second_row = trial.evaluations == 1
+                && results
+                    .trials_on(trial.setting(), trial.puzzle())
+                    .iter()
+                    .all(|other| other.evaluations == 1);
+            written = append_run(&out.join(folder).join(data), trace, needs_a_second_row);
             runs.entry((trial.setting(), trial.puzzle()))
                 .or_default()
                 .push(run(trial, trace));
@@ -75,6 +89,38 @@ pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportErro
             "scenarios": [{ "dimension": record.cells(), "path": data, "runs": runs }],
         });
         fs::write(out.join(folder).join(index), json.to_string()).map_err(failed)?;
+    }
+    fs::remove_file(out.join(UNFINISHED)).map_err(failed)
+}
+
+fn clear_unfinished(out: &Path) -> io::Result<()> {
+    let list = out.join(UNFINISHED);
+    if !list.is_file() {
+        return Ok(());
+    }
+    let names = fs::read_to_string(&list)?;
+    for entry in out.read_dir()? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() && names.lines().any(|name| entry.file_name() == name) {
+            clear_exported(&entry.path())?;
+        }
+    }
+    fs::remove_file(list)
+}
+
+/// Removes a folder's exported files, and then the folder unless a user's files are left in it.
+fn clear_exported(folder: &Path) -> io::Result<()> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let begins = |start| entry.file_name().to_string_lossy().starts_with(start);
+        if entry.file_type()?.is_dir() && begins("data_f") {
+            clear_exported(&entry.path())?;
+        } else if begins("IOHprofiler_f") {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    if folder.read_dir()?.next().is_none() {
+        fs::remove_dir(folder)?;
     }
     Ok(())
 }
@@ -97,10 +143,13 @@ fn paths(results: &Results, setting: usize, puzzle: usize) -> (String, String, S
     )
 }
 
-fn append_run(path: &Path, trace: &[TracePoint]) -> io::Result<()> {
+fn append_run(path: &Path, trace: &[TracePoint], needs_a_second_row: bool) -> io::Result<()> {
     let mut text = "evaluations raw_y\n".to_owned();
     for point in trace {
         let _ = writeln!(text, "{} {}", point.evaluations, point.best_fitness);
+    }
+    if let Some(last) = trace.last().filter(|_| needs_a_second_row) {
+        let _ = writeln!(text, "2 {}", last.best_fitness);
     }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     File::options()

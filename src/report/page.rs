@@ -3,8 +3,10 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::figures::{Figure, Section};
+use super::findings::Findings;
 use super::table::Table;
-use super::{Report, Unit, counted, paper};
+use super::unit::{Unit, counted};
+use super::verdict::Finding;
 use crate::results::Results;
 
 /// The rows of a table that the page shows.
@@ -12,12 +14,14 @@ const MAX_ROWS: usize = 40;
 
 pub(super) fn page(
     results: &Results,
-    report: &Report,
-    details: &[Table],
+    findings: &Findings,
     figures: &[(&Figure, String)],
 ) -> Markup {
     let design = results.design();
     let table = |table: &Table| html! { h3 { (table.title) } (table.html(MAX_ROWS)) };
+    let finding = |finding: &Finding| {
+        html! { section.verdict { p { strong { (finding.headline) } } p { (finding.detail) } } }
+    };
     let of = |section| {
         figures
             .iter()
@@ -49,14 +53,15 @@ pub(super) fn page(
             body { main {
                 h1 { (design.title) }
                 p.note { (plan(results)) }
-                section.verdict { p { strong { (report.verdict.headline) } } p { (report.verdict.detail) } }
-                @for warning in &report.warnings { p.warning { (warning) } }
-                (table(&report.ranking))
-                @if !report.paper.is_empty() {
-                    h2 { "Beside Perez and Marwala" }
-                    ul { @for caveat in paper::CAVEATS { li { (caveat) } } }
-                    @for each in &report.paper { (table(each)) }
+                (finding(findings.study.as_ref().unwrap_or(&findings.winner)))
+                @for warning in &findings.warnings { p.warning { (warning) } }
+                @if !findings.notes.is_empty() {
+                    h3 { "Read these with care" }
+                    ul { @for note in &findings.notes { li { (note) } } }
                 }
+                @for each in &findings.study_tables { (table(each)) }
+                @if findings.study.is_some() { h2 { "The solvers side by side" } (finding(&findings.winner)) }
+                @for each in &findings.main_tables { (table(each)) }
                 (section("Who is faster", Section::Speed))
                 (section("Parameters", Section::Sweeps))
                 (section("Size and givens", Section::Scaling))
@@ -67,7 +72,7 @@ pub(super) fn page(
                 }
                 (section("How it fails", Section::Failures))
                 h2 { "Details" }
-                @for each in details { (table(each)) }
+                @for each in &findings.details { (table(each)) }
                 (provenance(results))
             } }
         }
@@ -113,6 +118,12 @@ fn provenance(results: &Results) -> Markup {
         p.note {
             @for program in &manifest.programs { "Run by sudoku-bench " (program.version) ", built with " (program.compiler) ". " }
             @for machine in &manifest.machines { (machine.cpu) ", " (counted(machine.threads, "thread")) ". " }
+        }
+        ul.note {
+            @for run in manifest.runs.iter().take(MAX_ROWS) {
+                li { "Trials were started at " (run.date) @if let Some(commit) = &run.commit { ", from commit " (commit) } "." }
+            }
+            @if manifest.runs.len() > MAX_ROWS { li { "The later runs are in manifest.json." } }
         }
     }
 }

@@ -1,221 +1,194 @@
-//! Our results beside Perez and Marwala's.
+//! The tables that `paper = true` adds to Perez and Marwala's study: theirs in its own layout, and
+//! the verdicts under other readings of it.
 
-use super::Unit;
 use super::table::{Cell, Column, Table};
-use crate::analysis::{Analysis, Claim, Finding, PAPER, Reading, Runs, Standing};
-use crate::results::{Cost, TrialRecord};
+use super::unit::Unit;
+use crate::analysis::{
+    Analysis, Description, Interpretation, Measure, Standing, Verdict, best_run,
+};
+use crate::results::study::{Claim, Published};
+use crate::results::{Cost, Setting, TrialRecord};
 
-/// What a reader must know before trusting the comparison.
-pub(super) const CAVEATS: [&str; 3] = [
-    "The paper's own puzzle was not available to us: these puzzles are stand-ins.",
-    "The parameters that the paper leaves open were calibrated to match its table, so agreement shows compatibility, not confirmation.",
-    "Seconds from 2008 do not compare with today's: only their order can be tested.",
-];
+/// The first setting of a method, and what the paper reports of that method.
+struct Method<'a> {
+    label: &'a str,
+    standing: &'a Standing,
+    trials: &'a [TrialRecord],
+    reported: Vec<&'a Published>,
+}
 
-/// The tables of the comparison. An experiment with several readings of a method gets one
-/// more, which says how far the verdicts survive them.
+impl Method<'_> {
+    fn figure(&self, pick: fn(&Published) -> Option<f64>) -> Option<f64> {
+        self.reported.iter().copied().find_map(pick)
+    }
+
+    fn best(&self, measure: Measure) -> Cell {
+        Cell::Value(best_run(self.trials, measure))
+    }
+
+    fn solved(&self, measure: Measure, pick: fn(Description) -> f64) -> Cell {
+        Cell::Value(Description::of(self.trials, measure).map(pick))
+    }
+}
+
 pub(super) fn tables(analysis: &Analysis) -> Vec<Table> {
-    let reading = Reading::first(analysis);
-    [
-        Some(side_by_side(analysis, &reading)),
-        Some(costs(analysis, &reading)),
-        Some(claims(&reading)),
-        readings(analysis, &reading),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
-}
-
-/// The first setting of each method, with the paper's row if it has one.
-fn methods<'a>(
-    analysis: &'a Analysis,
-    reading: &Reading,
-) -> impl Iterator<Item = (&'a Standing, Option<usize>)> {
-    let name = |standing: &Standing| {
-        analysis.results.design().settings[standing.setting]
-            .name
-            .as_str()
+    let Some(first) = analysis.interpretation() else {
+        return Vec::new();
     };
-    let firsts = analysis
-        .in_file_order()
-        .into_iter()
-        .filter(move |standing| {
-            reading
-                .of(name(standing))
-                .is_some_and(|first| first.setting == standing.setting)
-        });
-    firsts.map(move |standing| {
-        (
+    let (study, settings) = (first.study(), &analysis.results.design().settings);
+    let is_first = |standing: &&Standing| {
+        let setting = &settings[standing.setting];
+        first.setting_for(&setting.name) == Some(setting)
+    };
+    let (firsts, others): (Vec<_>, Vec<_>) =
+        analysis.in_file_order().into_iter().partition(is_first);
+    let methods = firsts.into_iter().map(|standing| {
+        let label = analysis.label(standing);
+        Method {
+            label,
             standing,
-            PAPER.iter().position(|row| row.solver == name(standing)),
-        )
-    })
+            trials: analysis.results.trials_of(standing.setting),
+            reported: study
+                .published
+                .iter()
+                .filter(|row| row.solver == label)
+                .collect(),
+        }
+    });
+    let methods: Vec<_> = methods.collect();
+    let is_reported = |setting: &Setting| {
+        let of_method = |method: &&Method| settings[method.standing.setting].name == setting.name;
+        methods
+            .iter()
+            .find(of_method)
+            .is_some_and(|method| !method.reported.is_empty())
+    };
+    let others = others
+        .into_iter()
+        .filter(|other| is_reported(&settings[other.setting]));
+    let mut tables = vec![
+        side_by_side(&methods, analysis.results.design().trials),
+        costs(&methods),
+    ];
+    tables.extend(readings(analysis, &first, others));
+    tables
 }
 
-fn runs(analysis: &Analysis, standing: &Standing, measure: fn(&TrialRecord) -> f64) -> [Cell; 2] {
-    let runs = Runs::of(analysis.results.trials_of(standing.setting), measure);
-    [
-        Cell::Value(runs.map(|runs| runs.best)),
-        Cell::Value(runs.map(|runs| runs.median)),
-    ]
-}
-
-fn side_by_side(analysis: &Analysis, reading: &Reading) -> Table {
-    let row = |(standing, reported): (&Standing, Option<usize>)| {
-        let (reported, totals) = (reported.map(|row| &PAPER[row]), standing.overall.totals);
-        let [best_iterations, median_iterations] =
-            runs(analysis, standing, |trial| trial.iterations as f64);
-        let [best_time, median_time] = runs(analysis, standing, |trial| trial.cpu_seconds);
-        let seconds = reported
-            .and_then(|row| row.seconds)
-            .map_or("–".to_owned(), |seconds| format!("{seconds} s"));
+fn side_by_side(methods: &[Method], trials: u32) -> Table {
+    let row = |method: &Method| {
+        let totals = method.standing.overall.totals;
+        let solved = method
+            .reported
+            .iter()
+            .find_map(|row| Some(format!("{} of {}", row.solved?, row.trials?)));
+        // For QSA the paper describes one run, which is its own mean.
+        let seconds = method.figure(|row| row.best_seconds.or(row.mean_seconds));
         vec![
-            analysis.label(standing).into(),
-            Cell::Text(reported.map_or("not run".to_owned(), |row| {
-                format!("{} of 20", row.solved_of_20)
-            })),
+            method.label.into(),
+            Cell::Text(solved.unwrap_or_else(|| "not run".to_owned())),
             Cell::Text(format!("{} of {}", totals.solved, totals.trials)),
-            Cell::Value(reported.and_then(|row| row.iterations)),
-            best_iterations,
-            median_iterations,
-            Cell::Text(seconds),
-            best_time,
-            median_time,
+            Cell::Value(method.figure(|row| row.best_iterations.or(row.mean_iterations))),
+            method.best(Measure::Iterations),
+            method.solved(Measure::Iterations, |runs| runs.median),
+            Cell::Text(seconds.map_or("–".to_owned(), |seconds| format!("{seconds} s"))),
+            method.best(Measure::Seconds),
+            method.solved(Measure::Seconds, |runs| runs.median),
         ]
     };
-    let trials = analysis.results.design().trials;
     Table {
         name: "paper",
         title: "The paper's results beside ours".to_owned(),
         note: format!(
-            "The paper gives its best run of 20 (for QSA, one run). Best is our best of {trials} on each puzzle, and then the median over puzzles. \
+            "The paper gives its best run of 20 (for QSA, one run). Our best is the best of {trials} on each puzzle, and then the median over puzzles. \
              Best and median are of solved trials only, and our times are CPU time."
         ),
         columns: vec![
             Column::text("solver", "Solver"),
-            Column::text("paper_solved", "Solved: paper"),
-            Column::text("solved", "ours"),
-            Column::value("paper_iterations", "Iterations: paper", Unit::Count),
-            Column::value("best_iterations", "our best", Unit::Count),
-            Column::value("median_iterations", "our median", Unit::Count),
-            Column::text("paper_time", "Time: paper"),
-            Column::value("best_seconds", "our best", Unit::Seconds),
-            Column::value("median_seconds", "our median", Unit::Seconds),
+            Column::text("paper_solved", "paper").under("Solved"),
+            Column::text("solved", "ours").under("Solved"),
+            Column::value("paper_iterations", "paper", Unit::Count).under("Iterations"),
+            Column::value("best_iterations", "our best", Unit::Count).under("Iterations"),
+            Column::value("median_iterations", "our median", Unit::Count).under("Iterations"),
+            Column::text("paper_time", "paper").under("Time"),
+            Column::value("best_seconds", "our best", Unit::Seconds).under("Time"),
+            Column::value("median_seconds", "our median", Unit::Seconds).under("Time"),
         ],
-        rows: methods(analysis, reading).map(row).collect(),
+        rows: methods.iter().map(row).collect(),
     }
 }
 
-fn costs(analysis: &Analysis, reading: &Reading) -> Table {
-    let row = |(standing, reported): (&Standing, Option<usize>)| {
-        let [best, median] = runs(analysis, standing, |trial| trial.evaluations as f64);
-        let solved = analysis
-            .results
-            .trials_of(standing.setting)
-            .iter()
-            .filter(|trial| trial.solved());
+fn costs(methods: &[Method]) -> Table {
+    let row = |method: &Method| {
+        let totals = method.standing.overall.totals;
         vec![
-            analysis.label(standing).into(),
-            best,
-            median,
-            standing.overall.totals.ert(Cost::Evaluations).into(),
-            Cell::Value(reported.and_then(|row| PAPER[row].slowest_seconds)),
-            Cell::Value(solved.map(|trial| trial.cpu_seconds).reduce(f64::max)),
-            standing.overall.totals.ert(Cost::Seconds).into(),
+            method.label.into(),
+            method.best(Measure::Evaluations),
+            method.solved(Measure::Evaluations, |runs| runs.median),
+            totals.ert(Cost::Evaluations).into(),
+            Cell::Value(method.figure(|row| row.slowest_seconds)),
+            method.solved(Measure::Seconds, |runs| runs.most),
+            totals.ert(Cost::Seconds).into(),
         ]
+    };
+    let evaluations = |key, heading| {
+        Column::value(key, heading, Unit::Number)
+            .under("Evaluations")
+            .lowest_is_best()
     };
     Table {
         name: "paper-costs",
         title: "Evaluations, and the price of failure".to_owned(),
-        note: "The paper does not count evaluations. Best, median and slowest are of solved trials only; ERT is what all trials spent for each success.".to_owned(),
+        note: "The paper does not count evaluations. Best, median and slowest are of solved trials only. \
+               ERT (expected running time) is the cost of all trials, failures included, divided by the number solved."
+            .to_owned(),
         columns: vec![
             Column::text("solver", "Solver"),
-            Column::value("best_evaluations", "Evaluations: best", Unit::Number),
-            Column::value("median_evaluations", "median", Unit::Number),
-            Column::value("ert_evaluations", "ERT", Unit::Number),
-            Column::value("paper_slowest_seconds", "Slowest run: paper", Unit::Seconds),
-            Column::value("slowest_seconds", "ours", Unit::Seconds),
-            Column::value("ert_seconds", "ERT in time", Unit::Seconds),
+            evaluations("best_evaluations", "best"),
+            evaluations("median_evaluations", "median"),
+            evaluations("ert_evaluations", "ERT"),
+            Column::value("paper_slowest_seconds", "paper", Unit::Seconds).under("Slowest run"),
+            Column::value("slowest_seconds", "ours", Unit::Seconds).under("Slowest run"),
+            Column::value("ert_seconds", "ERT in time", Unit::Seconds).lowest_is_best(),
         ],
-        rows: methods(analysis, reading).map(row).collect(),
+        rows: methods.iter().map(row).collect(),
     }
 }
 
-fn verdict(claim: &Claim) -> &'static str {
-    if claim.holds {
-        "holds"
-    } else {
-        "does not hold"
-    }
-}
-
-fn evidence(finding: &Finding) -> String {
-    match finding {
-        Finding::Solved(totals) => format!("{} of {}", totals.solved, totals.trials),
-        Finding::Order {
-            measure,
-            cost,
-            figures,
-        } => {
-            let finite = figures.iter().filter(|(_, figure)| figure.is_finite());
-            let figures: Vec<_> = finite
-                .map(|&(method, figure)| format!("{method} {}", cost.unit().show(figure)))
-                .collect();
-            if figures.is_empty() {
-                "nothing solved".to_owned()
-            } else {
-                format!("{measure}: {}", figures.join(", "))
-            }
-        }
-    }
-}
-
-fn claims(reading: &Reading) -> Table {
-    let row = |claim: &Claim| {
-        [
-            claim.statement,
-            verdict(claim),
-            &claim.criterion,
-            &evidence(&claim.finding),
-        ]
-        .map(Cell::from)
-        .into()
-    };
-    Table {
-        name: "claims",
-        title: "The paper's claims".to_owned(),
-        note: "Verdicts on time depend on the machine and on the code, which is tuned for every method.".to_owned(),
-        columns: vec![Column::text("claim", "Claim"), Column::text("verdict", "Verdict"), Column::text("criterion", "Test"), Column::text("evidence", "Found")],
-        rows: reading.claims().iter().map(row).collect(),
-    }
-}
-
-fn readings(analysis: &Analysis, first: &Reading) -> Option<Table> {
-    let baseline = first.claims();
-    let row = |(standing, reading): (&Standing, Reading)| {
-        let claims = reading.claims();
-        let changed = claims
-            .iter()
-            .zip(&baseline)
-            .filter(|(now, was)| now.holds != was.holds);
-        let changed: Vec<_> = changed
-            .map(|(claim, _)| format!("“{}” {}", claim.statement, verdict(claim)))
-            .collect();
-        let totals = standing.overall.totals;
-        let changed = if changed.is_empty() {
-            "none".to_owned()
-        } else {
-            changed.join("; ")
+fn readings<'a>(
+    analysis: &Analysis<'a>,
+    first: &Interpretation<'a>,
+    others: impl Iterator<Item = &'a Standing>,
+) -> Option<Table> {
+    let verdict = |claim: &Claim| analysis.judge(claim).verdict;
+    let before: Vec<(Claim, Verdict)> = first
+        .study()
+        .claims
+        .into_iter()
+        .map(|claim| (claim.clone(), verdict(&claim)))
+        .collect();
+    let row = |standing: &Standing| {
+        let claims = first
+            .with(&analysis.results.design().settings[standing.setting])
+            .study()
+            .claims;
+        let change = |(claim, (old, was)): (&Claim, &(Claim, Verdict))| {
+            let now = if claim == old { *was } else { verdict(claim) };
+            (now != *was).then(|| format!("“{}”: {}", claim.statement, now.on_claim()))
         };
+        let changed: Vec<_> = claims.iter().zip(&before).filter_map(change).collect();
+        let totals = standing.overall.totals;
         vec![
             analysis.label(standing).into(),
             totals.success_rate().into(),
             totals.ert(Cost::Evaluations).into(),
-            Cell::Text(changed),
+            Cell::Text(if changed.is_empty() {
+                "none".to_owned()
+            } else {
+                changed.join("; ")
+            }),
         ]
     };
-    let rows: Vec<_> = first.alternatives().map(row).collect();
+    let rows: Vec<_> = others.map(row).collect();
     (!rows.is_empty()).then(|| Table {
         name: "readings",
         title: "The verdicts under other readings of the paper".to_owned(),

@@ -2,12 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::Unit;
 use super::table::{Cell, Column, Table, csv};
+use super::unit::Unit;
+use super::verdict::{Tests, too_few_trials};
+use super::warnings::stopped_by;
 use crate::analysis::{
-    Analysis, Comparison, Convergence, Friedman, Interval, Lead, Spread, Standing, Summary, Totals,
+    Analysis, Comparison, Convergence, Friedman, Interval, Lead, Measure, Spread, Standing,
+    Summary, Totals,
 };
 use crate::results::{Cost, write_csv};
+use crate::search::Stop;
 
 /// How the intervals of a whole setting's ERT were made.
 pub(super) fn interval_method(analysis: &Analysis) -> &'static str {
@@ -34,10 +38,9 @@ pub(super) fn ranking(analysis: &Analysis) -> Table {
             Cost::Evaluations if !counts => Cell::Estimate(None, None),
             _ => Cell::Estimate(Some(totals.ert(cost)), ert_interval(standing, cost)),
         };
-        let median = if analysis.cost == Cost::Seconds {
-            summary.median_seconds
-        } else {
-            summary.median_evaluations
+        let median = match analysis.cost {
+            Cost::Evaluations => summary.median_evaluations,
+            Cost::Seconds => summary.median_seconds,
         };
         vec![
             analysis.label(standing).into(),
@@ -49,28 +52,40 @@ pub(super) fn ranking(analysis: &Analysis) -> Table {
             median.into(),
         ]
     };
-    let median_key = if analysis.cost == Cost::Seconds {
-        "median_seconds"
-    } else {
-        "median_evaluations"
+    let median_key = format!("median_{}", Measure::from(analysis.cost).key());
+    let self_stopped = stopped_by(analysis, Stop::Finished).map(|(trials, whose)| {
+        format!(
+            " {trials} failed because the solver stopped by itself, before the budget did: {whose}."
+        )
+    });
+    let ert_column = |cost: Cost| {
+        let key = format!("ert_{}", Measure::from(cost).key());
+        let column = Column::estimate(&key, cost.noun(), cost.unit()).under("ERT");
+        // The other cost may not be a fair one, so only this one has a best.
+        if cost == analysis.cost {
+            column.lowest_is_best()
+        } else {
+            column
+        }
     };
     Table {
         name: "ranking",
         title: format!("Ranking by ERT in {}", analysis.cost.noun()),
         note: format!(
-            "ERT (expected running time) is what all trials spent, failures included, for each success. In the median a failure counts as ∞. \
-             Intervals are 95%: Wilson's for success, and {} for ERT.",
-            interval_method(analysis)
+            "ERT (expected running time) is the cost of all trials, failures included, divided by the number solved. In the median a failure counts as ∞. \
+             Intervals are 95%: Wilson's for success, and {} for ERT.{}",
+            interval_method(analysis),
+            self_stopped.unwrap_or_default(),
         ),
         columns: vec![
             Column::text("solver", "Solver"),
             Column::value("solved", "Solved", Unit::Count),
             Column::value("trials", "Trials", Unit::Count),
-            Column::estimate("success", "Success", Unit::Share),
-            Column::estimate("ert_evaluations", "ERT, evaluations", Unit::Number),
-            Column::estimate("ert_seconds", "ERT, CPU time", Unit::Seconds),
+            Column::estimate("success", "Success", Unit::Share).highest_is_best(),
+            ert_column(Cost::Evaluations),
+            ert_column(Cost::Seconds),
             Column::value(
-                median_key,
+                &median_key,
                 &format!("Median {}", analysis.cost.noun()),
                 analysis.cost.unit(),
             ),
@@ -79,7 +94,7 @@ pub(super) fn ranking(analysis: &Analysis) -> Table {
     }
 }
 
-pub(super) fn leads(analysis: &Analysis, leads: &[Lead]) -> Option<Table> {
+pub(super) fn leads(analysis: &Analysis, tests: &Tests) -> Option<Table> {
     let [leader, rivals @ ..] = &analysis.ranking[..] else {
         return None;
     };
@@ -103,22 +118,23 @@ pub(super) fn leads(analysis: &Analysis, leads: &[Lead]) -> Option<Table> {
     };
     (!rivals.is_empty() && leader.overall.totals.solved > 0).then(|| Table {
         name: "leader",
-        title: format!("{} against each rival", analysis.label(leader)),
+        title: format!("The leader, {}, against each rival", analysis.label(leader)),
         note: format!(
-            "Ahead and behind count the puzzles on which the leader's ERT is lower and higher; the sign test is of those counts. Wins and losses count \
-             the puzzles on which a Mann–Whitney test of {} to solve is significant at 5%, after Holm's correction for {family} on that puzzle.",
-            analysis.cost.noun()
+            "Each count is of puzzles. The sign test asks whether the two counts of lower ERT could differ by chance. A side is significantly better on a puzzle if \
+             a Mann–Whitney test of the {} to solve it says so at 5%, after Holm's correction for {family} on that puzzle.{}",
+            analysis.cost.noun(),
+            tests.trials_lacking.map(|needed| format!(" {}", too_few_trials(needed))).unwrap_or_default(),
         ),
         columns: vec![
             Column::text("rival", "Rival"),
-            Column::value("ert_ratio", "Its ERT / leader's", Unit::Number),
-            Column::value("ahead", "Ahead", Unit::Count),
-            Column::value("behind", "Behind", Unit::Count),
-            Column::value("p_sign", "Sign test p", Unit::Probability),
-            Column::value("wins", "Wins", Unit::Count),
-            Column::value("losses", "Losses", Unit::Count),
+            Column::value("ert_ratio", "Rival's ERT / leader's", Unit::Number),
+            Column::value("ahead", "leader", Unit::Count).under("Has the lower ERT"),
+            Column::value("behind", "rival", Unit::Count).under("Has the lower ERT"),
+            Column::value("p_sign", "sign test p", Unit::Probability).under("Has the lower ERT"),
+            Column::value("wins", "leader", Unit::Count).under("Significantly better"),
+            Column::value("losses", "rival", Unit::Count).under("Significantly better"),
         ],
-        rows: rivals.iter().zip(leads).map(row).collect(),
+        rows: rivals.iter().zip(tests.leads).map(row).collect(),
     })
 }
 
@@ -148,6 +164,8 @@ pub(super) fn fixed_budgets(analysis: &Analysis, convergence: &Convergence) -> O
             &Unit::Count.show(budget as f64),
             Unit::Number,
         )
+        .under("Evaluations")
+        .lowest_is_best()
     };
     let rows: Vec<_> = analysis.ranking.iter().filter_map(row).collect();
     (!rows.is_empty()).then(|| Table {

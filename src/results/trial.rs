@@ -45,6 +45,12 @@ impl TrialRecord {
     }
 
     #[cfg(test)]
+    pub(crate) fn on_puzzle(mut self, puzzle: u32) -> Self {
+        self.id.puzzle = puzzle;
+        self
+    }
+
+    #[cfg(test)]
     pub(crate) fn example(solved: bool, evaluations: u64) -> Self {
         Self {
             id: TrialId {

@@ -9,5 +9,6 @@ mod reading;
 mod report;
 mod resume;
 mod solve;
+mod studies;
 mod support;
 mod variants;

@@ -1,4 +1,4 @@
-//! Reports, exports and the reproduction.
+//! Reports and exports.
 
 use std::fs;
 
@@ -191,32 +191,93 @@ fn the_export_has_a_run_for_each_trial_from_evaluation_one() {
 }
 
 #[test]
-fn the_reproductions_verdicts_come_from_the_data() {
-    let lab = Lab::new("");
-    // With one cell empty, even the methods that "never solve" do.
-    let printed = lab
-        .command("reproduce --puzzles .234341221434321 --trials 3 --out @out")
-        .succeeded();
-    for caveat in [
-        "stand-ins",
-        "compatibility, not confirmation",
-        "2008",
-        "1.447 s",
-        "42,700",
-    ] {
-        assert!(printed.contains(caveat), "{caveat}");
-    }
-    let claims = lab.rows("out/report/claims.csv");
-    let verdicts: Vec<_> = claims
-        .iter()
-        .take(5)
-        .map(|claim| (claim["verdict"] == "holds", claim["evidence"].as_str()))
-        .collect();
-    assert_eq!(
-        verdicts,
-        [true, true, false, false, false].map(|holds| (holds, "3 of 3"))
+fn a_run_of_one_row_gets_a_second_and_a_broken_export_can_be_repeated() {
+    let lab = Lab::new(
+        "trials = 2\npuzzles = 'p.txt'\nsolver = [{ name = 'sa' }]\nbudget.evaluations = 9",
     );
-    assert_eq!(lab.rows("out/trials.csv").len(), 21);
+    lab.write("p.txt", ".234341221434321");
+    lab.run("out").succeeded();
+    let (export, data) = (
+        "export @out --format ioh --out @ioh",
+        "ioh/1-sa/data_f1_p-txt-1/IOHprofiler_f1_DIM16.dat",
+    );
+    // What an export leaves if it is killed.
+    lab.write("ioh/.sudoku-bench-unfinished", "1-sa");
+    lab.write(data, "evaluations raw_y\n1");
+    lab.command(export).succeeded();
+    assert_eq!(lab.read(data), "evaluations raw_y\n1 0\n2 0\n".repeat(2));
+    assert_eq!(fs::read_dir(lab.path("ioh")).unwrap().count(), 1);
+
+    lab.write("ioh/.sudoku-bench-unfinished", "1-sa");
+    lab.write("ioh/1-sa/mine.txt", "mine");
+    lab.command(export).refused(&["not empty"]);
+    assert_eq!(lab.read("ioh/1-sa/mine.txt"), "mine");
+}
+
+/// What a command printed, with its lines joined.
+fn prose(text: String) -> String {
+    text.replace('\n', " ")
+}
+
+#[test]
+fn an_interrupted_run_is_compared_on_what_all_have_run() {
+    let lab = Lab::new(
+        "trials = 2\npuzzles = 'p.txt'\nbudget.evaluations = 200_000\n\
+         solver = [{ name = 'sa', label = 'a' }, { name = 'sa', label = 'b' }]",
+    );
+    lab.write("p.txt", format!(".234341221434321\n{}", &EASY[..82]));
+    lab.run("out").succeeded();
+    let trials = lab.read("out/trials.csv");
+    let kept = trials
+        .lines()
+        .filter(|line| !line.starts_with("a,p.txt:2,"));
+    lab.write(
+        "out/trials.csv",
+        kept.map(|line| format!("{line}\n")).collect::<String>(),
+    );
+    let ran = lab.command("report @out");
+    assert!(
+        ran.stderr.contains("holds 6 of") && ran.stderr.contains("only the 4 that all"),
+        "{}",
+        ran.stderr
+    );
+    assert!(ran.succeeded().contains("a and b tie"));
+}
+
+#[test]
+fn the_verdict_says_what_the_tests_can_and_cannot_show() {
+    let lab = Lab::new(
+        "trials = 5\npuzzles = 'p.txt'\nbudget.evaluations = 30_000\nlog.traces = false\n\
+         solver = [{ name = 'sa', cooling = 1, temperature = [0.4, 7, 8, 9, 10] }]",
+    );
+    lab.write("p.txt", &EASY[..6 * 82]);
+    let printed = prose(lab.command("run @e.toml --out @out").succeeded());
+    for words in [
+        "wins on evaluations",
+        "too few trials",
+        "takes 6 of each",
+        "diagram still joins",
+    ] {
+        assert!(printed.contains(words), "{words} in {printed}");
+    }
+    let page = lab.read("out/report/index.html");
+    let manifest: serde_json::Value = serde_json::from_str(&lab.read("out/manifest.json")).unwrap();
+    assert!(page.contains(manifest["runs"][0]["date"].as_str().unwrap()));
+}
+
+#[test]
+fn work_that_is_not_counted_wins_nothing() {
+    let lab = Lab::new(
+        "trials = 6\npuzzles = 'p.txt'\nbudget.evaluations = 100\nrank_by = 'evaluations'\nlog.traces = false\n\
+         solver = [{ name = 'rpso-vector', propagate = true }, { name = 'sa' }]\n\
+         claim = [{ statement = 's', order = ['rpso-vector', 'sa'], by = 'evaluations' }]",
+    );
+    let printed = prose(lab.command("run @e.toml --out @out").succeeded());
+    assert!(
+        printed.contains("leads on evaluations, but an evaluation is not the same work"),
+        "{printed}"
+    );
+    assert_eq!(lab.rows("out/report/claims.csv")[0]["verdict"], "undecided");
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! `report`: draws a folder's report again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::screen::screen;
 use crate::cli::{Status, note, print, while_showing};
 use crate::report::{Choices, Report};
-use crate::results::{Cost, Folder};
+use crate::results::Cost;
 
 /// Write DIR/report/ again from the stored trials
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     write(
-        &Folder::open(&args.folder)?,
+        &args.folder,
         &Choices {
             cost: args.rank_by,
             puzzles: args.puzzles,
@@ -36,12 +36,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// Writes the report and prints its findings.
-pub(in crate::cli) fn write(folder: &Folder, choices: &Choices) -> anyhow::Result<()> {
-    let (report, page) = while_showing("Writing the report", || Report::write(folder, choices))?;
+pub(in crate::cli) fn write(folder: &Path, choices: &Choices) -> anyhow::Result<()> {
+    let report = while_showing("Writing the report", || Report::write(folder, choices))?;
     print(report.text(screen()))?;
-    for warning in &report.warnings {
+    for warning in report.warnings() {
         note(format_args!("warning: {warning}"));
     }
-    note(format_args!("\nThe full report is {}", page.display()));
+    note(format_args!(
+        "\nThe full report is {}",
+        report.page().display()
+    ));
     Ok(())
 }

@@ -8,8 +8,8 @@ mod sweeps;
 
 use std::collections::HashSet;
 
-use super::ReportError;
 use super::draw::{Canvas, LineChart, Mark, STYLES, Series};
+use super::error::ReportError;
 use super::table::csv;
 use crate::analysis::{Analysis, Convergence, Friedman, Interval};
 

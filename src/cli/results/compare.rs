@@ -1,0 +1,44 @@
+//! `compare`: did a change help?
+
+use std::path::PathBuf;
+
+use super::screen::screen;
+use crate::cli::{Status, note, print};
+use crate::report::FolderComparison;
+use crate::results::{Cost, Results};
+
+/// Say what differs between two results folders, and whether the change helped
+///
+/// Settings are matched by label and puzzles by content. Trials that share a seed are paired.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sudoku-bench compare results/before results/after")]
+pub(in crate::cli) struct Args {
+    /// The results from before the change
+    #[arg(value_name = "OLD")]
+    old: PathBuf,
+
+    /// The results from after it
+    #[arg(value_name = "NEW")]
+    new: PathBuf,
+
+    /// The cost on which to give verdicts [default: the experiments']
+    #[arg(long, value_name = "COST")]
+    rank_by: Option<Cost>,
+
+    /// Print only the table, as CSV
+    #[arg(long)]
+    csv: bool,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let (old, new) = (Results::open(&args.old)?, Results::open(&args.new)?);
+    let comparison = FolderComparison::new([&old, &new], args.rank_by)?;
+    match args.csv {
+        true => print(comparison.csv())?,
+        false => print(comparison.text(screen()))?,
+    }
+    for warning in &comparison.warnings {
+        note(format_args!("warning: {warning}"));
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,340 @@
+//! A study's claims and published figures, with our verdicts.
+
+use super::table::{Cell, Column, Table};
+use super::unit::{Unit, counted};
+use super::verdict::{Finding, listed};
+use crate::analysis::{
+    Analysis, COST_MARGIN, Doubt, Evidence, Judgement, Measure, RATE_MARGIN, Replication,
+    Statistic, Verdict,
+};
+use crate::results::study::{Claim, Merit, Study};
+
+/// Whose a claim is if it names no source.
+const OWN: &str = "this experiment";
+/// The differing figures that the summary spells out.
+const MAX_NAMED: usize = 3;
+
+/// A study, and what the trials say of each part of it.
+pub(super) struct Assessment<'a> {
+    judgements: Vec<Judgement<'a>>,
+    replications: Vec<Replication<'a>>,
+}
+
+impl<'a> Assessment<'a> {
+    pub fn new(analysis: &Analysis, study: &'a Study) -> Self {
+        Self {
+            judgements: study
+                .claims
+                .iter()
+                .map(|claim| analysis.judge(claim))
+                .collect(),
+            replications: analysis.replications(&study.published),
+        }
+    }
+
+    /// `None` if there is nothing to judge.
+    pub fn finding(&self) -> Option<Finding> {
+        let mut sources: Vec<&str> = Vec::new();
+        for judgement in &self.judgements {
+            if !sources.contains(&source(judgement.claim)) {
+                sources.push(source(judgement.claim));
+            }
+        }
+        let claims = sources.iter().map(|&whose| {
+            let own = self
+                .judgements
+                .iter()
+                .filter(|each| source(each.claim) == whose);
+            let words = [["holds", "hold"], ["does not hold", "do not hold"]];
+            format!(
+                "Claims of {whose}: {}.",
+                tally(own.map(|each| each.verdict), words)
+            )
+        });
+        let figures = self
+            .tally_of_figures()
+            .map(|tally| format!("Published figures: {tally}."));
+        let mut sentences = claims.chain(figures).chain(self.differences());
+        Some(Finding {
+            headline: sentences.next()?,
+            detail: sentences.collect::<Vec<_>>().join(" "),
+        })
+    }
+
+    /// Times are left out, since they are never judged.
+    fn tally_of_figures(&self) -> Option<String> {
+        let judged = self.replications.iter();
+        let judged = judged.filter(|each| each.statistic.measure() != Some(Measure::Seconds));
+        let words = [["agrees", "agree"], ["differs", "differ"]];
+        Some(tally(judged.map(|each| each.verdict), words)).filter(|tally| !tally.is_empty())
+    }
+
+    fn differences(&self) -> Option<String> {
+        let differing = self
+            .replications
+            .iter()
+            .filter(|each| each.verdict == Verdict::Refuted);
+        let describe = |each: &Replication| {
+            let show = |value| unit(each.statistic).show(value);
+            let place = each.row.puzzle.as_ref().or(each.row.group.as_ref());
+            format!(
+                "For {}{}, our {} of {} differs from the published {}.",
+                each.row.solver,
+                place
+                    .map(|place| format!(" on {place}"))
+                    .unwrap_or_default(),
+                each.statistic.key().replace('_', " "),
+                show(each.ours.unwrap_or(f64::NAN)),
+                show(each.published),
+            )
+        };
+        let mut sentences: Vec<_> = differing.map(describe).collect();
+        if sentences.len() > MAX_NAMED {
+            let others = counted(sentences.split_off(MAX_NAMED).len(), "more difference");
+            sentences.push(format!("published.csv has {others}."));
+        }
+        Some(sentences.join(" ")).filter(|text| !text.is_empty())
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = Table> {
+        [self.claims(), self.published()]
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+    }
+
+    fn claims(&self) -> Table {
+        let row = |each: &Judgement| {
+            let texts = [
+                &each.claim.statement,
+                each.verdict.on_claim(),
+                &criterion(each.claim),
+                &found(&each.evidence),
+                &grounds(&each.evidence),
+                source(each.claim),
+            ];
+            texts.map(Cell::from).into()
+        };
+        Table {
+            name: "claims",
+            title: "The claims".to_owned(),
+            note: "A claim about success holds if the whole 95% interval of our rate bears it out, and an order holds if each solver is shown to beat \
+                   every later one. A claim does not hold if its opposite is shown in the same way. Otherwise it is undecided, and more trials may settle it."
+                .to_owned(),
+            columns: vec![
+                Column::text("claim", "Claim"),
+                Column::text("verdict", "Verdict"),
+                Column::text("criterion", "Test"),
+                Column::text("evidence", "Found"),
+                Column::text("grounds", "Grounds"),
+                Column::text("source", "Whose claim"),
+            ],
+            rows: self.judgements.iter().map(row).collect(),
+        }
+    }
+
+    fn published(&self) -> Table {
+        let row = |each: &Replication| {
+            let number = |value| Cell::In(unit(each.statistic), Box::new(Cell::Value(value)));
+            let puzzles = each.row.puzzle.as_ref().or(each.row.group.as_ref());
+            vec![
+                each.row.source.as_str().into(),
+                each.row.solver.as_str().into(),
+                puzzles.map_or("all", String::as_str).into(),
+                Cell::Text(each.statistic.key()),
+                number(Some(each.published)),
+                number(each.ours),
+                number(each.expected.map(|range| range.low)),
+                number(each.expected.map(|range| range.high)),
+                each.verdict.on_figure().into(),
+            ]
+        };
+        let mut sources: Vec<_> = self
+            .replications
+            .iter()
+            .map(|each| each.row.source.as_str())
+            .collect();
+        sources.dedup();
+        let source = Column::text("source", "Source");
+        let (title, source) = match sources[..] {
+            [""] => (
+                "Published figures beside ours".to_owned(),
+                source.csv_only(),
+            ),
+            [only] => (
+                format!("The figures of {only} beside ours"),
+                source.csv_only(),
+            ),
+            _ => ("Published figures beside ours".to_owned(), source),
+        };
+        let value = |key, heading| Column::value(key, heading, Unit::Number);
+        Table {
+            name: "published",
+            title,
+            note: format!(
+                "Had the paper run our solver, its figure would fall in the expected range 19 times in 20, given the sizes of both samples. A figure outside \
+                 it differs. One inside it agrees if the trials also rule out a gap of {} points in a success rate, or a factor of {COST_MARGIN} in a cost. \
+                 Times come from another machine, and are not judged.",
+                100.0 * RATE_MARGIN
+            ),
+            columns: vec![
+                source,
+                Column::text("solver", "Solver"),
+                Column::text("puzzle", "Puzzles"),
+                Column::text("statistic", "Statistic"),
+                value("published", "Published"),
+                value("ours", "Ours"),
+                value("low", "from").under("Expected"),
+                value("high", "to").under("Expected"),
+                Column::text("verdict", "Verdict"),
+            ],
+            rows: self.replications.iter().map(row).collect(),
+        }
+    }
+
+    /// Its rows of a table of several studies: each claim, and then all the figures together.
+    pub fn overview_rows(&self, title: &str) -> Vec<Vec<Cell>> {
+        let claims = self.judgements.iter().map(|each| {
+            let (claim, found) = (each.claim, found(&each.evidence));
+            [
+                title,
+                &claim.statement,
+                source(claim),
+                each.verdict.on_claim(),
+                &found,
+            ]
+            .map(Cell::from)
+        });
+        let figures = self.tally_of_figures().map(|tally| {
+            let differences = self.differences().unwrap_or_default();
+            let mut sources: Vec<_> = self
+                .replications
+                .iter()
+                .map(|each| each.row.source.as_str())
+                .collect();
+            sources.sort_unstable();
+            sources.dedup();
+            [
+                title,
+                "The published figures",
+                &listed(&sources),
+                &tally,
+                &differences,
+            ]
+            .map(Cell::from)
+        });
+        claims.chain(figures).map(Vec::from).collect()
+    }
+}
+
+/// Such as "2 hold and 1 is undecided". `words` are for one and for several, confirmed and refuted.
+fn tally(
+    verdicts: impl Iterator<Item = Verdict> + Clone,
+    [confirmed, refuted]: [[&str; 2]; 2],
+) -> String {
+    let words = [confirmed, refuted, ["is undecided", "are undecided"]];
+    let part = |(verdict, [one, several]): (Verdict, [&str; 2])| match verdicts
+        .clone()
+        .filter(|&other| other == verdict)
+        .count()
+    {
+        0 => None,
+        1 => Some(format!("1 {one}")),
+        count => Some(format!("{count} {several}")),
+    };
+    listed(
+        &Verdict::ALL
+            .into_iter()
+            .zip(words)
+            .filter_map(part)
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn source(claim: &Claim) -> &str {
+    if claim.source.is_empty() {
+        OWN
+    } else {
+        &claim.source
+    }
+}
+
+fn unit(statistic: Statistic) -> Unit {
+    statistic.measure().map_or(Unit::Share, Measure::unit)
+}
+
+impl Measure {
+    pub(super) fn unit(self) -> Unit {
+        match self {
+            Self::Seconds => Unit::Seconds,
+            Self::Evaluations | Self::Iterations => Unit::Number,
+        }
+    }
+}
+
+impl Merit {
+    fn noun_and_unit(self) -> (&'static str, Unit) {
+        match self {
+            Self::Success => ("success", Unit::Share),
+            Self::Evaluations => ("ERT in evaluations", Unit::Number),
+            Self::Iterations => ("ERT in iterations", Unit::Number),
+            Self::Seconds => ("ERT in CPU time", Unit::Seconds),
+            Self::BestSeconds => ("time of the best run", Unit::Seconds),
+        }
+    }
+}
+
+fn criterion(claim: &Claim) -> String {
+    let percent = |share| Unit::Share.show(share);
+    let test = match (&claim.solver, claim.claimed_rates()) {
+        (Some(solver), [least, 1.0]) => format!("{solver} solves at least {}", percent(least)),
+        (Some(solver), [0.0, most]) => format!("{solver} solves at most {}", percent(most)),
+        (Some(solver), [least, most]) => {
+            format!("{solver} solves {} to {}", percent(least), percent(most))
+        }
+        (None, _) => {
+            let places: Vec<_> = claim
+                .order
+                .iter()
+                .map(|place| listed(place.solvers()))
+                .collect();
+            let (noun, _) = claim.by.unwrap_or(Merit::Success).noun_and_unit();
+            format!("by {noun}: {}", places.join(", then "))
+        }
+    };
+    match claim.puzzle.as_ref().or(claim.group.as_ref()) {
+        Some(puzzles) => format!("{test}, on {puzzles}"),
+        None => test,
+    }
+}
+
+fn found(evidence: &Evidence) -> String {
+    match evidence {
+        Evidence::Solved { totals, .. } => format!("{} of {}", totals.solved, totals.trials),
+        Evidence::Order { by, figures, .. } => {
+            let (_, unit) = by.noun_and_unit();
+            let show = |&(solver, figure): &(&str, f64)| format!("{solver} {}", unit.show(figure));
+            figures.iter().map(show).collect::<Vec<_>>().join(", ")
+        }
+    }
+}
+
+fn grounds(evidence: &Evidence) -> String {
+    match *evidence {
+        Evidence::Solved { interval: None, .. } => "no trials".to_owned(),
+        Evidence::Solved {
+            interval: Some(rate),
+            ..
+        } => {
+            let [low, high] = [rate.low, rate.high].map(|end| Unit::Share.show(end));
+            format!("interval {low}–{high}")
+        }
+        Evidence::Order { doubt, .. } => match doubt {
+            None => "each gap is significant".to_owned(),
+            Some(Doubt::Reversed([better, worse])) => format!("{worse} beats {better}"),
+            Some(Doubt::Unproved([better, worse])) => {
+                format!("{better} is not shown to beat {worse}")
+            }
+            Some(Doubt::Unfair) => "their evaluations are not the same work".to_owned(),
+        },
+    }
+}

@@ -1,0 +1,198 @@
+//! What a reader must know before trusting a report.
+
+use super::table::{Cell, Column, Table};
+use super::unit::{Unit, counted};
+use super::verdict::{is_unfair, listed};
+use crate::analysis::{Analysis, Convergence, Standing, quantile, sorted};
+use crate::results::{Results, StoreError};
+use crate::search::Stop;
+
+/// A start that takes this share of a typical trial is enough to change a ranking.
+const DEAR_START: f64 = 0.2;
+/// An outside program may have printed pages before it failed.
+const MAX_MESSAGE: usize = 200;
+
+/// `left_out` counts the stored trials that not every setting has matched.
+pub(super) fn warnings(
+    analysis: &Analysis,
+    convergence: &Convergence,
+    left_out: usize,
+) -> Vec<String> {
+    let (results, design) = (analysis.results, analysis.results.design());
+    let mut warnings = Vec::from_iter(unfinished(results, left_out));
+    if design.log.traces && convergence.untraced > 0 {
+        warnings.push(format!(
+            "traces.csv is missing or damaged for {}, which the convergence plots and fixed budgets leave out.",
+            counted(convergence.untraced, "trial")
+        ));
+    }
+    if let copies @ 1.. = results.puzzles().len() - analysis.distinct_puzzles() {
+        warnings.push(format!(
+            "There are copies among the puzzles ({copies}), with the same trials as their originals. Tests count them once, but pooled intervals are too narrow."
+        ));
+    }
+    if let models @ 2.. = results.machines.len() {
+        warnings.push(format!("The trials ran on {models} different CPU models, so their times do not compare. Evaluations still do."));
+    }
+    if let Some((trials, whose)) = stopped_by(analysis, Stop::Error) {
+        warnings.push(format!(
+            "{trials} ended in an error of the solver's, and counted as failed: {whose}."
+        ));
+    }
+    if let Some((trials, _)) = stopped_by(analysis, Stop::Seconds) {
+        warnings.push(format!(
+            "{trials} met the time limit, and may end otherwise on another machine."
+        ));
+    }
+    if is_unfair(analysis) {
+        warnings.push("An evaluation is not the same work for all of these methods; rank them by time for a fair race.".to_owned());
+    }
+    let starting = programs(analysis).filter(|program| {
+        program
+            .start
+            .is_some_and(|start| start >= DEAR_START * program.median)
+    });
+    let starting: Vec<_> = starting.map(|program| program.label).collect();
+    if !starting.is_empty() {
+        warnings.push(format!(
+            "Starting a process is a large part of a trial of {}, and built-in solvers do not pay it. Use harder puzzles to compare the searches themselves.",
+            listed(&starting)
+        ));
+    }
+    warnings
+}
+
+pub(super) fn unfinished(results: &Results, left_out: usize) -> Option<String> {
+    let (used, planned) = (results.trials().len(), results.planned());
+    let stored = used + left_out;
+    let mut sentences = vec![format!(
+        "This folder holds {stored} of the experiment's {planned} trials."
+    )];
+    if left_out > 0 {
+        sentences.push(format!(
+            "So that the settings are compared on the same puzzles and seeds, the report uses only the {used} that all of them have run."
+        ));
+    }
+    let settings = 0..results.design().settings.len();
+    let absent = settings.filter(|&setting| used > 0 && results.trials_of(setting).is_empty());
+    let absent: Vec<_> = absent.map(|setting| results.label(setting)).collect();
+    if !absent.is_empty() {
+        sentences.push(format!("There are none of {}.", listed(&absent)));
+    }
+    sentences.push(match results.manifest().shard {
+        Some(_) => "It is one shard: merge them all.".to_owned(),
+        None => "Run the same command again to finish it.".to_owned(),
+    });
+    ((stored as u64) < planned).then(|| sentences.join(" "))
+}
+
+/// How many trials ended so, and how many of each setting's, unless there are none.
+pub(super) fn stopped_by(analysis: &Analysis, stop: Stop) -> Option<(String, String)> {
+    let counts = analysis
+        .ranking
+        .iter()
+        .map(|standing| (count(analysis, standing, stop), standing));
+    let counts: Vec<_> = counts.filter(|&(count, _)| count > 0).collect();
+    let part =
+        |&(count, standing): &(u64, &Standing)| format!("{count} of {}", analysis.label(standing));
+    let total: u64 = counts.iter().map(|&(count, _)| count).sum();
+    (total > 0).then(|| {
+        (
+            counted(total, "trial"),
+            listed(&counts.iter().map(part).collect::<Vec<_>>()),
+        )
+    })
+}
+
+fn count(analysis: &Analysis, standing: &Standing, stop: Stop) -> u64 {
+    let trials = analysis.results.trials_of(standing.setting);
+    trials.iter().filter(|trial| trial.stop == stop).count() as u64
+}
+
+/// A setting that is an outside program.
+struct Program<'a> {
+    label: &'a str,
+    command: &'a [String],
+    start: Option<f64>,
+    /// The median CPU time of all its trials.
+    median: f64,
+}
+
+fn programs<'a>(analysis: &'a Analysis) -> impl Iterator<Item = Program<'a>> {
+    analysis.ranking.iter().filter_map(|standing| {
+        let setting = &analysis.results.design().settings[standing.setting];
+        let trials = analysis.results.trials_of(standing.setting).iter();
+        Some(Program {
+            label: &setting.label,
+            command: setting.command.as_ref()?,
+            start: setting.start_seconds,
+            median: quantile(&sorted(trials.map(|trial| trial.cpu_seconds)), 0.5),
+        })
+    })
+}
+
+pub(super) fn outside_programs(analysis: &Analysis) -> Option<Table> {
+    let row = |program: Program| {
+        vec![
+            program.label.into(),
+            Cell::Text(program.command.join(" ")),
+            Cell::Value(program.start),
+            program.median.into(),
+        ]
+    };
+    let rows: Vec<_> = programs(analysis).map(row).collect();
+    (!rows.is_empty()).then(|| Table {
+        name: "programs",
+        title: "Outside programs".to_owned(),
+        note: "The bench cannot check a program's count of evaluations, so programs are ranked by time unless you choose otherwise. Each trial starts a process, and its \
+               time includes that. The start cost is that of a process that does nothing; an interpreter takes longer."
+            .to_owned(),
+        columns: vec![
+            Column::text("solver", "Solver"),
+            Column::text("command", "Command"),
+            Column::value("start_seconds", "start cost", Unit::Seconds).under("CPU time"),
+            Column::value("median_seconds", "median trial", Unit::Seconds).under("CPU time"),
+        ],
+        rows,
+    })
+}
+
+pub(super) fn errors(analysis: &Analysis) -> Result<Option<Table>, StoreError> {
+    if stopped_by(analysis, Stop::Error).is_none() {
+        return Ok(None);
+    }
+    let mut messages = vec![None; analysis.results.design().settings.len()];
+    analysis.results.for_each_error(|trial, lines| {
+        let message = || {
+            lines
+                .join(" ")
+                .chars()
+                .take(MAX_MESSAGE)
+                .collect::<String>()
+        };
+        messages[trial.setting()].get_or_insert_with(message);
+    })?;
+    let row = |standing: &Standing| {
+        let errors = count(analysis, standing, Stop::Error);
+        (errors > 0).then(|| {
+            vec![
+                analysis.label(standing).into(),
+                errors.into(),
+                standing.overall.totals.trials.into(),
+                messages[standing.setting].as_deref().unwrap_or("–").into(),
+            ]
+        })
+    };
+    Ok(Some(Table {
+        name: "errors",
+        title: "Trials that ended in an error".to_owned(),
+        note: "An error counts as a failure, with what the trial had spent. A solver that breaks early spends little, so its ERT may look better than it is.".to_owned(),
+        columns: vec![
+            Column::text("solver", "Solver"),
+            Column::value("errors", "Errors", Unit::Count),
+            Column::value("trials", "Trials", Unit::Count),
+            Column::text("message", "The first of them"),
+        ],
+        rows: analysis.ranking.iter().filter_map(row).collect(),
+    }))
+}
