@@ -113,6 +113,12 @@ impl Rng {
         self.unit() < probability
     }
 
+    /// As [`Rng::chance`], but to 32 bits, and with no draw for what is certain.
+    #[inline(always)]
+    pub(crate) fn happens(&mut self, probability: f64) -> bool {
+        probability >= 1.0 || f64::from(self.next_u32()) < probability * (1u64 << 32) as f64
+    }
+
     /// Puts `items` in random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

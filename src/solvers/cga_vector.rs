@@ -1,26 +1,27 @@
 //! The paper's genetic algorithm on the vector form, which it reports as never solving.
+//!
+//! ```text
+//! make a population with a random digit in each free cell
+//! each generation:
+//!     for each child: pick two parents by tournament, cross them at a cell, and redraw a few cells
+//!     the children replace their parents
+//! ```
 
-use super::population::{self, Individual, Tournament};
-use crate::puzzle::{BoxShape, Sudoku};
-use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
+use super::genetic::{
+    BATCH, Encoding, Replacement, Representation, Tournament, crossover, replacement,
+};
+use super::population::{self, Individual};
+use crate::puzzle::{BoxShape, Puzzle};
+use crate::rng::Rng;
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct VectorGenetic {
     population: usize,
     tournament: Tournament,
     mutations: usize,
     replacement: Replacement,
-    domain: Domain,
-}
-
-/// The influence function: it gives the digits from which a mutation draws.
-type Domain = fn(&Sudoku) -> VectorForm;
-
-#[derive(Clone, Copy)]
-enum Replacement {
-    /// The children replace their parents, with no elite.
-    Generational,
-    /// Each child at once replaces the worst individual, unless it is worse still.
-    SteadyState,
+    /// The influence function: whether a cell draws only from the digits that the givens allow.
+    candidates: bool,
 }
 
 impl Solver for VectorGenetic {
@@ -33,10 +34,6 @@ impl Solver for VectorGenetic {
             ("generational", Replacement::Generational),
             ("steady-state", Replacement::SteadyState),
         ];
-        let domains: [(_, Domain); 2] = [
-            ("all", VectorForm::new),
-            ("candidates", VectorForm::within_candidates),
-        ];
         let cga = Self {
             population: population::size(parameters, 50, 1),
             tournament: Tournament::configure(parameters),
@@ -46,9 +43,9 @@ impl Solver for VectorGenetic {
                 &replacements,
                 "Whether children replace all their parents, or each the worst individual",
             ),
-            domain: parameters.choice(
+            candidates: parameters.choice(
                 "domain",
-                &domains,
+                &[("all", false), ("candidates", true)],
                 "Whether a cell draws from all digits, or those that the givens allow",
             ),
         };
@@ -60,33 +57,36 @@ impl Solver for VectorGenetic {
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let form = (self.domain)(trial.sudoku());
-        let mut parents = Vec::new();
-        for _ in 0..self.population {
-            let mut cells = trial.givens();
-            form.fill(cells.as_mut(), trial.rng());
-            parents.push(Individual {
-                fitness: trial.evaluate(cells.as_ref())?,
-                cells,
-            });
+        let vector = Encoding::new(Representation::Vector, self.candidates, trial);
+        let mut parents = vec![Individual::unscored(trial); self.population];
+        for batch in parents.chunks_mut(BATCH) {
+            for parent in &mut *batch {
+                vector.fill(parent.cells.as_mut(), trial.rng());
+            }
+            population::evaluate(batch, trial)?;
         }
         let mut children = parents.clone();
+        let is_steady = self.replacement == Replacement::SteadyState;
         loop {
             population::observe(trial, &parents, None);
-            for child in &mut children {
-                self.breed(child, &parents, &form, trial)?;
-                if let Replacement::SteadyState = self.replacement
-                    && let Some(worst) = parents.iter_mut().max_by_key(|parent| parent.fitness)
-                    && child.fitness <= worst.fitness
-                {
-                    worst.copy_from(child);
+            for batch in children.chunks_mut(if is_steady { 1 } else { BATCH }) {
+                for child in &mut *batch {
+                    self.breed(child.cells.as_mut(), &parents, &vector, trial.rng());
+                }
+                population::evaluate(batch, trial)?;
+                if is_steady {
+                    replacement::steady_state(&mut parents, &batch[0]);
                 }
             }
-            if let Replacement::Generational = self.replacement {
+            if !is_steady {
                 std::mem::swap(&mut parents, &mut children);
             }
             trial.next_iteration();
         }
+    }
+
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn memory(&self, shape: BoxShape) -> u64 {
@@ -95,33 +95,18 @@ impl Solver for VectorGenetic {
 }
 
 impl VectorGenetic {
-    #[inline]
+    #[inline(always)]
     fn breed<S: Shape>(
         &self,
-        child: &mut Individual<S>,
+        child: &mut [u8],
         parents: &[Individual<S>],
-        form: &VectorForm,
-        trial: &mut Trial<S>,
-    ) -> Result<(), Stop> {
-        let (rng, dimensions) = (trial.rng(), form.cells().len());
-        let mother = self.tournament.pick(parents, rng).cells.as_ref();
-        let father = self.tournament.pick(parents, rng).cells.as_ref();
-        // The parents share the givens, so cutting the grid at a free cell cuts the vector.
-        let point = form.cells()[rng.below(dimensions)] as u16;
-        let cells = child.cells.as_mut();
-        for (index, (cell, (&mother, &father))) in
-            cells.iter_mut().zip(mother.iter().zip(father)).enumerate()
-        {
-            *cell = if (index as u16) < point {
-                mother
-            } else {
-                father
-            };
-        }
+        vector: &Encoding,
+        rng: &mut Rng,
+    ) {
+        let couple = self.tournament.couple(parents, rng);
+        crossover::cut_at(rng.below(vector.groups.len()), vector, couple, child);
         for _ in 0..self.mutations {
-            form.redraw(rng.below(dimensions), cells, rng);
+            vector.deal(&vector.groups[rng.below(vector.groups.len())], child, rng);
         }
-        child.fitness = trial.evaluate(cells)?;
-        Ok(())
     }
 }

@@ -73,11 +73,22 @@ impl Configured {
     pub fn check(&self, puzzle: &Puzzle) -> Result<(), Unfit> {
         let name = self.method.name();
         if !self.engine.takes(puzzle) {
+            let kind = puzzle.kind();
+            if let Some(Parameter {
+                name: key,
+                value,
+                default,
+                ..
+            }) = self.hindrance(puzzle)
+            {
+                return Err(Unfit(format!(
+                    "{name} cannot solve {kind} puzzles with {key} = {value}; it can with {key} = {default}"
+                )));
+            }
             let able = self.others.iter().filter(|other| other.takes(puzzle));
             let able: Vec<_> = able.map(Method::name).collect();
             return Err(Unfit(format!(
-                "{name} cannot solve {} puzzles; these can: {}",
-                puzzle.kind(),
+                "{name} cannot solve {kind} puzzles; these can: {}",
                 able.join(", ")
             )));
         }
@@ -87,6 +98,17 @@ impl Configured {
         }
         let fits = self.engine.check_size(puzzle);
         fits.map_err(|reason| Unfit(format!("{name} {reason}")))
+    }
+
+    /// The parameter whose value keeps it from a puzzle that its defaults would take.
+    fn hindrance(&self, puzzle: &Puzzle) -> Option<&Parameter> {
+        let hinders = |parameter: &&Parameter| {
+            let alone = self.method.build(&[(parameter.name, &parameter.value)]);
+            alone.is_ok_and(|built| !built.engine.takes(puzzle))
+        };
+        self.method
+            .takes(puzzle)
+            .then(|| self.parameters.iter().find(hinders))?
     }
 
     /// Whether something in this budget can stop it.

@@ -1,12 +1,17 @@
 //! The methods, one to a file, and the [`Registry`] that names them.
 
+mod abc;
 mod cga;
 mod cga_vector;
 mod clocks;
 mod complete;
 mod configured;
+mod eda;
 mod engine;
 mod frontier;
+mod ga;
+mod genetic;
+mod harmony;
 mod hgasa;
 mod method;
 mod population;
@@ -45,6 +50,10 @@ impl Registry {
             .with::<hgasa::Hybrid>()
             .with::<sa::Annealing>()
             .with::<sqa::PathIntegral>()
+            .with::<ga::Genetic>()
+            .with::<abc::BeeColony>()
+            .with::<eda::Estimation>()
+            .with::<harmony::HarmonySearch>()
             .with_all(frontier::methods())
             .with_all(complete::methods())
     }

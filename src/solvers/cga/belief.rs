@@ -1,8 +1,8 @@
 //! The belief space: what the population has learnt, and how that shapes its children.
 
-use crate::rng::Rng;
 use crate::search::{Shape, Swap, Trial};
-use crate::solvers::population::{Individual, Truncation};
+use crate::solvers::genetic::Truncation;
+use crate::solvers::population::{self, Individual, Progress};
 
 /// One in this many of the population is of the elite.
 const ELITE_SHARE: usize = 5;
@@ -10,15 +10,12 @@ const ELITE_SHARE: usize = 5;
 /// Knowledge that outlives the individuals.
 ///
 /// Normative and domain knowledge (which cells may change, and to which digits) is the set of
-/// swaps that the trial proposes, so no child is ever out of bounds.
+/// swaps that the trial proposes, so no child is ever out of bounds. Spatial knowledge is the
+/// boxes, at whose boundaries parents are crossed.
 pub(super) struct BeliefSpace<S: Shape> {
     shape: S,
-    /// Spatial knowledge: the box of each cell.
-    box_of: S::Cells,
-    /// Situational knowledge: the best fitness since the last fresh start.
-    best: u32,
-    /// Temporal knowledge: how long that has stood.
-    stale_generations: usize,
+    /// Situational and temporal knowledge: the best fitness, and how long it has stood.
+    progress: Progress,
     swap_rate: f64,
     swaps: usize,
     /// How many of the elite hold each digit in each cell, if that is being learnt.
@@ -28,24 +25,18 @@ pub(super) struct BeliefSpace<S: Shape> {
 
 impl<S: Shape> BeliefSpace<S> {
     pub fn new(shape: S, swap_rate: f64, learns: bool) -> Self {
-        let (boxes, side) = (shape.boxes(), shape.boxes().side());
-        let box_of: Vec<_> = (0..boxes.cells())
-            .map(|cell| boxes.box_at(cell / side, cell % side) as u8)
-            .collect();
         Self {
             shape,
-            box_of: shape.copy(&box_of),
-            best: u32::MAX,
-            stale_generations: 0,
+            progress: Progress::NONE,
             swap_rate,
             swaps: 0,
-            frequencies: learns.then(|| vec![0; boxes.cells() * side]),
+            frequencies: learns.then(|| vec![0; shape.cells() * shape.digits()]),
             elite: Truncation::default(),
         }
     }
 
     pub fn stale_generations(&self) -> usize {
-        self.stale_generations
+        self.progress.stale_generations
     }
 
     /// The swaps in a mutation: many while the population is poor, few once it is good.
@@ -55,59 +46,39 @@ impl<S: Shape> BeliefSpace<S> {
 
     /// The acceptance function: takes in a generation's experience.
     pub fn accept(&mut self, population: &[Individual<S>]) {
-        let fitnesses = population.iter().map(|member| member.fitness);
-        let best = fitnesses.clone().fold(self.best, u32::min);
-        self.stale_generations = if best < self.best {
-            0
-        } else {
-            self.stale_generations + 1
-        };
-        self.best = best;
-        self.swaps = (f64::from(best) * self.swap_rate).ceil() as usize;
+        let fitnesses = population::fitnesses(population);
+        self.progress.record(fitnesses.clone());
+        self.swaps = (f64::from(self.progress.best) * self.swap_rate).ceil() as usize;
 
         if let Some(frequencies) = &mut self.frequencies {
             frequencies.fill(0);
-            self.elite
-                .rank(fitnesses, population.len().div_ceil(ELITE_SHARE));
-            for member in population
-                .iter()
-                .filter(|member| self.elite.admits(member.fitness))
+            for &member in self
+                .elite
+                .best(fitnesses, population.len().div_ceil(ELITE_SHARE))
             {
-                for (cell, &digit) in member.cells.as_ref().iter().enumerate() {
+                for (cell, &digit) in population[member].cells.as_ref().iter().enumerate() {
                     frequencies[slot(self.shape, cell, digit)] += 1;
                 }
             }
         }
     }
 
-    /// One-point crossover at a box boundary: the first boxes are the mother's, the rest the father's.
-    #[inline]
-    pub fn cross(&self, mother: &S::Cells, father: &S::Cells, child: &mut S::Cells, rng: &mut Rng) {
-        let point = 1 + rng.below(self.shape.boxes().side() - 1) as u8;
-        let sources = mother
-            .as_ref()
-            .iter()
-            .zip(father.as_ref())
-            .zip(self.box_of.as_ref());
-        for (cell, ((&mother, &father), &which_box)) in child.as_mut().iter_mut().zip(sources) {
-            *cell = if which_box < point { mother } else { father };
-        }
-    }
-
-    /// The influence function: mutates a child.
-    #[inline]
-    pub fn influence(&self, child: &mut S::Cells, trial: &mut Trial<S>) {
+    /// The influence function: mutates a child. With frequencies to go by, each swap is the
+    /// more appealing of two.
+    #[inline(always)]
+    pub fn influence(&self, child: &mut [u8], trial: &mut Trial<S>) {
+        let Some(frequencies) = &self.frequencies else {
+            return trial.apply_random_swaps(child, self.swaps);
+        };
         for _ in 0..self.swaps {
-            let mut swap = trial.propose().0;
-            if let Some(frequencies) = &self.frequencies {
-                let rival = trial.propose().0;
-                if self.appeal(rival, child.as_ref(), frequencies)
-                    > self.appeal(swap, child.as_ref(), frequencies)
-                {
-                    swap = rival;
-                }
-            }
-            swap.apply_to(child.as_mut());
+            let (swap, rival) = (trial.propose().0, trial.propose().0);
+            let appeal = |swap| self.appeal(swap, child, frequencies);
+            let chosen = if appeal(rival) > appeal(swap) {
+                rival
+            } else {
+                swap
+            };
+            chosen.apply_to(child);
         }
     }
 
@@ -123,5 +94,5 @@ impl<S: Shape> BeliefSpace<S> {
 }
 
 fn slot(shape: impl Shape, cell: usize, digit: u8) -> usize {
-    cell * shape.boxes().side() + usize::from(digit) - 1
+    cell * shape.digits() + usize::from(digit) - 1
 }

@@ -1,12 +1,24 @@
 //! The paper's cultural genetic algorithm, on the box form.
+//!
+//! ```text
+//! make a random population, and a belief space that knows its best fitness
+//! each generation:
+//!     for each child: pick two parents by tournament, and cross them at a box boundary
+//!         the belief space mutates it, by more swaps the worse the best fitness is
+//!     the best of parents and children survive, and the belief space learns from them
+//! start afresh when the best fitness has stood for too long
+//! ```
 
 mod belief;
 
 use belief::BeliefSpace;
 
 use super::MAX_COUNT;
-use super::population::{self, Individual, Tournament, Truncation};
-use crate::puzzle::BoxShape;
+use super::genetic::{
+    BATCH, Encoding, Replacement, Representation, Tournament, Truncation, crossover, replacement,
+};
+use super::population::{self, Individual};
+use crate::puzzle::{BoxShape, Puzzle};
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct Cultural {
@@ -16,14 +28,6 @@ pub(super) struct Cultural {
     restart: usize,
     replacement: Replacement,
     learns: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Replacement {
-    /// The best of parents and children survive, children winning ties.
-    Truncation,
-    /// The children replace their parents.
-    Generational,
 }
 
 impl Solver for Cultural {
@@ -72,6 +76,7 @@ impl Solver for Cultural {
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        let boxes = Encoding::new(Representation::Box, false, trial);
         let mut truncation = Truncation::default();
         loop {
             let mut parents = (0..self.population)
@@ -82,50 +87,31 @@ impl Solver for Cultural {
             beliefs.accept(&parents);
             while beliefs.stale_generations() < self.restart {
                 population::observe(trial, &parents, Some(beliefs.swaps() as f64));
-                for child in &mut children {
-                    let mother = self.tournament.pick(&parents, trial.rng());
-                    let father = self.tournament.pick(&parents, trial.rng());
-                    beliefs.cross(&mother.cells, &father.cells, &mut child.cells, trial.rng());
-                    beliefs.influence(&mut child.cells, trial);
-                    child.fitness = trial.evaluate(child.cells.as_ref())?;
+                for batch in children.chunks_mut(BATCH) {
+                    for child in batch.iter_mut().map(|child| child.cells.as_mut()) {
+                        let couple = self.tournament.couple(&parents, trial.rng());
+                        crossover::one_point(&boxes, couple, child, trial.rng());
+                        beliefs.influence(child, trial);
+                    }
+                    population::evaluate(batch, trial)?;
                 }
-                if let Replacement::Truncation = self.replacement {
-                    keep_fit_parents(&mut children, &parents, &mut truncation);
+                if self.replacement == Replacement::Truncation {
+                    replacement::truncate(&mut parents, &mut children, &mut truncation);
+                } else {
+                    std::mem::swap(&mut parents, &mut children);
                 }
-                std::mem::swap(&mut parents, &mut children);
                 beliefs.accept(&parents);
                 trial.next_iteration();
             }
+            trial.next_restart();
         }
+    }
+
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn memory(&self, shape: BoxShape) -> u64 {
         population::memory(self.population, 2, shape)
-    }
-}
-
-/// Leaves the best of both generations in `children`, youngest first, so that in the next
-/// tie between parents it is the oldest that dies.
-fn keep_fit_parents<S: Shape>(
-    children: &mut [Individual<S>],
-    parents: &[Individual<S>],
-    truncation: &mut Truncation,
-) {
-    truncation.rank(
-        children.iter().chain(parents).map(|member| member.fitness),
-        parents.len(),
-    );
-    let mut kept = 0;
-    for index in 0..children.len() {
-        if truncation.admits(children[index].fitness) {
-            children.swap(kept, index);
-            kept += 1;
-        }
-    }
-    let survivors = parents
-        .iter()
-        .filter(|parent| truncation.admits(parent.fitness));
-    for (place, parent) in children[kept..].iter_mut().zip(survivors) {
-        place.copy_from(parent);
     }
 }

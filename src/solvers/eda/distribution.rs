@@ -1,0 +1,215 @@
+//! A probability for each digit in each free cell, and the grids drawn from them.
+
+use crate::puzzle::Sudoku;
+use crate::rng::Rng;
+
+pub(super) struct Distribution {
+    side: usize,
+    /// The free cells, box by box.
+    cells: Vec<usize>,
+    /// `side` probabilities for each of `cells`, from the digit 1 up.
+    probabilities: Vec<f64>,
+    /// For each box, the digits that its givens leave, less one so as to index the probabilities.
+    /// It has as many free cells.
+    missing: Vec<Vec<usize>>,
+    /// The cells and the digits still open in the box being drawn, kept to spare allocations.
+    open: (Vec<usize>, Vec<usize>),
+}
+
+impl Distribution {
+    /// Equal chances for all digits, or with `candidates` for those that the givens allow.
+    pub fn uniform(sudoku: &Sudoku, candidates: bool) -> Self {
+        let (shape, givens) = (sudoku.shape(), sudoku.givens().cells());
+        let side = shape.side();
+        let boxes = (2 * side..3 * side).map(|unit| shape.unit_cells(unit));
+        let cells: Vec<_> = (boxes.clone().flatten())
+            .filter(|&cell| givens[cell] == 0)
+            .collect();
+        let missing = boxes.map(|cells| {
+            let is_given = |digit| cells.clone().any(|cell| usize::from(givens[cell]) == digit);
+            (0..side).filter(|index| !is_given(index + 1)).collect()
+        });
+        let allowed = sudoku.candidates();
+        let probabilities = cells.iter().flat_map(|&cell| {
+            // A partial restart can leave a cell with no candidate.
+            let digits = match allowed[cell] {
+                digits @ 1.. if candidates => digits,
+                _ => (1 << side) - 1,
+            };
+            let share = 1.0 / f64::from(digits.count_ones());
+            (0..side).map(move |index| if digits >> index & 1 == 1 { share } else { 0.0 })
+        });
+        Self {
+            side,
+            probabilities: probabilities.collect(),
+            cells,
+            missing: missing.collect(),
+            open: Default::default(),
+        }
+    }
+
+    /// Each free cell with its probabilities.
+    fn by_cell(&self) -> impl Iterator<Item = (usize, &[f64])> {
+        (self.cells.iter().copied()).zip(self.probabilities.chunks_exact(self.side))
+    }
+
+    /// The probability of the likeliest digit, in the cell where that is lowest.
+    pub fn certainty(&self) -> f64 {
+        self.by_cell()
+            .map(|(_, chances)| chances[likeliest(chances)])
+            .fold(1.0, f64::min)
+    }
+
+    pub fn write_likeliest(&self, grid: &mut [u8]) {
+        for (cell, chances) in self.by_cell() {
+            grid[cell] = likeliest(chances) as u8 + 1;
+        }
+    }
+
+    /// Moves the probabilities towards the frequencies of the digits in `elite`.
+    pub fn learn<'a>(&mut self, elite: impl ExactSizeIterator<Item = &'a [u8]>, retention: f64) {
+        let share = (1.0 - retention) / elite.len() as f64;
+        for probability in &mut self.probabilities {
+            *probability *= retention;
+        }
+        for grid in elite {
+            for (place, &cell) in self.cells.iter().enumerate() {
+                self.probabilities[place * self.side + usize::from(grid[cell]) - 1] += share;
+            }
+        }
+    }
+
+    /// Draws each free cell on its own.
+    pub fn draw_cells(&self, grid: &mut [u8], rng: &mut Rng) {
+        for (cell, chances) in self.by_cell() {
+            grid[cell] = draw(chances.iter().copied(), rng) as u8 + 1;
+        }
+    }
+
+    /// Draws each box as a permutation. The cell that is surest of one of the digits still open
+    /// goes next, and once no open digit has a chance in some cell the rest are dealt at random.
+    pub fn draw_boxes(&mut self, grid: &mut [u8], rng: &mut Rng) {
+        let chances = |place: usize| &self.probabilities[place * self.side..][..self.side];
+        let ((places, digits), mut first) = (&mut self.open, 0);
+        for missing in &self.missing {
+            digits.clone_from(missing);
+            places.clear();
+            places.extend(first..first + missing.len());
+            first += missing.len();
+            while let Some(surest) = surest(places.iter().map(|&place| chances(place)), digits) {
+                let place = places.swap_remove(surest);
+                let drawn = draw(digits.iter().map(|&digit| chances(place)[digit]), rng);
+                grid[self.cells[place]] = digits.swap_remove(drawn) as u8 + 1;
+            }
+            rng.shuffle(digits);
+            for (&place, &digit) in places.iter().zip(&*digits) {
+                grid[self.cells[place]] = digit as u8 + 1;
+            }
+        }
+    }
+}
+
+fn likeliest(chances: &[f64]) -> usize {
+    let higher = |best: usize, next| {
+        if chances[next] > chances[best] {
+            next
+        } else {
+            best
+        }
+    };
+    (0..chances.len()).fold(0, higher)
+}
+
+/// Which of the cells has the highest probability once only `digits` are left to it; none if
+/// there are no cells, or if one of them is left with no chance at all.
+#[inline]
+fn surest<'a>(cells: impl Iterator<Item = &'a [f64]>, digits: &[usize]) -> Option<usize> {
+    let (mut surest, mut highest) = (None, 0.0);
+    for (index, chances) in cells.enumerate() {
+        let (mut most, mut total) = (0.0, 0.0);
+        for chance in digits.iter().map(|&digit| chances[digit]) {
+            most = if chance > most { chance } else { most };
+            total += chance;
+        }
+        if total == 0.0 {
+            return None;
+        }
+        if most / total > highest {
+            (surest, highest) = (Some(index), most / total);
+        }
+    }
+    surest
+}
+
+/// An index drawn in proportion to the weights, of which one at least is above 0.
+#[inline]
+fn draw(weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> usize {
+    let point = rng.unit() * weights.clone().sum::<f64>();
+    let (mut total, mut passed, mut last) = (0.0, 0, 0);
+    for (index, weight) in weights.enumerate() {
+        total += weight;
+        passed += usize::from(total <= point);
+        last = if weight > 0.0 { index } else { last };
+    }
+    // With tiny weights, rounding can put the point at the very end.
+    passed.min(last)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::testing::{EASY, boxes_are_whole};
+
+    #[test]
+    fn learning_mixes_the_old_probabilities_with_the_frequencies() {
+        let sudoku: Sudoku = "..34/3412/2143/4321".parse().unwrap();
+        let mut distribution = Distribution::uniform(&sudoku, false);
+        let elite: [&[u8]; 4] = [&[1, 2], &[1, 2], &[1, 3], &[2, 3]];
+        distribution.learn(elite.into_iter(), 0.5);
+        assert_eq!(
+            distribution.probabilities,
+            [0.5, 0.25, 0.125, 0.125, 0.125, 0.375, 0.375, 0.125]
+        );
+        assert_eq!(distribution.certainty(), 0.375);
+    }
+
+    #[test]
+    fn draws_follow_the_weights() {
+        let (mut rng, mut seen) = (Rng::new(1), [0.0; 5]);
+        let weights = [0.0, 1.0, 0.0, 3.0, 0.0];
+        (0..40_000).for_each(|_| seen[draw(weights.into_iter(), &mut rng)] += 1.0);
+        for (count, weight) in seen.into_iter().zip(weights) {
+            let expected: f64 = 10_000.0 * weight;
+            assert!(
+                (count - expected).abs() <= 4.0 * expected.sqrt(),
+                "{seen:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_surest_cell_is_judged_after_striking_out() {
+        let cells: [&[f64]; 2] = [&[0.8, 0.1, 0.1], &[0.6, 0.4, 0.0]];
+        let surest = |digits: &[usize]| surest(cells.into_iter(), digits);
+        assert_eq!(
+            [surest(&[0, 1, 2]), surest(&[1, 2]), surest(&[2])],
+            [Some(0), Some(1), None]
+        );
+    }
+
+    #[test]
+    fn cells_keep_to_their_candidates_and_boxes_are_permutations() {
+        let (sudoku, mut rng) = (EASY.parse::<Sudoku>().unwrap(), Rng::new(1));
+        let (mut distribution, allowed) =
+            (Distribution::uniform(&sudoku, true), sudoku.candidates());
+        let mut grid = sudoku.givens().cells().to_vec();
+        for _ in 0..100 {
+            distribution.draw_cells(&mut grid, &mut rng);
+            let is_allowed = |&cell: &usize| allowed[cell] >> (grid[cell] - 1) & 1 == 1;
+            assert!(distribution.cells.iter().all(is_allowed));
+            distribution.draw_boxes(&mut grid, &mut rng);
+            assert!(boxes_are_whole(sudoku.shape(), &grid));
+            assert!(sudoku.givens().with_cells(&grid).extends(sudoku.givens()));
+        }
+    }
+}

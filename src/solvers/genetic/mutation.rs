@@ -1,0 +1,109 @@
+//! Mutation: the random changes made to a child.
+
+use super::encoding::{Encoding, Representation};
+use crate::rng::Rng;
+use crate::search::{Group, Parameters};
+
+/// Changes one group of a grid.
+pub(super) type Move = fn(&Encoding, &Group, &mut [u8], &mut Rng);
+
+/// Each move, and whether it needs a group of several cells.
+pub(super) const MOVES: [(&str, Move, bool); 3] = [
+    ("swap", swap, true),
+    ("reshuffle", Encoding::deal, false),
+    ("none", |_, _, _, _| {}, false),
+];
+
+/// A move, and how often it is made.
+pub(in crate::solvers) struct Mutation {
+    make: Move,
+    rate: f64,
+    /// Whether the rate is that of each group, and not of the child.
+    is_for_each_group: bool,
+    least_moves: usize,
+    moves_per_fitness: f64,
+}
+
+impl Mutation {
+    /// Declares its parameters, and refuses a move that does not suit the representation.
+    pub fn configure(parameters: &mut Parameters, representation: Representation) -> Self {
+        let is_vector = representation == Representation::Vector;
+        let [swap, reshuffle, ..] = MOVES;
+        let mut options = vec![("auto", if is_vector { reshuffle } else { swap })];
+        options.extend(MOVES.map(|option| (option.0, option)));
+        let (name, make, needs_permutations) = parameters.choice(
+            "mutation",
+            &options,
+            "How a group is changed; auto is swap, or reshuffle in the vector form",
+        );
+        if is_vector && needs_permutations {
+            let reason = "needs permutations, and representation = vector has none; use reshuffle";
+            parameters.refuse("mutation", format!("mutation = {name} {reason}"));
+        }
+        Self {
+            make,
+            rate: parameters.real(
+                "mutation_rate",
+                1.0,
+                0.0..=1.0,
+                "The probability of a mutation",
+            ),
+            is_for_each_group: parameters.choice(
+                "mutation_per",
+                &[("child", false), ("group", true)],
+                "Whether that is the probability for a child, or for each of its groups",
+            ),
+            least_moves: parameters.whole("mutations", 1, 1..=10_000, "Moves in a mutation"),
+            moves_per_fitness: parameters.real(
+                "mutations_per_fitness",
+                0.0,
+                0.0..=10.0,
+                "Raises the moves to this many for each point of the best fitness, as in cga",
+            ),
+        }
+    }
+
+    /// The moves in a mutation while the best fitness is `best`.
+    pub fn moves(&self, best: u32) -> usize {
+        let adaptive = (f64::from(best) * self.moves_per_fitness).ceil() as usize;
+        adaptive.max(self.least_moves)
+    }
+
+    /// Perhaps mutates the child. The encoding must have a movable group.
+    #[inline(always)]
+    pub fn apply(&self, moves: usize, encoding: &Encoding, child: &mut [u8], rng: &mut Rng) {
+        let groups = &encoding.movable;
+        if self.is_for_each_group {
+            for group in groups {
+                if rng.happens(self.rate) {
+                    (0..moves).for_each(|_| (self.make)(encoding, group, child, rng));
+                }
+            }
+        } else if rng.happens(self.rate) {
+            for _ in 0..moves {
+                (self.make)(encoding, &groups[rng.below(groups.len())], child, rng);
+            }
+        }
+    }
+}
+
+/// Two cells of the group exchange their digits.
+fn swap(encoding: &Encoding, group: &Group, grid: &mut [u8], rng: &mut Rng) {
+    let cells = &group.cells;
+    if encoding.keeps_to_candidates() {
+        return swap_within_candidates(encoding, cells, grid, rng);
+    }
+    let first = rng.below(cells.len());
+    grid.swap(cells[first], cells[rng.other_than(first, cells.len())]);
+}
+
+/// Makes one of the swaps that leave both digits where they are allowed, if there is any.
+#[inline(never)]
+fn swap_within_candidates(encoding: &Encoding, cells: &[usize], grid: &mut [u8], rng: &mut Rng) {
+    let mut allowed = (cells.iter().enumerate())
+        .flat_map(|(place, &first)| cells[..place].iter().map(move |&second| (first, second)))
+        .filter(|&(a, b)| encoding.allows(a, grid[b]) && encoding.allows(b, grid[a]));
+    if let Some((first, second)) = allowed.nth(rng.below(allowed.clone().count().max(1))) {
+        grid.swap(first, second);
+    }
+}

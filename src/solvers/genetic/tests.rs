@@ -1,0 +1,349 @@
+//! Properties of every operator, in every representation and on every kind of puzzle.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::crossover::{CROSSOVERS, Needs};
+use super::guide::FITNESSES;
+use super::mutation::MOVES;
+use super::{Encoding, Guide, Representation};
+use crate::budget::Budget;
+use crate::puzzle::Puzzle;
+use crate::rng::Rng;
+use crate::search::testing::{EASY, pattern_puzzle, unlimited_trial, variants};
+use crate::search::{AnyShape, Logging, Stop, Trial};
+use crate::solvers::Registry;
+
+const REPRESENTATIONS: [Representation; 3] = [
+    Representation::Box,
+    Representation::Row,
+    Representation::Vector,
+];
+
+/// Classic puzzles of several shapes, and one of each variant.
+static PUZZLES: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
+    let classic = [("3x3", 30), ("2x3", 0), ("4x3", 50), ("1x5", 20)]
+        .map(|(shape, percent)| pattern_puzzle(shape.parse().unwrap(), percent, 1).into());
+    classic.into_iter().chain(variants()).collect()
+});
+
+/// A puzzle in one representation, with what its grids must keep, worked out from its structure.
+struct Case {
+    puzzle: &'static Puzzle,
+    representation: Representation,
+    encoding: Encoding,
+    groups: Vec<Vec<usize>>,
+    candidates: Option<Vec<u128>>,
+}
+
+fn trial(puzzle: &Puzzle) -> Trial<AnyShape> {
+    unlimited_trial(AnyShape::of(puzzle), puzzle, 1)
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    let settings = REPRESENTATIONS
+        .map(|form| [(form, false), (form, true)])
+        .concat();
+    PUZZLES.iter().flat_map(move |puzzle| {
+        settings
+            .clone()
+            .into_iter()
+            .map(move |(representation, candidates)| {
+                let structure = puzzle.structure();
+                let mut trial = trial(puzzle).in_form(representation.form());
+                Case {
+                    puzzle,
+                    representation,
+                    encoding: Encoding::new(representation, candidates, &mut trial),
+                    groups: match representation {
+                        Representation::Vector => Vec::new(),
+                        Representation::Box if !structure.regions.is_empty() => structure.regions,
+                        _ => structure.rows(),
+                    },
+                    candidates: candidates.then(|| puzzle.candidates()),
+                }
+            })
+    })
+}
+
+impl Case {
+    fn random_grid(&self, rng: &mut Rng) -> Vec<u8> {
+        let mut grid = self.puzzle.givens().cells().to_vec();
+        self.encoding.fill(&mut grid, rng);
+        self.assert_kept_by(&grid, "a new grid");
+        grid
+    }
+
+    fn assert_kept_by(&self, grid: &[u8], operator: &str) {
+        let (givens, digits) = (self.puzzle.givens().cells(), self.puzzle.structure().digits);
+        let context = format!("{operator} on {}: {grid:?}", self.puzzle.kind());
+        for (cell, (&given, &digit)) in givens.iter().zip(grid).enumerate() {
+            let allowed = self.candidates.as_ref().map_or(u128::MAX, |all| all[cell]);
+            let is_free_and_allowed = given == 0 && allowed >> (digit - 1) & 1 == 1;
+            assert!((1..=digits).contains(&digit), "{context}");
+            assert!(digit == given || is_free_and_allowed, "{context}");
+        }
+        for (group, digit) in self
+            .groups
+            .iter()
+            .flat_map(|group| (1..=digits).map(move |digit| (group, digit)))
+        {
+            let held = group.iter().filter(|&&cell| grid[cell] == digit).count();
+            assert_eq!(held, group.len() / usize::from(digits), "{context}");
+        }
+    }
+}
+
+#[test]
+fn every_crossover_keeps_the_form_and_what_both_parents_share() {
+    let mut rng = Rng::new(1);
+    for case in cases() {
+        for (name, crosses, needs) in CROSSOVERS {
+            if needs.unmet_by(case.representation).is_some()
+                || (needs == Needs::Boxes && case.puzzle.box_shape().is_none())
+            {
+                continue;
+            }
+            let mut has_mixed = false;
+            for cross in crosses.iter().cycle().take(24) {
+                let [mother, father, mut child] = [(); 3].map(|()| case.random_grid(&mut rng));
+                cross(&case.encoding, [&mother, &father], &mut child, &mut rng);
+                case.assert_kept_by(&child, name);
+                let mut shared = (0..child.len()).filter(|&cell| mother[cell] == father[cell]);
+                assert!(shared.all(|cell| child[cell] == mother[cell]), "{name}");
+                let is_inherited =
+                    |cell: usize| [mother[cell], father[cell]].contains(&child[cell]);
+                assert!(
+                    ["pmx", "sorting"].contains(&name) || (0..child.len()).all(is_inherited),
+                    "{name}"
+                );
+                has_mixed |= child != mother && child != father;
+            }
+            if case.candidates.is_none() && case.puzzle.kind() == "sudoku" && needs != Needs::Boxes
+            {
+                assert_eq!(has_mixed, name != "none", "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn bands_and_stacks_come_from_the_parent_that_scores_better_there() {
+    let puzzle = pattern_puzzle("2x2".parse().unwrap(), 0, 1).into();
+    let encoding = Encoding::new(Representation::Box, false, &mut trial(&puzzle));
+    let mother = [1, 2, 3, 4, 3, 4, 1, 2, 1, 2, 2, 1, 3, 4, 4, 3];
+    let father = [1, 2, 1, 2, 3, 4, 3, 4, 2, 1, 4, 3, 4, 3, 1, 2];
+    let (_, crosses, _) = CROSSOVERS
+        .iter()
+        .find(|row| row.0 == "bands-stacks")
+        .unwrap();
+    let children = crosses.iter().map(|cross| {
+        let mut child = [0; 16];
+        cross(&encoding, [&mother, &father], &mut child, &mut Rng::new(1));
+        child
+    });
+    assert_eq!(
+        children.collect::<Vec<_>>(),
+        [
+            [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 1, 2],
+            [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 2, 1, 4, 3, 4, 3]
+        ]
+    );
+}
+
+#[test]
+fn every_mutation_keeps_the_form_and_changes_only_its_group() {
+    let mut rng = Rng::new(1);
+    for case in cases() {
+        for (name, make, needs_permutations) in MOVES {
+            if needs_permutations && case.representation == Representation::Vector {
+                continue;
+            }
+            let (mut grid, mut has_changed) = (case.random_grid(&mut rng), false);
+            for group in case.encoding.movable.iter().cycle().take(40) {
+                let before = grid.clone();
+                make(&case.encoding, group, &mut grid, &mut rng);
+                case.assert_kept_by(&grid, name);
+                let changed: Vec<_> = (0..grid.len())
+                    .filter(|&cell| grid[cell] != before[cell])
+                    .collect();
+                assert!(
+                    changed.iter().all(|cell| group.cells.contains(cell)),
+                    "{name}"
+                );
+                assert!(name != "swap" || changed.len() <= 2);
+                has_changed |= !changed.is_empty();
+            }
+            assert!(
+                case.candidates.is_some() || has_changed == (name != "none"),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_guide_is_zero_on_a_solution_and_the_sound_ones_on_nothing_else() {
+    let (exact, mut rng) = (
+        Registry::standard().configure("exact", &[]).unwrap(),
+        Rng::new(1),
+    );
+    for puzzle in &*PUZZLES {
+        let solution = exact.run(puzzle, 1, Budget::UNLIMITED, Logging::NONE).grid;
+        for (name, fitness) in FITNESSES.into_iter().filter(|row| row.1.takes(puzzle)) {
+            let mut trial = trial(puzzle);
+            let guide = Guide::new(fitness, &trial);
+            assert_eq!(
+                guide.evaluate(solution.cells(), &mut trial),
+                Err(Stop::Solved)
+            );
+            // Only the first solution stops a trial.
+            assert_eq!(
+                guide.evaluate(solution.cells(), &mut trial),
+                Ok(0),
+                "{name}"
+            );
+            for _ in 0..30 * usize::from(["repeat-miss", "pairs"].contains(&name)) {
+                let mut near = solution.cells().to_vec();
+                let cells = near.len();
+                near.swap(rng.below(cells), rng.below(cells));
+                if (puzzle.givens().with_cells(&near)).extends(puzzle.givens()) {
+                    let is_solution = puzzle.is_solved_by(&solution.with_cells(&near));
+                    assert_eq!(
+                        guide.evaluate(&near, &mut trial) == Ok(0),
+                        is_solution,
+                        "{name}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn configure(settings: &str) -> Result<crate::solvers::Configured, String> {
+    let pairs: Vec<_> = settings
+        .split_whitespace()
+        .filter_map(|pair| pair.split_once('='))
+        .collect();
+    (Registry::standard().configure("ga", &pairs)).map_err(|error| error.to_string())
+}
+
+#[test]
+fn any_mix_of_parts_is_refused_or_runs_truthfully() {
+    let (mut rng, mut ran) = (Rng::new(1), 0);
+    let parameters = Registry::standard().find("ga").unwrap().parameters();
+    for seed in 0..400 {
+        let mut settings = format!(
+            "population={} elite={} mutants={} restart=3 crossover_rate=0.8 mutation_rate=0.6",
+            1 + rng.below(7),
+            rng.below(3),
+            1 + rng.below(2)
+        );
+        for parameter in parameters
+            .iter()
+            .filter(|parameter| parameter.name != "propagate")
+        {
+            if let crate::search::Domain::Options(options) = &parameter.domain {
+                settings += &format!(" {}={}", parameter.name, options[rng.below(options.len())]);
+            }
+        }
+        let puzzle = &PUZZLES[rng.below(PUZZLES.len())];
+        let Some(solver) = configure(&settings)
+            .ok()
+            .filter(|solver| solver.check(puzzle).is_ok())
+        else {
+            continue;
+        };
+        let outcome = solver.run(
+            puzzle,
+            seed,
+            Budget::UNLIMITED.with_evaluations(150),
+            Logging::NONE,
+        );
+        assert_eq!(outcome.fault, None, "{settings}");
+        assert!(outcome.grid.extends(puzzle.givens()), "{settings}");
+        assert_eq!(
+            outcome.best_fitness == 0,
+            puzzle.is_solved_by(&outcome.grid),
+            "{settings}"
+        );
+        ran += 1;
+    }
+    assert!(ran > 200, "{ran}");
+}
+
+#[test]
+fn a_combination_that_makes_no_sense_is_refused_by_name() {
+    for settings in [
+        "representation=vector crossover=pmx",
+        "representation=vector crossover=cycle",
+        "representation=vector crossover=one-cycle",
+        "representation=vector crossover=sorting",
+        "representation=vector mutation=swap",
+        "representation=row crossover=bands-stacks",
+        "replacement=generational elite=20 population=20",
+        "selection=elite",
+    ] {
+        let more = if settings == "selection=elite" {
+            "elite=0"
+        } else {
+            ""
+        };
+        let message = configure(&format!("{settings} {more}"))
+            .err()
+            .expect(settings);
+        let mut named = settings.split(' ').map(|pair| pair.replace('=', " = "));
+        assert!(named.all(|pair| message.contains(&pair)), "{message}");
+    }
+    let refused = |settings: &str| {
+        let solver = configure(settings).unwrap();
+        let refused = PUZZLES
+            .iter()
+            .filter(|puzzle| solver.check(puzzle).is_err());
+        let reason = solver
+            .check(refused.clone().next()?)
+            .unwrap_err()
+            .to_string();
+        assert!(reason.contains(&settings.replace('=', " = ")), "{reason}");
+        Some(refused.map(Puzzle::kind).collect::<BTreeSet<_>>())
+    };
+    assert_eq!(refused("representation=row"), None);
+    assert_eq!(
+        refused("crossover=bands-stacks"),
+        Some(["calcudoku", "jigsaw", "takuzu"].into())
+    );
+    assert_eq!(refused("fitness=sum"), Some(["takuzu"].into()));
+}
+
+#[test]
+fn a_generation_costs_what_its_parameters_say() {
+    let puzzle = Puzzle::Sudoku(EASY.parse().unwrap());
+    for (settings, children) in [
+        ("replacement=truncation", 71),
+        ("replacement=steady-state crossover=bands-stacks", 71),
+        ("replacement=generational elite=4", 67),
+        ("replacement=generational elite=0 mutants=3", 213),
+    ] {
+        let solver = configure(&format!("population=71 max_iterations=2 {settings}")).unwrap();
+        let outcome = solver.run(&puzzle, 1, Budget::UNLIMITED, Logging::NONE);
+        assert_eq!(
+            (outcome.stop, outcome.iterations, outcome.evaluations),
+            (Stop::Finished, 2, 71 + 2 * children),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn the_sums_lead_to_a_wrong_grid_which_is_not_recorded_as_solved() {
+    let puzzle = pattern_puzzle("2x3".parse().unwrap(), 0, 1).into();
+    let solver = configure("fitness=sum restart=0").unwrap();
+    let outcome = solver.run(
+        &puzzle,
+        1,
+        Budget::UNLIMITED.with_evaluations(100_000),
+        Logging::NONE,
+    );
+    assert_eq!(outcome.stop, Stop::Finished);
+    assert!(outcome.best_fitness > 0);
+}
