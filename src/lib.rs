@@ -8,6 +8,7 @@
 //! | Solve, count or generate exactly | [`exact`] |
 //! | Run an experiment | [`experiment`] |
 //! | Open its results | [`results::Results`] |
+//! | Draw a figure, or replay a trial | [`report`] |
 //!
 //! The features `cli`, `report` and `ilp` are on by default. Without them the library still runs
 //! experiments, and builds sooner.

@@ -1,26 +1,90 @@
-//! Why a report cannot be made.
+//! Why a report, a figure or a replay cannot be made, and the look-up of the names that users give.
 
+use std::io;
 use std::path::PathBuf;
 
-use crate::results::StoreError;
+use crate::results::{Results, StoreError};
+use crate::search::nearest;
 
-/// Why a report or a comparison cannot be made.
+/// Why a report, a comparison, a figure or a replay cannot be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReportError {
-    /// The folder cannot be read or written.
+    /// The results folder cannot be read or written.
     #[error(transparent)]
     Store(#[from] StoreError),
-    /// A puzzle was chosen that the results do not have.
-    #[error("these results have no puzzle {0:?}; their names are in puzzles.csv")]
-    UnknownPuzzle(String),
-    /// The figure with this name could not be drawn, for this reason.
-    #[error("cannot draw {0}: {1}")]
-    Drawing(String, String),
+    /// The results have nothing of that name.
+    #[error("these results have no {kind} {name:?}; {advice}")]
+    Unknown {
+        /// Such as `solver`.
+        kind: &'static str,
+        /// What was asked for.
+        name: String,
+        /// The valid names.
+        advice: String,
+    },
+    /// Puzzles were chosen for a figure that has no such choice.
+    #[error(
+        "{0} shows all puzzles; choose puzzles for fitness-distance or failed-grid-N, or one puzzle for convergence"
+    )]
+    OfAllPuzzles(String),
+    /// The file's name does not end in one of these ways.
+    #[error("cannot write {}: its name must end in {}", .0.display(), .1)]
+    Ending(PathBuf, &'static str),
+    /// The file cannot be written.
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
     /// Two folders have nothing in common to compare.
     #[error("the two folders share no {0}")]
     NothingShared(&'static str),
     /// A folder has no claims or published figures to judge.
     #[error("{} holds no study; add [[claim]] or [[published]] tables to its experiment, and run it again", .0.display())]
     NoStudy(PathBuf),
+    /// The trial cannot be played.
+    #[error("cannot replay {trial}: {reason}")]
+    Replay {
+        /// Its setting, puzzle and replicate.
+        trial: String,
+        /// What stands in the way.
+        reason: String,
+    },
+}
+
+fn unknown<'a>(
+    kind: &'static str,
+    name: &str,
+    valid: impl Iterator<Item = &'a str>,
+) -> ReportError {
+    ReportError::Unknown {
+        kind,
+        name: name.to_owned(),
+        advice: nearest(name, &valid.collect::<Vec<_>>()),
+    }
+}
+
+pub(super) fn find_puzzle(results: &Results, name: &str) -> Result<usize, ReportError> {
+    let place = results.puzzle_names().position(|other| other == name);
+    place.ok_or_else(|| unknown("puzzle", name, results.puzzle_names()))
+}
+
+pub(super) fn find_setting(results: &Results, label: &str) -> Result<usize, ReportError> {
+    let place = results.labels().position(|other| other == label);
+    place.ok_or_else(|| unknown("solver", label, results.labels()))
+}
+
+/// The setting with this label or, failing that, those of the sweep that shares it.
+pub(super) fn find_settings(results: &Results, label: &str) -> Result<Vec<usize>, ReportError> {
+    find_setting(results, label)
+        .map(|setting| vec![setting])
+        .or_else(|error| {
+            let settings = &results.design().settings;
+            let sweep: Vec<_> = (0..settings.len())
+                .filter(|&setting| settings[setting].group == label)
+                .collect();
+            if sweep.is_empty() {
+                Err(error)
+            } else {
+                Ok(sweep)
+            }
+        })
 }

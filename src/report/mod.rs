@@ -10,6 +10,7 @@
 
 mod compare;
 mod contrasts;
+mod distance;
 mod draw;
 mod error;
 mod figures;
@@ -19,6 +20,8 @@ mod ioh;
 mod overview;
 mod page;
 mod paper;
+mod plot;
+mod replay;
 mod study;
 mod table;
 mod tables;
@@ -28,7 +31,10 @@ mod warnings;
 mod wrap;
 mod write;
 
+pub use draw::Width;
 pub use error::ReportError;
+pub use plot::{Plot, Plotted};
+pub use replay::replay;
 pub use write::{Choices, Report, summary_csv};
 
 pub(crate) use compare::FolderComparison;

@@ -63,6 +63,7 @@ pub(super) fn page(
                 @if findings.study.is_some() { h2 { "The solvers side by side" } (finding(&findings.winner)) }
                 @for each in &findings.main_tables { (table(each)) }
                 (section("Who is faster", Section::Speed))
+                (section("Which puzzle is hard for which method", Section::Puzzles))
                 (section("Parameters", Section::Sweeps))
                 (section("Size and givens", Section::Scaling))
                 (section("How the search goes", Section::Search))

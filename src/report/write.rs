@@ -3,10 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::error::ReportError;
-use super::figures::{self, Figure};
+use super::figures;
 use super::findings::Findings;
 use super::table::Screen;
 use super::verdict::Tests;
@@ -14,8 +12,6 @@ use super::{hardness, page, tables};
 use crate::analysis::{Analysis, Convergence};
 use crate::results::{Cost, Folder, Results, StoreError};
 
-/// A figure takes about 20 MB while it is drawn, so only this many are drawn at once.
-const DRAWN_AT_ONCE: usize = 2;
 /// What a report is fitted to when it is displayed as a string.
 const PLAIN_SCREEN: Screen = Screen {
     width: 100,
@@ -28,7 +24,8 @@ const PLAIN_SCREEN: Screen = Screen {
 pub struct Choices {
     /// What to rank by, in place of the experiment's choice.
     pub cost: Option<Cost>,
-    /// The puzzles that get a convergence plot of their own, in place of an even spread.
+    /// The puzzles that get a convergence plot of their own, in place of an even spread, and
+    /// whose failures are shown, in place of all.
     pub puzzles: Vec<String>,
 }
 
@@ -54,7 +51,7 @@ impl Report {
         let shown = figures::Shown::new(&analysis, &choices.puzzles)?;
         let convergence = Convergence::gather(&results, &shown.settings, &shown.puzzles)?;
         let features = analysis.features();
-        let findings = Findings::new(&analysis, &tests, &convergence, &features, left_out)?;
+        let mut findings = Findings::new(&analysis, &tests, &convergence, &features, left_out)?;
         let figures = figures::all(&analysis, &shown, &convergence, friedman.as_ref())?;
 
         folder.clear_report()?;
@@ -78,12 +75,7 @@ impl Report {
                 ],
             )?;
         }
-        let in_turn = figures
-            .par_iter()
-            .with_min_len(figures.len().div_ceil(DRAWN_AT_ONCE).max(1));
-        let drawn: Vec<_> = in_turn
-            .map(|figure| Ok((figure, add_figure(folder, figure)?)))
-            .collect::<Result<_, ReportError>>()?;
+        let drawn = figures::write_all(folder, &figures, &mut findings.warnings)?;
         let page = page::page(&results, &findings, &drawn);
         let page = folder.add_to_report("index.html", |file| file.write_all(page.0.as_bytes()))?;
         Ok(Self { findings, page })
@@ -136,22 +128,4 @@ fn add_forms(folder: &Folder, stem: &str, forms: [(&str, &[u8]); 3]) -> Result<(
         folder.add_to_report(&format!("{stem}.{extension}"), |file| file.write_all(bytes))?;
     }
     Ok(())
-}
-
-/// Draws and writes a figure, and returns its SVG.
-fn add_figure(folder: &Folder, figure: &Figure) -> Result<String, ReportError> {
-    let image = figure
-        .canvas
-        .render()
-        .map_err(|error| ReportError::Drawing(figure.name.clone(), error.to_string()))?;
-    add_forms(
-        folder,
-        &figure.name,
-        [
-            ("svg", image.svg.as_bytes()),
-            ("png", &image.png),
-            ("csv", &figure.data),
-        ],
-    )?;
-    Ok(image.svg)
 }

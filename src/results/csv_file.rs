@@ -220,7 +220,7 @@ pub(crate) fn write_csv(
 }
 
 /// The text, behind an apostrophe if a spreadsheet would take it for a formula.
-pub(super) fn as_text(text: &str) -> String {
+pub(crate) fn as_text(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() {
         format!("'{text}")
     } else {

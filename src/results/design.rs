@@ -55,6 +55,9 @@ pub(crate) struct Setting {
     pub revision: u32,
     pub family: String,
     pub counts_evaluations: bool,
+    /// What its control parameter is, such as `temperature`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub control: Option<String>,
     pub parameters: BTreeMap<String, String>,
     /// The parameters that have their defaults.
     #[serde(default)]
@@ -88,6 +91,7 @@ impl Setting {
             revision: method.revision(),
             family: method.family().to_owned(),
             counts_evaluations: solver.counts_evaluations(),
+            control: method.control().map(str::to_owned),
             parameters: parameters
                 .map(|parameter| (parameter.name.to_owned(), parameter.value.clone()))
                 .collect(),

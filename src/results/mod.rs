@@ -32,7 +32,7 @@ pub use study::{Claim, Failures, Merit, Place, Published, Solves};
 pub use trial::TrialRecord;
 
 pub(crate) use contents::Contents;
-pub(crate) use csv_file::write_csv;
+pub(crate) use csv_file::{as_text, write_csv};
 pub(crate) use design::{Batch, Design, MAX_TRIALS, Setting};
 pub(crate) use folder::Folder;
 pub(crate) use manifest::Machine;

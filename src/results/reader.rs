@@ -26,8 +26,6 @@ pub struct Results {
     trials: Vec<TrialRecord>,
     /// The ids of the machines that the trials ran on.
     pub(crate) machines: Vec<String>,
-    /// For each setting, its failed trial of lowest fitness and that trial's grid.
-    pub(crate) nearest_misses: Vec<Option<(TrialRecord, String)>>,
 }
 
 impl Results {
@@ -36,8 +34,6 @@ impl Results {
         let folder = folder.as_ref();
         let contents = Contents::read(folder)?;
         let (mut trials, mut machines) = (Vec::new(), Vec::<String>::new());
-        let mut nearest_misses: Vec<Option<(TrialRecord, String)>> =
-            vec![None; contents.design().settings.len()];
         let puzzles = contents.puzzles.iter();
         let mut has_solution: Vec<_> = puzzles
             .map(PuzzleRecord::is_known_to_have_a_solution)
@@ -45,13 +41,6 @@ impl Results {
         contents.for_each_trial(folder, |trial, row, _| {
             if !machines.iter().any(|machine| machine == row.machine) {
                 machines.push(row.machine.to_owned());
-            }
-            let nearest = &mut nearest_misses[trial.setting()];
-            let is_nearer = |(other, _): &(TrialRecord, _)| {
-                (trial.best_fitness, trial.id) < (other.best_fitness, other.id)
-            };
-            if !trial.solved() && nearest.as_ref().is_none_or(is_nearer) {
-                *nearest = Some((trial, row.grid.to_owned()));
             }
             has_solution[trial.puzzle()] |= trial.solved();
             trials.push(trial);
@@ -68,7 +57,6 @@ impl Results {
             contents,
             trials,
             machines,
-            nearest_misses,
         })
     }
 

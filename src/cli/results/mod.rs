@@ -3,6 +3,8 @@
 mod claims;
 mod compare;
 mod export;
+mod plot;
+mod replay;
 pub(super) mod report;
 mod screen;
 
@@ -14,14 +16,18 @@ pub(super) enum Command {
     Report(report::Args),
     Compare(compare::Args),
     Claims(claims::Args),
+    Plot(plot::Args),
+    Replay(replay::Args),
     Export(export::Args),
 }
 
-pub(super) fn run(command: Command, _registry: &Registry) -> anyhow::Result<Status> {
+pub(super) fn run(command: Command, registry: &Registry) -> anyhow::Result<Status> {
     match command {
         Command::Report(args) => report::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Claims(args) => claims::run(args),
+        Command::Plot(args) => plot::run(args),
+        Command::Replay(args) => replay::run(args, registry),
         Command::Export(args) => export::run(args),
     }
 }

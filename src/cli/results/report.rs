@@ -19,7 +19,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "COST")]
     rank_by: Option<Cost>,
 
-    /// Plot convergence on this puzzle; repeatable [default: ten, from hardest to easiest]
+    /// Plot convergence and failures on this puzzle; repeatable [default: convergence on ten, failures on all]
     #[arg(long = "puzzle", value_name = "NAME")]
     puzzles: Vec<String>,
 }

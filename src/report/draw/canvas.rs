@@ -1,38 +1,41 @@
-//! A list of shapes, and its rendering.
+//! A list of shapes. Lengths are in points, from the top left.
 
-use std::error::Error;
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{FontTransform, register_font};
+use plotters::style::RGBColor;
 
-use super::palette::INK;
-use super::{MARGIN, WIDTH};
+use super::font;
+use super::width::Width;
+use crate::report::wrap::wrap;
 
-/// In points, from the top left.
-pub(super) type Point = (f64, f64);
+pub(crate) type Point = (f64, f64);
 
-/// Pixels in a point. plotters has only whole pixels, so this is also the finest step.
-const SCALE: f64 = 2.0;
-/// plotters does not smooth edges, so a PNG is drawn this much larger and then shrunk.
-const OVERSAMPLING: usize = 2;
-pub(super) const TEXT_SIZE: f64 = 16.0;
+/// The smallest text that journals accept. No text is smaller.
+pub(super) const TEXT_SIZE: f64 = 8.0;
+/// From one line of text to the next.
+pub(super) const LINE: f64 = 10.0;
+/// Around the figure: only enough that nothing touches the edge, since a page adds its own.
+pub(super) const MARGIN: f64 = 3.0;
+/// A wider figure, for a screen or a poster, is this one enlarged, text and all.
+const WIDEST_LAYOUT: f64 = 430.0;
 
-/// The font is compiled in. A viewer of the SVG that lacks it falls back on others of its width or less.
-static FONT: LazyLock<&str> = LazyLock::new(|| {
-    let family = "DejaVu Sans, Verdana, sans-serif";
-    let registered = register_font(family, FontStyle::Normal, dejavu::sans::regular());
-    assert!(registered.is_ok(), "the bundled font is valid");
-    family
-});
+pub(super) const INK: RGBColor = RGBColor(28, 28, 28);
+pub(super) const MUTED: RGBColor = RGBColor(95, 95, 95);
+pub(super) const FAINT: RGBColor = RGBColor(226, 226, 226);
+pub(super) const WHITE: RGBColor = RGBColor(255, 255, 255);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Align {
+    Left,
+    Centre,
+    Right,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
     pub size: f64,
     pub colour: RGBColor,
-    pub align: HPos,
+    pub align: Align,
     /// Whether the text reads upwards.
     pub upright: bool,
 }
@@ -41,82 +44,150 @@ impl Pen {
     pub const LEFT: Self = Self {
         size: TEXT_SIZE,
         colour: INK,
-        align: HPos::Left,
+        align: Align::Left,
         upright: false,
     };
     pub const CENTRE: Self = Self {
-        align: HPos::Center,
+        align: Align::Centre,
         ..Self::LEFT
     };
     pub const RIGHT: Self = Self {
-        align: HPos::Right,
+        align: Align::Right,
         ..Self::LEFT
     };
 
+    pub fn coloured(self, colour: RGBColor) -> Self {
+        Self { colour, ..self }
+    }
+
+    pub fn sized(self, size: f64) -> Self {
+        Self { size, ..self }
+    }
+
+    pub fn upright(self) -> Self {
+        Self {
+            upright: true,
+            ..self
+        }
+    }
+
     pub fn width(self, text: &str) -> f64 {
-        // Measured large, since the answer is in whole pixels.
-        let measured = (*FONT, self.size * 8.0).into_font().box_size(text);
-        measured.map_or(0.0, |(width, _)| f64::from(width) / 8.0)
+        self.size * text.chars().map(font::advance).sum::<f64>()
     }
 
-    pub fn widest<'a>(self, texts: impl Iterator<Item = &'a str>) -> f64 {
-        texts.map(|text| self.width(text)).fold(0.0, f64::max)
+    pub fn widest(self, texts: impl IntoIterator<Item: AsRef<str>>) -> f64 {
+        let widths = texts.into_iter().map(|text| self.width(text.as_ref()));
+        widths.fold(0.0, f64::max)
     }
 
-    /// The text, less its middle if it would be wider than `room`. Labels differ at their ends.
-    pub fn fit(self, text: &str, room: f64) -> String {
-        let characters: Vec<_> = text.chars().collect();
-        let shortened = |kept: usize| {
-            let (head, tail) = (
-                &characters[..kept / 3],
-                &characters[characters.len() - (kept - kept / 3)..],
-            );
-            head.iter().chain(&['…']).chain(tail).collect()
+    pub fn wrap(self, text: &str, room: f64) -> Vec<String> {
+        wrap(text, room, |text| self.width(text))
+    }
+
+    /// The point on the baseline that lies `along` from the start of a text written at `(x, y)`.
+    pub fn baseline(self, (x, y): Point, text: &str, along: f64) -> Point {
+        let before = match self.align {
+            Align::Left => 0.0,
+            Align::Centre => self.width(text) / 2.0,
+            Align::Right => self.width(text),
         };
-        let mut forms = std::iter::once(text.to_owned())
-            .chain((0..characters.len().min(200)).rev().map(shortened));
-        forms
-            .find(|form: &String| self.width(form) <= room)
-            .unwrap_or_default()
+        let drop = font::DROP * self.size;
+        match self.upright {
+            true => (x + drop, y + before - along),
+            false => (x - before + along, y + drop),
+        }
     }
 }
 
-enum Shape {
+pub(super) enum Shape {
+    /// With its width.
     Line(Vec<Point>, RGBColor, f64),
-    Fill(Vec<Point>, RGBAColor),
+    /// With its opacity.
+    Fill(Vec<Point>, RGBColor, f64),
     Text(Point, String, Pen),
 }
 
+/// It is filled from the top down, and grows as it is.
 pub(crate) struct Canvas {
-    height: f64,
-    shapes: Vec<Shape>,
-}
-
-pub(crate) struct Image {
-    pub svg: String,
-    pub png: Vec<u8>,
+    pub(super) on_paper: Width,
+    pub(super) width: f64,
+    /// The lowest point in use so far.
+    pub(super) bottom: f64,
+    pub(super) shapes: Vec<Shape>,
 }
 
 impl Canvas {
-    pub(super) fn new(title: &str, height: f64) -> Self {
-        let mut canvas = Self {
-            height: height.ceil(),
+    pub(super) fn new(on_paper: Width) -> Self {
+        Self {
+            on_paper,
+            width: on_paper.points().min(WIDEST_LAYOUT),
+            bottom: MARGIN,
             shapes: Vec::new(),
-        };
-        let pen = Pen {
-            size: 18.0,
-            ..Pen::LEFT
-        };
-        canvas.text((MARGIN, 20.0), &pen.fit(title, WIDTH - 2.0 * MARGIN), pen);
-        canvas
+        }
+    }
+
+    pub(super) fn height(&self) -> f64 {
+        self.bottom + MARGIN
+    }
+
+    pub(super) fn right(&self) -> f64 {
+        self.width - MARGIN
+    }
+
+    /// The width between the margins.
+    pub(super) fn room(&self) -> f64 {
+        self.width - 2.0 * MARGIN
+    }
+
+    /// Takes this much more height, and gives the top of it.
+    pub(super) fn grow(&mut self, height: f64) -> f64 {
+        self.bottom += height;
+        self.bottom - height
     }
 
     pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
         self.shapes.push(Shape::Line(points.into(), colour, width));
     }
 
+    /// `pattern` has the lengths of dashes and gaps in turn. With none, the line is solid.
+    pub(super) fn dashed(
+        &mut self,
+        points: &[Point],
+        pattern: &[f64],
+        colour: RGBColor,
+        width: f64,
+    ) {
+        let Some(&(mut from)) = points.first() else {
+            return;
+        };
+        let (mut part, mut dash) = (0, vec![from]);
+        let mut left = pattern.first().copied().unwrap_or(f64::INFINITY);
+        for &to in &points[1..] {
+            let mut length = libm::hypot(to.0 - from.0, to.1 - from.1);
+            while length > left {
+                let share = left / length;
+                from = (
+                    from.0 + share * (to.0 - from.0),
+                    from.1 + share * (to.1 - from.1),
+                );
+                dash.push(from);
+                let ended = std::mem::replace(&mut dash, vec![from]);
+                if part % 2 == 0 {
+                    self.line(ended, colour, width);
+                }
+                part += 1;
+                (length, left) = (length - left, pattern[part % pattern.len()]);
+            }
+            dash.push(to);
+            (from, left) = (to, left - length);
+        }
+        if part % 2 == 0 && dash.len() > 1 {
+            self.line(dash, colour, width);
+        }
+    }
+
     pub(super) fn fill(&mut self, corners: Vec<Point>, colour: RGBColor, opacity: f64) {
-        self.shapes.push(Shape::Fill(corners, colour.mix(opacity)));
+        self.shapes.push(Shape::Fill(corners, colour, opacity));
     }
 
     pub(super) fn rectangle(
@@ -135,129 +206,61 @@ impl Canvas {
 
     /// `at` is at the middle of the text's height.
     pub(super) fn text(&mut self, at: Point, text: &str, pen: Pen) {
+        debug_assert!(pen.size >= TEXT_SIZE);
         // XML has no way to write these.
         let text = text.replace(
             |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
             " ",
         );
-        self.shapes.push(Shape::Text(at, text, pen));
-    }
-
-    pub fn render(&self) -> Result<Image, Box<dyn Error>> {
-        let size = ((WIDTH * SCALE) as u32, (self.height * SCALE) as u32);
-        let mut svg = String::new();
-        self.paint(
-            &SVGBackend::with_string(&mut svg, size).into_drawing_area(),
-            Medium::Svg,
-        )?;
-
-        let large = (size.0 * OVERSAMPLING as u32, size.1 * OVERSAMPLING as u32);
-        let mut pixels = vec![0; 3 * large.0 as usize * large.1 as usize];
-        self.paint(
-            &BitMapBackend::with_buffer(&mut pixels, large).into_drawing_area(),
-            Medium::Bitmap,
-        )?;
-        let mut png = Vec::new();
-        let mut encoder = png::Encoder::new(&mut png, size.0, size.1);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Default);
-        encoder
-            .write_header()?
-            .write_image_data(&shrink(&pixels, large.0 as usize))?;
-        Ok(Image { svg, png })
-    }
-
-    fn paint<B: DrawingBackend>(
-        &self,
-        area: &DrawingArea<B, Shift>,
-        medium: Medium,
-    ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        // The two back ends take a font's size and middle to mean different things.
-        let (scale, font_scale, drop) = match medium {
-            Medium::Svg => (SCALE, 1.24 / 1.164, 0.0),
-            Medium::Bitmap => (SCALE * OVERSAMPLING as f64, 1.0, 0.1),
-        };
-        let pixel = |&(x, y): &Point| ((x * scale).round() as i32, (y * scale).round() as i32);
-        let pixels = |points: &[Point]| {
-            let mut pixels: Vec<_> = points.iter().map(pixel).collect();
-            pixels.dedup();
-            pixels
-        };
-        area.fill(&WHITE)?;
-        for shape in &self.shapes {
-            match shape {
-                Shape::Line(points, colour, width) => {
-                    let (points, style) = (
-                        pixels(points),
-                        colour.stroke_width((width * scale).round() as u32),
-                    );
-                    match medium {
-                        Medium::Svg => area.draw(&PathElement::new(points, style))?,
-                        // The bitmap's own joints grow spikes at sharp turns.
-                        Medium::Bitmap => {
-                            for (index, ends) in points.windows(2).enumerate() {
-                                area.draw(&PathElement::new(ends, style))?;
-                                if index > 0 {
-                                    area.draw(&Circle::new(
-                                        ends[0],
-                                        style.stroke_width / 2,
-                                        colour.filled(),
-                                    ))?;
-                                }
-                            }
-                        }
-                    }
-                }
-                Shape::Fill(corners, colour) => {
-                    area.draw(&Polygon::new(pixels(corners), colour.filled()))?
-                }
-                Shape::Text(at, text, pen) => {
-                    let font = (*FONT, pen.size * scale * font_scale).into_font();
-                    let font = font.transform(if pen.upright {
-                        FontTransform::Rotate270
-                    } else {
-                        FontTransform::None
-                    });
-                    area.draw_text(
-                        text,
-                        &font
-                            .color(&pen.colour)
-                            .pos(Pos::new(pen.align, VPos::Center)),
-                        pixel(&(at.0, at.1 + drop * pen.size)),
-                    )?;
-                }
-            }
-        }
-        area.present()
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Medium {
-    Svg,
-    Bitmap,
-}
-
-/// Averages each 2×2 block of an RGB image that is `width` pixels wide.
-fn shrink(pixels: &[u8], width: usize) -> Vec<u8> {
-    let mut small = Vec::with_capacity(pixels.len() / 4);
-    for rows in pixels.chunks_exact(6 * width) {
-        let (upper, lower) = rows.split_at(3 * width);
-        for (upper, lower) in upper
-            .as_chunks::<6>()
-            .0
-            .iter()
-            .zip(lower.as_chunks::<6>().0)
-        {
-            let mean = |at: usize| {
-                ((u16::from(upper[at])
-                    + u16::from(upper[at + 3])
-                    + u16::from(lower[at])
-                    + u16::from(lower[at + 3]))
-                    / 4) as u8
-            };
-            small.extend_from_slice(&[mean(0), mean(1), mean(2)]);
+        if !text.is_empty() {
+            self.shapes.push(Shape::Text(at, text, pen));
         }
     }
-    small
+
+    /// Lines of text, with the middle one at `(x, y)`.
+    pub(super) fn lines(&mut self, (x, y): Point, lines: &[String], pen: Pen) {
+        for (index, line) in lines.iter().enumerate() {
+            let offset = LINE * (index as f64 - (lines.len() - 1) as f64 / 2.0);
+            self.text(
+                if pen.upright {
+                    (x + offset, y)
+                } else {
+                    (x, y + offset)
+                },
+                line,
+                pen,
+            );
+        }
+    }
+
+    /// Adds text at the bottom, as near to `x` as it can be kept within the margins.
+    pub(super) fn paragraph(&mut self, x: f64, text: &str, pen: Pen) {
+        for line in pen.wrap(text, self.room()) {
+            let height = LINE * pen.size / TEXT_SIZE;
+            let y = self.grow(height) + height / 2.0;
+            self.text((self.within(x, &line, pen), y), &line, pen);
+        }
+    }
+
+    /// The nearest place to `x` at which a text stays within the margins.
+    pub(super) fn within(&self, x: f64, text: &str, pen: Pen) -> f64 {
+        let (start, _) = pen.baseline((x, 0.0), text, 0.0);
+        x + (start.min(self.right() - pen.width(text)).max(MARGIN) - start)
+    }
+
+    pub(super) fn characters(&self) -> BTreeSet<char> {
+        let texts = self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Text(_, text, _) => Some(text),
+            _ => None,
+        });
+        texts.flat_map(|text| text.chars()).collect()
+    }
+
+    /// The characters of its text that the font lacks.
+    pub fn missing_characters(&self) -> BTreeSet<char> {
+        self.characters()
+            .into_iter()
+            .filter(|&character| !font::has(character))
+            .collect()
+    }
 }

@@ -1,20 +1,21 @@
-//! Shares from 0 to 1 in a grid of shaded cells.
+//! Values in a grid of shaded cells.
 
 use plotters::style::RGBColor;
 
-use super::axis::AXIS_HEIGHT;
-use super::canvas::{Canvas, Pen, TEXT_SIZE};
-use super::palette::{INK, WHITE};
-use super::{MARGIN, TOP, WIDTH};
-use crate::report::Unit;
+use super::axis::Axis;
+use super::canvas::{Canvas, INK, LINE, MARGIN, MUTED, Pen, WHITE};
+use super::labels::{self, Labels};
 
-const KEY_WIDTH: f64 = 84.0;
+/// More rows than this are made thinner than their labels, and only some are labelled.
+const MAX_LABELLED: usize = 60;
+const KEY_STEPS: u8 = 48;
 
 pub(crate) struct HeatMap {
-    pub title: String,
-    /// The title of each direction, and its labels: across, and then upwards.
+    /// The title of each direction, and its labels: across, and then downwards.
     pub axes: [(String, Vec<String>); 2],
-    /// The column and row of each cell, and its share.
+    /// What the values are. Darker is more.
+    pub shading: Axis,
+    /// The column and row of each cell, and its value. An infinite one is crossed out.
     pub cells: Vec<([usize; 2], f64)>,
 }
 
@@ -25,101 +26,99 @@ fn shade(share: f64) -> RGBColor {
 }
 
 impl HeatMap {
-    pub fn draw(&self) -> Canvas {
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
         let [(x_title, columns), (y_title, rows)] = &self.axes;
-        let left = MARGIN
-            + 32.0
-            + Pen::RIGHT
-                .widest(rows.iter().map(String::as_str))
-                .min(160.0);
-        let (right, bottom) = (
-            WIDTH - MARGIN - KEY_WIDTH,
-            TOP + (44.0 * rows.len() as f64).clamp(160.0, 480.0),
+        let labels = Labels::fit(rows.iter().map(String::as_str), 0.38 * canvas.room());
+        let stride = rows.len().div_ceil(MAX_LABELLED);
+        let tallest = (0..rows.len())
+            .map(|row| labels.height(row))
+            .fold(LINE, f64::max);
+        let height = (tallest / stride as f64 + 1.0).max((110.0 / rows.len() as f64).min(22.0));
+        let (top, length) = (canvas.bottom, height * rows.len() as f64);
+        let y_title = Pen::CENTRE.wrap(y_title, length.max(LINE));
+        let title_width = if y_title[0].is_empty() {
+            0.0
+        } else {
+            LINE * y_title.len() as f64 + 3.0
+        };
+        let (left, right) = (MARGIN + title_width + labels.width() + 4.0, canvas.right());
+        let width = (right - left) / columns.len() as f64;
+
+        canvas.lines(
+            (MARGIN + title_width / 2.0 - 1.5, top + length / 2.0),
+            &y_title,
+            Pen::CENTRE.upright(),
         );
-        let (width, height) = (
-            (right - left) / columns.len() as f64,
-            (bottom - TOP) / rows.len() as f64,
-        );
-        let mut canvas = Canvas::new(&self.title, bottom + AXIS_HEIGHT + 4.0);
-        for &([column, row], share) in &self.cells {
-            let (x, y) = (
-                left + width * column as f64,
-                bottom - height * (row + 1) as f64,
-            );
-            canvas.rectangle(
-                (x, y),
-                (x + width - 1.0, y + height - 1.0),
-                shade(share),
-                1.0,
-            );
-            if width > 48.0 && height > TEXT_SIZE {
-                let pen = Pen {
-                    colour: if share > 0.55 { WHITE } else { INK },
-                    ..Pen::CENTRE
-                };
-                canvas.text(
-                    (x + width / 2.0, y + height / 2.0),
-                    &Unit::Share.show(share),
-                    pen,
-                );
-            }
-        }
-        let label_width = Pen::CENTRE
-            .widest(columns.iter().map(String::as_str))
-            .min(160.0);
-        for (column, label) in columns
-            .iter()
-            .enumerate()
-            .step_by(((label_width + 8.0) / width).ceil() as usize)
-        {
-            canvas.text(
-                (left + width * (column as f64 + 0.5), bottom + 14.0),
-                &Pen::CENTRE.fit(label, 160.0),
-                Pen::CENTRE,
-            );
-        }
-        for (row, label) in rows
-            .iter()
-            .enumerate()
-            .step_by((TEXT_SIZE / height).ceil() as usize)
-        {
-            canvas.text(
-                (left - 8.0, bottom - height * (row as f64 + 0.5)),
-                &Pen::RIGHT.fit(label, 160.0),
+        for (row, label) in labels.each.iter().enumerate().step_by(stride) {
+            canvas.lines(
+                (left - 4.0, top + height * (row as f64 + 0.5)),
+                label,
                 Pen::RIGHT,
             );
         }
-        canvas.text(
-            (f64::midpoint(left, right), bottom + 38.0),
-            x_title,
-            Pen::CENTRE,
-        );
-        canvas.text(
-            (MARGIN + 6.0, f64::midpoint(TOP, bottom)),
-            y_title,
-            Pen {
-                upright: true,
-                ..Pen::CENTRE
-            },
-        );
-
-        let level = |share: f64| bottom - 8.0 - share * (bottom - TOP - 16.0);
-        for step in 0..50 {
-            let share = f64::from(step) / 50.0;
+        let scale = self.shading.fit(self.cells.iter().map(|&(_, value)| value));
+        let texts = self
+            .cells
+            .iter()
+            .map(|&(_, value)| self.shading.show(value));
+        let has_values = height >= LINE && Pen::CENTRE.widest(texts) + 3.0 <= width;
+        let gap = (width / 12.0).min(0.6);
+        for &([column, row], value) in &self.cells {
+            let (x, y) = (left + width * column as f64, top + height * row as f64);
+            let (middle, share) = ((x + width / 2.0, y + height / 2.0), scale.place(value));
+            if value.is_infinite() {
+                cross(canvas, middle, (width / 3.0).min(2.5));
+                continue;
+            }
             canvas.rectangle(
-                (right + 16.0, level(share + 0.02) - 0.5),
-                (right + 32.0, level(share)),
-                shade(share + 0.01),
+                (x, y),
+                (x + width - gap, y + height - gap),
+                shade(share),
+                1.0,
+            );
+            if has_values {
+                let ink = if share > 0.55 { WHITE } else { INK };
+                canvas.text(middle, &self.shading.show(value), Pen::CENTRE.coloured(ink));
+            }
+        }
+        canvas.grow(length + 1.0);
+        let places = (0..).map(|column| left + width * (f64::from(column) + 0.5));
+        let are_numbers = columns.iter().all(|label| label.parse::<f64>().is_ok());
+        labels::draw_under(
+            canvas,
+            &places.zip(columns.clone()).collect::<Vec<_>>(),
+            are_numbers,
+        );
+        canvas.grow(2.0);
+        canvas.paragraph(f64::midpoint(left, right), x_title, Pen::CENTRE);
+
+        let key_top = canvas.grow(12.0) + 6.0;
+        let key = scale.between(left, right.min(left + 200.0));
+        let step = (key.end - key.start) / f64::from(KEY_STEPS);
+        for index in (0..KEY_STEPS).map(f64::from) {
+            // Each reaches to the end, under those that follow, so that no seams show.
+            let colour = shade((index + 0.5) / f64::from(KEY_STEPS));
+            canvas.rectangle(
+                (left + step * index, key_top),
+                (key.end, canvas.bottom),
+                colour,
                 1.0,
             );
         }
-        for share in [0.0, 0.5, 1.0] {
-            canvas.text(
-                (right + 38.0, level(share)),
-                &Unit::Share.show(share),
-                Pen::LEFT,
+        key.draw_across(canvas, canvas.bottom);
+        if self.cells.iter().any(|(_, value)| value.is_infinite()) {
+            canvas.paragraph(
+                f64::midpoint(key.start, key.end),
+                "× never solved",
+                Pen::CENTRE.coloured(MUTED),
             );
         }
-        canvas
+        labels.draw_key(canvas);
+    }
+}
+
+fn cross(canvas: &mut Canvas, (x, y): (f64, f64), arm: f64) {
+    for slope in [-arm, arm] {
+        canvas.line([(x - arm, y - slope), (x + arm, y + slope)], MUTED, 0.6);
     }
 }

@@ -1,14 +1,17 @@
-//! Lines with bands or error bars, and a legend under the plot.
+//! Lines with bands, points with error bars, or a cloud of points; and a legend under the plot.
 
-use super::axis::{AXIS_HEIGHT, Axis, Scale};
-use super::canvas::{Canvas, Pen, Point};
-use super::{MARGIN, TOP, WIDTH, palette};
+use super::axis::{Axis, Scale};
+use super::canvas::{Canvas, MARGIN, Pen, Point};
+use super::labels::Labels;
+use super::palette::{MARKERS, Style};
 
-const PLOT_HEIGHT: f64 = 320.0;
-const LEGEND_ROW: f64 = 21.0;
-const SWATCH: f64 = 36.0;
-/// A line with more points than this has markers on only a few.
+/// The width of a legend's sample of a line, with the space after it.
+const SWATCH: f64 = 24.0;
+/// A line with more points than this has markers on only a few, this far apart.
 const SPARSE: usize = 24;
+const MARKER_SPACING: f64 = 60.0;
+/// Points that would hide one another are set side by side, this far apart.
+const DODGE: f64 = 2.5;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
@@ -16,83 +19,78 @@ pub(crate) struct Mark {
     pub y: f64,
     /// The ends of its band or error bar.
     pub range: Option<(f64, f64)>,
+    /// How many things it stands for, in a cloud.
+    pub count: u64,
 }
 
 pub(crate) struct Series {
     pub label: String,
-    pub style: usize,
+    pub style: Style,
     pub marks: Vec<Mark>,
 }
 
+/// How the marks of a series are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Spread {
+pub(crate) enum Trace {
     Bands,
-    Bars,
+    ErrorBars,
+    /// Unjoined, and larger for a larger count.
+    Cloud,
 }
 
 pub(crate) struct LineChart {
-    pub title: String,
     pub x: Axis,
     pub y: Axis,
-    pub spread: Spread,
+    pub trace: Trace,
     pub series: Vec<Series>,
 }
 
 impl LineChart {
-    pub fn draw(&self) -> Canvas {
-        let marks = || self.series.iter().flat_map(|series| &series.marks);
-        let heights = marks().flat_map(|mark| {
+    pub fn marks(&self) -> impl Iterator<Item = (&Series, &Mark)> {
+        (self.series.iter()).flat_map(|series| series.marks.iter().map(move |mark| (series, mark)))
+    }
+
+    /// Nothing lies between two names, so a line between them would mislead.
+    fn is_joined(&self) -> bool {
+        self.trace != Trace::Cloud && !self.x.is_named()
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        let heights = self.marks().flat_map(|(_, mark)| {
             [mark.y]
                 .into_iter()
                 .chain(mark.range.into_iter().flat_map(<[f64; 2]>::from))
         });
-        let bottom = TOP + PLOT_HEIGHT;
-        let y = self.y.fit(heights).between(bottom, TOP);
-        let left =
-            MARGIN + 32.0 + Pen::RIGHT.widest(y.ticks().iter().map(|(_, label)| label.as_str()));
+        let height = 70.0 + 0.27 * canvas.width;
+        let top = canvas.grow(height + 2.0) + 2.0;
+        let y = self.y.fit(heights).between(top + height, top);
+        let left = y.draw_up(canvas, canvas.right());
         let x = self
             .x
-            .fit(marks().map(|mark| mark.x))
-            .between(left, WIDTH - MARGIN - 8.0);
+            .fit(self.marks().map(|(_, mark)| mark.x))
+            .between(left, canvas.right());
+        x.draw_across(canvas, top);
 
-        let room = WIDTH - left - MARGIN;
-        let entry = (SWATCH
-            + 20.0
-            + Pen::LEFT.widest(self.series.iter().map(|series| series.label.as_str())))
-        .min(room);
-        let columns = (room / entry) as usize;
-        let legend_top = bottom + AXIS_HEIGHT + 14.0;
-        let mut canvas = Canvas::new(
-            &self.title,
-            legend_top + LEGEND_ROW * self.series.len().div_ceil(columns) as f64,
-        );
-        y.draw_up(&mut canvas, x.start, x.end);
-        x.draw_across(&mut canvas, TOP, bottom);
-        for series in self.series.iter().rev() {
-            self.draw_spread(&mut canvas, series, &x, &y);
+        let dodge = if self.is_joined() {
+            0.0
+        } else {
+            DODGE.min(4.0 * DODGE / self.series.len() as f64)
+        };
+        let shifted = |index: usize| {
+            let shift = dodge * (index as f64 - (self.series.len() - 1) as f64 / 2.0);
+            x.between(x.start + shift, x.end + shift)
+        };
+        // The first series, which is the best, ends up on top.
+        for (index, series) in self.series.iter().enumerate().rev() {
+            self.draw_ranges(canvas, series, &shifted(index), &y);
         }
         for (index, series) in self.series.iter().enumerate().rev() {
-            draw_line(&mut canvas, series, &x, &y);
-            let (x, y) = (
-                left + entry * (index % columns) as f64,
-                legend_top + LEGEND_ROW * (index / columns) as f64,
-            );
-            canvas.line(
-                [(x, y), (x + SWATCH - 8.0, y)],
-                palette::colour(series.style),
-                2.0,
-            );
-            palette::marker(&mut canvas, (x + SWATCH / 2.0 - 4.0, y), series.style);
-            canvas.text(
-                (x + SWATCH, y),
-                &Pen::LEFT.fit(&series.label, entry - SWATCH),
-                Pen::LEFT,
-            );
+            self.draw_marks(canvas, series, &shifted(index), &y);
         }
-        canvas
+        self.draw_legend(canvas, left);
     }
 
-    fn draw_spread(&self, canvas: &mut Canvas, series: &Series, x: &Scale, y: &Scale) {
+    fn draw_ranges(&self, canvas: &mut Canvas, series: &Series, x: &Scale, y: &Scale) {
         let shown = series
             .marks
             .iter()
@@ -101,47 +99,88 @@ impl LineChart {
             mark.range
                 .map(|(low, high)| [low, high].map(|end| (x.place(mark.x), y.place(end))))
         });
-        let (ends, colour): (Vec<_>, _) = (ends.collect(), palette::colour(series.style));
-        match self.spread {
-            Spread::Bars => ends
-                .into_iter()
-                .for_each(|ends| canvas.line(ends, colour, 1.0)),
-            Spread::Bands if ends.len() > 1 => {
-                let outline = ends
-                    .iter()
-                    .map(|[low, _]| *low)
-                    .chain(ends.iter().rev().map(|[_, high]| *high));
-                canvas.fill(outline.collect(), colour, 0.14);
-            }
-            Spread::Bands => {}
+        let (ends, colour): (Vec<_>, _) = (ends.collect(), series.style.colour());
+        if self.trace == Trace::ErrorBars {
+            ends.into_iter()
+                .for_each(|ends| canvas.line(ends, colour, 0.6));
+        } else if ends.len() > 1 {
+            let outline =
+                (ends.iter().map(|[low, _]| *low)).chain(ends.iter().rev().map(|[_, high]| *high));
+            canvas.fill(outline.collect(), colour, 0.14);
         }
     }
-}
 
-/// A value that an axis cannot show leaves a gap.
-fn draw_line(canvas: &mut Canvas, series: &Series, x: &Scale, y: &Scale) {
-    let runs = series
-        .marks
-        .split(|mark| !x.shows(mark.x) || !y.shows(mark.y));
-    for run in runs.filter(|run| !run.is_empty()) {
-        let points: Vec<Point> = run
-            .iter()
-            .map(|mark| (x.place(mark.x), y.place(mark.y)))
-            .collect();
-        canvas.line(points.clone(), palette::colour(series.style), 2.0);
-        // Staggered, so that lines that coincide can each be seen.
-        let spacing = if series.marks.len() > SPARSE {
-            120.0
+    /// A value that an axis cannot show leaves a gap.
+    fn draw_marks(&self, canvas: &mut Canvas, series: &Series, x: &Scale, y: &Scale) {
+        let most = self.marks().map(|(_, mark)| mark.count).max().unwrap_or(1);
+        let size = |mark: &Mark| match most {
+            1 => 1.0,
+            _ => 0.6 + (mark.count as f64 / most as f64).sqrt(),
+        };
+        let spacing = if self.is_joined() && series.marks.len() > SPARSE {
+            MARKER_SPACING
         } else {
             0.0
         };
-        let mut next = (points[0].0 + spacing * (series.style + 1) as f64 / palette::STYLES as f64)
-            .min(points[points.len() - 1].0);
-        for point in points {
-            if point.0 >= next || spacing == 0.0 {
-                palette::marker(canvas, point, series.style);
-                next = point.0 + spacing;
+        let runs = series
+            .marks
+            .split(|mark| !x.shows(mark.x) || !y.shows(mark.y));
+        for run in runs.filter(|run| !run.is_empty()) {
+            let points: Vec<Point> = run
+                .iter()
+                .map(|mark| (x.place(mark.x), y.place(mark.y)))
+                .collect();
+            if self.is_joined() {
+                series.style.draw_line(canvas, &points);
+            }
+            // Staggered, so that lines that coincide can each be seen.
+            let stagger = spacing * (series.style.marker + 1) as f64 / MARKERS as f64;
+            let mut next = (points[0].0 + stagger).min(points[points.len() - 1].0);
+            for (point, mark) in points.into_iter().zip(run) {
+                if point.0 >= next || spacing == 0.0 {
+                    series.style.draw_marker(canvas, point, size(mark));
+                    next = point.0 + spacing;
+                }
             }
         }
+    }
+
+    /// Under the plot if that takes no more rows, and otherwise across the whole figure.
+    fn draw_legend(&self, canvas: &mut Canvas, plot_left: f64) {
+        const BETWEEN: f64 = 8.0;
+        let names = self.series.iter().map(|series| series.label.as_str());
+        let labels = Labels::fit(names, canvas.room() - SWATCH);
+        let (entry, count) = (SWATCH + labels.width() + BETWEEN, self.series.len());
+        let fitting = |left: f64| (((canvas.right() + BETWEEN - left) / entry) as usize).min(count);
+        let columns = count
+            .div_ceil(count.div_ceil(fitting(MARGIN).max(1)).max(1))
+            .max(1);
+        let left = if fitting(plot_left) >= columns {
+            plot_left
+        } else {
+            MARGIN
+        };
+        canvas.grow(3.0);
+        for first in (0..count).step_by(columns) {
+            let row = first..count.min(first + columns);
+            let height = row
+                .clone()
+                .map(|index| labels.height(index))
+                .fold(0.0, f64::max)
+                + 0.5;
+            let y = canvas.grow(height) + height / 2.0;
+            for index in row {
+                let (x, style) = (
+                    left + entry * (index - first) as f64,
+                    self.series[index].style,
+                );
+                if self.is_joined() {
+                    style.draw_line(canvas, &[(x, y), (x + SWATCH - 4.0, y)]);
+                }
+                style.draw_marker(canvas, (x + SWATCH / 2.0 - 2.0, y), 1.0);
+                canvas.lines((x + SWATCH, y), &labels.each[index], Pen::LEFT);
+            }
+        }
+        labels.draw_key(canvas);
     }
 }

@@ -1,25 +1,33 @@
-//! Charts, laid out once and rendered by plotters as SVG and PNG. Nothing here knows of trials.
+//! Charts. Nothing here knows of trials.
+//!
+//! A chart is laid out for a real width, as a list of shapes on a [`Canvas`]. Its text has a
+//! fixed size, so a narrow figure wraps its labels and thins its ticks and is never shrunk.
 
 mod axis;
+mod bars;
 mod canvas;
+mod chart;
+mod font;
+mod grid;
 mod heat_map;
+mod labels;
 mod lines;
+mod paint;
 mod palette;
+mod pdf;
 mod ranks;
-mod rows;
-mod sudoku;
+mod ruling;
+mod width;
 
 pub(super) use axis::Axis;
+pub(super) use bars::{Bar, BarChart};
 pub(super) use canvas::Canvas;
+pub(super) use chart::Chart;
+pub(super) use font::font_warning;
+pub(super) use grid::{GridChart, Square};
 pub(super) use heat_map::HeatMap;
-pub(super) use lines::{LineChart, Mark, Series, Spread};
-pub(super) use palette::STYLES;
-pub(super) use ranks::critical_difference;
-pub(super) use rows::{Row, RowChart};
-pub(super) use sudoku::sudoku;
-
-/// The width of every figure, in points.
-const WIDTH: f64 = 760.0;
-const MARGIN: f64 = 16.0;
-/// Where a figure's content begins, under its title.
-const TOP: f64 = 44.0;
+pub(super) use lines::{LineChart, Mark, Series, Trace};
+pub(super) use palette::{COLOURS, Dash, MARKERS, Style};
+pub(super) use ranks::RankChart;
+pub(super) use ruling::{Ruling, Stroke};
+pub use width::Width;

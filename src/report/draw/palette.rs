@@ -1,21 +1,18 @@
-//! Colours that colour-blind readers can tell apart, each with a marker for those who cannot.
+//! Colours that colour-blind readers can tell apart, and markers and dashes for grey print.
 
 use plotters::style::RGBColor;
 
-use super::canvas::{Canvas, Point};
+use super::canvas::{Canvas, Point, WHITE};
 
-pub(super) const INK: RGBColor = RGBColor(28, 28, 28);
-pub(super) const MUTED: RGBColor = RGBColor(95, 95, 95);
-pub(super) const GRID: RGBColor = RGBColor(226, 226, 226);
-pub(super) const WHITE: RGBColor = RGBColor(255, 255, 255);
 pub(super) const BLUE: RGBColor = RGBColor(0, 114, 178);
 pub(super) const VERMILION: RGBColor = RGBColor(213, 94, 0);
+pub(super) const GREEN: RGBColor = RGBColor(0, 158, 115);
 
 /// Okabe and Ito's palette without its faint yellow, and then three of Paul Tol's.
-const COLOURS: [RGBColor; 10] = [
+const PALETTE: [RGBColor; COLOURS] = [
     BLUE,
     VERMILION,
-    RGBColor(0, 158, 115),
+    GREEN,
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
     RGBColor(0, 0, 0),
@@ -24,37 +21,70 @@ const COLOURS: [RGBColor; 10] = [
     RGBColor(153, 153, 51),
     RGBColor(51, 34, 136),
 ];
+pub(crate) const COLOURS: usize = 10;
 
-/// How many series a chart can tell apart.
-pub(crate) const STYLES: usize = COLOURS.len();
+/// The corners, the turn in corners and the radius of a circle, a square, a triangle, a diamond
+/// and a triangle on its point.
+const OUTLINES: [(u8, f64, f64); 5] = [
+    (16, 0.0, 2.3),
+    (4, 0.5, 2.9),
+    (3, 0.0, 3.2),
+    (4, 0.0, 3.0),
+    (3, 0.5, 3.2),
+];
+/// Each outline solid, and then each hollow.
+pub(crate) const MARKERS: usize = 2 * OUTLINES.len();
 
-pub(super) fn colour(style: usize) -> RGBColor {
-    COLOURS[style % STYLES]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Dash {
+    Solid,
+    Short,
+    Long,
 }
 
-/// Five shapes, solid and then hollow.
-pub(super) fn marker(canvas: &mut Canvas, (x, y): Point, style: usize) {
-    let (corners, turn, radius) = [
-        (16, 0.0, 4.0),
-        (4, 0.5, 5.0),
-        (3, 0.0, 5.6),
-        (4, 0.0, 5.2),
-        (3, 0.5, 5.6),
-    ][style % 5];
-    let outline = |radius: f64| {
-        let angle =
-            |corner| std::f64::consts::TAU * (f64::from(corner) + turn) / f64::from(corners);
-        (0..corners)
-            .map(|corner| {
-                (
-                    x + radius * libm::sin(angle(corner)),
-                    y - radius * libm::cos(angle(corner)),
-                )
-            })
-            .collect()
-    };
-    canvas.fill(outline(radius), colour(style), 1.0);
-    if style % STYLES >= 5 {
-        canvas.fill(outline(radius * 0.5), WHITE, 1.0);
+/// How a series looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Style {
+    /// Below [`COLOURS`].
+    pub colour: usize,
+    /// Below [`MARKERS`].
+    pub marker: usize,
+    pub dash: Dash,
+}
+
+impl Style {
+    pub(super) fn colour(self) -> RGBColor {
+        PALETTE[self.colour]
     }
+
+    pub(super) fn draw_line(self, canvas: &mut Canvas, points: &[Point]) {
+        let pattern = match self.dash {
+            Dash::Solid => &[][..],
+            Dash::Short => &[3.0, 1.5],
+            Dash::Long => &[7.0, 1.8],
+        };
+        canvas.dashed(points, pattern, self.colour(), 1.1);
+    }
+
+    /// `size` is 1 for the usual size.
+    pub(super) fn draw_marker(self, canvas: &mut Canvas, at: Point, size: f64) {
+        let (corners, turn, radius) = OUTLINES[self.marker % OUTLINES.len()];
+        canvas.fill(
+            polygon(at, radius * size, corners, turn),
+            self.colour(),
+            1.0,
+        );
+        if self.marker >= OUTLINES.len() {
+            canvas.fill(polygon(at, radius * size * 0.55, corners, turn), WHITE, 1.0);
+        }
+    }
+}
+
+/// A regular one, with a corner at the top unless it is turned.
+pub(super) fn polygon((x, y): Point, radius: f64, corners: u8, turn: f64) -> Vec<Point> {
+    let corner = |corner: u8| {
+        let angle = std::f64::consts::TAU * (f64::from(corner) + turn) / f64::from(corners);
+        (x + radius * libm::sin(angle), y - radius * libm::cos(angle))
+    };
+    (0..corners).map(corner).collect()
 }

@@ -1,109 +1,220 @@
-//! What a failure looks like: a solver's nearest miss.
+//! How a search fails: how far the failed trials end from the solution, and the nearest misses.
 
-use super::{Figure, Section};
+use std::collections::{BTreeMap, HashMap};
+
+use super::figure::{Figure, Section};
+use super::shown::Shown;
 use crate::analysis::Analysis;
-use crate::puzzle::{BoxShape, Grid, Sudoku};
-use crate::report::draw;
+use crate::puzzle::Grid;
+use crate::report::distance::{distance, only_solution, why_no_distance, wrong_cells};
+use crate::report::draw::{Axis, Chart, GridChart, LineChart, Mark, Ruling, Square, Trace};
 use crate::report::table::csv;
-use crate::results::{Results, TrialRecord};
+use crate::report::unit::{Unit, counted};
+use crate::results::{Results, StoreError, TrialRecord};
+use crate::search::Scoring;
 
-const MAX_GRIDS: usize = 2;
-
-pub(super) fn figures(analysis: &Analysis) -> Vec<Figure> {
-    let results = analysis.results;
-    let misses = analysis.ranking.iter().filter_map(|standing| {
-        let (trial, grid) = results.nearest_misses[standing.setting].as_ref()?;
-        let record =
-            Some(&results.puzzles()[trial.puzzle()]).filter(|record| record.kind == "sudoku")?;
-        let puzzle = Sudoku::new(
-            record.box_shape.parse().ok()?,
-            record.grid.parse::<Grid>().ok()?.cells(),
-        )
-        .ok()?;
-        // An exact method that gives up has only the givens to show.
-        let grid = grid
-            .parse::<Grid>()
-            .ok()
-            .filter(|grid| grid.extends(puzzle.givens()) && grid != puzzle.givens())?;
-        Some((trial, puzzle, grid))
-    });
-    // The best solver that ever failed, and the worst.
-    let mut misses: Vec<_> = misses.collect();
-    if misses.len() > MAX_GRIDS {
-        misses.drain(1..misses.len() - 1);
-    }
-    let numbered = misses.into_iter().zip(1..);
-    numbered
-        .map(|((trial, puzzle, grid), number)| figure(results, trial, &puzzle, &grid, number))
-        .collect()
+/// The failed trials of one setting.
+#[derive(Default)]
+struct Failures {
+    /// The one of lowest fitness, and its grid.
+    nearest: Option<(TrialRecord, Grid)>,
+    /// How many ended at each distance and fitness.
+    ends: BTreeMap<(usize, u32), u64>,
+    /// How many were on puzzles that give no distance.
+    unmeasured: u64,
 }
 
-fn figure(
+pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>, StoreError> {
+    let failures = gather(analysis.results, &shown.named_puzzles)?;
+    let misses = (analysis.ranking.iter())
+        .filter_map(|standing| failures[standing.setting].nearest.as_ref());
+    // The best solver that ever failed, and the worst.
+    let mut misses: Vec<_> = misses.collect();
+    if misses.len() > 2 {
+        misses.drain(1..misses.len() - 1);
+    }
+    let grids = (misses.into_iter().zip(1..))
+        .map(|((trial, grid), number)| nearest_miss(analysis.results, shown, trial, grid, number));
+    Ok(fitness_against_distance(analysis, shown, &failures)
+        .into_iter()
+        .chain(grids)
+        .collect())
+}
+
+/// For each setting: on these puzzles or, given none, on all.
+fn gather(results: &Results, puzzles: &[usize]) -> Result<Vec<Failures>, StoreError> {
+    let mut all: Vec<_> = results
+        .design()
+        .settings
+        .iter()
+        .map(|_| Failures::default())
+        .collect();
+    if results.trials().iter().all(TrialRecord::solved) {
+        return Ok(all);
+    }
+    let mut solutions = HashMap::new();
+    results.for_each_grid(|trial, text| {
+        if trial.solved() || !(puzzles.is_empty() || puzzles.contains(&trial.puzzle())) {
+            return;
+        }
+        let record = &results.puzzles()[trial.puzzle()];
+        let givens = record.puzzle().givens();
+        // An exact method that gives up has only the givens to show.
+        let Some(grid) = record
+            .parse_grid(text)
+            .filter(|grid| grid.extends(givens) && grid != givens)
+        else {
+            return;
+        };
+        let failures = &mut all[trial.setting()];
+        match solutions
+            .entry(trial.puzzle())
+            .or_insert_with(|| only_solution(record))
+        {
+            Some(solution) => {
+                *failures
+                    .ends
+                    .entry((distance(grid.cells(), solution), trial.best_fitness))
+                    .or_default() += 1
+            }
+            None => failures.unmeasured += 1,
+        }
+        let order = |trial: &TrialRecord| (trial.best_fitness, trial.puzzle(), trial.replicate());
+        if failures
+            .nearest
+            .as_ref()
+            .is_none_or(|(other, _)| order(trial) < order(other))
+        {
+            failures.nearest = Some((*trial, grid));
+        }
+    })?;
+    Ok(all)
+}
+
+fn fitness_against_distance(
+    analysis: &Analysis,
+    shown: &Shown,
+    failures: &[Failures],
+) -> Option<Figure> {
+    let mark = |(&(distance, fitness), &count): (&(usize, u32), &u64)| Mark {
+        count,
+        ..Mark::at(distance as f64, fitness.into())
+    };
+    let chart = LineChart {
+        x: Axis::linear("Cells that differ from the solution", Unit::Count),
+        y: Axis::linear("Best fitness (0 is solved)", Unit::Count),
+        trace: Trace::Cloud,
+        series: shown.series(analysis, |setting| {
+            failures[setting].ends.iter().map(mark).collect()
+        }),
+    };
+    let lowest = chart.marks().map(|(_, mark)| mark.y).reduce(f64::min)?;
+    let distances = || {
+        chart
+            .marks()
+            .filter(|(_, mark)| mark.y == lowest)
+            .map(|(_, mark)| mark.x)
+    };
+    let (least, most) = (distances().reduce(f64::min)?, distances().reduce(f64::max)?);
+    let range = if least == most {
+        least.to_string()
+    } else {
+        format!("{least} to {most}")
+    };
+    let left_out = match shown
+        .settings
+        .iter()
+        .map(|&setting| failures[setting].unmeasured)
+        .sum::<u64>()
+    {
+        0 => String::new(),
+        trials => format!(
+            " It leaves out {} on puzzles not known to have just one solution.",
+            counted(trials, "failed trial")
+        ),
+    };
+    let scope = match &shown.named_puzzles[..] {
+        [] => String::new(),
+        &[only] => format!(" on {}", shown.name(&analysis.results.puzzles()[only].name)),
+        several => format!(" on {}", counted(several.len(), "chosen puzzle")),
+    };
+    let rows = chart
+        .marks()
+        .map(|(series, mark)| (&series.label, mark.x as u64, mark.y as u64, mark.count));
+    Some(Figure {
+        name: "fitness-distance".to_owned(),
+        section: Section::Failures,
+        title: format!("Where failed trials end{scope}"),
+        caption: format!(
+            "The best grid of each failed trial{scope}; a larger marker stands for more trials. A point low down and far to the right looks nearly \
+             solved but is not: at fitness {lowest}, {range} cells differ from the solution.{left_out}{}",
+            shown.note(analysis)
+        ),
+        data: csv("solver,distance,fitness,trials", rows),
+        chart: Chart::Lines(chart),
+    })
+}
+
+fn nearest_miss(
     results: &Results,
+    shown: &Shown,
     trial: &TrialRecord,
-    puzzle: &Sudoku,
     grid: &Grid,
     number: usize,
 ) -> Figure {
-    let (label, side, conflicts) = (
-        results.label(trial.setting()),
-        grid.width(),
-        conflicts(puzzle.shape(), grid),
-    );
-    let cell = |cell: usize| {
-        (
-            cell / side + 1,
-            cell % side + 1,
-            grid.cells()[cell],
-            puzzle.givens().cells()[cell] != 0,
-            conflicts[cell],
-        )
+    let record = &results.puzzles()[trial.puzzle()];
+    let (puzzle, solution, cells) = (record.puzzle(), only_solution(record), grid.cells());
+    let clashes = Scoring::new(puzzle).clashes(cells);
+    let wrong: Option<Vec<_>> = solution
+        .as_ref()
+        .map(|solution| wrong_cells(cells, solution).collect());
+    let square = |cell: usize| Square {
+        digit: (cells[cell] != 0).then(|| puzzle.extent().label(cells[cell])),
+        is_given: puzzle.givens().cells()[cell] != 0,
+        clashes: clashes[cell],
+        is_wrong: wrong.as_ref().is_some_and(|wrong| wrong[cell]),
     };
+    let squares: Vec<_> = (0..cells.len()).map(square).collect();
+
+    let clashing = counted(clashes.iter().filter(|&&clashes| clashes).count(), "cell");
+    let finding = match &solution {
+        Some(solution) => format!(
+            "It has {clashing} in a clash, and differs from the solution in {}.",
+            distance(cells, solution)
+        ),
+        None => format!("It has {clashing} in a clash. {}", why_no_distance(record)),
+    };
+    let rows = squares.iter().enumerate().map(|(cell, square)| {
+        let place = (cell / grid.width() + 1, cell % grid.width() + 1);
+        // In Takuzu 0 is a digit, so there a blank must be an empty field.
+        let digit = square
+            .digit
+            .or((puzzle.extent().label(1) != 0).then_some(0));
+        (
+            place,
+            digit,
+            square.is_given,
+            square.clashes,
+            solution.as_ref().map(|_| square.is_wrong),
+        )
+    });
+    let label = shown.name(results.label(trial.setting()));
     Figure {
         name: format!("failed-grid-{number}"),
         section: Section::Failures,
+        title: format!("Nearest miss of {label}"),
         caption: format!(
-            "The best grid of the failed trial of {label} that came nearest (replicate {} on {}, fitness {}), with repeated digits marked.",
+            "The failed trial of {label} with the lowest fitness, {} (replicate {} on {}). {finding}",
+            trial.best_fitness,
             trial.replicate(),
-            results.puzzles()[trial.puzzle()].name,
-            trial.best_fitness
+            shown.name(&record.name),
         ),
-        canvas: draw::sudoku(
-            &format!("Nearest miss of {label}"),
-            puzzle,
-            grid,
-            &conflicts,
-        ),
-        data: csv(
-            "row,column,digit,given,conflict",
-            (0..conflicts.len()).map(cell),
-        ),
-    }
-}
-
-/// For each cell, whether its digit is repeated in its row, column or box.
-fn conflicts(shape: BoxShape, grid: &Grid) -> Vec<bool> {
-    let cells = grid.cells();
-    let is_repeated = |cell: usize| {
-        let mut peers = shape
-            .units_of(cell)
-            .into_iter()
-            .flat_map(|unit| shape.unit_cells(unit));
-        cells[cell] != 0 && peers.any(|peer| peer != cell && cells[peer] == cells[cell])
-    };
-    (0..cells.len()).map(is_repeated).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_repeated_digits_conflict() {
-        let marked = conflicts(
-            BoxShape::new(2, 2).unwrap(),
-            &"1234/3412/21../4312".parse().unwrap(),
-        );
-        assert!((0..16).filter(|&cell| marked[cell]).eq([6, 7, 14, 15]));
+        data: csv("row,column,digit,given,conflict,wrong", rows),
+        chart: Chart::Grid(GridChart {
+            width: grid.width(),
+            ruling: Ruling::new(&puzzle.structure()),
+            squares,
+            knows_solution: solution.is_some(),
+        }),
     }
 }

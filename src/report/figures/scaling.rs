@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Figure, Section, Shown};
+use super::figure::{Figure, Section};
+use super::shown::Shown;
 use crate::analysis::{Analysis, Totals};
-use crate::report::Unit;
-use crate::report::draw::{Axis, LineChart, Mark, Spread};
+use crate::report::draw::{Axis, LineChart, Mark, Trace};
+use crate::report::unit::Unit;
 use crate::results::{Cost, PuzzleRecord};
 
 /// The most sides that get plots against the percentage given.
@@ -40,7 +41,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
             shown,
             &by_side,
             "side",
-            ("side", "Side of the grid"),
+            ("side", "Side of the grid", ""),
             "the side of the grid",
         ));
     }
@@ -59,7 +60,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
             shown,
             &classes,
             &format!("givens-side-{side}"),
-            ("percent_given", "Cells given (%)"),
+            ("percent_given", "Cells given", "%"),
             &against,
         ));
     }
@@ -71,10 +72,10 @@ fn pair(
     shown: &Shown,
     classes: &Classes,
     stem: &str,
-    (key, axis): (&str, &str),
+    (key, axis, sign): (&str, &str, &str),
     against: &str,
 ) -> Vec<Figure> {
-    let chart = |title: &str, y: Axis, mark: fn(f64, Totals) -> Mark| {
+    let chart = |y: Axis, mark: fn(f64, Totals) -> Mark| {
         let marks = |setting| {
             let standing = analysis
                 .ranking
@@ -96,43 +97,43 @@ fn pair(
         };
         let x = Axis::marked(
             axis,
-            classes.keys().map(|&x| (x as f64, x.to_string())).collect(),
+            classes
+                .keys()
+                .map(|&x| (x as f64, format!("{x}{sign}")))
+                .collect(),
         );
         LineChart {
-            title: format!("{title} against {against}"),
             x,
             y,
-            spread: Spread::Bars,
+            trace: Trace::ErrorBars,
             series: shown.series(analysis, marks),
         }
     };
     let success = Figure::of_lines(
         format!("{stem}-success"),
         Section::Scaling,
+        format!("Success against {against}"),
         format!(
             "The share of trials solved against {against}, with Wilson's 95% interval.{}",
-            shown.note
+            shown.note(analysis)
         ),
         &format!("solver,{key},success_rate,success_low,success_high"),
-        &chart(
-            "Success",
-            Axis::linear("Trials solved", Unit::Share),
-            |x, totals| Mark::within(x, totals.success_rate(), Some(totals.success_interval())),
-        ),
+        chart(Axis::linear("Trials solved", Unit::Share), |x, totals| {
+            Mark::within(x, totals.success_rate(), Some(totals.success_interval()))
+        }),
     );
     let time = Figure::of_lines(
         format!("{stem}-time"),
         Section::Scaling,
+        format!("Expected time against {against}"),
         format!(
             "The time that a solution costs, failed trials included, against {against}; a missing point solved nothing.{}",
-            shown.note
+            shown.note(analysis)
         ),
         &format!("solver,{key},ert_seconds"),
-        &chart(
-            "Expected time",
-            Axis::log("ERT in CPU time", Unit::Seconds),
-            |x, totals| Mark::at(x, totals.ert(Cost::Seconds)),
-        ),
+        chart(Axis::log("ERT in CPU time", Unit::Seconds), |x, totals| {
+            Mark::at(x, totals.ert(Cost::Seconds))
+        }),
     );
     success.into_iter().chain(time).collect()
 }

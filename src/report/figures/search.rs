@@ -1,10 +1,18 @@
 //! How the search goes: convergence, and the periodic samples.
 
-use super::{Figure, Section, Shown};
+use super::figure::{Figure, Section};
+use super::shown::Shown;
+use super::speed::unlike_note;
 use crate::analysis::{Analysis, Convergence, FitnessCurves, MeanSample, mean_samples};
-use crate::report::Unit;
-use crate::report::draw::{Axis, LineChart, Mark, Spread};
-use crate::results::StoreError;
+use crate::report::draw::{Axis, LineChart, Mark, Series, Trace};
+use crate::report::unit::Unit;
+use crate::results::{Setting, StoreError};
+use crate::solvers::Registry;
+
+/// A control parameter gets a log axis if its largest value is this many times its least.
+const WIDE_RANGE: f64 = 30.0;
+/// Its place in [`MeanSample::means`].
+const CONTROL: usize = 2;
 
 pub(super) fn convergence(
     analysis: &Analysis,
@@ -17,6 +25,7 @@ pub(super) fn convergence(
                 x: budget as f64,
                 y,
                 range: Some((low, high)),
+                count: 1,
             })
         };
         convergence
@@ -28,27 +37,28 @@ pub(super) fn convergence(
     };
     let figure = |name: String, section, scope: &str, series| {
         let chart = LineChart {
-            title: format!("Convergence on {scope}"),
             x: Axis::log("Evaluations", Unit::Number),
             y: Axis::linear("Best fitness (0 is solved)", Unit::Number),
-            spread: Spread::Bands,
+            trace: Trace::Bands,
             series,
         };
         let caption = format!(
-            "The median best fitness so far on {scope}, with a band between the quartiles; a trial that has ended keeps its last value.{}",
-            shown.note
+            "The median best fitness so far on {scope}, with a band between the quartiles; a trial that has ended keeps its last value.{}{}",
+            unlike_note(analysis, shown),
+            shown.note(analysis)
         );
         Figure::of_lines(
             name,
             section,
+            format!("Convergence on {scope}"),
             caption,
             "solver,evaluations,median,lower_quartile,upper_quartile",
-            &chart,
+            chart,
         )
     };
     let puzzles = analysis.results.puzzles();
     let scope = if let [only] = puzzles {
-        &only.name
+        &shown.name(&only.name)
     } else {
         "all puzzles"
     };
@@ -65,7 +75,7 @@ pub(super) fn convergence(
         figure(
             format!("convergence-puzzle-{}", puzzle + 1),
             Section::EachPuzzle,
-            &puzzles[puzzle].name,
+            &shown.name(&puzzles[puzzle].name),
             series,
         )
     });
@@ -77,6 +87,31 @@ pub(super) fn samples(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>,
         return Ok(Vec::new());
     }
     let curves = mean_samples(analysis.results)?;
+    let marks = |setting: usize, quantity: usize| {
+        let mark = |sample: &MeanSample| {
+            sample.means[quantity].map(|mean| Mark::at(sample.evaluations as f64, mean))
+        };
+        curves[setting].iter().filter_map(mark).collect::<Vec<_>>()
+    };
+    let figure = |name: String, key: &str, (title, meaning): (&str, &str), y: Axis, series| {
+        let chart = LineChart {
+            x: Axis::linear("Evaluations", Unit::Number),
+            y,
+            trace: Trace::Bands,
+            series,
+        };
+        Figure::of_lines(
+            name,
+            Section::Search,
+            format!("{title} during the search"),
+            format!(
+                "{meaning}, averaged over the trials that are still running.{}",
+                shown.note(analysis)
+            ),
+            &format!("solver,evaluations,mean_{key}"),
+            chart,
+        )
+    };
     let quantities = [
         (
             "fitness",
@@ -90,55 +125,94 @@ pub(super) fn samples(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>,
             Unit::Share,
             "The share of free cells in which two members of a population differ",
         ),
-        (
-            "control",
-            "Control parameter",
-            Unit::Number,
-            "Each method's own control parameter, such as its temperature or strength",
-        ),
     ];
-    let figure = |(index, (key, title, unit, meaning)): (usize, (&str, &str, Unit, &str))| {
-        let mark = |sample: &MeanSample| {
-            sample.means[index].map(|mean| Mark::at(sample.evaluations as f64, mean))
-        };
-        let series = shown.series(analysis, |setting| {
-            curves[setting].iter().filter_map(mark).collect()
-        });
-        // Different methods' controls can be orders of magnitude apart.
-        let values = || {
-            series
-                .iter()
-                .flat_map(|series| &series.marks)
-                .map(|mark| mark.y)
-        };
-        let (least, most) = (values().reduce(f64::min)?, values().reduce(f64::max)?);
-        let y = if key == "control" && least > 0.0 && most > 30.0 * least {
-            Axis::log(title, unit)
-        } else {
-            Axis::linear(title, unit)
-        };
-        let chart = LineChart {
-            title: format!("{title} during the search"),
-            x: Axis::linear("Evaluations", Unit::Number),
-            y,
-            spread: Spread::Bands,
-            series,
-        };
-        let caption = format!(
-            "{meaning}, averaged over the trials that are still running.{}",
-            shown.note
-        );
-        Figure::of_lines(
+    let mut figures = Vec::new();
+    for (quantity, (key, title, unit, meaning)) in quantities.into_iter().enumerate() {
+        let series = shown.series(analysis, |setting| marks(setting, quantity));
+        figures.extend(figure(
             format!("samples-{key}"),
-            Section::Search,
-            caption,
-            &format!("solver,evaluations,mean_{key}"),
-            &chart,
-        )
+            key,
+            (title, meaning),
+            Axis::linear(title, unit),
+            series,
+        ));
+    }
+
+    // A temperature and a count of swaps cannot share an axis, so each kind of control gets a
+    // figure. They are numbered over all settings, so that choosing some renames none.
+    let (settings, registry) = (&analysis.results.design().settings, Registry::standard());
+    let controls: Vec<_> = settings
+        .iter()
+        .map(|setting| control(setting, &registry))
+        .collect();
+    let mut kinds = Vec::new();
+    for setting in (0..settings.len()).filter(|&setting| !marks(setting, CONTROL).is_empty()) {
+        if !kinds.contains(&&controls[setting]) {
+            kinds.push(&controls[setting]);
+        }
+    }
+    for (kind, number) in kinds.into_iter().zip(1..) {
+        let series = shown.series(analysis, |setting| match controls[setting] == *kind {
+            true => marks(setting, CONTROL),
+            false => Vec::new(),
+        });
+        let name = if number == 1 {
+            "samples-control".to_owned()
+        } else {
+            format!("samples-control-{number}")
+        };
+        let words = (
+            kind.as_str(),
+            "The control parameter that steers the search",
+        );
+        figures.extend(figure(
+            name,
+            "control",
+            words,
+            control_axis(kind, &series),
+            series,
+        ));
+    }
+    Ok(figures)
+}
+
+/// What its control parameter is. One with no name is like no other solver's.
+fn control(setting: &Setting, registry: &Registry) -> String {
+    let built_in = || {
+        registry
+            .methods()
+            .iter()
+            .find(|method| method.name() == setting.name)?
+            .control()
     };
-    Ok(quantities
-        .into_iter()
-        .enumerate()
-        .filter_map(figure)
-        .collect())
+    match setting.control.as_deref().or_else(|| built_in()) {
+        Some(name) => {
+            let mut letters = name.chars();
+            letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect()
+        }
+        None => format!("Control parameter of {}", setting.name),
+    }
+}
+
+fn control_axis(title: &str, series: &[Series]) -> Axis {
+    let values = || {
+        series
+            .iter()
+            .flat_map(|series| &series.marks)
+            .map(|mark| mark.y)
+    };
+    let (least, most) = (
+        values().fold(f64::INFINITY, f64::min),
+        values().fold(0.0, f64::max),
+    );
+    if least > 0.0 && most > WIDE_RANGE * least {
+        Axis::log(title, Unit::Number)
+    } else {
+        Axis::linear(title, Unit::Number)
+    }
 }

@@ -1,14 +1,18 @@
 //! Who is faster: expected running times, time distributions, run lengths and ranks.
 
-use super::{Figure, Section, Shown};
+use std::collections::HashSet;
+
+use super::figure::{Figure, Section};
+use super::shown::Shown;
 use crate::analysis::{Analysis, Friedman, Standing, quantile, sorted};
-use crate::report::draw::{self, Axis, LineChart, Mark, Row, RowChart, Spread};
+use crate::report::draw::{Axis, Bar, BarChart, Chart, LineChart, Mark, RankChart, Trace};
 use crate::report::table::csv;
-use crate::report::{Unit, counted, tables};
+use crate::report::tables;
+use crate::report::unit::{Unit, counted};
 use crate::results::Cost;
 
 /// The most settings in a chart that gives each a row.
-const MAX_ROWS: usize = 40;
+pub(super) const MAX_ROWS: usize = 40;
 /// The most steps in a run-length curve.
 const MAX_STEPS: usize = 200;
 
@@ -18,16 +22,16 @@ pub(super) fn figures(
     friedman: Option<&Friedman>,
 ) -> Vec<Figure> {
     let figures = [
-        ert(analysis),
+        ert(analysis, shown),
         run_lengths(analysis, shown, Cost::Evaluations),
         run_lengths(analysis, shown, Cost::Seconds),
-        times(analysis),
-        friedman.map(|test| ranks(analysis, test)),
+        times(analysis, shown),
+        friedman.map(|test| ranks(analysis, shown, test)),
     ];
     figures.into_iter().flatten().collect()
 }
 
-fn cut_note(analysis: &Analysis) -> String {
+pub(super) fn cut_note(analysis: &Analysis) -> String {
     let total = analysis.ranking.len();
     if total > MAX_ROWS {
         format!(" It shows the best {MAX_ROWS} of {total} settings.")
@@ -36,43 +40,60 @@ fn cut_note(analysis: &Analysis) -> String {
     }
 }
 
-fn row(analysis: &Analysis, standing: &Standing, middle: f64) -> Row {
-    let note = format!(
-        "{} solved",
-        Unit::Share.show(standing.overall.totals.success_rate())
-    );
-    Row {
-        label: analysis.label(standing).to_owned(),
+fn bar(analysis: &Analysis, shown: &Shown, standing: &Standing, middle: f64) -> Bar {
+    Bar {
+        label: shown.name(analysis.label(standing)),
+        style: shown.style(analysis.label(standing)),
         middle,
         quartiles: None,
         whiskers: None,
-        note,
+        note: Unit::Share.show(standing.overall.totals.success_rate()),
     }
 }
 
-fn ert(analysis: &Analysis) -> Option<Figure> {
+fn bar_chart(x: Axis, mut bars: Vec<Bar>) -> Chart {
+    bars.truncate(MAX_ROWS);
+    Chart::Bars(BarChart {
+        x,
+        note_heading: "Solved",
+        bars,
+    })
+}
+
+/// What a caption must add if the shown settings count different things as an evaluation.
+pub(super) fn unlike_note(analysis: &Analysis, shown: &Shown) -> &'static str {
+    let settings = shown
+        .settings
+        .iter()
+        .map(|&setting| &analysis.results.design().settings[setting]);
+    let families: HashSet<_> = settings
+        .filter(|setting| setting.counts_evaluations)
+        .map(|setting| &setting.family)
+        .collect();
+    if families.len() > 1 {
+        " These methods do very different amounts of work for one evaluation, so only CPU time compares them fairly."
+    } else {
+        ""
+    }
+}
+
+fn ert(analysis: &Analysis, shown: &Shown) -> Option<Figure> {
     analysis
         .ranking
         .first()
         .filter(|leader| leader.overall.totals.solved > 0)?;
     let cost = analysis.cost;
-    let row = |standing| Row {
+    let bar = |standing| Bar {
         whiskers: tables::ert_interval(standing, cost)
             .map(|interval| (interval.low, interval.high)),
-        ..row(analysis, standing, standing.overall.totals.ert(cost))
+        ..bar(analysis, shown, standing, standing.overall.totals.ert(cost))
     };
-    let mut rows: Vec<_> = analysis.ranking.iter().map(row).collect();
+    let bars: Vec<_> = analysis.ranking.iter().map(bar).collect();
     let data = csv(
         "solver,ert,ert_low,ert_high",
-        rows.iter()
-            .map(|row| (&row.label, row.middle, row.whiskers.unzip())),
+        bars.iter()
+            .map(|bar| (&bar.label, bar.middle, bar.whiskers.unzip())),
     );
-    rows.truncate(MAX_ROWS);
-    let chart = RowChart {
-        title: "Expected cost of a solution".to_owned(),
-        x: Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
-        rows,
-    };
     let caption = format!(
         "Further left is better: each point is what one solution costs, failed trials included, with a 95% interval {}.{}",
         tables::interval_method(analysis),
@@ -81,15 +102,19 @@ fn ert(analysis: &Analysis) -> Option<Figure> {
     Some(Figure {
         name: "ert".to_owned(),
         section: Section::Speed,
+        title: "Expected cost of a solution".to_owned(),
         caption,
-        canvas: chart.draw(),
+        chart: bar_chart(
+            Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
+            bars,
+        ),
         data,
     })
 }
 
-fn times(analysis: &Analysis) -> Option<Figure> {
+fn times(analysis: &Analysis, shown: &Shown) -> Option<Figure> {
     analysis.ranking.first()?;
-    let row = |standing: &Standing| {
+    let bar = |standing: &Standing| {
         let times = sorted(
             analysis
                 .results
@@ -99,24 +124,18 @@ fn times(analysis: &Analysis) -> Option<Figure> {
         );
         let [least, lower, median, upper, most] =
             [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&times, share));
-        Row {
+        Bar {
             quartiles: Some((lower, upper)),
             whiskers: Some((least, most)),
-            ..row(analysis, standing, median)
+            ..bar(analysis, shown, standing, median)
         }
     };
-    let mut rows: Vec<_> = analysis.ranking.iter().map(row).collect();
+    let bars: Vec<_> = analysis.ranking.iter().map(bar).collect();
     let data = csv(
         "solver,median_seconds,lower_quartile,upper_quartile,least,most",
-        rows.iter()
-            .map(|row| (&row.label, row.middle, row.quartiles, row.whiskers)),
+        bars.iter()
+            .map(|bar| (&bar.label, bar.middle, bar.quartiles, bar.whiskers)),
     );
-    rows.truncate(MAX_ROWS);
-    let chart = RowChart {
-        title: "Time taken by a trial".to_owned(),
-        x: Axis::log("CPU time", Unit::Seconds),
-        rows,
-    };
     let caption = format!(
         "Each box spans the quartiles of all trials, with the median marked and whiskers to the extremes; a failed trial counts with the time at which it stopped.{}",
         cut_note(analysis)
@@ -124,8 +143,9 @@ fn times(analysis: &Analysis) -> Option<Figure> {
     Some(Figure {
         name: "times".to_owned(),
         section: Section::Speed,
+        title: "Time taken by a trial".to_owned(),
         caption,
-        canvas: chart.draw(),
+        chart: bar_chart(Axis::log("CPU time", Unit::Seconds), bars),
         data,
     })
 }
@@ -174,34 +194,40 @@ fn run_lengths(analysis: &Analysis, shown: &Shown, cost: Cost) -> Option<Figure>
         ("evaluations", "Evaluations")
     };
     let chart = LineChart {
-        title: format!("Run lengths in {}", cost.noun()),
         x: Axis::log(axis, cost.unit()),
         y: Axis::linear("Trials solved", Unit::Share),
-        spread: Spread::Bands,
+        trace: Trace::Bands,
         series: shown.series(analysis, marks),
     };
     let caption = format!(
-        "The share of all trials that were solved within the {} shown; higher and further left is better.{}",
+        "The share of all trials that were solved within the {} shown; higher and further left is better.{}{}",
         cost.noun(),
-        shown.note
+        if cost == Cost::Evaluations {
+            unlike_note(analysis, shown)
+        } else {
+            ""
+        },
+        shown.note(analysis)
     );
     Figure::of_lines(
         format!("ecdf-{key}"),
         Section::Speed,
+        format!("Run lengths in {}", cost.noun()),
         caption,
         &format!("solver,{key},share_solved"),
-        &chart,
+        chart,
     )
 }
 
-fn ranks(analysis: &Analysis, test: &Friedman) -> Figure {
+fn ranks(analysis: &Analysis, shown: &Shown, test: &Friedman) -> Figure {
     let mut ranks: Vec<_> = analysis
         .ranking
         .iter()
         .map(|standing| analysis.label(standing))
-        .zip(test.mean_ranks.iter().copied())
+        .zip(&test.mean_ranks)
+        .map(|(label, &rank)| (shown.name(label), shown.style(label), rank))
         .collect();
-    ranks.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+    ranks.sort_by(|(.., a), (.., b)| a.total_cmp(b));
     ranks.truncate(MAX_ROWS);
     let title = format!(
         "Mean rank by ERT in {} over {}",
@@ -212,12 +238,17 @@ fn ranks(analysis: &Analysis, test: &Friedman) -> Figure {
         name: "critical-difference".to_owned(),
         section: Section::Speed,
         caption: format!(
-            "Rank 1 is best, and solvers joined by a bar cannot be told apart by Nemenyi's test at 5% (Friedman's χ² is {}; p: {}).{}",
+            "Rank 1 is best, and solvers joined by a bar cannot be told apart by Nemenyi's test at 5% (Friedman's χ² is {}; p: {}). \
+             The test uses only the ranks, so it can join solvers that the sign test tells apart.{}",
             Unit::Number.show(test.statistic),
             Unit::Probability.show(test.p),
             cut_note(analysis)
         ),
-        canvas: draw::critical_difference(&title, &ranks, test.critical_difference),
+        title,
+        chart: Chart::Ranks(RankChart {
+            ranks,
+            critical: test.critical_difference,
+        }),
         data: tables::friedman_csv(analysis, test),
     }
 }

@@ -1,12 +1,14 @@
 //! Success and cost against the parameters of each sweep.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::{Figure, Section};
+use super::figure::{Figure, Section};
+use super::shown::Shown;
 use crate::analysis::{Analysis, Standing, Totals};
-use crate::report::draw::{Axis, HeatMap, LineChart, Mark, STYLES, Series, Spread};
+use crate::report::draw::{Axis, COLOURS, Chart, HeatMap, LineChart, Mark, Trace};
 use crate::report::table::csv;
-use crate::report::{Unit, tables};
+use crate::report::tables;
+use crate::report::unit::Unit;
 use crate::results::Setting;
 
 /// Past this many figures the tables serve better.
@@ -14,132 +16,149 @@ const MAX_PLOTS: usize = 24;
 
 /// The settings of one `[[solver]]` table.
 struct Sweep<'a> {
+    group: &'a str,
+    keys: &'a [String],
+    /// Those that have a standing. Sweeps with none are still counted, so that choosing some
+    /// settings renames no figure.
     members: Vec<(&'a Setting, &'a Standing)>,
 }
 
-impl<'a> Sweep<'a> {
-    fn group(&self) -> &'a str {
-        &self.members[0].0.group
-    }
-
-    fn keys(&self) -> &'a [String] {
-        &self.members[0].0.swept
-    }
+/// The values that some settings give one parameter.
+struct Values<'a> {
+    key: &'a str,
+    /// In order of size if all are numbers.
+    texts: Vec<String>,
+    numbers: Option<Vec<f64>>,
 }
 
-/// The values that some settings give one parameter: in order of size if all are numbers.
-fn values<'a>(settings: impl Iterator<Item = &'a Setting>, key: &str) -> Vec<(f64, String)> {
-    let mut texts: Vec<&String> = Vec::new();
-    for text in settings.map(|setting| &setting.parameters[key]) {
-        if !texts.contains(&text) {
-            texts.push(text);
+impl<'a> Values<'a> {
+    fn new(sweeps: &[&Sweep], key: &'a str) -> Self {
+        let mut texts = Vec::new();
+        for (setting, _) in sweeps.iter().flat_map(|sweep| &sweep.members) {
+            if !texts.contains(&setting.parameters[key]) {
+                texts.push(setting.parameters[key].clone());
+            }
+        }
+        let number = |text: &String| text.parse().ok().filter(|number: &f64| number.is_finite());
+        if texts.iter().all(|text| number(text).is_some()) {
+            texts.sort_by(|a, b| number(a).partial_cmp(&number(b)).expect("they are finite"));
+        }
+        let numbers = texts.iter().map(number).collect();
+        Self {
+            key,
+            texts,
+            numbers,
         }
     }
-    let numbers: Option<Vec<f64>> = texts
-        .iter()
-        .map(|text| text.parse().ok().filter(|number: &f64| number.is_finite()))
-        .collect();
-    let places = numbers.unwrap_or_else(|| (0..texts.len()).map(|place| place as f64).collect());
-    let mut values: Vec<_> = places.into_iter().zip(texts.into_iter().cloned()).collect();
-    values.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-    values
+
+    fn index_of(&self, setting: &Setting) -> usize {
+        let own = &setting.parameters[self.key];
+        self.texts.iter().position(|text| text == own).unwrap_or(0)
+    }
+
+    fn place_of(&self, setting: &Setting) -> f64 {
+        let index = self.index_of(setting);
+        self.numbers
+            .as_ref()
+            .map_or(index as f64, |numbers| numbers[index])
+    }
+
+    fn axis(&self) -> Axis {
+        match &self.numbers {
+            Some(numbers) => Axis::marked(
+                self.key,
+                numbers.iter().copied().zip(self.texts.clone()).collect(),
+            ),
+            None => Axis::named(self.key, self.texts.clone()),
+        }
+    }
 }
 
-fn index_of(values: &[(f64, String)], setting: &Setting, key: &str) -> usize {
-    values
-        .iter()
-        .position(|(_, text)| *text == setting.parameters[key])
-        .unwrap_or(0)
-}
-
-pub(super) fn figures(analysis: &Analysis) -> Vec<Figure> {
-    let settings = &analysis.results.design().settings;
-    let members: Vec<_> = analysis
-        .in_file_order()
-        .into_iter()
-        .map(|standing| (&settings[standing.setting], standing))
+pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
+    let standings: HashMap<_, _> = (analysis.ranking.iter())
+        .map(|standing| (analysis.label(standing), standing))
         .collect();
-    let sweeps = members
-        .chunk_by(|(a, _), (b, _)| (&a.group, &a.swept) == (&b.group, &b.swept))
-        .filter(|members| members.len() > 1);
-    let sweeps: Vec<_> = sweeps
-        .map(|members| Sweep {
-            members: members.to_vec(),
-        })
-        .collect();
+    let tables = (analysis.results.design().settings)
+        .chunk_by(|a, b| (&a.group, &a.swept) == (&b.group, &b.swept));
+    let sweeps = tables
+        .filter(|settings| settings.len() > 1)
+        .map(|settings| Sweep {
+            group: &settings[0].group,
+            keys: &settings[0].swept,
+            members: (settings.iter())
+                .filter_map(|setting| Some((setting, *standings.get(&*setting.label)?)))
+                .collect(),
+        });
+    let sweeps: Vec<_> = sweeps.collect();
 
     // Solvers that sweep the same single parameter share a plot.
     let mut by_key: BTreeMap<&str, Vec<&Sweep>> = BTreeMap::new();
     let mut pairs = Vec::new();
     for sweep in &sweeps {
-        match sweep.keys() {
+        match sweep.keys {
             [key] => by_key.entry(key).or_default().push(sweep),
             keys => pairs.extend((0..keys.len()).flat_map(|first| {
                 (first + 1..keys.len()).map(move |second| (sweep, [&keys[first], &keys[second]]))
             })),
         }
     }
-    let shared = by_key
-        .iter()
-        .flat_map(|(&key, sweeps)| sweeps.chunks(STYLES).map(move |sweeps| (key, sweeps)));
-    let mut figures: Vec<_> = shared
+    let shared = (by_key.iter())
+        .flat_map(|(&key, sweeps)| sweeps.chunks(COLOURS).map(move |sweeps| (key, sweeps)));
+    let curves = shared
         .zip(1..)
-        .flat_map(|((key, sweeps), number)| curves(analysis, number, key, sweeps))
+        .flat_map(|((key, sweeps), number)| curves(analysis, shown, number, key, sweeps));
+    let heat_maps = (pairs.into_iter().zip(1..))
+        .filter_map(|((sweep, keys), number)| heat_map(shown, number, sweep, keys));
+    curves
         .flatten()
         .take(MAX_PLOTS)
-        .collect();
-    figures.extend(
-        pairs
-            .into_iter()
-            .take(MAX_PLOTS)
-            .zip(1..)
-            .map(|((sweep, keys), number)| heat_map(number, sweep, keys)),
-    );
-    figures
+        .chain(heat_maps.take(MAX_PLOTS))
+        .collect()
 }
 
-fn curves(analysis: &Analysis, number: usize, key: &str, sweeps: &[&Sweep]) -> [Option<Figure>; 2] {
-    let values = values(
-        sweeps
-            .iter()
-            .flat_map(|sweep| &sweep.members)
-            .map(|&(setting, _)| setting),
-        key,
-    );
-    let figure = |name: String,
-                  title: &str,
-                  y: Axis,
-                  caption: String,
-                  measure: &str,
-                  mark: &dyn Fn(f64, &Standing) -> Mark| {
-        let (mut series, mut rows) = (Vec::new(), Vec::new());
-        for (style, sweep) in sweeps.iter().enumerate() {
-            let mut marks = Vec::new();
-            for &(setting, standing) in &sweep.members {
-                let (x, value) = &values[index_of(&values, setting, key)];
-                let mark = mark(*x, standing);
-                rows.push((sweep.group(), key, value, mark.y, mark.range.unzip()));
-                marks.push(mark);
+fn curves(
+    analysis: &Analysis,
+    shown: &Shown,
+    number: usize,
+    key: &str,
+    sweeps: &[&Sweep],
+) -> [Option<Figure>; 2] {
+    let (values, cost) = (Values::new(sweeps, key), analysis.cost);
+    let figure =
+        |name, title: &str, y, caption, measure: &str, mark: &dyn Fn(f64, &Standing) -> Mark| {
+            let (mut series, mut rows) = (Vec::new(), Vec::new());
+            for sweep in sweeps.iter().filter(|sweep| !sweep.members.is_empty()) {
+                let mut marks = Vec::new();
+                for &(setting, standing) in &sweep.members {
+                    let mark = mark(values.place_of(setting), standing);
+                    rows.push((
+                        sweep.group,
+                        key,
+                        &setting.parameters[key],
+                        mark.y,
+                        mark.range.unzip(),
+                    ));
+                    marks.push(mark);
+                }
+                marks.sort_by(|a, b| a.x.total_cmp(&b.x));
+                series.push(shown.one_series(sweep.group, marks));
             }
-            marks.sort_by(|a, b| a.x.total_cmp(&b.x));
-            series.push(Series {
-                label: sweep.group().to_owned(),
-                style,
-                marks,
-            });
-        }
-        let chart = LineChart {
-            title: format!("{title} against {key}"),
-            x: Axis::marked(key, values.clone()),
-            y,
-            spread: Spread::Bars,
-            series,
+            let chart = LineChart {
+                x: values.axis(),
+                y,
+                trace: Trace::ErrorBars,
+                series,
+            };
+            chart.marks().find(|(_, mark)| mark.y.is_finite())?;
+            Some(Figure {
+                name,
+                section: Section::Sweeps,
+                title: format!("{title} against {key}"),
+                caption,
+                chart: Chart::Lines(chart),
+                data: csv(&format!("solver,parameter,value,{measure},low,high"), rows),
+            })
         };
-        let data = csv(&format!("solver,parameter,value,{measure},low,high"), rows);
-        Figure::of_lines(name, Section::Sweeps, caption, "solver,x,y", &chart)
-            .map(|figure| Figure { data, ..figure })
-    };
-    let cost = analysis.cost;
     [
         figure(
             format!("sweep-{number}"),
@@ -150,11 +169,8 @@ fn curves(analysis: &Analysis, number: usize, key: &str, sweeps: &[&Sweep]) -> [
             ),
             "success_rate",
             &|x, standing| {
-                Mark::within(
-                    x,
-                    standing.overall.totals.success_rate(),
-                    Some(standing.overall.totals.success_interval()),
-                )
+                let totals = standing.overall.totals;
+                Mark::within(x, totals.success_rate(), Some(totals.success_interval()))
             },
         ),
         figure(
@@ -177,55 +193,49 @@ fn curves(analysis: &Analysis, number: usize, key: &str, sweeps: &[&Sweep]) -> [
     ]
 }
 
-fn heat_map(number: usize, sweep: &Sweep, keys: [&String; 2]) -> Figure {
-    let axes = keys.map(|key| values(sweep.members.iter().map(|&(setting, _)| setting), key));
+fn heat_map(shown: &Shown, number: usize, sweep: &Sweep, keys: [&String; 2]) -> Option<Figure> {
+    sweep.members.first()?;
+    let [across, mut down] = keys.map(|key| Values::new(&[sweep], key));
+    // As on any axis, values grow upwards.
+    down.texts.reverse();
     let mut cells: BTreeMap<[usize; 2], Totals> = BTreeMap::new();
     for &(setting, standing) in &sweep.members {
         let cell = cells
-            .entry([0, 1].map(|way| index_of(&axes[way], setting, keys[way])))
+            .entry([across.index_of(setting), down.index_of(setting)])
             .or_default();
         *cell = *cell + standing.overall.totals;
     }
     let rows = cells.iter().map(|(&[column, row], totals)| {
-        (
-            sweep.group(),
-            keys[0],
-            &axes[0][column].1,
-            keys[1],
-            &axes[1][row].1,
-            totals.trials,
-            totals.success_rate(),
-        )
+        let (x, y) = (
+            (across.key, &across.texts[column]),
+            (down.key, &down.texts[row]),
+        );
+        (sweep.group, x, y, totals.trials, totals.success_rate())
     });
-    let chart = HeatMap {
-        title: format!("Trials solved by {}", sweep.group()),
-        axes: [0, 1].map(|way| {
-            (
-                keys[way].clone(),
-                axes[way].iter().map(|(_, text)| text.clone()).collect(),
-            )
-        }),
-        cells: cells
-            .iter()
-            .map(|(&cell, totals)| (cell, totals.success_rate()))
-            .collect(),
-    };
-    let pooled = if sweep.keys().len() > 2 {
+    let pooled = if sweep.keys.len() > 2 {
         ", pooled over the other swept parameters"
     } else {
         ""
     };
-    Figure {
+    Some(Figure {
         name: format!("heat-map-{number}"),
         section: Section::Sweeps,
+        title: format!("Trials solved by {}", shown.name(sweep.group)),
         caption: format!(
             "The share of trials solved for each {} and {}{pooled}; darker is better.",
             keys[0], keys[1]
         ),
-        canvas: chart.draw(),
         data: csv(
             "solver,x_parameter,x,y_parameter,y,trials,success_rate",
             rows,
         ),
-    }
+        chart: Chart::HeatMap(HeatMap {
+            axes: [across, down].map(|values| (values.key.to_owned(), values.texts)),
+            shading: Axis::linear("Trials solved", Unit::Share),
+            cells: cells
+                .iter()
+                .map(|(&cell, totals)| (cell, totals.success_rate()))
+                .collect(),
+        }),
+    })
 }

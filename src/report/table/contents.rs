@@ -2,7 +2,7 @@
 
 use crate::analysis::Interval;
 use crate::report::unit::Unit;
-use crate::results::write_csv;
+use crate::results::{as_text, write_csv};
 
 pub(crate) struct Table {
     /// The stem of its files.
@@ -116,7 +116,7 @@ impl Cell {
     fn fields(&self) -> Vec<String> {
         let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
         match *self {
-            Self::Text(ref text) => vec![text.clone()],
+            Self::Text(ref text) => vec![as_text(text)],
             Self::Value(value) => vec![number(value)],
             Self::Estimate(value, interval) => {
                 [value, interval.map(|i| i.low), interval.map(|i| i.high)]

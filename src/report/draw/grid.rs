@@ -1,0 +1,148 @@
+//! A grid of any kind of puzzle, with its givens, clashes and wrong cells told apart.
+
+use plotters::style::RGBColor;
+
+use super::canvas::{Canvas, FAINT, INK, LINE, MUTED, Pen, Point, TEXT_SIZE, WHITE};
+use super::palette::{BLUE, GREEN, VERMILION, polygon};
+use super::ruling::{Ruling, Stroke};
+
+const WRONG: RGBColor = RGBColor(255, 221, 160);
+const MAX_PITCH: f64 = 26.0;
+/// A smaller cell has no room for a cage's clue above its digit.
+const CLUED_PITCH: f64 = 21.0;
+
+pub(crate) struct GridChart {
+    pub width: usize,
+    pub ruling: Ruling,
+    pub squares: Vec<Square>,
+    /// Whether there is one solution to compare with.
+    pub knows_solution: bool,
+}
+
+pub(crate) struct Square {
+    /// As people write it; `None` for a blank.
+    pub digit: Option<u8>,
+    pub is_given: bool,
+    pub clashes: bool,
+    pub is_wrong: bool,
+}
+
+impl GridChart {
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        let pitch = (canvas.room() / self.width as f64).min(MAX_PITCH);
+        let left = (canvas.width - pitch * self.width as f64) / 2.0;
+        let top = canvas.grow(pitch * (self.squares.len() / self.width) as f64 + 5.0) + 1.0;
+        let place = |(x, y): Point| (left + pitch * x, top + pitch * y);
+        let within = |cell: usize, (x, y): Point| {
+            place((
+                (cell % self.width) as f64 + x,
+                (cell / self.width) as f64 + y,
+            ))
+        };
+
+        for (cell, square) in self.squares.iter().enumerate() {
+            canvas.rectangle(
+                within(cell, (0.0, 0.0)),
+                within(cell, (1.0, 1.0)),
+                square.paper(),
+                1.0,
+            );
+        }
+        let weight = (pitch / 16.0).min(1.0);
+        for &(stroke, ends) in &self.ruling.strokes {
+            let (pattern, colour, width) = match stroke {
+                Stroke::Thin => (&[][..], MUTED, 0.3),
+                Stroke::Extra => (&[][..], GREEN, 0.9),
+                Stroke::Dashed => (&[1.6, 1.2][..], INK, 0.5),
+                Stroke::Thick => (&[][..], INK, 1.3),
+            };
+            canvas.dashed(&ends.map(place), pattern, colour, width * weight);
+        }
+        let clues = if pitch >= CLUED_PITCH {
+            &self.ruling.clues[..]
+        } else {
+            &[]
+        };
+        for (cell, clue) in clues {
+            let (x, y) = within(*cell, (0.0, 0.0));
+            let end = (x + 2.0 + Pen::LEFT.width(clue), y + TEXT_SIZE + 0.5);
+            canvas.rectangle((x + 1.0, y + 1.0), end, self.squares[*cell].paper(), 1.0);
+            canvas.text((x + 1.5, y + 5.0), clue, Pen::LEFT);
+        }
+
+        let (middle, radius) = if clues.is_empty() {
+            ((0.5, 0.5), 0.42)
+        } else {
+            ((0.55, 0.62), 0.27)
+        };
+        let pen = Pen::CENTRE.sized((1.35 * radius * pitch).max(TEXT_SIZE));
+        let texts: Vec<_> = (self.squares.iter())
+            .map(|square| {
+                square
+                    .digit
+                    .map(|digit| digit.to_string())
+                    .unwrap_or_default()
+            })
+            .collect();
+        // In the largest grids digits would be too small to read.
+        let has_digits = pen.widest(&texts) + 1.0 <= pitch && pen.size < pitch;
+        for (cell, (square, text)) in self.squares.iter().zip(&texts).enumerate() {
+            if square.clashes {
+                ring(canvas, within(cell, middle), radius * pitch, weight);
+            }
+            if has_digits {
+                canvas.text(
+                    within(cell, middle),
+                    text,
+                    pen.coloured(if square.is_given { INK } else { BLUE }),
+                );
+            }
+        }
+        self.draw_key(canvas);
+    }
+
+    fn draw_key(&self, canvas: &mut Canvas) {
+        const SWATCH: f64 = 12.0;
+        const BETWEEN: f64 = 9.0;
+        let entries = [
+            self.squares
+                .iter()
+                .any(|square| square.is_given)
+                .then_some((Some(FAINT), "given")),
+            self.knows_solution.then_some((Some(WRONG), "wrong")),
+            Some((None, "clashes")),
+        ];
+        let entries: Vec<_> = entries.into_iter().flatten().collect();
+        let width = |meaning| SWATCH + Pen::LEFT.width(meaning) + BETWEEN;
+        let total = entries
+            .iter()
+            .map(|&(_, meaning)| width(meaning))
+            .sum::<f64>()
+            - BETWEEN;
+        let (mut x, y) = ((canvas.width - total) / 2.0, canvas.grow(LINE) + LINE / 2.0);
+        for (paper, meaning) in entries {
+            match paper {
+                Some(paper) => canvas.rectangle((x, y - 4.5), (x + 9.0, y + 4.5), paper, 1.0),
+                None => ring(canvas, (x + 4.5, y), 4.0, 1.0),
+            }
+            canvas.text((x + SWATCH, y), meaning, Pen::LEFT);
+            x += width(meaning);
+        }
+    }
+}
+
+impl Square {
+    fn paper(&self) -> RGBColor {
+        match (self.is_given, self.is_wrong) {
+            (true, _) => FAINT,
+            (false, true) => WRONG,
+            (false, false) => WHITE,
+        }
+    }
+}
+
+fn ring(canvas: &mut Canvas, at: Point, radius: f64, weight: f64) {
+    let mut points = polygon(at, radius, 24, 0.0);
+    points.push(points[0]);
+    canvas.line(points, VERMILION, 1.2 * weight);
+}

@@ -1,0 +1,80 @@
+//! The width of a figure on paper.
+
+use std::str::FromStr;
+
+const POINTS_PER_INCH: f64 = 72.0;
+const POINTS_PER_MM: f64 = POINTS_PER_INCH / 25.4;
+/// In millimetres. Any narrower, and text of 8 points leaves no room for the data.
+const RANGE: std::ops::RangeInclusive<f64> = 60.0..=1000.0;
+
+/// The width of a figure on paper, read from text such as `85mm`, `12cm`, `3.3in` or `229.5pt`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Width {
+    points: f64,
+}
+
+impl Width {
+    /// One column of a journal's two: 85 mm.
+    pub const COLUMN: Self = Self::millimetres(85.0);
+    /// Of the report's figures, which are meant for a screen.
+    pub(crate) const SCREEN: Self = Self::millimetres(200.0);
+
+    const fn millimetres(length: f64) -> Self {
+        Self {
+            points: length * POINTS_PER_MM,
+        }
+    }
+
+    pub(super) fn points(self) -> f64 {
+        self.points
+    }
+
+    pub(super) fn inches(self) -> f64 {
+        self.points / POINTS_PER_INCH
+    }
+}
+
+impl FromStr for Width {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // TeX's point, so that what `\the\columnwidth` prints can be used as it is.
+        let units = [
+            ("mm", 1.0),
+            ("cm", 10.0),
+            ("in", 25.4),
+            ("pt", 25.4 / 72.27),
+        ];
+        let length = units.iter().find_map(|(unit, millimetres)| {
+            let number: f64 = text.trim().strip_suffix(unit)?.trim().parse().ok()?;
+            Some(number * millimetres)
+        });
+        match length {
+            Some(length) if RANGE.contains(&length) => Ok(Self::millimetres(length)),
+            Some(_) => Err(format!(
+                "a figure must be from {} to {} mm wide",
+                RANGE.start(),
+                RANGE.end()
+            )),
+            None => Err("write a number and mm, cm, in or pt, such as 85mm".to_owned()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_width_needs_its_unit() {
+        for text in ["76.2mm", "7.62 cm", "3in", "216.81pt"] {
+            assert!(
+                (text.parse::<Width>().unwrap().points() - 216.0).abs() < 1e-9,
+                "{text}"
+            );
+        }
+        for text in ["85", "mm", "-85mm", "NaNmm", "infcm", "5mm", "85px"] {
+            assert!(text.parse::<Width>().is_err(), "{text}");
+        }
+    }
+}

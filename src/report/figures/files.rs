@@ -1,0 +1,49 @@
+//! Draws the figures of a report, and writes their files.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::figure::Figure;
+use crate::report::draw::{Width, font_warning};
+use crate::results::{Folder, StoreError};
+
+/// A figure takes about 20 MB while it is drawn, so only this many are drawn at once.
+const DRAWN_AT_ONCE: usize = 2;
+/// About twice a screen's, for those that are finer.
+const SCREEN_PIXELS_PER_INCH: f64 = 180.0;
+
+/// Adds each figure to the report as SVG, PNG and CSV, and gives it with its SVG.
+pub(crate) fn write_all<'a>(
+    folder: &Folder,
+    figures: &'a [Figure],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(&'a Figure, String)>, StoreError> {
+    let in_turn = figures
+        .par_iter()
+        .with_min_len(figures.len().div_ceil(DRAWN_AT_ONCE).max(1));
+    let drawn: Vec<_> = in_turn
+        .map(|figure| write(folder, figure))
+        .collect::<Result<_, _>>()?;
+    let (svgs, missing): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
+    warnings.extend(font_warning(missing.into_iter().flatten().collect()));
+    Ok(figures.iter().zip(svgs).collect())
+}
+
+/// Gives its SVG, and the characters that the font lacks.
+fn write(folder: &Folder, figure: &Figure) -> Result<(String, BTreeSet<char>), StoreError> {
+    let (canvas, mut svg) = (
+        figure.chart.draw(Width::SCREEN, Some(&figure.title)),
+        String::new(),
+    );
+    let name = |ending: &str| format!("{}.{ending}", figure.name);
+    folder.add_to_report(&name("svg"), |file| {
+        svg = canvas.svg()?;
+        file.write_all(svg.as_bytes())
+    })?;
+    folder.add_to_report(&name("png"), |file| {
+        file.write_all(&canvas.png(SCREEN_PIXELS_PER_INCH)?)
+    })?;
+    folder.add_to_report(&name("csv"), |file| file.write_all(&figure.data))?;
+    Ok((svg, canvas.missing_characters()))
+}

@@ -1,0 +1,116 @@
+//! The colour and marker of each setting. They follow from names, and never from results.
+//!
+//! A solver has one style in every experiment. If an experiment has several settings of it, the
+//! plain one gets that style, and the others get whichever colours are least used.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use sha2::{Digest, Sha256};
+
+use crate::report::draw::{COLOURS, Dash, MARKERS, Style};
+use crate::results::Setting;
+
+/// Two solvers to a colour, paired so that those usually compared differ in colour. The second
+/// has another marker and a dashed line. Published figures depend on this: only add to it.
+const BUILT_IN: [[&str; 2]; COLOURS] = [
+    ["sa", "ilp"],
+    ["hgasa", "harmony"],
+    ["qsa", "backtrack"],
+    ["cga", "aco"],
+    ["rpso", "exact"],
+    ["sqa", "abc"],
+    ["cga-vector", "ga"],
+    ["rpso-vector", "sat"],
+    ["tabu", "eda"],
+    ["bp", ""],
+];
+
+fn style_of(name: &str) -> Style {
+    let style = |colour, marker, dash| Style {
+        colour: colour % COLOURS,
+        marker: marker % MARKERS,
+        dash,
+    };
+    match BUILT_IN.iter().position(|pair| pair.contains(&name)) {
+        Some(colour) if BUILT_IN[colour][0] == name => style(colour, colour, Dash::Solid),
+        Some(colour) => style(colour, colour + 3, Dash::Short),
+        // The long dashes keep it apart from every built-in solver.
+        None => {
+            let hash = Sha256::digest(name);
+            style(hash[0].into(), hash[1].into(), Dash::Long)
+        }
+    }
+}
+
+/// The style of each label, and of each label that a sweep's settings share.
+pub(super) fn styles(settings: &[Setting]) -> HashMap<String, Style> {
+    let groups: BTreeSet<_> = settings
+        .iter()
+        .map(|setting| (&*setting.name, &*setting.group))
+        .collect();
+    let is_plain = |&&(solver, group): &&(&str, &str)| {
+        group == solver || groups.iter().filter(|(other, _)| *other == solver).count() == 1
+    };
+    let (plain, others): (Vec<_>, Vec<_>) = groups.iter().partition(is_plain);
+
+    let (mut taken, mut styles) = (Taken::default(), HashMap::new());
+    for (solver, group) in plain {
+        styles.insert(group.to_owned(), taken.take(style_of(solver)));
+    }
+    for (solver, group) in others {
+        let Style { colour, marker, .. } = style_of(group);
+        let wanted = taken.with_rare_colour(Style {
+            colour,
+            marker,
+            ..style_of(solver)
+        });
+        styles.insert(group.to_owned(), taken.take(wanted));
+    }
+    // A sweep's first setting stands for its group, unless an unswept one does.
+    let unswept = settings
+        .iter()
+        .filter(|setting| setting.label == setting.group);
+    let mut represented: HashSet<_> = unswept.map(|setting| &setting.group).collect();
+    for setting in settings
+        .iter()
+        .filter(|setting| setting.label != setting.group)
+    {
+        let mut style = styles[&setting.group];
+        if !represented.insert(&setting.group) {
+            let colour = taken.with_rare_colour(style).colour;
+            let marker = (style.marker + COLOURS + colour - style.colour) % MARKERS;
+            style = taken.take(Style {
+                colour,
+                marker,
+                ..style
+            });
+        }
+        styles.insert(setting.label.clone(), style);
+    }
+    styles
+}
+
+/// For each colour, how often each marker has been given out.
+#[derive(Default)]
+struct Taken([[usize; MARKERS]; COLOURS]);
+
+impl Taken {
+    /// This style or, if its colour and marker are taken, one with the next marker that is not.
+    fn take(&mut self, wanted: Style) -> Style {
+        let uses = &mut self.0[wanted.colour];
+        let marker = rarest(wanted.marker, MARKERS, |marker| uses[marker]);
+        uses[marker] += 1;
+        Style { marker, ..wanted }
+    }
+
+    fn with_rare_colour(&self, style: Style) -> Style {
+        let colour = rarest(style.colour, COLOURS, |colour| self.0[colour].iter().sum());
+        Style { colour, ..style }
+    }
+}
+
+/// The least used of `count` things, trying them in a ring from `first`.
+fn rarest(first: usize, count: usize, uses: impl Fn(usize) -> usize) -> usize {
+    let ring = (first..count).chain(0..first);
+    ring.min_by_key(|&thing| uses(thing)).unwrap_or(first)
+}

@@ -1,0 +1,125 @@
+//! Runs a stored trial again, checks it against its row, and writes a page that plays it.
+
+mod page;
+
+use std::fs;
+use std::path::Path;
+
+use super::error::{ReportError, find_puzzle, find_setting};
+use crate::results::{Results, TrialRecord};
+use crate::search::{Outcome, Stop};
+use crate::solvers::Registry;
+
+/// At the usual speed, this many frames play for under a minute.
+const MAX_FRAMES: usize = 1200;
+/// The frames' share of a page of 2 MB. The rest is for the rules of the largest grids.
+const FRAME_BYTES: usize = 1_600_000;
+
+/// Runs one stored trial again from its seed, and writes to `out` a page that plays it.
+///
+/// `solver` is a setting's label, and replicates count from 1. The trial is refused unless it
+/// ends just as its stored row says. No outside program is ever started.
+///
+/// ```no_run
+/// use sudoku_bench::{report, results::Results, solvers::Registry};
+///
+/// let results = Results::open("results/reproduce")?;
+/// report::replay(&results, &Registry::standard(), "sa", "easy-34.txt:1", 1, "sa.html")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn replay(
+    results: &Results,
+    registry: &Registry,
+    solver: &str,
+    puzzle: &str,
+    replicate: u32,
+    out: impl AsRef<Path>,
+) -> Result<(), ReportError> {
+    let out = out.as_ref();
+    let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
+    if ending != "html" && ending != "htm" {
+        return Err(ReportError::Ending(out.to_owned(), ".html"));
+    }
+    let refuse = |reason: String| ReportError::Replay {
+        trial: format!("replicate {replicate} of {solver} on {puzzle}"),
+        reason,
+    };
+    let (setting, puzzle) = (
+        find_setting(results, solver)?,
+        find_puzzle(results, puzzle)?,
+    );
+    let configured = results.configure(setting, registry)?;
+    if configured.is_complete() {
+        return Err(refuse(
+            "it is an exact method, and only a stochastic one has a series of grids to play"
+                .to_owned(),
+        ));
+    }
+    let trials = results.trials_on(setting, puzzle);
+    let trial = trials.iter().find(|trial| trial.replicate() == replicate);
+    let trial = trial.ok_or_else(|| refuse(stored_replicates(trials)))?;
+    if trial.stop == Stop::Error {
+        return Err(refuse(
+            "it ended in an error, so its grids cannot be trusted".to_owned(),
+        ));
+    }
+    let mut stored_grid = String::new();
+    results.for_each_grid(|other, grid| {
+        if (other.setting(), other.puzzle(), other.replicate()) == (setting, puzzle, replicate) {
+            grid.clone_into(&mut stored_grid);
+        }
+    })?;
+
+    let record = &results.puzzles()[puzzle];
+    let frames = (FRAME_BYTES / page::frame_bytes(record.cells())).min(MAX_FRAMES);
+    let outcome = configured.record(
+        record.puzzle(),
+        results.seed_of(trial),
+        trial.evaluations,
+        frames,
+    );
+    if let Some(column) = difference(
+        trial,
+        &outcome,
+        record.parse_grid(&stored_grid).as_ref() == Some(&outcome.grid),
+    ) {
+        return Err(refuse(format!(
+            "run again, it differs from its stored row in {column}. Either the row was edited, or the solver has changed without raising its revision"
+        )));
+    }
+    let page = page::page(results, trial, configured.method().control(), &outcome);
+    fs::write(out, page.0).map_err(|cause| ReportError::Write(out.to_owned(), cause))
+}
+
+fn stored_replicates(trials: &[TrialRecord]) -> String {
+    let replicates: Vec<_> = trials.iter().map(TrialRecord::replicate).collect();
+    match replicates[..] {
+        [] => "no trial of that solver on that puzzle is stored".to_owned(),
+        [only] => format!("the only stored replicate is {only}"),
+        [first, .., last] if (last - first) as usize + 1 == replicates.len() => {
+            format!("the stored replicates are {first} to {last}")
+        }
+        _ => format!("the stored replicates are {replicates:?}"),
+    }
+}
+
+/// The first column of `trials.csv` in which the second run differs.
+fn difference(row: &TrialRecord, again: &Outcome, has_same_grid: bool) -> Option<&'static str> {
+    // The second run has no clock. It is stopped after as many evaluations as the first made,
+    // which may be in another place between two of them.
+    let was_timed_out = row.stop == Stop::Seconds;
+    let agreements = [
+        ("evaluations", row.evaluations == again.evaluations),
+        ("best_fitness", row.best_fitness == again.best_fitness),
+        ("grid", has_same_grid),
+        ("stop", was_timed_out || row.stop == again.stop),
+        (
+            "iterations",
+            was_timed_out || row.iterations == again.iterations,
+        ),
+    ];
+    agreements
+        .into_iter()
+        .find(|(_, agrees)| !agrees)
+        .map(|(column, _)| column)
+}
