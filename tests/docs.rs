@@ -1,4 +1,4 @@
-//! Runs the commands shown in the manual, and holds the code to its architecture.
+//! Runs the commands shown in the manual.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,54 +53,4 @@ fn the_manuals_commands_print_what_it_shows() {
         cases.case(page);
     }
     cases.run();
-}
-
-#[test]
-fn a_module_imports_only_from_those_above_it() {
-    let source = Path::new(ROOT).join("src");
-    let library = fs::read_to_string(source.join("lib.rs")).unwrap();
-    let modules: Vec<_> = library
-        .lines()
-        .filter_map(|line| {
-            line.trim_start_matches("pub ")
-                .strip_prefix("mod ")?
-                .strip_suffix(';')
-        })
-        .collect();
-    assert_eq!(modules.len(), 13);
-    for file in files_under(&source) {
-        let top = file
-            .strip_prefix(&source)
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        let (Some(place), text) = (
-            modules.iter().position(|&module| module == top),
-            fs::read_to_string(&file).unwrap(),
-        ) else {
-            continue;
-        };
-        // Tests may make their cases with anything.
-        let code = text
-            .split("#[cfg(test)]\nmod tests {")
-            .next()
-            .unwrap()
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
-        let is_test = file
-            .iter()
-            .any(|part| part.to_string_lossy().starts_with("test"));
-        for (line, later) in
-            code.flat_map(|line| modules[place + 1..].iter().map(move |later| (line, later)))
-        {
-            assert!(
-                is_test || !line.contains(&format!("crate::{later}")),
-                "{file:?} imports {later}"
-            );
-        }
-    }
 }

@@ -8,10 +8,11 @@ use super::input::NotationArgs;
 use super::limits::LimitArgs;
 use super::solver_args::SettingArgs;
 use super::{Status, note, print};
-use crate::formats::{self, Input};
+use crate::budget::Budget;
+use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
 use crate::results::Cost;
 use crate::search::{Logging, Stop};
-use crate::solvers::Registry;
+use crate::solvers::{Configured, Registry};
 
 /// A failure costs this many budgets, as in the usual PAR10 score.
 const PENALTY: f64 = 10.0;
@@ -28,6 +29,22 @@ const DEFAULT_EVALUATIONS: u64 = 500_000;
     after_help = "Example:\n  sudoku-bench irace 1 1 42 puzzle.txt --solver sa --set cooling=0.95"
 )]
 pub(super) struct Args {
+    #[command(flatten)]
+    trial: TrialArgs,
+
+    /// The solver to tune
+    #[arg(long, value_name = "NAME", default_value = "sa")]
+    solver: String,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+
+    #[command(flatten)]
+    notation: NotationArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct TrialArgs {
     /// irace's name for the configuration; not used
     config_id: String,
 
@@ -43,12 +60,8 @@ pub(super) struct Args {
     /// irace's cap on this run, in the unit of the cost
     bound: Option<f64>,
 
-    /// The method to tune
-    #[arg(long, value_name = "NAME", default_value = "sa")]
-    solver: String,
-
     #[command(flatten)]
-    settings: SettingArgs,
+    pub settings: SettingArgs,
 
     /// What to minimise
     #[arg(long, default_value = "evaluations")]
@@ -57,88 +70,97 @@ pub(super) struct Args {
     /// Print the time after the cost, as irace's capping and maxTime need. It is in CPU seconds,
     /// or in the unit of the bound if there is one
     #[arg(long)]
-    time: bool,
-
-    #[command(flatten)]
-    limits: LimitArgs,
-
-    #[command(flatten)]
-    notation: NotationArgs,
+    pub time: bool,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
-    let solver = args.settings.configure(registry, &args.solver)?;
-    ensure!(
-        args.bound.is_none_or(|bound| bound > 0.0),
-        "the bound must be above 0"
-    );
-    ensure!(
-        args.cost == Cost::Seconds || solver.counts_evaluations(),
-        "{} cannot count evaluations; use --cost seconds",
-        args.solver
-    );
-    let mut budget = args.limits.given();
-    let limit =
-        match args.cost {
+    let solver = args.trial.settings.configure(registry, &args.solver)?;
+    args.trial
+        .run(&solver, args.limits.given(), &args.notation.options())
+}
+
+impl TrialArgs {
+    pub fn run(
+        &self,
+        solver: &Configured,
+        budget: Budget,
+        options: &ReadOptions,
+    ) -> anyhow::Result<Status> {
+        let name = solver.method().name();
+        ensure!(
+            self.cost == Cost::Seconds || solver.counts_evaluations(),
+            "{name} cannot count evaluations; use --cost seconds"
+        );
+        let (budget, limit) = self.capped(budget)?;
+        let puzzles = formats::load(&[Input::from_argument(&self.instance)], options)?;
+        let (mut total, mut time) = (0.0, 0.0);
+        for NamedPuzzle {
+            name: puzzle_name,
+            puzzle,
+            ..
+        } in &puzzles
+        {
+            solver.check(puzzle).with_context(|| puzzle_name.clone())?;
+            let outcome = solver.run(puzzle, self.seed, budget, Logging::NONE);
+            let spent = match self.cost {
+                Cost::Evaluations => outcome.evaluations as f64,
+                Cost::Seconds => outcome.cpu_seconds,
+            };
+            // The fitness lets a tuner tell near misses from hopeless settings.
+            let distance = f64::from(outcome.best_fitness) / puzzle.givens().cells().len() as f64;
+            total += if outcome.stop == Stop::Solved {
+                spent
+            } else {
+                limit * (PENALTY + distance)
+            };
+            time += if self.bound.is_some() {
+                spent
+            } else {
+                outcome.cpu_seconds
+            };
+            outcome
+                .fault
+                .inspect(|fault| note(format_args!("warning: {name} failed: {fault}")));
+        }
+        let [cost, time] = [total, time].map(|sum| sum / puzzles.len() as f64);
+        // irace refuses a time of 0, and one that overruns its bound.
+        let time = time
+            .max(LEAST_TIME)
+            .min(self.bound.unwrap_or(f64::INFINITY));
+        print(if self.time {
+            format!("{cost} {time}\n")
+        } else {
+            format!("{cost}\n")
+        })?;
+        Ok(Status::Done)
+    }
+
+    /// The budget under irace's bound, and its limit on the cost.
+    fn capped(&self, budget: Budget) -> anyhow::Result<(Budget, f64)> {
+        ensure!(
+            self.bound.is_none_or(|bound| bound > 0.0),
+            "the bound must be above 0"
+        );
+        Ok(match self.cost {
             Cost::Evaluations => {
                 let limits = budget
                     .evaluations
                     .into_iter()
-                    .chain(args.bound.map(|bound| bound.ceil() as u64));
-                *budget
-                    .evaluations
-                    .insert(limits.min().unwrap_or(DEFAULT_EVALUATIONS)) as f64
+                    .chain(self.bound.map(|bound| bound.ceil() as u64));
+                let limit = limits.min().unwrap_or(DEFAULT_EVALUATIONS);
+                (budget.with_evaluations(limit), limit as f64)
             }
             Cost::Seconds => {
                 let limit = budget
                     .seconds
                     .into_iter()
-                    .chain(args.bound)
+                    .chain(self.bound)
                     .reduce(f64::min);
-                *budget.seconds.insert(limit.context(
+                let limit = limit.context(
                     "--cost seconds needs --max-seconds, which sets the price of a failure",
-                )?)
+                )?;
+                (budget.with_seconds(limit), limit)
             }
-        };
-
-    let puzzles = formats::load(
-        &[Input::from_argument(&args.instance)],
-        &args.notation.options(),
-    )?;
-    let (mut total, mut time) = (0.0, 0.0);
-    for named in &puzzles {
-        solver
-            .check(&named.puzzle)
-            .with_context(|| named.name.clone())?;
-        let outcome = solver.run(&named.puzzle, args.seed, budget, Logging::NONE);
-        total += match (outcome.stop, args.cost) {
-            (Stop::Solved, Cost::Evaluations) => outcome.evaluations as f64,
-            (Stop::Solved, Cost::Seconds) => outcome.cpu_seconds,
-            // The fitness lets a tuner tell near misses from hopeless settings.
-            _ => {
-                limit
-                    * (PENALTY
-                        + f64::from(outcome.best_fitness)
-                            / named.puzzle.givens().cells().len() as f64)
-            }
-        };
-        time += match (args.bound, args.cost) {
-            (Some(_), Cost::Evaluations) => outcome.evaluations as f64,
-            _ => outcome.cpu_seconds,
-        };
-        outcome
-            .fault
-            .inspect(|fault| note(format_args!("warning: {} failed: {fault}", args.solver)));
+        })
     }
-    let [cost, time] = [total, time].map(|sum| sum / puzzles.len() as f64);
-    // irace refuses a time of 0, and one that overruns its bound.
-    let time = time
-        .max(LEAST_TIME)
-        .min(args.bound.unwrap_or(f64::INFINITY));
-    print(if args.time {
-        format!("{cost} {time}\n")
-    } else {
-        format!("{cost}\n")
-    })?;
-    Ok(Status::Done)
 }

@@ -20,6 +20,7 @@ mod solve;
 mod solver_args;
 mod solvers;
 mod stream;
+mod tune;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -46,6 +47,7 @@ struct Cli {
 enum Command {
     Reproduce(reproduce::Args),
     Run(run::Args),
+    Tune(tune::Args),
     Merge(merge::Args),
     #[command(flatten)]
     Results(results::Command),
@@ -105,6 +107,7 @@ fn dispatch(command: Command, registry: &Registry) -> anyhow::Result<Status> {
     match command {
         Command::Reproduce(args) => reproduce::run(args, registry),
         Command::Run(args) => run::run(args, registry),
+        Command::Tune(args) => tune::run(args, registry),
         Command::Merge(args) => merge::run(args),
         Command::Results(command) => results::run(command, registry),
         Command::Solve(args) => solve::run(args, registry),

@@ -22,11 +22,13 @@ impl SettingArgs {
         registry: &Registry,
         solver: &str,
     ) -> Result<Configured, ConfigureError> {
-        let settings: Vec<_> = self
-            .settings
-            .iter()
+        registry.configure(solver, &self.values())
+    }
+
+    pub fn values(&self) -> Vec<(&str, &str)> {
+        let pairs = self.settings.iter();
+        pairs
             .map(|(key, value)| (key.as_str(), value.as_str()))
-            .collect();
-        registry.configure(solver, &settings)
+            .collect()
     }
 }

@@ -93,7 +93,7 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
             .options
             .alphabet
             .map(|alphabet| alphabet.to_string()),
-        kind: specification.kind,
+        kind: puzzles.options.kind,
         budget,
         log,
         rank_by: specification
@@ -127,6 +127,26 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
 }
 
 impl Specification {
+    /// Its first solver with some parameters changed, or why the solver refuses those.
+    #[cfg(feature = "cli")]
+    pub(crate) fn first_solver_with(
+        &self,
+        changed: &[(&str, &str)],
+        registry: &Registry,
+    ) -> Result<Result<Configured, crate::solvers::ConfigureError>, ExperimentError> {
+        let sweeps = self
+            .read_sweeps(registry)
+            .map_err(|fault| self.locate(fault))?;
+        let kept = sweeps[0]
+            .parameters
+            .iter()
+            .filter(|axis| changed.iter().all(|(key, _)| *key != axis.key));
+        let values = kept
+            .map(|axis| (axis.key, axis.values[0].as_str()))
+            .chain(changed.iter().copied());
+        Ok(sweeps[0].configure(&values.collect::<Vec<_>>()))
+    }
+
     pub(super) fn read_sweeps<'a>(
         &'a self,
         registry: &'a Registry,

@@ -53,7 +53,7 @@ fn line_of(path: &Path, text: &[u8], byte: usize) -> String {
 
 /// One step from a table or list to something in it.
 #[derive(Clone, Debug)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Key(String),
     Item(usize),
 }
@@ -73,7 +73,7 @@ impl From<usize> for Step {
 /// Something wrong with part of a specification. Each caller adds where that part lies.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-pub(super) struct Fault {
+pub(crate) struct Fault {
     /// From the inside out.
     steps: Vec<Step>,
     message: String,

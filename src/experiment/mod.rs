@@ -33,6 +33,7 @@ mod studies;
 mod sweep;
 mod timing;
 mod toml_reader;
+mod tuning;
 
 pub use checked::Experiment;
 pub use fault::ExperimentError;
@@ -42,3 +43,4 @@ pub use runner::{Progress, RunError, RunOptions};
 pub use specification::Specification;
 pub use studies::{Reproduction, UnknownStudy};
 pub use sweep::{Sweep, Value};
+pub use tuning::{ScenarioError, Tuned, Tuning};

@@ -22,7 +22,7 @@ pub(super) struct Puzzles {
 }
 
 impl Specification {
-    pub(super) fn read_options(&self) -> Result<ReadOptions, Fault> {
+    pub(crate) fn read_options(&self) -> Result<ReadOptions, Fault> {
         let given = self
             .inputs
             .as_ref()
@@ -37,7 +37,7 @@ impl Specification {
             alphabet: given
                 .alphabet
                 .or(alphabet.map_err(|error| Fault::at("alphabet", error))?),
-            ..given
+            kind: given.kind.or(self.kind),
         })
     }
 }
@@ -92,10 +92,8 @@ impl Puzzles {
                 return Err(Fault::at("puzzles", message));
             }
             (true, false) => Default::default(),
-            (false, _) => (
-                formats::load(&inputs, &options).map_err(|error| Fault::at("puzzles", error))?,
-                Vec::new(),
-            ),
+            (false, _) => formats::load_with_notes(&inputs, &options)
+                .map_err(|error| Fault::at("puzzles", error))?,
         };
         append_renaming(&mut named, &specification.added);
         Ok(Self {
@@ -127,7 +125,7 @@ impl Puzzles {
             }
         };
         for named in &mut self.named {
-            keep(named, "folder", None);
+            keep(named, "folder", named.folder.clone());
         }
         let mut names: HashSet<_> = self.named.iter().map(|named| named.name.clone()).collect();
         for (index, batch) in &self.batches {

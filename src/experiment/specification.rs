@@ -1,7 +1,7 @@
 //! An experiment as its author describes it.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -124,6 +124,27 @@ impl Specification {
         self.added.extend(puzzles);
     }
 
+    /// Writes it as an experiment file, whose paths still lead to the same files from there.
+    pub fn write(&self, path: &Path) -> io::Result<()> {
+        let real = |folder: &Path| Path::new(".").join(folder).canonicalize();
+        let (home, there) = (real(&self.home())?, real(path.parent().unwrap_or(path))?);
+        let shared = home.iter().zip(&there).take_while(|(a, b)| a == b).count();
+        let up = there.iter().skip(shared).map(|_| "..".as_ref());
+        // A relative path survives moving a project, but only if both lie within one.
+        let folder: PathBuf = if shared > 1 {
+            up.chain(home.iter().skip(shared)).collect()
+        } else {
+            home.clone()
+        };
+        let mut keys = self.solvers.iter().flat_map(|solver| &solver.keys);
+        let has_paths = !self.puzzles.is_empty() || keys.any(|(key, _)| key == "command");
+        let moved = Self {
+            folder: Some(folder).filter(|folder| has_paths && folder != Path::new("")),
+            ..self.clone()
+        };
+        std::fs::write(path, toml::to_string(&moved).map_err(io::Error::other)?)
+    }
+
     /// Reads these inputs in place of the files under `puzzles`. The options that are set take
     /// the place of `box`, `alphabet` and `kind`.
     pub fn replace_puzzles(&mut self, inputs: Vec<Input>, options: ReadOptions) {
@@ -145,7 +166,7 @@ impl Specification {
         home
     }
 
-    pub(super) fn locate(&self, fault: Fault) -> ExperimentError {
+    pub(crate) fn locate(&self, fault: Fault) -> ExperimentError {
         fault.locate(
             self.file
                 .as_ref()

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::fault::Fault;
 use crate::results::Setting;
+use crate::search::{Domain, Parameter};
 use crate::solvers::{ConfigureError, Configured, Program, Registry};
 
 const MAX_LABEL: usize = 80;
@@ -203,7 +204,9 @@ impl Sweep {
             name: &self.name,
             label: self.label.as_ref().unwrap_or(&self.name),
             parameters: parameters.collect::<Result<_, Fault>>()?,
-            tune: own("tune"),
+            ranges: own("tune")
+                .map_or(Ok(Vec::new()), ranges)
+                .map_err(|fault| fault.within("tune"))?,
             program,
             registry,
         })
@@ -213,10 +216,10 @@ impl Sweep {
 /// A sweep that has been read, and can make its settings.
 pub(super) struct Axes<'a> {
     name: &'a str,
-    label: &'a str,
+    pub label: &'a str,
     pub parameters: Vec<Axis<'a>>,
     /// The ranges that it gives a tuning.
-    pub tune: Option<&'a Value>,
+    pub ranges: Vec<(String, Domain)>,
     program: Option<Program>,
     registry: &'a Registry,
 }
@@ -241,6 +244,18 @@ impl Axes<'_> {
             Some(program) => Ok(program.configure(values, self.registry)?),
             None => self.registry.configure(self.name, values),
         }
+    }
+
+    /// The parameters that its solver declares. An outside program declares none.
+    pub fn declared(&self) -> Vec<Parameter> {
+        let method = self.registry.find(self.name);
+        method.map(|method| method.parameters()).unwrap_or_default()
+    }
+
+    /// What is wrong with one of these parameters.
+    pub fn fault_of(&self, key: &str, values: &[(&str, &str)]) -> Option<ConfigureError> {
+        let error = self.configure(values).err();
+        error.filter(|error| matches!(error, ConfigureError::Parameter(bad) if bad.key == key))
     }
 
     /// Setting number `index`. The last parameter varies fastest.
@@ -276,6 +291,44 @@ impl Axes<'_> {
         }
         Ok((setting, solver))
     }
+}
+
+/// Reads `tune`: two numbers are the ends of a range, and any other list gives the options.
+fn ranges(table: &Value) -> Result<Vec<(String, Domain)>, Fault> {
+    let Value::Table(pairs) = table else {
+        return Err(Fault::new(
+            "tune must be a table, as in tune.temperature = [0.1, 1.0]",
+        ));
+    };
+    let number = |value: &Value| match *value {
+        Value::Whole(whole) => Some(whole as f64),
+        Value::Real(real) => Some(real),
+        _ => None,
+    };
+    let domain = |(key, value): &(String, Value)| {
+        let empty = || {
+            Fault::at(
+                key.as_str(),
+                format!(
+                    "the domain of {key} is empty; give [LOW, HIGH] with LOW below HIGH, or a list of options"
+                ),
+            )
+        };
+        let domain = match value.items() {
+            [] => return Err(empty()),
+            &[Value::Whole(low @ 0..), Value::Whole(high)] if low < high => {
+                Domain::Whole(low as usize..=high as usize)
+            }
+            [low, high] if let (Some(low), Some(high)) = (number(low), number(high)) => {
+                (low < high && (high - low).is_finite())
+                    .then_some(Domain::Real(low..=high))
+                    .ok_or_else(empty)?
+            }
+            _ => Domain::Options(value.texts(key)?),
+        };
+        Ok((key.clone(), domain))
+    };
+    pairs.iter().map(domain).collect()
 }
 
 fn check_label(label: &str) -> Result<(), Fault> {

@@ -45,6 +45,12 @@ impl Lab {
         self.write(name, text.replacen(from, to, 1));
     }
 
+    /// Cuts a file's last row short, as a crash would.
+    pub fn tear(&self, name: &str) {
+        let text = self.read(name);
+        self.write(name, &text[..text.len() - 3]);
+    }
+
     /// The words of a command, with `@name` for a path in the lab.
     pub fn arguments(&self, command: &str) -> Vec<String> {
         let word = |word: &str| {

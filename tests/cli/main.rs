@@ -4,11 +4,17 @@ mod experiment;
 mod figures;
 mod generate;
 mod lab;
+mod layers;
+mod library;
 mod model;
+#[cfg(unix)]
+mod programs;
 mod reading;
 mod report;
 mod resume;
 mod solve;
 mod studies;
+mod store;
 mod support;
+mod tune;
 mod variants;

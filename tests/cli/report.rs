@@ -104,7 +104,7 @@ fn one_failed_trial_and_then_none_still_make_a_report() {
         lab.read("out/report/summary.csv")
             .contains("sa,all,1,0,0.0,0.0,0.79")
     );
-    lab.write("out/trials.csv", lab.read("out/trials.csv").trim_end());
+    lab.tear("out/trials.csv");
     let ran = lab.command("report @out");
     assert!(ran.stderr.contains("holds 0 of") && ran.succeeded().contains("No trial has finished"));
     assert!(!lab.has("out/report/convergence.svg"));

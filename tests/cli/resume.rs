@@ -73,8 +73,7 @@ fn a_torn_row_is_never_data() {
     let lab = with_plain_run(EXPERIMENT);
     lab.run("out").succeeded();
     let mut rng = Rng::new(1);
-    // Cutting only the line end leaves a row that would parse.
-    let cuts = [1, 2, 90, 200]
+    let cuts = [2, 3, 11, 90, 200]
         .into_iter()
         .chain((0..8).map(|_| rng.below(4000)))
         .chain([usize::MAX]);
@@ -90,7 +89,9 @@ fn a_torn_row_is_never_data() {
             "out/samples.csv",
             lab.read("out/samples.csv") + "\"a, \"\"quo",
         );
-        let whole_rows = kept.matches('\n').count().saturating_sub(1);
+        let lacks_only_its_line_end = trials[kept.len()..].starts_with('\n');
+        let lines = kept.matches('\n').count() + usize::from(lacks_only_its_line_end);
+        let whole_rows = lines.saturating_sub(1);
         assert!(
             lab.run("out --dry-run")
                 .succeeded()
@@ -296,7 +297,7 @@ fn merge_notices_what_is_missing_doubled_or_mismatched() {
     ] {
         lab.run(out).succeeded();
     }
-    lab.write("short/trials.csv", lab.read("short/trials.csv").trim_end());
+    lab.tear("short/trials.csv");
     lab.edit("e.toml", "trials = 4", "trials = 5");
     lab.run("longer --shard 2/2").succeeded();
     lab.edit("e.toml", "seed = 1", "seed = 2");

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use super::process::{Ending, MAX_OUTPUT_BYTES, Transcript};
+use crate::formats::last_grid;
 use crate::puzzle::{Grid, Puzzle};
-use crate::search::{Outcome, Stop, TracePoint};
+use crate::search::{Outcome, Scoring, Stop, TracePoint};
 use crate::solvers::engine::bare_outcome;
 
 /// A line by which a program tells how far it has come.
@@ -18,6 +19,7 @@ struct Point {
 pub(super) fn judge(puzzle: &Puzzle, transcript: &Transcript, keep_trace: bool) -> Outcome {
     let mut judge = Judge {
         puzzle,
+        scoring: Scoring::new(puzzle),
         outcome: bare_outcome(puzzle, None, Stop::Finished, 1, None),
         has_grid: false,
     };
@@ -49,6 +51,7 @@ pub(super) fn judge(puzzle: &Puzzle, transcript: &Transcript, keep_trace: bool) 
 
 struct Judge<'a> {
     puzzle: &'a Puzzle,
+    scoring: Scoring,
     outcome: Outcome,
     has_grid: bool,
 }
@@ -103,7 +106,7 @@ impl Judge<'_> {
         if !grid.extends(self.puzzle.givens()) {
             return Err("its answer changed a given".to_owned());
         }
-        let (outcome, fitness) = (&mut self.outcome, fitness_of(self.puzzle, &grid));
+        let (outcome, fitness) = (&mut self.outcome, self.scoring.fitness(grid.cells()));
         self.has_grid = true;
         if fitness < outcome.best_fitness {
             let point = |evaluations, iterations, seconds, best_fitness| TracePoint {
@@ -127,19 +130,5 @@ impl Judge<'_> {
             (outcome.grid, outcome.best_fitness) = (grid, fitness);
         }
         Ok(())
-    }
-}
-
-fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
-    output
-        .lines()
-        .rev()
-        .find_map(|line| puzzle.parse_grid(line.trim()).ok())
-}
-
-fn fitness_of(puzzle: &Puzzle, grid: &Grid) -> u32 {
-    match puzzle.as_sudoku() {
-        Some(sudoku) => crate::search::fitness(sudoku.shape(), grid.cells()),
-        None => u32::from(!puzzle.is_solved_by(grid)),
     }
 }

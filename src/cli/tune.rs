@@ -1,0 +1,157 @@
+//! `tune`: chooses each solver's parameters on training puzzles.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::interrupt::while_cancellable;
+use super::irace::TrialArgs;
+use super::run::{ThreadArgs, warn, with_bar};
+use super::{Status, note, print, while_showing};
+use crate::experiment::{Progress, RunError, Specification, Tuning};
+use crate::formats::Input;
+use crate::report::counted;
+use crate::solvers::Registry;
+
+/// Tune every solver of an experiment with the same effort, on other puzzles
+///
+/// A parameter that the file sets to one value is kept. A list gives the values to choose from,
+/// and tune.NAME = [LOW, HIGH] a range. The others vary over the ranges that their solver declares.
+#[derive(clap::Args)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true,
+    after_help = "Examples:\n  sudoku-bench tune mine.toml --train training.txt --out tuned.toml\n  \
+    sudoku-bench tune mine.toml --train training.txt --irace scenarios"
+)]
+pub(super) struct Args {
+    /// The experiment, in TOML
+    #[arg(value_name = "FILE.toml", required = true)]
+    file: Option<PathBuf>,
+
+    /// The training puzzles: files, folders or typed puzzles. None may be one of the experiment's
+    #[arg(long, value_name = "INPUT", num_args = 1.., required = true)]
+    train: Vec<OsString>,
+
+    /// The trials that each solver gets
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    trials: u32,
+
+    /// The seed of the tuning
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+
+    /// Write the experiment with the best settings here
+    #[arg(long, value_name = "TUNED.toml", required_unless_present = "irace")]
+    out: Option<PathBuf>,
+
+    /// Write a scenario for irace for each solver in this folder
+    #[arg(long, value_name = "DIR")]
+    irace: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    #[command(subcommand)]
+    runner: Option<Runner>,
+}
+
+#[derive(clap::Subcommand)]
+enum Runner {
+    /// Run one trial of a file's first solver, as the scenarios for irace do
+    Trial {
+        #[arg(value_name = "FILE.toml")]
+        file: PathBuf,
+
+        #[command(flatten)]
+        trial: TrialArgs,
+    },
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
+    if let Some(Runner::Trial { file, trial }) = args.runner {
+        return run_trial(&Specification::read(file)?, trial, registry);
+    }
+    let (file, options) = (args.file.unwrap_or_default(), args.threads.options()?);
+    let specification = Specification::read(&file)?;
+    let training: Vec<_> = args.train.iter().map(Input::from_argument).collect();
+    let mut tuning = while_showing("Reading the experiment", || {
+        Tuning::new(&specification, &training, registry)
+    })?;
+    (tuning.trials, tuning.seed) = (args.trials, args.seed);
+    warn(tuning.warnings());
+    args.out
+        .as_deref()
+        .map(|out| make_room(out, &file))
+        .transpose()?;
+    if let Some(folder) = &args.irace {
+        for scenario in tuning.write_irace_scenarios(folder)? {
+            note(format_args!("Run irace in {}", scenario.display()));
+        }
+    }
+    let Some(out) = &args.out else {
+        return Ok(Status::Done);
+    };
+    let announce = |progress: Progress| {
+        note(format_args!(
+            "Tuning with {}",
+            counted(progress.planned, "trial")
+        ))
+    };
+    let tuned = while_cancellable(&options.cancel, "Nothing was written.", || {
+        with_bar("Checking the training puzzles", announce, |progress| {
+            tuning.run(&options, progress)
+        })
+    });
+    let tuned = match tuned {
+        Err(RunError::Cancelled) => return Ok(Status::Interrupted),
+        tuned => tuned?,
+    };
+    let written = tuned.specification.write(out);
+    print(tuned.summary.join("\n") + "\n")?;
+    warn(&tuned.warnings);
+    written.with_context(|| format!("cannot write {}", out.display()))?;
+    note(format_args!(
+        "Those figures flatter the winners. For a fair test: sudoku-bench run {}",
+        out.display()
+    ));
+    Ok(Status::Done)
+}
+
+/// Finds out before a long tuning whether its result could be kept.
+fn make_room(out: &Path, experiment: &Path) -> anyhow::Result<()> {
+    let is_taken = out.is_dir()
+        || out
+            .canonicalize()
+            .is_ok_and(|out| experiment.canonicalize().is_ok_and(|file| file == out));
+    ensure!(
+        !is_taken,
+        "--out must name a new file, not a folder or the experiment itself"
+    );
+    let folder = Path::new(".").join(out.parent().unwrap_or(out));
+    let probe = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+    probe
+        .map(drop)
+        .with_context(|| format!("cannot write {}", out.display()))
+}
+
+fn run_trial(
+    specification: &Specification,
+    trial: TrialArgs,
+    registry: &Registry,
+) -> anyhow::Result<Status> {
+    let options = specification
+        .read_options()
+        .map_err(|fault| specification.locate(fault))?;
+    match specification.first_solver_with(&trial.settings.values(), registry)? {
+        Ok(solver) => trial.run(&solver, specification.budget, &options),
+        Err(refusal) => {
+            // irace drops a setting that costs this.
+            note(format_args!("warning: {refusal}"));
+            print(if trial.time { "Inf 1\n" } else { "Inf\n" }).map(|()| Status::Done)
+        }
+    }
+}

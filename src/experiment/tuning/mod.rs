@@ -1,0 +1,9 @@
+//! Choosing each solver's parameters on training puzzles, with the same effort for every solver.
+
+mod irace;
+mod race;
+mod space;
+mod tuner;
+
+pub use irace::ScenarioError;
+pub use tuner::{Tuned, Tuning};

@@ -1,0 +1,122 @@
+//! `tune`, and the runners for irace.
+
+use crate::lab::{EASY, Lab};
+
+const EXPERIMENT: &str = "trials = 10
+puzzles = ['p.txt']
+baseline = 'sa'
+budget.evaluations = 50_000
+[[solver]]
+name = 'sa'
+cooling = 1
+temperature = 2
+tune.temperature = [0.1, 2]
+[[solver]]
+name = 'exact'
+";
+
+fn lab() -> Lab {
+    let lab = Lab::new(EXPERIMENT);
+    lab.write("train.txt", &EASY[3 * 82..]);
+    lab
+}
+
+#[test]
+fn a_tuning_is_seeded_and_mends_a_setting_that_solves_nothing() {
+    let lab = lab();
+    let tune = |flags: &str| {
+        lab.command(&format!(
+            "tune @e.toml --train @train.txt --trials 150 {flags}"
+        ))
+    };
+    let ran = tune("--threads 1 --out @one/t.toml");
+    assert!(
+        ran.stderr.contains("exact has nothing to tune")
+            && ran.succeeded().contains("at the start, nothing solved")
+    );
+    tune("--threads 3 --out @two/t.toml").succeeded();
+    assert_eq!(lab.read("one/t.toml"), lab.read("two/t.toml"));
+    assert!(lab.read("one/t.toml").contains("cooling = 1\n"));
+
+    lab.command("run @one/t.toml --out @out --no-report")
+        .succeeded();
+    let solved = lab
+        .rows("out/trials.csv")
+        .iter()
+        .filter(|row| row["solver"] == "sa" && row["solved"] == "true")
+        .count();
+    assert!(solved >= 15, "{solved} of 30");
+}
+
+#[test]
+fn a_bad_tuning_is_refused_before_any_trial() {
+    for (from, to, phrases) in [
+        ("[0.1, 2]", "[]", ["line 9", "empty"]),
+        ("[0.1, 2]", "[2, 0.1]", ["line 9", "empty"]),
+        ("[0.1, 2]", "[-1, 2]", ["line 9", "must be"]),
+        (
+            "tune.temperature",
+            "tune.temprature",
+            ["line 9", "nearest is \"temperature\""],
+        ),
+        (
+            "p.txt",
+            "train.txt",
+            ["train.txt:1 is also", "other puzzles"],
+        ),
+    ] {
+        let lab = lab();
+        lab.edit("e.toml", from, to);
+        lab.command("tune @e.toml --train @train.txt --out @t.toml")
+            .refused(&phrases);
+        assert!(!lab.has("t.toml"));
+    }
+    lab()
+        .command("tune @e.toml --train @train.txt --out @e.toml")
+        .refused(&["the experiment itself"]);
+}
+
+#[test]
+fn a_scenarios_runner_gives_the_cost_of_the_same_trial_as_irace() {
+    let lab = lab();
+    lab.command("tune @e.toml --train @train.txt --irace @s")
+        .succeeded();
+    assert!(
+        lab.read("s/sa/parameters.txt")
+            .starts_with("temperature \"--set temperature=\" r,log (0.1, 2)\n")
+    );
+    assert_eq!(lab.read("s/sa/instances.txt").lines().count(), 7);
+    let trial = "1 1 42 @s/sa/puzzles/2.txt --set temperature=0.4";
+    assert_eq!(
+        lab.command(&format!("tune trial @s/sa/solver.toml {trial}"))
+            .succeeded(),
+        lab.command(&format!(
+            "irace {trial} --set cooling=1 --max-evaluations 50000"
+        ))
+        .succeeded()
+    );
+    lab.command("tune @e.toml --train @train.txt --irace @s")
+        .refused(&["choose a new folder"]);
+}
+
+#[test]
+fn irace_gets_a_time_above_zero_and_within_its_bound() {
+    let lab = lab();
+    for (bound, flags) in [
+        (0.00001, "--cost seconds"),
+        (30.0, "--cost seconds"),
+        (10.5, ""),
+    ] {
+        let printed = lab
+            .command(&format!("irace 1 1 7 @p.txt {bound} --time {flags}"))
+            .succeeded();
+        let [cost, time] = printed
+            .split_whitespace()
+            .map(|word| word.parse().unwrap())
+            .collect::<Vec<f64>>()[..]
+        else {
+            panic!("{printed}")
+        };
+        assert!(0.0 < time && time <= bound && time <= cost, "{printed}");
+    }
+}
