@@ -1,9 +1,8 @@
 //! `completions`: tab completion for a shell.
 
-use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 
-use super::{Cli, Status, print};
+use super::{Status, print};
 use crate::solvers::{Method, Registry};
 
 /// Print a script that completes commands, flags and solver names
@@ -14,9 +13,12 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
+pub(super) fn run(
+    args: Args,
+    mut command: clap::Command,
+    registry: &Registry,
+) -> anyhow::Result<Status> {
     let names = PossibleValuesParser::new(registry.methods().iter().map(Method::name));
-    let mut command = Cli::command();
     for (subcommand, argument) in [
         ("solve", "solver"),
         ("irace", "solver"),

@@ -1,13 +1,11 @@
 //! Ctrl-C.
 
-use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::{Status, note};
 use crate::budget::Cancel;
 
-/// What a shell expects of a program that Ctrl-C has ended.
-pub(super) const STATUS: u8 = 130;
 /// How long work gets to remove its temporary files. Stored results are sound at every moment.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -18,11 +16,11 @@ pub(super) fn handle() {
     // Without the handler Ctrl-C still ends the process, so a failure to set it does no harm.
     let _ = ctrlc::set_handler(|| {
         if let Some((cancel, farewell)) = replace_work(None) {
-            let _ = writeln!(io::stderr(), "\nInterrupted. {farewell}");
+            note(format_args!("\nInterrupted. {farewell}"));
             cancel.request();
             std::thread::sleep(GRACE);
         }
-        std::process::exit(STATUS.into());
+        std::process::exit(Status::Interrupted as i32);
     });
 }
 

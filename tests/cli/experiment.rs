@@ -262,9 +262,9 @@ fn a_variant_goes_only_to_solvers_that_take_it() {
             .iter()
             .all(|trial| trial["is_smallest"] == "true")
     );
-    lab.edit("e.toml", "'ilp'", "'sa'");
+    lab.edit("e.toml", "'ilp'", "'backtrack'");
     lab.run("other")
-        .refused(&["sa cannot solve killer", "exact, sat, ilp"]);
+        .refused(&["backtrack cannot solve killer", "exact, sat, ilp"]);
 }
 
 #[test]
