@@ -83,6 +83,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if args.kind == Kind::Sudoku && series.clues.is_none() {
         bail!("give --givens or --percent");
     }
+    if let (Some(shape), Some(size)) = (args.box_shape, args.size)
+        && shape.side() != size
+    {
+        bail!(
+            "boxes of {shape} make a side of {}, not {size}; leave out --size or --box",
+            shape.side()
+        );
+    }
     // A format that cannot hold such a puzzle is refused before any search.
     args.text(&series.blank()?)?;
     print(&args, |index| args.text(&series.puzzle(args.seed, index)?))

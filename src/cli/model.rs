@@ -4,9 +4,9 @@ use std::io::{self, BufWriter};
 
 use anyhow::bail;
 
-use super::Status;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
+use super::{Status, note};
 use crate::formats;
 use crate::model::{self, Format};
 
@@ -55,7 +55,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         #[cfg(not(feature = "ilp"))]
         None => bail!("--relax needs a build with the feature `ilp`"),
     };
-    let puzzles = formats::load(&args.input.inputs(), &args.input.options())?;
+    let (puzzles, notes) = formats::load_with_notes(&args.input.inputs(), &args.input.options())?;
+    notes.iter().for_each(note);
     let [only] = &puzzles[..] else {
         let found = puzzles.len();
         bail!("a model file holds one puzzle, but the input has {found}; give them one at a time");

@@ -1,13 +1,14 @@
 //! `solve`: an answer for each puzzle.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Status;
 use super::answer::Answer;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
 use super::solver_args::SettingArgs;
 use super::stream::answer_all;
+use super::{Status, note};
 use crate::budget::Exhausted;
 use crate::exact;
 use crate::formats::Layout;
@@ -48,7 +49,7 @@ pub(super) struct Args {
     #[arg(long)]
     format: Option<Layout>,
 
-    /// Do not say what each solution cost a stochastic solver
+    /// Do not say what each solution cost a stochastic solver, or that puzzles had several
     #[arg(long)]
     quiet: bool,
 }
@@ -57,7 +58,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     let solver = args.settings.configure(registry, &args.solver)?;
     // Timing a trial would cost more than `exact` spends on an easy puzzle.
     let is_exact = solver.is_complete() && args.solver == "exact";
-    answer_all(&args.input, args.threads, |record, answer| {
+    let several = AtomicU64::new(0);
+    let status = answer_all(&args.input, args.threads, |record, answer| {
         let layout = args.format.unwrap_or(if answer.is_alone_on_terminal {
             Layout::Grid
         } else {
@@ -69,19 +71,33 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         }
         match args
             .limits
-            .search(puzzle, |meter| exact::smallest(puzzle, meter))
+            .search(puzzle, |meter| exact::smallest_of_several(puzzle, meter))
         {
-            Ok(Some(grid)) => answer.grid(&grid, layout),
+            Ok(Some((grid, has_others))) => {
+                if has_others {
+                    several.fetch_add(1, Ordering::Relaxed);
+                }
+                answer.grid(&grid, layout);
+            }
             Ok(None) => answer.none(),
             Err(limit) => {
                 let limit = args.limits.explain(limit);
                 answer.warn(format_args!(
-                    "{limit}, or take any solution with --solver auto"
+                    "{limit}, or try --solver auto, which finds some solution instead of the smallest"
                 ));
                 answer.unsolved();
             }
         }
-    })
+    })?;
+    if let count @ 1.. = several.into_inner()
+        && !args.quiet
+    {
+        let puzzles = if count == 1 { "puzzle" } else { "puzzles" };
+        note(format_args!(
+            "note: {count} {puzzles} had several solutions, and got the smallest; if a variant's rules are missing, name them with --kind"
+        ));
+    }
+    Ok(status)
 }
 
 impl Args {

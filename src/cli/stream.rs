@@ -51,6 +51,7 @@ pub(super) fn answer_all(
             held: 0,
             printed: 0,
             status: Status::Done,
+            notes: Vec::new(),
         }),
         changed: Condvar::new(),
         ticks: AtomicU32::new(0),
@@ -71,7 +72,9 @@ pub(super) fn answer_all(
         stream.work(is_alone);
         drop(running);
     });
-    Ok(stream.lock().status)
+    let state = stream.lock();
+    state.notes.iter().for_each(note);
+    Ok(state.status)
 }
 
 struct Stream<'a, F> {
@@ -97,6 +100,8 @@ struct State<'a> {
     held: usize,
     printed: usize,
     status: Status,
+    /// What the reader had to say, once it has ended.
+    notes: Vec<String>,
 }
 
 impl<'a, F: Fn(&Record, &mut Answer) + Sync> Stream<'a, F> {
@@ -195,6 +200,9 @@ impl<'a, F: Fn(&Record, &mut Answer) + Sync> Stream<'a, F> {
             let mut state = self.lock();
             state.read += batch.len();
             state.ended = !goes_on;
+            if !goes_on {
+                state.notes.extend(reader.notes.lines());
+            }
             state.reader = goes_on.then_some(reader);
             self.changed.notify_all();
         }

@@ -5,16 +5,59 @@ use std::ops::ControlFlow;
 use super::descent::stop_if;
 use super::nine::Nine;
 use super::{learning, relay};
-use crate::budget::{Exhausted, Meter};
+use crate::budget::{Budget, Exhausted, Meter};
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
 
 /// The least solution, read row by row, or `None` if there is no solution.
 pub fn smallest(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
     match puzzle {
-        Puzzle::Sudoku(sudoku) if is_classic(sudoku) => Nine::new(sudoku).smallest(meter),
+        Puzzle::Sudoku(sudoku) if is_classic(sudoku) => {
+            Ok(Nine::new(sudoku).smallest(meter)?.map(|(grid, _)| grid))
+        }
         _ if puzzle.has_only_units() => relay::smallest(puzzle, meter),
         _ => learning::smallest(puzzle, meter),
     }
+}
+
+/// The least solution, and whether a classic puzzle was seen to have others. Looking for them costs
+/// a 9×9 nothing, and any other grid about as many nodes again at most.
+pub(crate) fn smallest_of_several(
+    puzzle: &Puzzle,
+    meter: &mut Meter,
+) -> Result<Option<(Grid, bool)>, Exhausted> {
+    /// Enough for a small grid on which the first search was lucky.
+    const SPARE_NODES: u64 = 500;
+    let sudoku = puzzle.as_sudoku();
+    if let Some(sudoku) = sudoku.filter(|sudoku| is_classic(sudoku)) {
+        return Nine::new(sudoku).smallest(meter);
+    }
+    let Some(grid) = smallest(puzzle, meter)? else {
+        return Ok(None);
+    };
+    let mut again = Meter::new(Budget::UNLIMITED.with_evaluations(meter.used() + SPARE_NODES));
+    // A search of one node made no guess.
+    let has_others = meter.used() > 1
+        && sudoku.is_some_and(|sudoku| {
+            has_loose_rectangle(sudoku, &grid) || count_each(puzzle, 2, &mut again) == Ok(2)
+        });
+    Ok(Some((grid, has_others)))
+}
+
+/// Whether two rows of a band can trade two digits that are not given. Nearly every large grid
+/// with several solutions shows it in this way, which saves a search.
+fn has_loose_rectangle(sudoku: &Sudoku, solution: &Grid) -> bool {
+    let (side, height) = (sudoku.shape().side(), sudoku.shape().rows());
+    let (givens, digits) = (sudoku.givens().cells(), solution.cells());
+    let mut rows = (0..side)
+        .flat_map(|lower| (lower - lower % height..lower).map(move |upper| (upper, lower)));
+    rows.any(|(upper, lower)| {
+        let columns = (0..side).map(|column| [upper * side + column, lower * side + column]);
+        let open = columns.filter(|cells| cells.iter().all(|&cell| givens[cell] == 0));
+        let pairs: Vec<_> = open.map(|cells| cells.map(|cell| digits[cell])).collect();
+        pairs
+            .iter()
+            .any(|&[top, bottom]| pairs.contains(&[bottom, top]))
+    })
 }
 
 /// Counts by visiting every solution, up to a limit of at least 1.

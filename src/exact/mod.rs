@@ -30,6 +30,7 @@ mod symmetry;
 mod tests;
 
 pub use backtrack::backtrack;
+pub(crate) use dispatch::smallest_of_several;
 pub use dispatch::{for_each_solution, smallest};
 
 use self::descent::stop_if;

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 /// The order that ranges follow, so that `0-F` runs on from the digits into the letters.
 const ORDER: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// What large grids use when they run out of letters.
+const MARKS: &[u8] = b"?@$&*";
 
 /// One character for each digit of a grid, the smallest first.
 ///
@@ -22,7 +24,7 @@ pub struct Alphabet(Arc<str>);
 /// Why some text is not an alphabet.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "{0:?} is not an alphabet; give each digit's character once, as ASCII letters, digits or \
+    "{0:?} is not an alphabet; give each digit's character once, as ASCII letters, digits, the marks ?@$&* or \
      ranges such as 0-F, 1-9A-G or A-P"
 )]
 pub struct AlphabetError(String);
@@ -86,6 +88,11 @@ impl FromStr for Alphabet {
                     [b'-', last, after @ ..] => (last, after),
                     _ => (first, after),
                 };
+                if first == last && MARKS.contains(first) {
+                    symbols.push(*first);
+                    rest = after;
+                    continue;
+                }
                 let range = ORDER.get(rank(*first)?..=rank(*last)?);
                 let range = range.filter(|range| !range.is_empty())?;
                 if last.is_ascii_lowercase() {

@@ -51,6 +51,11 @@ impl ReadError {
         }
     }
 
+    pub(super) fn with_advice(mut self, advice: &str) -> Self {
+        self.message.extend(["\nnote: ", advice]);
+        self
+    }
+
     /// The line and column of a bad record, counted from 1; `None` if a whole input is at fault.
     pub fn position(&self) -> Option<(u64, usize)> {
         self.position

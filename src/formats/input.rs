@@ -5,8 +5,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::ReadError;
+use super::error::ReadError;
 use super::parse::looks_typed;
+use super::record::Record;
 
 /// Something that holds puzzles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +48,29 @@ impl Input {
             Self::Stdin => "stdin".to_owned(),
             Self::Text { name, .. } => name.clone(),
         }
+    }
+
+    /// The name of its file, which may hint at a kind of puzzle.
+    pub(super) fn file_name(&self) -> String {
+        match self {
+            Self::Path(path) => path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            _ => String::new(),
+        }
+    }
+
+    /// The name of the folder that holds its file.
+    pub(super) fn folder(&self) -> Option<String> {
+        let Self::Path(path) = self else { return None };
+        let folder = std::path::absolute(path)
+            .ok()?
+            .parent()?
+            .canonicalize()
+            .ok()?;
+        Some(folder.file_name()?.to_string_lossy().into_owned())
     }
 
     pub(super) fn open(&self) -> io::Result<Box<dyn Read + Send + '_>> {
@@ -90,7 +114,7 @@ impl Sources {
     }
 
     /// The file and line of a record, for a message.
-    pub fn locate(&self, record: &super::Record) -> String {
+    pub fn locate(&self, record: &Record) -> String {
         format!("{}:{}", self.0[record.source].name(), record.line)
     }
 }

@@ -2,11 +2,25 @@
 
 use std::io::{self, Read};
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 20;
 /// How much of an overlong line is passed over in the hope of another record.
 const MAX_SKIPPED: usize = 16 * MAX_LINE;
+/// The bytes asked for in one read.
 const CHUNK: usize = 1 << 16;
+/// The first bytes of an input, by which it is judged to be UTF-16 or binary data.
+const SAMPLE: usize = 4096;
+/// Two UTF-16 characters. A slow pipe is not kept waiting for more.
+const LEAST_SAMPLE: usize = 4;
+/// One byte in nine of noise is a control. In text, fewer than one in this many are.
+const TEXT_PER_CONTROL: usize = 25;
+/// Fewer controls than this are strays, which spoil only their own records.
+const FEWEST_CONTROLS: usize = 4;
+
+type Source<'a> = Box<dyn Read + Send + 'a>;
 
 /// Why the next line cannot be had.
 #[derive(Debug)]
@@ -17,22 +31,12 @@ pub(super) enum Obstacle {
     Io(io::Error),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Encoding {
-    /// UTF-8, or any other that agrees with ASCII.
-    Bytes,
-    Utf16 {
-        big_endian: bool,
-    },
-}
-
 /// Lines that have arrived are taken apart from waiting for more, so that a caller can first
 /// deal with what it has.
 pub(super) struct Lines<'a> {
-    source: Box<dyn Read + Send + 'a>,
-    encoding: Option<Encoding>,
-    /// Bytes not yet decoded: the start of the input, or part of a UTF-16 character.
-    raw: Vec<u8>,
+    /// The input until it is first read, and from then on its text.
+    unread: Option<io::Result<Source<'a>>>,
+    text: Source<'a>,
     /// The text still to be taken is `buffer[start..end]`, with no line end before `searched`.
     buffer: Vec<u8>,
     start: usize,
@@ -46,11 +50,10 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: Box<dyn Read + Send + 'a>) -> Self {
+    pub fn new(source: io::Result<Source<'a>>) -> Self {
         Self {
-            source,
-            encoding: None,
-            raw: Vec::new(),
+            unread: Some(source),
+            text: Box::new(io::empty()),
             buffer: Vec::new(),
             start: 0,
             searched: 0,
@@ -82,14 +85,14 @@ impl<'a> Lines<'a> {
         Some((self.number, &self.buffer[line]))
     }
 
-    /// Takes up to `most` lines of one length while `accept` does, and counts them. `accept` sees
+    /// Takes up to `most` lines of one length while `accept` does. `accept` sees
     /// each with its number, and must refuse any text that holds a line end.
     #[inline(always)]
     pub fn take_alike<const LENGTH: usize>(
         &mut self,
         most: usize,
         mut accept: impl FnMut(u64, &[u8; LENGTH]) -> bool,
-    ) -> usize {
+    ) {
         let (mut rest, mut taken) = (&self.buffer[self.start..self.end], 0);
         if self.after_return {
             rest = rest.strip_prefix(b"\n").unwrap_or(rest);
@@ -106,7 +109,6 @@ impl<'a> Lines<'a> {
             (self.searched, self.after_return) = (self.start, false);
             self.number += taken as u64;
         }
-        taken
     }
 
     /// Waits for more, once [`Lines::take`] has no line to give. False at the end of the input.
@@ -122,7 +124,8 @@ impl<'a> Lines<'a> {
         if !received {
             self.ended = true;
             if self.end > 0 {
-                self.append(b"\n");
+                self.buffer[self.end] = b'\n';
+                self.end += 1;
             }
         }
         let arrived = &self.buffer[unfinished..self.end];
@@ -152,80 +155,62 @@ impl<'a> Lines<'a> {
 
     /// Adds some text to the buffer. False at the end of the input.
     fn receive(&mut self) -> Result<bool, Obstacle> {
-        if self.buffer.len() < self.end + CHUNK {
-            self.buffer.resize(self.end + CHUNK, 0);
+        if let Some(source) = self.unread.take() {
+            self.text = decoded(source.map_err(Obstacle::Io)?)?;
         }
+        self.buffer
+            .resize(self.buffer.len().max(self.end + CHUNK), 0);
         let space = &mut self.buffer[self.end..self.end + CHUNK];
-        let count = loop {
-            match self.source.read(space) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result.map_err(Obstacle::Io)?,
-            }
-        };
-        if self.encoding == Some(Encoding::Bytes) {
-            self.end += count;
-            return Ok(count > 0);
-        }
-        self.raw.extend_from_slice(&space[..count]);
-        let is_start = self.encoding.is_none();
-        if is_start && count > 0 && self.raw.len() < 4 {
-            return Ok(true);
-        }
-        let encoding = *self.encoding.get_or_insert_with(|| sniff(&self.raw));
-        let text = match encoding {
-            Encoding::Bytes => std::mem::take(&mut self.raw),
-            Encoding::Utf16 { big_endian } => decode(&mut self.raw, big_endian, count == 0),
-        };
-        if is_start && is_binary(&text) {
-            return Err(Obstacle::Binary);
-        }
-        let unmarked = text.strip_prefix("\u{feff}".as_bytes());
-        self.append(unmarked.filter(|_| is_start).unwrap_or(&text));
+        let count = read_some(&mut self.text, space)?;
+        self.end += count;
         Ok(count > 0)
     }
+}
 
-    fn append(&mut self, text: &[u8]) {
-        self.buffer.truncate(self.end);
-        self.buffer.extend_from_slice(text);
-        self.end += text.len();
+fn read_some(source: &mut Source, space: &mut [u8]) -> Result<usize, Obstacle> {
+    loop {
+        match source.read(space) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result.map_err(Obstacle::Io),
+        }
     }
 }
 
-/// Without a byte-order mark, UTF-16 shows in the zero half of each ASCII character.
-fn sniff(start: &[u8]) -> Encoding {
-    let units = start.as_chunks::<2>().0;
-    let units = &units[..units.len().min(256)];
-    let mostly_zero = |half: usize| {
-        let is_ascii = |unit: &&[u8; 2]| unit[half] == 0 && unit[1 - half] != 0;
-        units.iter().filter(is_ascii).count() * 3 > units.len()
-    };
-    let big_endian = match start {
-        [0xff, 0xfe, ..] => false,
-        [0xfe, 0xff, ..] => true,
-        _ if mostly_zero(1) => false,
-        _ if mostly_zero(0) => true,
-        _ => return Encoding::Bytes,
-    };
-    Encoding::Utf16 { big_endian }
-}
-
-/// Takes the whole characters of `raw` as UTF-8, or all of it if no more will come.
-fn decode(raw: &mut Vec<u8>, big_endian: bool, is_last: bool) -> Vec<u8> {
-    let unit = if big_endian {
-        u16::from_be_bytes
-    } else {
-        u16::from_le_bytes
-    };
-    let mut units: Vec<u16> = raw.as_chunks().0.iter().copied().map(unit).collect();
-    if !is_last {
-        units.pop_if(|unit| (0xd800..0xdc00).contains(unit));
+/// The text of a source. UTF-16 without a byte-order mark shows in the zero half of each ASCII
+/// character. Anything else passes through as it is.
+fn decoded(mut source: Source) -> Result<Source, Obstacle> {
+    let (mut start, mut length) = (vec![0; CHUNK], 0);
+    while length < LEAST_SAMPLE
+        && let count @ 1.. = read_some(&mut source, &mut start[length..])?
+    {
+        length += count;
     }
-    raw.drain(..2 * units.len());
-    let mut text = String::from_utf16_lossy(&units);
-    if is_last && !matches!(raw[..], [] | [b'\n' | 0]) {
-        text.push(char::REPLACEMENT_CHARACTER);
+    start.truncate(length);
+    let sample = &start[..length.min(SAMPLE)];
+    let units = sample.as_chunks::<2>().0;
+    let is_often_zero = |&(half, _): &(usize, _)| {
+        3 * units
+            .iter()
+            .filter(|unit| unit[half] == 0 && unit[1 - half] != 0)
+            .count()
+            > units.len()
+    };
+    let guess = [(1, UTF_16LE), (0, UTF_16BE)]
+        .into_iter()
+        .find(is_often_zero);
+    let guess = guess.map(|(_, encoding)| encoding);
+    if is_binary(&guess.unwrap_or(UTF_8).decode(sample).0) {
+        return Err(Obstacle::Binary);
     }
-    text.into_bytes()
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder
+        .encoding(guess)
+        .bom_override(true)
+        .strip_bom(true)
+        .utf8_passthru(true);
+    Ok(Box::new(
+        builder.build(io::Cursor::new(start).chain(source)),
+    ))
 }
 
 /// Whether no text would hold this byte. Old editors end a file with 0x1a, and colours begin with 0x1b.
@@ -233,11 +218,9 @@ pub(super) fn is_control(byte: u8) -> bool {
     byte.is_ascii_control() && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)
 }
 
-/// One byte in nine of noise is a control; a stray one in text only spoils its own record.
-fn is_binary(start: &[u8]) -> bool {
-    let start = &start[..start.len().min(4096)];
-    let controls = start.iter().filter(|&&byte| is_control(byte)).count();
-    controls >= 4 && controls * 25 > start.len()
+fn is_binary(start: &str) -> bool {
+    let controls = start.bytes().filter(|&byte| is_control(byte)).count();
+    controls >= FEWEST_CONTROLS && controls * TEXT_PER_CONTROL > start.chars().count()
 }
 
 #[cfg(test)]
@@ -255,7 +238,7 @@ mod tests {
     }
 
     fn lines_of(source: impl Read + Send) -> Vec<String> {
-        let (mut lines, mut found) = (Lines::new(Box::new(source)), Vec::new());
+        let (mut lines, mut found) = (Lines::new(Ok(Box::new(source))), Vec::new());
         loop {
             while let Some((number, line)) = lines.take() {
                 found.push(format!("{number} {}", String::from_utf8_lossy(line)));

@@ -19,8 +19,10 @@ mod error;
 mod input;
 mod lines;
 mod names;
+mod options;
 mod parse;
 mod reader;
+mod record;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -28,29 +30,18 @@ mod write;
 pub use alphabet::{Alphabet, AlphabetError};
 pub use error::ReadError;
 pub use input::Input;
+pub use options::ReadOptions;
 
-pub(crate) use alphabet::Notation;
 pub(crate) use input::Sources;
 pub(crate) use parse::output::last_grid;
-pub(crate) use reader::{Entry, Reader, Record};
+pub(crate) use reader::Reader;
+pub(crate) use record::{Entry, Record};
 pub(crate) use write::{Layout, puzzle_text, write_grid};
 
-use crate::puzzle::{BoxShape, Kind, Puzzle};
+use crate::puzzle::Puzzle;
 
 /// The records read at a time.
 const BATCH: usize = 256;
-
-/// What the content of an input cannot always tell.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The shape of the boxes. Without it they are as drawn, or else the squarest that fit.
-    pub box_shape: Option<BoxShape>,
-    /// The characters that stand for the digits. Without it they are inferred.
-    pub alphabet: Option<Alphabet>,
-    /// The kind of each puzzle that does not state its own. Without it they are classic.
-    pub kind: Option<Kind>,
-}
 
 /// A puzzle and the name that it has in results.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,15 +114,20 @@ pub fn load_with_notes(
     let (mut records, mut entries) = (Vec::new(), Vec::new());
     while reader.read(&mut entries, BATCH) {
         for entry in entries.drain(..) {
-            records.push(entry?);
+            match entry {
+                Ok(record) => records.push(record),
+                Err(error) => return Err(reader.explain(error)),
+            }
         }
     }
     let names = names::assign(&records, &sources);
-    let named = names.into_iter().zip(records);
-    Ok((
-        named
-            .map(|(name, Record { puzzle, .. })| NamedPuzzle::new(name, puzzle))
-            .collect(),
-        Vec::new(),
-    ))
+    let folders: Vec<_> = sources.0.iter().map(Input::folder).collect();
+    let named = |(name, record): (String, Record)| NamedPuzzle {
+        name,
+        puzzle: record.puzzle,
+        attributes: record.label.unwrap_or_default().attributes,
+        folder: folders[record.source].clone(),
+    };
+    let puzzles = names.into_iter().zip(records).map(named).collect();
+    Ok((puzzles, reader.notes.lines().collect()))
 }

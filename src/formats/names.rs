@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Component;
 
-use super::reader::Label;
-use super::{Input, Record, Sources};
+use super::input::{Input, Sources};
+use super::record::Record;
 
 /// The most characters kept of an id or a title.
 const MAX_LABEL: usize = 80;
@@ -41,14 +41,19 @@ pub(super) fn assign(records: &[Record], sources: &Sources) -> Vec<String> {
 
 /// A title that heads several puzzles is the name of none.
 fn own_label(records: &[Record], index: usize) -> Option<&str> {
-    let record = &records[index];
-    match record.label.as_deref()? {
-        Label::Id(id) => Some(id),
-        Label::Title(title) => records
-            .get(index + 1)
-            .is_none_or(|next| next.source != record.source || next.label.is_some())
-            .then_some(title),
-    }
+    let (record, label) = (&records[index], records[index].label.as_ref()?);
+    let is_named = |next: &Record| {
+        next.label
+            .as_ref()
+            .is_some_and(|label| label.id.is_some() || label.title.is_some())
+    };
+    let heads_one = records
+        .get(index + 1)
+        .is_none_or(|next| next.source != record.source || is_named(next));
+    label
+        .id
+        .as_deref()
+        .or(label.title.as_deref().filter(|_| heads_one))
 }
 
 /// Each source's file name, behind as many of its folders as tell it from the other files.

@@ -1,75 +1,21 @@
 //! The records of some inputs, a few at a time and in constant memory.
 
-use super::error::Fault;
+use super::error::{Fault, ReadError};
 use super::input::{Sources, unreadable};
 use super::lines::{Lines, Obstacle};
+use super::options::ReadOptions;
 use super::parse::Parser;
-use super::{Notation, ReadError, ReadOptions};
-use crate::puzzle::{BoxShape, Puzzle, Sudoku};
+use super::record::{Entry, Notes, Sink};
 
-/// A puzzle, and how and where it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Record {
-    pub puzzle: Puzzle,
-    pub notation: Notation,
-    /// An index into the [`Sources`].
-    pub(super) source: usize,
-    pub(super) line: u64,
-    pub(super) label: Option<Box<Label>>,
-}
+/// The errors shown of an input that has no puzzle. They have one cause, which more would bury.
+const ERRORS_SHOWN: usize = 3;
+/// The others are kept in case a puzzle comes after all. At this many the input is given up.
+const ERRORS_KEPT: usize = 10_000;
 
-/// What the input calls a puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Label {
-    /// Beside the puzzle, so surely its own.
-    Id(String),
-    /// Above the puzzle, so perhaps the heading of a list.
-    Title(String),
-}
-
-/// A record, a bad record, or a fault of a whole input.
-pub(crate) type Entry = Result<Record, ReadError>;
-
-/// Where a parser puts what it finds.
-pub(super) struct Sink<'a> {
-    pub entries: &'a mut Vec<Entry>,
-    pub source: usize,
-    pub name: &'a str,
-}
-
-impl Sink<'_> {
-    pub fn puzzle(&mut self, puzzle: Puzzle, notation: Notation, line: u64, label: Option<Label>) {
-        let (source, label) = (self.source, label.map(Box::new));
-        self.entries.push(Ok(Record {
-            puzzle,
-            notation,
-            source,
-            line,
-            label,
-        }));
-    }
-
-    /// A plain 9×9. Unlike `push`, `extend` builds the record in its place, which saves a quarter
-    /// of the time that its line takes.
-    #[inline(always)]
-    pub fn plain(&mut self, shape: BoxShape, digits: &[u8; 81], line: u64) {
-        let source = self.source;
-        self.entries.extend(std::iter::once_with(|| {
-            Ok(Record {
-                puzzle: Sudoku::of_side_nine(shape, *digits).into(),
-                notation: Notation::Numbers,
-                source,
-                line,
-                label: None,
-            })
-        }));
-    }
-
-    pub fn fault(&mut self, fault: Fault) {
-        let error = ReadError::of_record(self.name, fault);
-        self.entries.push(Err(error));
-    }
-}
+const ADVICE: &str = "no puzzle could be read from this input, and only its first errors are shown. \
+    If it holds a variant: the bench takes diagonal, hyper, jigsaw, killer, calcudoku (KenKen) and \
+    takuzu. Name the kind of a bare grid with --kind, or type the puzzle in the plain form, such as\n  \
+    calcudoku 3; 1-: r1c1 r1c2; 3/: r1c3 r2c3; 6x: r2c1 r3c1; 6+: r2c2 r3c2 r3c3";
 
 /// Reads its sources one after another.
 pub(crate) struct Reader<'a> {
@@ -79,6 +25,7 @@ pub(crate) struct Reader<'a> {
     /// The source that is open, or else the next to be opened.
     source: usize,
     open: Option<Open<'a>>,
+    pub notes: Notes,
 }
 
 impl<'a> Reader<'a> {
@@ -89,6 +36,7 @@ impl<'a> Reader<'a> {
             keeps_labels: false,
             source: 0,
             open: None,
+            notes: Notes::default(),
         }
     }
 
@@ -105,91 +53,119 @@ impl<'a> Reader<'a> {
             let Some(input) = self.sources.0.get(self.source) else {
                 return false;
             };
-            let goes_on = match &mut self.open {
-                Some(open) => open.read(self.source, entries, wanted),
-                None => match input.open() {
-                    Ok(bytes) => {
-                        self.open = Some(Open {
-                            name: input.name(),
-                            may_wait: input.may_wait(),
-                            lines: Lines::new(bytes),
-                            parser: Parser::new(self.options, self.keeps_labels),
-                            gave_any: false,
-                        });
-                        true
-                    }
-                    Err(error) => {
-                        entries.push(Err(unreadable(input.name(), &error)));
-                        false
-                    }
+            let name = input.name();
+            let open = self.open.get_or_insert_with(|| Open {
+                may_wait: input.may_wait(),
+                lines: Lines::new(input.open()),
+                parser: Parser::new(self.options, self.keeps_labels, &input.file_name()),
+                errors: Some(Vec::new()),
+            });
+            let (notes, source, name) = (&mut self.notes, self.source, &name);
+            if !open.read(
+                &mut Sink {
+                    entries,
+                    notes,
+                    source,
+                    name,
                 },
-            };
-            if !goes_on {
+                wanted,
+            ) {
                 self.open = None;
                 self.source += 1;
             }
         }
         true
     }
+
+    /// The error, with advice if its input turns out to hold no puzzle at all.
+    pub(super) fn explain(mut self, error: ReadError) -> ReadError {
+        let (source, mut entries) = (self.source, Vec::new());
+        let is_undecided = |reader: &Self| {
+            reader
+                .open
+                .as_ref()
+                .is_some_and(|open| open.errors.is_some())
+        };
+        while self.source == source && is_undecided(&self) && self.read(&mut entries, 1) {
+            entries.clear();
+        }
+        match self.notes.lines().any(|line| line.ends_with(ADVICE)) {
+            true => error.with_advice(ADVICE),
+            false => error,
+        }
+    }
 }
 
 /// The source being read.
 struct Open<'a> {
-    name: String,
     may_wait: bool,
     lines: Lines<'a>,
     parser: Parser<'a>,
-    gave_any: bool,
+    /// Every entry so far, until one is a puzzle.
+    errors: Option<Vec<Entry>>,
 }
 
 impl Open<'_> {
-    /// Takes the lines at hand, or waits for more if they hold no entry. False at the end.
-    fn read(&mut self, source: usize, entries: &mut Vec<Entry>, wanted: usize) -> bool {
-        let name = &self.name;
-        let sink = &mut Sink {
-            entries,
-            source,
-            name,
-        };
-        while sink.entries.len() < wanted {
-            let Some((number, line)) = self.lines.take() else {
-                if self.may_wait {
-                    self.parser.pause(sink);
-                }
-                break;
+    /// Adds some entries to the empty sink, or none. False at the end.
+    fn read(&mut self, sink: &mut Sink, wanted: usize) -> bool {
+        let goes_on = self.parse(sink, wanted);
+        if let Some(errors) = &mut self.errors {
+            let shown = errors.len().min(ERRORS_SHOWN);
+            let has_puzzle = sink.entries.iter().any(Result::is_ok);
+            errors.append(sink.entries);
+            let end = if has_puzzle {
+                errors.len()
+            } else {
+                errors.len().min(ERRORS_SHOWN)
             };
-            self.parser.line(number, line, sink);
-            let most = wanted.saturating_sub(sink.entries.len());
-            self.parser.take_plain_lines(&mut self.lines, sink, most);
+            sink.entries.extend_from_slice(&errors[shown..end]);
+            if has_puzzle {
+                self.errors = None;
+            } else if goes_on
+                .as_ref()
+                .is_ok_and(|&goes_on| !goes_on || errors.len() >= ERRORS_KEPT)
+            {
+                let message = "no puzzle found; expected a puzzle on each line, such as 81 digits \
+                               with . for a blank, or the rows of a grid";
+                sink.entries.extend(
+                    errors
+                        .is_empty()
+                        .then(|| Err(ReadError::of_input(sink.name, message))),
+                );
+                sink.notes.add("note", sink.name, ADVICE);
+                return false;
+            }
+        }
+        goes_on
+            .map_err(|error| sink.entries.push(Err(error)))
+            .unwrap_or(false)
+    }
+
+    /// Takes the lines at hand, or waits for more if they hold no entry. False at the end.
+    fn parse(&mut self, sink: &mut Sink, wanted: usize) -> Result<bool, ReadError> {
+        self.parser.read(&mut self.lines, sink, wanted);
+        if self.may_wait && sink.entries.len() < wanted {
+            self.parser.pause(sink);
         }
         if !sink.entries.is_empty() {
-            self.gave_any = true;
-            return true;
+            return Ok(true);
         }
-        let error = match self.lines.fill() {
-            Ok(true) => return true,
-            Err(Obstacle::LongLine(number)) => {
-                self.parser.finish(sink);
+        let filled = self.lines.fill();
+        if !matches!(filled, Ok(true)) {
+            self.parser.finish(sink);
+        }
+        filled.or_else(|obstacle| match obstacle {
+            Obstacle::LongLine(number) => {
                 let message = "this line is longer than the limit of 1 MiB; \
                                put each puzzle on a line of its own";
                 sink.fault(Fault::new(number, 1, message));
-                self.gave_any = true;
-                return true;
+                Ok(true)
             }
-            Ok(false) => None,
-            Err(Obstacle::Io(error)) => Some(unreadable(name, &error)),
-            Err(Obstacle::Binary) => Some(ReadError::of_input(
-                name,
+            Obstacle::Io(error) => Err(unreadable(sink.name, &error)),
+            Obstacle::Binary => Err(ReadError::of_input(
+                sink.name,
                 "expected text, found binary data; unpack an archive, or save a workbook as CSV",
             )),
-        };
-        self.parser.finish(sink);
-        entries.extend(error.map(Err));
-        if entries.is_empty() && !self.gave_any {
-            let message = "no puzzle found; expected a puzzle on each line, such as 81 digits \
-                           with . for a blank, or the rows of a grid";
-            entries.push(Err(ReadError::of_input(name, message)));
-        }
-        false
+        })
     }
 }

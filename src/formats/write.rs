@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Notation;
+use super::alphabet::Notation;
 use crate::puzzle::{BoxShape, Grid, Puzzle};
 
 /// How a grid is laid out as text.

@@ -18,6 +18,7 @@ pub(crate) use extent::Extent;
 pub use grid::{Grid, GridError};
 pub use kind::{Kind, KindError};
 pub(crate) use rule::{Contents, Rule};
+pub(crate) use shape::MIN_SIDE;
 pub use shape::{BoxShape, MAX_SIDE, ShapeError};
 pub use structure::{Cage, Lines, Operation, Structure};
 pub use sudoku::{Clash, Sudoku};

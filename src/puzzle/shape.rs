@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 /// The largest side of a grid.
 pub const MAX_SIDE: usize = 100;
-const MIN_SIDE: usize = 4;
+/// The smallest side of a classic grid.
+pub(crate) const MIN_SIDE: usize = 4;
 
 /// The height and width of a box, which fix the side of the grid.
 ///

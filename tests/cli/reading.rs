@@ -23,6 +23,47 @@ fn every_form_gives_the_same_answer() {
 }
 
 #[test]
+fn files_as_people_publish_them_are_read_or_explained() {
+    let expected = std::fs::read_to_string("tests/fixtures/inputs-expected.tsv").unwrap();
+    for row in expected.lines().skip(1) {
+        let [file, status, answers, words] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}");
+        };
+        let ran = bench(&["solve", &format!("tests/fixtures/inputs/{file}")], "");
+        let found = ran.stdout.trim_end().replace('\n', ",");
+        assert!(
+            ["any", &ran.status.to_string()].contains(&status),
+            "{file}: {}",
+            ran.stderr
+        );
+        assert!(["any", &found].contains(&answers), "{file}: {found}");
+        assert!(ran.stderr.contains(words), "{file}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn solve_says_once_how_many_puzzles_had_several_solutions() {
+    let [four, nine, sixteen] = [16, 81, 256].map(|cells| ".".repeat(cells));
+    let ran = bench(
+        &[
+            "solve",
+            &four,
+            PUZZLE,
+            &nine,
+            ".234/3.12/21.3/432.",
+            &sixteen,
+        ],
+        "",
+    );
+    assert_eq!(ran.stderr.lines().count(), 1);
+    assert!(
+        ran.stderr.contains("3 puzzles had several solutions"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
 fn a_large_answer_is_in_the_notation_of_its_puzzle() {
     let ran = bench(&["solve", "tests/fixtures/large"], "");
     let first_rows = [

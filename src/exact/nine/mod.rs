@@ -63,7 +63,9 @@ impl<'a> Nine<'a> {
         })
     }
 
-    pub fn smallest(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+    /// The smallest completion, and whether there are others.
+    #[inline]
+    pub fn smallest(&mut self, meter: &mut Meter) -> Result<Option<(Grid, bool)>, Exhausted> {
         // Most puzzles are unique, and one search for a second solution is cheaper than probes.
         let (mut witness, mut several) = (None, false);
         self.run(&self.fixed, PATIENCE, meter, &mut |solution| {
@@ -72,7 +74,7 @@ impl<'a> Nine<'a> {
         })?;
         let witness = match witness {
             Some(witness) if several => witness,
-            only => return Ok(only),
+            only => return Ok(only.map(|only| (only, false))),
         };
         // Where reading order meets little resistance, one descent saves a search for every cell.
         let mut first = None;
@@ -87,10 +89,8 @@ impl<'a> Nine<'a> {
                 ControlFlow::Break(())
             },
         )?;
-        match first {
-            None => probes::lower(self, self.sudoku.givens(), witness, meter).map(Some),
-            smallest => Ok(smallest),
-        }
+        let lowered = || probes::lower(self, self.sudoku.givens(), witness, meter);
+        Ok(Some((first.map_or_else(lowered, Ok)?, true)))
     }
 
     fn first(

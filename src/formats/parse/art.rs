@@ -2,7 +2,7 @@
 
 use super::cells::{Cell, Spacing, Symbol, is_bar};
 use super::line::{Line, Span};
-use super::row::Row;
+use super::row::GridRow;
 
 /// Where the cells lie between two bars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,8 +14,8 @@ struct Slots {
 }
 
 /// Cuts again, by position, the rows of each drawing that has no mark for a blank.
-pub(super) fn place_by_position(rows: &mut [Row]) {
-    let bars = |row: &Row| row.art.as_ref().map_or(0, |line| inner_parts(line).len());
+pub(super) fn place_by_position(rows: &mut [GridRow]) {
+    let bars = |row: &GridRow| row.art.as_ref().map_or(0, |line| inner_parts(line).len());
     for drawing in rows
         .chunk_by_mut(|left, right| is_rule(left) || is_rule(right) || bars(left) == bars(right))
     {
@@ -30,7 +30,7 @@ pub(super) fn place_by_position(rows: &mut [Row]) {
     }
 }
 
-fn is_rule(row: &Row) -> bool {
+fn is_rule(row: &GridRow) -> bool {
     row.is_hollow() && row.cells.iter().any(Cell::is_marked_blank)
 }
 

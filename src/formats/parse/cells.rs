@@ -56,7 +56,7 @@ impl Cell {
         Self {
             symbol,
             line: line.number,
-            index: span.start,
+            index: line.indent + span.start,
         }
     }
 
@@ -105,6 +105,11 @@ pub(super) fn is_cell(byte: u8) -> bool {
     byte.is_ascii_digit() || is_mark(byte) || matches!(byte, b'x' | b'X')
 }
 
+/// Whether `text` begins with the `+` that HoDoKu puts before a digit that the player has placed.
+pub(super) fn is_placed(text: &[u8]) -> bool {
+    matches!(text, [b'+', b'1'..=b'9', ..])
+}
+
 pub(super) fn is_bar(byte: u8) -> bool {
     matches!(byte, b'|' | b'!' | b':')
 }
@@ -126,6 +131,7 @@ pub(super) fn single(token: &[u8]) -> Option<Symbol> {
         [mark] if is_mark(*mark) => Symbol::Blank(*mark),
         [character] if character.is_ascii_alphanumeric() => Symbol::Character(*character),
         [mark, again] if mark == again && is_mark(*mark) => Symbol::Blank(*mark),
+        [b'+', digit @ b'1'..=b'9'] => Symbol::Character(*digit),
         [b'0'..=b'9' | b'-', ..] => match whole_number(token)? {
             -1 => Symbol::Blank(NULL),
             digit @ 0..=9 => Symbol::Character(b'0' + digit as u8),
@@ -171,7 +177,10 @@ pub(super) fn cut(line: &Line, span: Span) -> (Vec<Cell>, Spacing) {
     if are_single_cells(line, &tokens) {
         return (cells_of(&tokens), Spacing::Spaced);
     }
-    let characters = tokens.into_iter().flatten();
+    let characters = tokens
+        .into_iter()
+        .flatten()
+        .filter(|&index| !is_placed(&line.plain[index..]));
     let cells = characters.map(|index| Cell::of_token(line, &(index..index + 1)));
     (cells.collect(), Spacing::Packed)
 }

@@ -1,13 +1,16 @@
 //! What a line is when no form claims it: a heading, a header, a puzzle, a row or a title.
 
 use super::cells::{Spacing, is_cell, is_delimiter};
+use super::digits::Decoder;
 use super::line::{Line, Span, count, is_letter};
 use super::records::Records;
-use super::row::Row;
-use super::table::Table;
-use super::{fields, json, looks};
-use crate::formats::ReadOptions;
+use super::row::GridRow;
+use super::table::Header;
+use super::{brackets, fields, looks};
+use crate::formats::error::Fault;
 use crate::formats::lines::is_control;
+use crate::formats::options::ReadOptions;
+use crate::puzzle::variants;
 
 /// A row of art is kept until its grid ends, so this bounds the memory that rows take.
 const LONGEST_ART: usize = 4096;
@@ -27,23 +30,23 @@ pub(in crate::formats) fn looks_typed(text: &str) -> bool {
         is_cell(byte) || b" ,;/|".contains(&byte)
     });
     let is_mostly_cells = text.len() >= 9 && 8 * cells >= 7 * line.plain.len();
-    let decoder = Records::new(&options).decoder;
+    let decoder = Decoder::new(&options);
     let has_puzzle = !fields::candidates(&line, &fields::tokens(&line), &decoder).is_empty();
     text.contains('\n')
-        || json::start(&line).is_some()
-        || (!has_extension && super::Typed::open(text, 1).is_some())
+        || brackets::start(&line).is_some()
+        || (!has_extension && variants::is_heading(text))
         || fields::read_variant(&line, line.all()).is_some()
         || is_mostly_cells
         || (has_puzzle && (!has_extension || text.len() >= 144))
 }
 
-/// Adds a line to the records as whatever it is.
+/// Adds a line to the records as whatever it is. False if it is only text.
 pub(super) fn read(
     line: &Line,
     follows_gap: bool,
-    table: &mut Option<Table>,
+    table: &mut Option<Header>,
     records: &mut Records,
-) {
+) -> bool {
     let is_in_table = table
         .as_ref()
         .is_some_and(|table| table.is_confirmed() || table.fits(line));
@@ -53,7 +56,9 @@ pub(super) fn read(
         }
     } else if !read_record(line, table, records) {
         read_text(line, follows_gap, records);
+        return false;
     }
+    true
 }
 
 /// One or two small numbers on a line of their own: a side, an order, a count or an index.
@@ -75,7 +80,7 @@ fn heading_numbers(line: &Line) -> Option<Vec<i64>> {
 }
 
 /// Takes a header, a puzzle or a row of one, sound or damaged.
-fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) -> bool {
+fn read_record(line: &Line, table: &mut Option<Header>, records: &mut Records) -> bool {
     let tokens = fields::tokens(line);
     let candidates = fields::candidates(line, &tokens, &records.decoder);
     let variant = fields::read_variant(line, line.all());
@@ -86,7 +91,7 @@ fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) ->
             .is_some_and(|table| table.holds_variant(line));
     if !has_puzzle
         && fields::damaged_token(line, &tokens, 12).is_none()
-        && let Some(header) = Table::from_header(line)
+        && let Some(header) = Header::from_header(line)
     {
         records.add_title(None);
         *table = Some(header);
@@ -96,7 +101,7 @@ fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) ->
         .then(|| row_of(line, records))
         .flatten();
     if let Some(open) = table
-        && !row.as_ref().is_some_and(Row::is_hollow)
+        && !row.as_ref().is_some_and(GridRow::is_hollow)
     {
         let is_grid_row = row
             .as_ref()
@@ -135,7 +140,7 @@ fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) ->
             records.habit.side,
             &mut records.decoder,
         )
-    } else if let Some(mut row) = row.or_else(|| is_lone.then(|| Row::of_line(line))) {
+    } else if let Some(mut row) = row.or_else(|| is_lone.then(|| GridRow::of_line(line))) {
         row.art = row.art.filter(|line| line.plain.len() <= LONGEST_ART);
         records.add_row(row);
         return true;
@@ -146,10 +151,10 @@ fn read_record(line: &Line, table: &mut Option<Table>, records: &mut Records) ->
     true
 }
 
-fn row_of(line: &Line, records: &Records) -> Option<Row> {
+fn row_of(line: &Line, records: &Records) -> Option<GridRow> {
     let mut line = line.clone();
     line.drop_comment();
-    let row = Row::of_line(&line);
+    let row = GridRow::of_line(&line);
     let is_row = looks::like_row(&line, &row.cells, row.spacing, &records.decoder)
         || (row.spacing != Spacing::Packed && records.awaits(&row));
     is_row.then_some(row)
@@ -168,14 +173,25 @@ fn read_text(line: &Line, follows_gap: bool, records: &mut Records) {
         || records.heading.title.is_some()
         || line.trimmed().ends_with(b":")
         || (looks::role(words).is_some() && !words.contains(&b' '));
-    if let Some(index) = line.plain.iter().position(|&byte| is_control(byte)) {
+    let is_note = looks::like_note(line.trimmed());
+    let mut tokens = fields::tokens(line);
+    tokens.retain(|token| {
+        !is_note
+            || !looks::like_figure(line.bytes(token))
+            || looks::like_rounded_number(line.bytes(token))
+    });
+    if let Some(fault) = declare(line, records) {
+        records.refuse(fault);
+    } else if let Some(index) = line.plain.iter().position(|&byte| is_control(byte)) {
         let message = "expected text, found a control character; restore this line";
         records.refuse(line.fault(index, message));
-    } else if let Some(fault) = fields::damaged_token(line, &fields::tokens(line), shortest) {
+    } else if let Some(fault) = fields::damaged_token(line, &tokens, shortest) {
         records.refuse(fault);
     } else if looks::like_sheet_error(words) {
         let message = "expected a puzzle, found a spreadsheet's error; restore the puzzle";
         records.refuse(line.fault(content.start, message));
+    } else if !is_title && (is_note || words.iter().all(|byte| b"[]{}()".contains(byte))) {
+        // A tool's remark, or the end of some code.
     } else if !is_title {
         let message = "expected a puzzle like those above, found text; \
                        restore the puzzle, or begin the line with # if it is a title";
@@ -184,6 +200,23 @@ fn read_text(line: &Line, follows_gap: bool, records: &mut Records) {
         .iter()
         .any(|&byte| byte.is_ascii_digit() || is_letter(byte))
     {
-        records.add_title(Some(line.text(content)));
+        records.add_title(Some(line.name(content)));
+    }
+}
+
+/// Takes up a line such as YAML's `variant: diagonal` for the puzzles below it.
+fn declare(line: &Line, records: &mut Records) -> Option<Fault> {
+    let text = line.text(line.all());
+    let (key, value) = text
+        .split_once([':', '='])
+        .filter(|(key, _)| !key.to_lowercase().contains("type"))?;
+    let is_late = records.total > 0 && records.decoder.kinds.is_none();
+    match records.decoder.declare([(key, value.to_owned())]) {
+        Err(error) => Some(line.fault(0, error)),
+        Ok(true) if is_late && records.decoder.kinds != Some(Vec::new()) => Some(line.fault(
+            0,
+            "this kind is declared below a puzzle that was read as classic; move the line up, or give --kind",
+        )),
+        Ok(_) => None,
     }
 }

@@ -1,60 +1,56 @@
 //! From a square of cells to a puzzle: its boxes and its alphabet.
 
 use super::cells::{Cell, MISSING, NOTHING, Spacing, Symbol};
+use super::found::{Found, Outcome, Part};
+use crate::formats::alphabet::{Alphabet, Notation};
 use crate::formats::error::Fault;
-use crate::formats::{Alphabet, Notation, ReadOptions};
-use crate::puzzle::{BoxShape, Puzzle, Sudoku};
+use crate::formats::options::ReadOptions;
+use crate::puzzle::{BoxShape, Kind, ShapeError, Sudoku, Variant, VariantError, variants};
 
 pub(super) const PENCIL_MARKS: &str =
     "these are pencil marks, which are candidates and not givens; export the givens alone";
 
-/// A puzzle as the input has it.
-#[derive(Clone, Debug)]
-pub(super) struct Found {
-    pub puzzle: Puzzle,
-    pub notation: Notation,
-    pub line: u64,
-    /// A name written beside it.
-    pub id: Option<String>,
-}
-
-pub(super) type Outcome = Result<Found, Fault>;
-
-impl Found {
-    pub fn variant(puzzle: Puzzle, line: u64) -> Self {
-        Self {
-            notation: super::variants::notation(&puzzle),
-            puzzle,
-            line,
-            id: None,
-        }
-    }
-
-    pub fn side(&self) -> usize {
-        self.puzzle.givens().width()
-    }
-
-    pub fn has_blanks(&self) -> bool {
-        self.puzzle.givens().cells().contains(&0)
-    }
-
-    pub fn clashes(&self) -> bool {
-        self.puzzle.as_sudoku().and_then(Sudoku::clash).is_some()
-    }
-}
-
-/// Whether a reading gives a puzzle that breaks no rule, the sign of a right guess.
-pub(super) fn is_sound(outcome: &Outcome) -> bool {
-    outcome.as_ref().is_ok_and(|found| !found.clashes())
-}
-
+#[derive(Clone)]
 pub(super) struct Decoder<'a> {
     pub options: &'a ReadOptions,
     /// That of the input's last large puzzle, which settles the doubt about a sparse one.
     pub last_notation: Option<Notation>,
+    /// The rules in force, if the options or the input have declared any.
+    pub kinds: Option<Vec<Kind>>,
 }
 
-impl Decoder<'_> {
+impl<'a> Decoder<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            options,
+            last_notation: None,
+            kinds: options.kind.map(|kind| vec![kind]),
+        }
+    }
+
+    /// Takes up the rules that some keys and their values declare, and says whether they did.
+    /// Where they name rules that the bench lacks, the options may overrule them.
+    pub fn declare(
+        &mut self,
+        pairs: impl IntoIterator<Item = (impl AsRef<str>, String)>,
+    ) -> Result<bool, VariantError> {
+        let declared = pairs
+            .into_iter()
+            .filter_map(|(key, value)| variants::declared(key.as_ref(), &value));
+        match declared.collect::<Result<Vec<_>, _>>() {
+            Ok(lists) if !lists.is_empty() => self.kinds = Some(lists.concat()),
+            Err(error) if self.options.kind.is_none() => return Err(error),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kinds
+            .as_ref()
+            .is_some_and(|kinds| kinds.contains(&kind))
+    }
+
     /// The side that the options imply.
     pub fn stated_side(&self) -> Option<usize> {
         let alphabet = self.options.alphabet.as_ref();
@@ -63,8 +59,27 @@ impl Decoder<'_> {
     }
 
     /// Reads a square number of cells, which is not 0. `drawn` is the shape that the text shows.
-    pub fn read(&mut self, cells: &[Cell], spacing: Spacing, drawn: Option<BoxShape>) -> Outcome {
+    pub fn read(
+        &mut self,
+        cells: &[Cell],
+        spacing: Spacing,
+        drawn: Option<BoxShape>,
+        is_in_rows: bool,
+    ) -> Outcome {
         let (first, side) = (cells[0], cells.len().isqrt());
+        if is_map(cells, side) {
+            let labels: Vec<_> = cells.iter().map(|cell| cell.symbol).collect();
+            let jigsaw = Variant::blank(&[Kind::Jigsaw], &side.to_string())
+                .and_then(|blank| blank.with_map(&labels));
+            let jigsaw = jigsaw.map_err(|error| first.fault(error))?;
+            return Ok(Found {
+                part: Part::Map,
+                ..Found::new(jigsaw, first.line)
+            });
+        } else if self.is(Kind::Takuzu) {
+            return read_takuzu(cells, side);
+        }
+        let mut part = Part::Whole;
         let shape = match self.options.box_shape.or(drawn) {
             Some(shape) if shape.side() == side => shape,
             Some(shape) => {
@@ -74,8 +89,19 @@ impl Decoder<'_> {
                     shape.side()
                 )));
             }
-            None => BoxShape::for_side(side).map_err(|error| first.fault(error))?,
+            None => match BoxShape::for_side(side) {
+                // On one line, a prime side is more likely a row of a larger grid.
+                Err(error @ ShapeError::Prime(_)) if self.is(Kind::Jigsaw) || is_in_rows => {
+                    part = Part::Boxless(error);
+                    BoxShape::new(1, side)
+                }
+                shape => shape,
+            }
+            .map_err(|error| first.fault(error))?,
         };
+        if side > 9 && self.options.alphabet.is_none() {
+            check_question_marks(cells, side)?;
+        }
         let (sudoku, notation) = self.choose(cells, spacing, shape)?;
         check_no_cell_lost(cells, cells.len() - sudoku.givens().filled())?;
         if side > 9 && sudoku.givens().filled() > 0 {
@@ -90,10 +116,10 @@ impl Decoder<'_> {
             (notation, _) => notation,
         };
         Ok(Found {
-            puzzle: sudoku.into(),
             notation,
-            line: first.line,
-            id: None,
+            part,
+            kinds: self.kinds.clone(),
+            ..Found::new(sudoku, first.line)
         })
     }
 
@@ -108,7 +134,7 @@ impl Decoder<'_> {
         let mut readings: Vec<_> = self
             .notations(cells, spacing, side)?
             .into_iter()
-            .map(|notation| Reading::new(cells, notation, side))
+            .map(|notation| Attempt::new(cells, notation, side))
             .collect();
         if readings.len() > 1 {
             narrow_by_zeros(&mut readings, cells, shape);
@@ -118,7 +144,7 @@ impl Decoder<'_> {
             return Err(misfit(cell, &readings[0].notation, side));
         }
         readings.retain(|reading| reading.misfits.is_empty());
-        let is_last = |reading: &Reading| Some(&reading.notation) == self.last_notation.as_ref();
+        let is_last = |reading: &Attempt| Some(&reading.notation) == self.last_notation.as_ref();
         let is_empty = readings[0].digits.iter().all(|&digit| digit == 0);
         let chosen = match readings.iter().position(is_last) {
             Some(index) => index,
@@ -170,6 +196,64 @@ impl Decoder<'_> {
     }
 }
 
+/// Whether the cells label a jigsaw's regions: there are `side` labels, and each lies beside itself,
+/// as no digit of a Sudoku does.
+fn is_map(cells: &[Cell], side: usize) -> bool {
+    let mut labels: Vec<(Symbol, bool)> = Vec::new();
+    for (index, cell) in cells.iter().enumerate() {
+        if !matches!(cell.symbol, Symbol::Character(_) | Symbol::Number(_)) || labels.len() > side {
+            return false;
+        }
+        let is_like = |other: usize| cells[other].symbol == cell.symbol;
+        let touches =
+            (index % side > 0 && is_like(index - 1)) || (index >= side && is_like(index - side));
+        match labels.iter_mut().find(|(label, _)| *label == cell.symbol) {
+            Some((_, has_touched)) => *has_touched |= touches,
+            None => labels.push((cell.symbol, false)),
+        }
+    }
+    let is_striped = |step: usize, line: usize| {
+        cells.chunks(line).all(|line| {
+            line.iter()
+                .zip(&line[step..])
+                .all(|(one, next)| one.symbol == next.symbol)
+        })
+    };
+    // Regions that are the rows or the columns are a test pattern.
+    labels.len() == side
+        && !is_striped(1, side)
+        && !is_striped(side, cells.len())
+        && labels.iter().all(|&(_, has_touched)| has_touched)
+}
+
+fn read_takuzu(cells: &[Cell], side: usize) -> Outcome {
+    let digit = |cell: &Cell| match cell.symbol {
+        Symbol::Character(bit @ (b'0' | b'1')) => Ok(bit - b'0' + 1),
+        Symbol::Blank(_) => Ok(0),
+        _ => Err(cell.fault("expected 0, 1 or a blank such as '.' in a Takuzu; correct this cell")),
+    };
+    let digits = cells.iter().map(digit).collect::<Result<Vec<_>, _>>()?;
+    let blank = Variant::blank(&[Kind::Takuzu], &side.to_string())
+        .map_err(|error| cells[0].fault(error))?;
+    Ok(Found::new(blank.with_givens(&digits), cells[0].line))
+}
+
+/// Beside another mark for a blank, a `?` may be the digit that a large grid is short of.
+fn check_question_marks(cells: &[Cell], side: usize) -> Result<(), Fault> {
+    let mut questions = cells
+        .iter()
+        .filter(|cell| cell.symbol == Symbol::Blank(b'?'));
+    let is_other_blank = |cell: &Cell| {
+        matches!(cell.symbol, Symbol::Blank(mark) if mark != b'?') || cell.number() == Some(0)
+    };
+    match questions.next() {
+        Some(first) if questions.count() < side && cells.iter().any(is_other_blank) => Err(first.fault(
+            "this ? may be a digit or a blank; list the grid's digits with --alphabet, such as '1-9A-Z?'",
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// An empty field or a `NaN` is a blank only where blanks are usually written so.
 fn check_no_cell_lost(cells: &[Cell], blanks: usize) -> Result<(), Fault> {
     for mark in [NOTHING, MISSING] {
@@ -187,18 +271,24 @@ fn check_no_cell_lost(cells: &[Cell], blanks: usize) -> Result<(), Fault> {
 }
 
 /// The cells as one notation has them.
-struct Reading {
+struct Attempt {
     notation: Notation,
     digits: Vec<u8>,
     misfits: Vec<Cell>,
 }
 
-impl Reading {
+impl Attempt {
     fn new(cells: &[Cell], notation: Notation, side: usize) -> Self {
         // Among capitals a small x is a blank, even where X is a digit.
         let has_capitals = cells.iter().filter_map(Cell::letter).next();
         let has_capitals = has_capitals.is_some_and(|letter| letter.is_ascii_uppercase());
         let digit = |cell: &Cell| match (cell.symbol, &notation) {
+            (Symbol::Blank(mark), Notation::Characters(alphabet)) => {
+                alphabet.digit(mark).or(Some(0))
+            }
+            (Symbol::Bad(mark), Notation::Characters(alphabet)) => {
+                alphabet.digit(mark.try_into().ok()?)
+            }
             (Symbol::Blank(_), _) => Some(0),
             (Symbol::Character(b'x'), Notation::Characters(alphabet))
                 if has_capitals && !alphabet.symbols().contains(&b'x') =>
@@ -243,7 +333,7 @@ impl Reading {
 }
 
 /// 0 is a digit beside another mark for a blank, or if that makes a finished grid.
-fn narrow_by_zeros(readings: &mut Vec<Reading>, cells: &[Cell], shape: BoxShape) {
+fn narrow_by_zeros(readings: &mut Vec<Attempt>, cells: &[Cell], shape: BoxShape) {
     let Some(from_zero) = readings.iter().find(|reading| reading.counts_from_zero()) else {
         return;
     };

@@ -1,7 +1,8 @@
 //! A puzzle on one line, among fields that hold ids, ratings, names and solutions.
 
 use super::cells::{self, Cell, Spacing, Symbol, is_delimiter, is_separator};
-use super::digits::{Decoder, Found, Outcome, PENCIL_MARKS};
+use super::digits::{Decoder, PENCIL_MARKS};
+use super::found::{Found, Outcome};
 use super::line::{Line, Span, count, is_letter};
 use super::looks::{FEWEST_CELLS, like_puzzle, like_remnant, like_rounded_number};
 use super::variants;
@@ -36,7 +37,7 @@ pub(super) fn read_whole(
     }
     if count(text, |byte| byte == b'/') >= 3 {
         let (cells, spacing) = joined_rows(line, span)?;
-        return decoder.read(&cells, spacing, drawn);
+        return decoder.read(&cells, spacing, drawn, true);
     }
     let (cells, spacing) = cells::cut(line, span.clone());
     if cells.is_empty() {
@@ -69,7 +70,7 @@ pub(super) fn read_cells(
     }
     let side = cells.len().isqrt();
     let is_square = side * side == cells.len() && cells.len() >= FEWEST_CELLS;
-    let read = is_square.then(|| decoder.read(cells, spacing, drawn));
+    let read = is_square.then(|| decoder.read(cells, spacing, drawn, false));
     // A 9×9 that has lost cells may by chance have a square number left.
     let is_shortened = side < 9 && cells.iter().any(|cell| cell.number() == Some(9));
     match read {
@@ -151,9 +152,10 @@ pub(super) fn read_variant(line: &Line, span: Span) -> Option<Outcome> {
         let game = field.start + start..field.end;
         let puzzle = variants::game_id(&line.text(game.clone()), line.number, game.start + 1)?;
         let id = (index > 0 || start > 0).then(|| line.trim(0..game.start, b" \t\"',;"));
-        Some(puzzle.map(|puzzle| Found {
-            id: id.map(|id| line.text(id)),
-            ..Found::variant(puzzle, line.number)
+        Some(puzzle.map(|puzzle| {
+            let mut found = Found::new(puzzle, line.number);
+            found.label.id = id.map(|id| line.name(id));
+            found
         }))
     })
 }
@@ -227,11 +229,14 @@ pub(super) fn pick(
 ) -> Outcome {
     let read = |span: &Span| read_whole(line, span.clone(), None, habit.side, decoder);
     let mut readings: Vec<_> = spans.iter().zip(spans.iter().map(read)).collect();
+    let is_map = |(_, outcome): &(_, Outcome)| outcome.as_ref().is_ok_and(Found::is_map);
+    let map = readings.iter().position(is_map).filter(|_| spans.len() > 1);
+    let map = map.map(|index| readings.remove(index).1).transpose()?;
     let open_side = |outcome: &Outcome| {
         let found = outcome.as_ref().ok().filter(|found| found.has_blanks());
         found.map(Found::side)
     };
-    let best = (0..spans.len())
+    let best = (0..readings.len())
         .rev()
         .max_by_key(|&index| open_side(&readings[index].1));
     let (span, chosen) = readings.remove(best.expect("there is a candidate"));
@@ -264,8 +269,11 @@ pub(super) fn pick(
     if !found.has_blanks() {
         check_not_solution(line, span, spans.len(), *habit)?;
     }
-    found.id = name(line, span, spans);
-    Ok(found)
+    found.label.id = name(line, span, spans);
+    Ok(match map.filter(|map| map.side() == found.side()) {
+        Some(map) => found.joined(map),
+        None => found,
+    })
 }
 
 /// A full grid is a puzzle too, unless the line shows that its real puzzle is lost.
@@ -305,7 +313,7 @@ fn name(line: &Line, puzzle: &Span, spans: &[Span]) -> Option<String> {
     let before = bare(0..first.start);
     if !before.is_empty() {
         let first_field = line.split(before, is_delimiter).next()?;
-        return Some(line.text(bare(first_field)));
+        return Some(line.name(bare(first_field)));
     }
     let is_separator = |byte| byte == b' ' || is_delimiter(byte);
     let mut words = line.tokens(last.end..line.plain.len(), is_separator);
@@ -313,5 +321,5 @@ fn name(line: &Line, puzzle: &Span, spans: &[Span]) -> Option<String> {
     let first = words
         .iter()
         .find(|word| count(line.bytes(word), is_letter) > 0)?;
-    Some(line.text(bare(first.start..words.last()?.end)))
+    Some(line.name(bare(first.start..words.last()?.end)))
 }

@@ -2,13 +2,14 @@
 //! are judged together, once it is known how many there are.
 
 use super::cells::{Cell, NULL, Symbol};
-use super::digits::{Decoder, Outcome, is_sound};
+use super::digits::Decoder;
 use super::fields::read_cells;
-use super::row::{Row, keep, solid, usual_width};
+use super::found::{Outcome, is_sound};
+use super::row::{GridRow, keep, solid, usual_width};
 use super::square::{read_grid, wrong_height};
 use super::{art, sheet};
 use crate::formats::error::Fault;
-use crate::puzzle::{BoxShape, MAX_SIDE, Sudoku};
+use crate::puzzle::{BoxShape, Kind, MAX_SIDE, Sudoku};
 
 /// The widest row with one character a cell in a usual alphabet, and a stray one or two.
 pub(super) const WIDEST_PACKED: usize = 38;
@@ -30,7 +31,11 @@ pub(super) struct Plan<'a, 'b> {
 }
 
 impl<'a, 'b> Plan<'a, 'b> {
-    pub fn new(mut rows: Vec<Row>, neighbour: Option<usize>, decoder: &'a mut Decoder<'b>) -> Self {
+    pub fn new(
+        mut rows: Vec<GridRow>,
+        neighbour: Option<usize>,
+        decoder: &'a mut Decoder<'b>,
+    ) -> Self {
         let mut plan = Self {
             decoder,
             neighbour,
@@ -48,7 +53,7 @@ impl<'a, 'b> Plan<'a, 'b> {
     }
 
     /// Reads rows that are, damage aside, of one width.
-    fn read_alike(&mut self, mut rows: Vec<Row>) {
+    fn read_alike(&mut self, mut rows: Vec<GridRow>) {
         let Some(width) = usual_width(solid(&rows)) else {
             self.is_provisional = true;
             let width = usual_width(rows.iter()).unwrap_or(0);
@@ -63,23 +68,24 @@ impl<'a, 'b> Plan<'a, 'b> {
             return;
         }
         let decoder = &mut *self.decoder;
-        let is_sound = |rows: &[Row]| is_sound(&read_grid(rows, rows.len(), decoder));
+        let is_sound = |rows: &[GridRow]| is_sound(&read_grid(rows, rows.len(), decoder));
         let (side, is_judged) = sheet::crop(&mut rows, width, is_sound);
         self.is_provisional |= is_judged;
         self.split(&rows, side);
     }
 
     /// Reads each row as a puzzle of its own, if that is what they are: 16 cells may be a 4×4.
-    fn read_as_lines(&mut self, rows: &[Row], width: usize) -> bool {
+    fn read_as_lines(&mut self, rows: &[GridRow], width: usize) -> bool {
         let rows: Vec<_> = solid(rows).cloned().collect();
-        let is_stated =
-            rows[0].heading.states_side(width) || self.decoder.stated_side() == Some(width);
+        let is_stated = rows[0].heading.states_side(width)
+            || self.decoder.stated_side() == Some(width)
+            || (self.decoder.is(Kind::Takuzu) && rows.len().is_multiple_of(width));
         let is_drawn = rows.iter().all(|row| row.art.is_some());
         if rows.len() > 1 && (is_stated || is_drawn) && self.neighbour.is_none() {
             return false;
         }
         let read =
-            |row: &Row| read_cells(&row.cells, row.spacing, None, self.neighbour, self.decoder);
+            |row: &GridRow| read_cells(&row.cells, row.spacing, None, self.neighbour, self.decoder);
         let small: Vec<_> = rows.iter().map(read).collect();
         let fitting = small.iter().filter(|outcome| outcome.is_ok()).count();
         let are_lines = if is_stated || is_drawn || 2 * fitting < rows.len() {
@@ -89,7 +95,7 @@ impl<'a, 'b> Plan<'a, 'b> {
             };
             is_few && (fitting == 0 || !is_stated)
         } else if fitting < rows.len() {
-            let has_large_digit = |row: &Row| {
+            let has_large_digit = |row: &GridRow| {
                 row.cells
                     .iter()
                     .any(|cell| cell.letter().is_some() || cell.number() > Some(9))
@@ -125,14 +131,14 @@ impl<'a, 'b> Plan<'a, 'b> {
     }
 
     /// Cuts at the widest gaps, unless they are so many that they part bands and not grids.
-    fn split(&mut self, rows: &[Row], side: usize) {
+    fn split(&mut self, rows: &[GridRow], side: usize) {
         if rows.len() <= side + slack(side) {
             return self.add_grid(rows, side);
         }
         let widest = rows[1..].iter().map(|row| row.gap).max().unwrap_or(0);
         let pieces: Vec<_> = rows
             .chunk_by(|_, row| row.gap < widest)
-            .map(<[Row]>::len)
+            .map(<[GridRow]>::len)
             .collect();
         if 2 * rows.len() <= side * pieces.len() || widest == 0 {
             return self.split_unbroken(rows, side);
@@ -155,12 +161,12 @@ impl<'a, 'b> Plan<'a, 'b> {
 
     /// Where rows are missing or spare, finds which grids are to blame: the others are free of
     /// clashes when counted from the top or from the bottom.
-    fn split_unbroken(&mut self, rows: &[Row], side: usize) {
+    fn split_unbroken(&mut self, rows: &[GridRow], side: usize) {
         let spare = rows.len() % side;
         let grids = rows.len() / side + usize::from(spare > slack(side));
         let (mut first, mut last) = (grids, 0);
         if spare > 0 {
-            let mut sound = |grid: &&[Row]| is_sound(&read_grid(grid, side, self.decoder));
+            let mut sound = |grid: &&[GridRow]| is_sound(&read_grid(grid, side, self.decoder));
             let above = rows
                 .chunks(side)
                 .take(grids - 1)
@@ -187,7 +193,7 @@ impl<'a, 'b> Plan<'a, 'b> {
         }
     }
 
-    fn add_grid(&mut self, rows: &[Row], side: usize) {
+    fn add_grid(&mut self, rows: &[GridRow], side: usize) {
         let has_gap = |index: usize| rows[index].gap > 0;
         self.is_provisional |=
             (1..rows.len()).any(|index| has_gap(index) != has_gap(rows.len() - index));
@@ -195,7 +201,7 @@ impl<'a, 'b> Plan<'a, 'b> {
         self.add(outcome, &rows[0], false);
     }
 
-    fn add(&mut self, outcome: Outcome, first: &Row, is_one_line: bool) {
+    fn add(&mut self, outcome: Outcome, first: &GridRow, is_one_line: bool) {
         self.is_provisional |= outcome.is_err();
         self.records.push(Planned {
             outcome,
@@ -211,13 +217,13 @@ fn slack(side: usize) -> usize {
 }
 
 /// Makes the rows of each grid equally wide, where their layout hid that.
-fn align(rows: &mut [Row]) {
+fn align(rows: &mut [GridRow]) {
     art::place_by_position(rows);
     sheet::trim_margins(rows);
 }
 
 /// Where a run that has grown too long can be cut between two grids.
-pub(super) fn cut_point(rows: &mut [Row], decoder: &mut Decoder) -> usize {
+pub(super) fn cut_point(rows: &mut [GridRow], decoder: &mut Decoder) -> usize {
     align(rows);
     let width = usual_width(solid(rows)).unwrap_or(1);
     let side = rows
@@ -231,7 +237,7 @@ pub(super) fn cut_point(rows: &mut [Row], decoder: &mut Decoder) -> usize {
     let places: Vec<_> = (0..rows.len())
         .filter(|&index| !rows[index].is_hollow() || rows[index].width() == width)
         .collect();
-    let grid = |start: usize| -> Option<Vec<Row>> {
+    let grid = |start: usize| -> Option<Vec<GridRow>> {
         let mut grid: Vec<_> = places
             .get(start..start + side)?
             .iter()
@@ -259,7 +265,7 @@ pub(super) fn cut_point(rows: &mut [Row], decoder: &mut Decoder) -> usize {
 }
 
 /// Takes a short line such as `1001` between whole grids as the title of the next.
-fn demote_titles(rows: &mut Vec<Row>) {
+fn demote_titles(rows: &mut Vec<GridRow>) {
     let lines: Vec<_> = (0..rows.len())
         .filter(|&index| !rows[index].is_hollow())
         .collect();
@@ -293,7 +299,7 @@ fn character(cell: &Cell) -> Option<char> {
 }
 
 /// How many rows come before three in a row of some other width.
-fn same_size(rows: &[Row]) -> usize {
+fn same_size(rows: &[GridRow]) -> usize {
     let lines: Vec<_> = (0..rows.len())
         .filter(|&index| !rows[index].is_hollow())
         .collect();

@@ -1,272 +1,406 @@
-//! JSON arrays, and the lists that Python prints. Brackets only say where rows and grids end, so
-//! this hands them on as it goes and a long list needs no more memory than a short one.
+//! JSON objects: which keys hold puzzles, and what the others say about them.
+
+use std::fmt;
+
+use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde_json::value::RawValue;
 
 use super::cells::{Cell, Spacing, single};
+use super::digits::Decoder;
+use super::fields::{read_variant, read_whole};
+use super::found::{Found, Outcome, Part, is_sound};
 use super::line::{Line, Span};
-use super::looks::{FEWEST_CELLS, Role, like_puzzle, like_row, role};
-use super::row::Row;
-use super::{Records, cells, fields};
+use super::looks::{FEWEST_CELLS, NINE_BY_NINE, Role, like_puzzle, role};
+use super::records::Records;
+use super::row::GridRow;
 use crate::formats::error::Fault;
-use crate::puzzle::MAX_SIDE;
+use crate::puzzle::variants::{self, Ipuz};
+use crate::puzzle::{Kind, MAX_SIDE, MIN_SIDE};
 
-/// A list of grids, each a list of rows, each a list of cells. Objects may nest as deep.
-const MAX_DEPTH: usize = 3;
+/// An object is held whole. This much fits, with all that is made of it, in 1 GB of memory.
+const MAX_OBJECT: usize = 32 << 20;
+/// Under a key that says nothing, a shorter string is more likely a hash or a date than a puzzle.
+const SHORTEST_UNNAMED: usize = 70;
+/// Each puzzle gets a copy of the attributes around it, so their number and length are bounded.
+const MAX_ATTRIBUTES: usize = 64;
+const LONGEST_ATTRIBUTE: usize = 200;
+/// Keys whose lists state rules, in forms that differ from one program to the next.
+const RULE_KEYS: [&str; 4] = ["cages", "regions", "zones", "constraints"];
 
-const NOT_A_LIST: &str = "expected a row or a grid like the others; restore it or remove it";
-
-/// The brackets that are open.
-#[derive(Default)]
-pub(super) struct Json {
-    frames: Vec<Frame>,
-    /// The brackets with which the last line began the outermost value, if it did.
-    opening: Vec<u8>,
+/// The text of an object, while it is gathered.
+pub(super) struct Object {
+    text: String,
+    /// Where the text begins in the input, and where each further line begins in the text.
+    start: (u64, usize),
+    lines: Vec<(usize, u64)>,
 }
 
-struct Frame {
-    closer: u8,
-    line: u64,
-    index: usize,
-    cells: Vec<Cell>,
-    has_members: bool,
-    /// In an object, what the last key says of its value.
-    role: Option<Role>,
-    expects_key: bool,
-    /// Whether an object has had a key that goes with a puzzle.
-    promises_puzzle: bool,
-    id: Option<String>,
-    records_before: u64,
-}
-
-/// Where a value begins on a line. `[Puzzle]` and `[1]` are none.
-pub(super) fn start(line: &Line) -> Option<usize> {
-    let start = line.plain.iter().position(|byte| b"[{".contains(byte))?;
-    let (before, after) = (
-        line.plain[..start].trim_ascii(),
-        line.plain[start + 1..].trim_ascii(),
-    );
-    let is_assigned = before.ends_with(b"=") || before.ends_with(b"array(");
-    let inside = after.split(|&byte| byte == b']').next()?;
-    let mut tokens = inside
-        .split(|byte| b" ,\t".contains(byte))
-        .filter(|token| !token.is_empty());
-    let is_value = matches!(after.first(), None | Some(b'[' | b'{' | b'"' | b'\''))
-        || (tokens.clone().next().and_then(single).is_some()
-            && (inside.len() == after.len() || tokens.nth(3).is_some()));
-    (is_value && (before.is_empty() || is_assigned)).then_some(start)
-}
-
-impl Json {
-    pub fn is_open(&self) -> bool {
-        !self.frames.is_empty()
-    }
-
-    /// Whether the outermost value may reach beyond this line.
-    pub fn spans_lines(&self, line: &Line) -> bool {
-        let is_closed = matches!(line.trimmed().last(), Some(b']' | b'}'));
-        let outermost = self.frames.first();
-        outermost.is_some_and(|frame| frame.line != line.number || !is_closed)
-    }
-
-    /// Whether the last record may yet be given an id.
-    pub fn may_name_last(&self, records: &Records) -> bool {
-        let mut objects = self.frames.iter().filter(|frame| frame.closer == b'}');
-        objects.any(|object| object.records_before + 1 == records.total)
-    }
-
-    /// Reads a line from `start` on. After an error, nothing more of the input can be trusted.
-    pub fn read(&mut self, line: &Line, start: usize, records: &mut Records) -> Result<(), Fault> {
-        let opening = line.plain.iter().take_while(|byte| b"[{".contains(byte));
-        let opening: Vec<_> = opening.take(2 * MAX_DEPTH).copied().collect();
-        // With a value on each line, one that was cut short need not spoil the next.
-        if opening == self.opening && !matches!(opening[..], [] | [b'[']) {
-            self.finish(records);
+impl Object {
+    pub fn new(line: u64, index: usize) -> Self {
+        Self {
+            text: "{".to_owned(),
+            start: (line, index),
+            lines: Vec::new(),
         }
-        self.opening = if self.is_open() { Vec::new() } else { opening };
-        let mut index = start;
-        while let Some(&byte) = line.plain.get(index) {
-            let rest = &line.plain[index + 1..];
-            let length = match byte {
-                b'[' | b'{' => self.open(line, index, records).map(|()| 1)?,
-                b']' | b'}' => self.close(line, index, records).map(|()| 1)?,
-                b'"' | b'\'' => {
-                    let mut is_escaped = false;
-                    let end = rest.iter().position(|&next| {
-                        let is_end = next == byte && !is_escaped;
-                        is_escaped = next == b'\\' && !is_escaped;
-                        is_end
-                    });
-                    let length = end.unwrap_or(rest.len());
-                    self.value(line, index + 1..index + 1 + length, true, records);
-                    length + 2
+    }
+
+    /// Adds a token. What Python and JavaScript write differently is put as JSON has it.
+    pub fn push(&mut self, line: &Line, span: Span) -> Result<(), Fault> {
+        if self
+            .lines
+            .last()
+            .map_or(self.start.0, |&(_, number)| number)
+            != line.number
+        {
+            self.text.push('\n');
+            self.lines.push((self.text.len(), line.number));
+        }
+        let is_plain = |text: &str| serde_json::from_str::<&RawValue>(text).is_ok();
+        match line.plain[span.start] {
+            closer @ (b']' | b'}') => {
+                let end = self.text.trim_end().len();
+                if self.text[..end].ends_with(',') {
+                    self.text.replace_range(end - 1..end, " ");
                 }
-                b',' | b':' => {
-                    if let Some(frame) = self.frames.last_mut() {
-                        frame.expects_key = frame.closer == b'}' && byte == b',';
-                    }
-                    1
-                }
-                b' ' | b'\t' | b';' => 1,
-                _ => {
-                    let more = rest
-                        .iter()
-                        .take_while(|byte| !b"[]{}\"',:; \t".contains(byte));
-                    let length = 1 + more.count();
-                    self.value(line, index..index + length, false, records);
-                    length
-                }
-            };
-            index += length;
+                self.text.push(closer.into());
+            }
+            b'(' => self.text.push('['),
+            b')' => self.text.push(']'),
+            mark @ (b' ' | b'\t' | b',' | b':' | b'[' | b'{') => self.text.push(mark.into()),
+            _ => match line.text(span.clone()) {
+                text if is_plain(&text) => self.text += &text,
+                _ => self.text += &serde_json::Value::from(line.unquoted(span)).to_string(),
+            },
+        }
+        if self.text.len() > MAX_OBJECT {
+            let message = "this object is larger than the limit of 32 MiB; give a list of objects, or one on each line";
+            return Err(Fault::new(self.start.0, self.start.1 + 1, message));
         }
         Ok(())
     }
 
-    /// Reports a value that has not been closed.
-    pub fn finish(&mut self, records: &mut Records) {
-        if let Some(frame) = self.frames.pop() {
-            self.frames.clear();
-            records.discard_rows();
-            let message = format!(
-                "expected {} to close this; the text may have been cut short",
-                char::from(frame.closer)
-            );
-            records.refuse(Fault::new(frame.line, frame.index + 1, message));
+    /// Adds the puzzles of the finished object to the records.
+    pub fn read(self, records: &mut Records) {
+        records.settle(None);
+        let outcomes = match serde_json::from_str(&self.text) {
+            Ok(object) => self.object(object, &mut records.decoder),
+            Err(error) => {
+                let line = error
+                    .line()
+                    .checked_sub(2)
+                    .and_then(|index| self.lines.get(index));
+                let start = line.map_or(0, |&(start, _)| start);
+                let (line, column) = self.place(start + error.column().saturating_sub(1));
+                let error = error.to_string();
+                let cause = error.split(" at line").next().unwrap_or_default();
+                vec![Err(Fault::new(
+                    line,
+                    column + 1,
+                    format!("this is not JSON: {cause}"),
+                ))]
+            }
+        };
+        for outcome in outcomes {
+            records.add_line(outcome.map(|found| Found {
+                is_declared: true,
+                ..found
+            }));
         }
     }
 
-    fn open(&mut self, line: &Line, index: usize, records: &mut Records) -> Result<(), Fault> {
-        let closer = if line.plain[index] == b'[' {
-            b']'
-        } else {
-            b'}'
-        };
-        if self
-            .frames
-            .iter()
-            .filter(|frame| frame.closer == closer)
-            .count()
-            == MAX_DEPTH
-        {
-            let message = "brackets are nested deeper than a list of grids needs; \
-                           give a grid as a list of rows, or a list of such grids";
-            return Err(line.fault(index, message));
+    /// The line of an offset in the text, and its index in that line.
+    fn place(&self, offset: usize) -> (u64, usize) {
+        match self.lines[..self.lines.partition_point(|&(start, _)| start <= offset)].last() {
+            Some(&(start, line)) => (line, offset - start),
+            None => (self.start.0, self.start.1 + offset),
         }
-        if let Some(parent) = self.frames.last_mut() {
-            parent.has_members = true;
-            if let Some(cell) = std::mem::take(&mut parent.cells).first() {
-                records.refuse(cell.fault(NOT_A_LIST));
+    }
+
+    fn place_of(&self, value: &RawValue) -> (u64, usize) {
+        self.place(value.get().as_ptr().addr() - self.text.as_ptr().addr())
+    }
+
+    fn fault(&self, value: &RawValue, message: impl fmt::Display) -> Fault {
+        let (line, index) = self.place_of(value);
+        Fault::new(line, index + 1, message)
+    }
+
+    /// The puzzles of an object, under the rules that it declares.
+    fn object(&self, object: &RawValue, decoder: &mut Decoder) -> Vec<Outcome> {
+        let members = members(object);
+        let is_ipuz = members
+            .iter()
+            .any(|(key, value)| key == "kind" && value.get().contains("ipuz.org"));
+        let around = decoder.kinds.clone();
+        if is_ipuz {
+            // Its rules come after its grid, which until then may have any side.
+            decoder.kinds = Some(vec![Kind::Jigsaw]);
+        } else {
+            let pairs = members
+                .iter()
+                .map(|(key, value)| (key, scalar(value).unwrap_or_else(|| words(value))));
+            if let Err(error) = decoder.declare(pairs) {
+                return vec![Err(self.fault(object, error))];
             }
         }
-        self.frames.push(Frame {
-            has_members: false,
-            closer,
-            line: line.number,
-            index,
-            cells: Vec::new(),
-            role: None,
-            expects_key: closer == b'}',
-            promises_puzzle: false,
-            id: None,
-            records_before: records.total,
-        });
-        Ok(())
+        let outcomes = self.puzzles(object, &members, is_ipuz, decoder);
+        decoder.kinds = around;
+        outcomes
     }
 
-    fn close(&mut self, line: &Line, index: usize, records: &mut Records) -> Result<(), Fault> {
-        let frame = self
-            .frames
-            .pop_if(|frame| frame.closer == line.plain[index]);
-        let frame = frame.ok_or_else(|| {
-            line.fault(
-                index,
-                "this bracket closes none that is open; match the brackets",
+    fn puzzles(
+        &self,
+        object: &RawValue,
+        members: &[(String, &RawValue)],
+        is_ipuz: bool,
+        decoder: &mut Decoder,
+    ) -> Vec<Outcome> {
+        let with = |wanted| {
+            members
+                .iter()
+                .filter(move |(key, _)| role(key.as_bytes()) == Some(wanted))
+        };
+        let name = with(Role::Id)
+            .rev()
+            .chain(with(Role::Name))
+            .find(|(_, value)| scalar(value).is_some());
+        let (mut groups, mut attributes, mut map, mut unread_rule) =
+            (Vec::new(), Vec::new(), None, None);
+        for (key, value) in members {
+            let role = role(key.as_bytes());
+            let mut outcomes = match role {
+                Some(Role::Solution) => continue,
+                Some(Role::Id | Role::Name) if scalar(value).is_some() => Vec::new(),
+                _ => self.value(value, role.is_some_and(|role| role <= Role::Grid), decoder),
+            };
+            if matches!(&outcomes[..], [Ok(only)] if only.is_map()) {
+                map = outcomes.pop().and_then(Result::ok);
+            } else if let Some(text) = scalar(value).filter(|_| outcomes.is_empty()) {
+                let is_name = name.is_some_and(|(own, _)| own == key);
+                attributes.extend(
+                    (!is_name && text.len() <= LONGEST_ATTRIBUTE).then(|| (key.clone(), text)),
+                );
+            } else if !outcomes.iter().any(is_sound)
+                && !words(value).is_empty()
+                && (RULE_KEYS.contains(&key.as_str()) || variants::sign(key).is_some())
+            {
+                unread_rule = Some(key);
+            } else if !outcomes.is_empty() {
+                groups.push((role.filter(|&role| role <= Role::Grid), outcomes));
+            }
+        }
+        // Beside one puzzle whose key says so, whatever is less surely a puzzle is its metadata.
+        let best = groups.iter().filter_map(|&(role, _)| role).min();
+        let surest = groups.iter().filter(|(role, _)| *role == best);
+        if surest.map(|(_, outcomes)| outcomes.len()).sum::<usize>() == 1 {
+            groups.retain(|(role, _)| *role == best);
+        }
+        let mut outcomes: Vec<_> = groups
+            .into_iter()
+            .flat_map(|(_, outcomes)| outcomes)
+            .collect();
+        let is_promise = |(key, value): &(String, &RawValue)| {
+            !key.ends_with('s') && !matches!(value.get(), "true" | "false")
+        };
+        if outcomes.is_empty()
+            && (is_ipuz
+                || with(Role::Puzzle)
+                    .chain(with(Role::Solution))
+                    .any(is_promise))
+        {
+            return vec![Err(self.fault(
+                object,
+                "expected a puzzle in this object; restore it or remove the object",
+            ))];
+        } else if let Some(key) = unread_rule.filter(|_| !is_ipuz && !outcomes.is_empty()) {
+            let message = format!(
+                "the rules under {key:?} are in a form that the bench does not read; type this variant in the plain form"
+            );
+            return vec![Err(self.fault(object, message))];
+        }
+        if let [outcome @ Ok(_)] = &mut outcomes[..] {
+            if is_ipuz {
+                *outcome = self.ipuz(object, outcome.clone());
+            }
+            if let (Ok(found), Some((_, name))) = (outcome, name) {
+                found.label.id = found.label.id.take().or(scalar(name));
+            }
+        }
+        for found in outcomes.iter_mut().flatten() {
+            let own = &mut found.label.attributes;
+            for pair in attributes
+                .iter()
+                .take(MAX_ATTRIBUTES.saturating_sub(own.len()))
+            {
+                own.extend(
+                    own.iter()
+                        .all(|(key, _)| *key != pair.0)
+                        .then(|| pair.clone()),
+                );
+            }
+            if let Some(map) = map
+                .as_ref()
+                .filter(|map| found.takes_map() && map.side() == found.side())
+            {
+                found.map = Some(Box::new(map.puzzle.clone()));
+            }
+        }
+        outcomes
+    }
+
+    fn ipuz(&self, object: &RawValue, grid: Outcome) -> Outcome {
+        let found = grid?;
+        let rules: Ipuz = serde_json::from_str(object.get()).map_err(|error| {
+            self.fault(
+                object,
+                format_args!("this ipuz puzzle cannot be read: {error}"),
             )
         })?;
-        let is_in_object = self
-            .frames
-            .last()
-            .is_some_and(|parent| parent.closer == b'}');
-        let is_bare = self.frames.iter().all(|parent| parent.closer == b']');
-        if !frame.has_members && frame.closer == b']' && is_bare && self.is_open() {
-            records.refuse(line.fault(index, NOT_A_LIST));
-        }
-        let is_detail = is_in_object && frame.cells.len() < FEWEST_CELLS;
-        if !frame.cells.is_empty() && !is_detail {
-            records.add_row(Row::new(frame.cells, Spacing::Spaced));
-            if !is_in_object {
-                return Ok(());
-            }
-        }
-        records.settle(None);
-        if frame.records_before + 1 == records.total && frame.id.is_some() {
-            records.name_last(frame.id);
-        } else if frame.records_before == records.total
-            && frame.promises_puzzle
-            && !self.is_passed_over()
+        let puzzle = match found.puzzle.as_sudoku() {
+            Some(givens) => rules
+                .puzzle(givens)
+                .map_err(|error| self.fault(object, error))?,
+            None => found.puzzle,
+        };
+        Ok(Found {
+            puzzle,
+            part: Part::Whole,
+            kinds: Some(Vec::new()),
+            ..found
+        })
+    }
+
+    /// The puzzles in a value. Unless its key `is_named` as a puzzle's, it must look like one.
+    fn value(&self, value: &RawValue, is_named: bool, decoder: &mut Decoder) -> Vec<Outcome> {
+        let (number, index) = self.place_of(value);
+        if let Some(text) =
+            scalar(value).filter(|text| !text.contains('\n') && !variants::is_heading(text))
         {
-            let message = "expected a puzzle in this object; restore it or remove the object";
-            records.refuse(Fault::new(frame.line, frame.index + 1, message));
+            let line = Line::new(number, text.as_bytes()).indented(index + 1);
+            let is_whole =
+                like_puzzle(&line.plain, decoder) && (is_named || text.len() >= SHORTEST_UNNAMED);
+            let is_whole = is_whole || (is_named && text.len() >= NINE_BY_NINE);
+            let whole = || is_whole.then(|| read_whole(&line, line.all(), None, None, decoder));
+            return Vec::from_iter(read_variant(&line, line.all()).or_else(whole));
+        } else if value.get().starts_with('{') {
+            return self.object(value, decoder);
         }
-        Ok(())
-    }
-
-    fn is_passed_over(&self) -> bool {
-        self.frames
+        let items = items(value);
+        if items
             .iter()
-            .any(|frame| frame.role == Some(Role::Solution))
+            .any(|item| item.get().starts_with(['{', '[']) && item.get().contains('{'))
+        {
+            return items
+                .iter()
+                .flat_map(|item| self.value(item, is_named, decoder))
+                .collect();
+        }
+        let mut records = Records::new(decoder.clone());
+        self.add_rows(value, FEWEST_CELLS, &mut records);
+        records.settle(None);
+        decoder.last_notation = records.decoder.last_notation.take();
+        let outcomes: Vec<_> = records.take_ready().collect();
+        let has_givens = |found: &Found| found.is_map() || found.puzzle.givens().filled() > 0;
+        let is_grid =
+            |outcome: &Outcome| is_sound(outcome) && outcome.as_ref().is_ok_and(has_givens);
+        let is_rows =
+            items.is_empty() || items.len() >= MIN_SIDE || items[0].get().len() >= FEWEST_CELLS;
+        if (is_named && is_rows)
+            || has_the_shape_of_grids(&items, decoder)
+            || outcomes.iter().any(is_grid)
+        {
+            outcomes
+        } else {
+            Vec::new()
+        }
     }
 
-    fn value(&mut self, line: &Line, span: Span, is_quoted: bool, records: &mut Records) {
-        let text = line.bytes(&span);
-        if let Some(frame) = self.frames.last_mut() {
-            frame.has_members = true;
+    /// Adds a string, or a list that holds no object. A list of cells needs `fewest` of them.
+    fn add_rows(&self, value: &RawValue, fewest: usize, records: &mut Records) {
+        if let Some(text) = scalar(value) {
+            let (line, index) = self.place_of(value);
+            return records.add_string(&text, line, index + 1);
         }
-        if let Some(object) = self.frames.last_mut().filter(|frame| frame.expects_key) {
-            object.role = role(text);
-            object.promises_puzzle |=
-                matches!(object.role, Some(Role::Puzzle | Role::Solution)) && !text.ends_with(b"s");
-            return;
-        }
-        if self.is_passed_over() {
-            return;
-        }
-        let is_in_object = self.frames.iter().any(|frame| frame.closer == b'}');
-        let is_whole = like_puzzle(text, &records.decoder);
-        match self.frames.last_mut() {
-            Some(object) if matches!(object.role, Some(Role::Id | Role::Name)) => {
-                object.id = object.id.take().filter(|_| object.role == Some(Role::Name));
-                object.id.get_or_insert(line.text(span));
-            }
-            Some(list)
-                if list.closer == b']'
-                    && !is_whole
-                    && (!is_quoted || single(text.trim_ascii()).is_some()) =>
-            {
-                if list.cells.len() <= MAX_SIDE * MAX_SIDE {
-                    list.cells.push(Cell::of_token(line, &line.bare(span)));
-                }
-            }
-            frame => {
-                let is_listed = frame.as_ref().is_some_and(|frame| frame.closer == b']');
-                let is_named = frame.is_some_and(|frame| frame.role.is_some());
-                if let Some(outcome) = fields::read_variant(line, span.clone()) {
-                    return records.add_line(outcome);
-                }
-                let (cells, spacing) = cells::cut(line, span.clone());
-                let is_row = is_listed && !cells.is_empty() && {
-                    let alone = Line::new(line.number, text);
-                    !is_in_object || like_row(&alone, &cells, spacing, &records.decoder)
-                };
-                if is_row && !text.contains(&b'/') {
-                    records.add_row(Row::new(cells, spacing));
-                } else if is_row
-                    || (is_whole && (is_named || text.len() >= 70))
-                    || (is_named && text.len() >= 81)
-                {
-                    let side = records.habit.side;
-                    let outcome = fields::read_whole(line, span, None, side, &mut records.decoder);
-                    records.add_line(outcome);
-                }
-            }
+        let items = items(value);
+        if 2 * items.iter().filter(|item| is_cell(item)).count() < items.len() {
+            items
+                .iter()
+                .for_each(|item| self.add_rows(item, 1, records));
+            records.settle(None);
+        } else if items.len() >= fewest {
+            let cell = |item: &&RawValue| {
+                let (number, index) = self.place_of(item);
+                let text = scalar(item).unwrap_or_else(|| item.get().to_owned());
+                let line = Line::new(number, text.trim().as_bytes()).indented(index);
+                Cell::of_token(&line, &line.all())
+            };
+            let cells = items.iter().take(MAX_SIDE * MAX_SIDE + 1).map(cell);
+            records.add_row(GridRow::new(cells.collect(), Spacing::Spaced));
         }
     }
+}
+
+/// Whether a list that cannot be read as puzzles was meant as them.
+fn has_the_shape_of_grids(list: &[&RawValue], decoder: &Decoder) -> bool {
+    let Some(first) = list.first() else {
+        return false;
+    };
+    let row = items(first);
+    let are_cells =
+        |cells: &[&RawValue]| cells.len() >= MIN_SIDE && cells.iter().all(|cell| is_cell(cell));
+    (list.len() == NINE_BY_NINE && are_cells(list))
+        || (row.len().abs_diff(list.len()) <= 1 && are_cells(&row))
+        || scalar(first).is_some_and(|text| {
+            text.len() >= SHORTEST_UNNAMED && like_puzzle(text.as_bytes(), decoder)
+        })
+        || has_the_shape_of_grids(&row, decoder)
+}
+
+fn is_cell(value: &RawValue) -> bool {
+    value.get() == "null"
+        || scalar(value).is_some_and(|text| single(text.trim().as_bytes()).is_some())
+}
+
+/// The text of a string, a number or a truth value.
+fn scalar(value: &RawValue) -> Option<String> {
+    match value.get() {
+        "null" => None,
+        text if text.starts_with(['[', '{']) => None,
+        text => Some(serde_json::from_str(text).unwrap_or_else(|_| text.to_owned())),
+    }
+}
+
+/// The start of a list or object, without its brackets. It is empty if that is.
+fn words(value: &RawValue) -> String {
+    let text = value
+        .get()
+        .trim_matches(['[', ']', '{', '}', ' ', '\t', '\n']);
+    text.chars()
+        .take(LONGEST_ATTRIBUTE)
+        .filter(|_| text != "null")
+        .collect()
+}
+
+/// The items of a list; none for any other value.
+fn items(value: &RawValue) -> Vec<&RawValue> {
+    serde_json::from_str(value.get()).unwrap_or_default()
+}
+
+/// The keys and values of an object, in order and with any repeats.
+fn members(object: &RawValue) -> Vec<(String, &RawValue)> {
+    struct Members;
+
+    impl<'a> Visitor<'a> for Members {
+        type Value = Vec<(String, &'a RawValue)>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+
+    object.deserialize_map(Members).unwrap_or_default()
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use encoding_rs::WINDOWS_1252;
+
 use crate::formats::error::Fault;
 
 /// Stands in the plain copy for a letter outside ASCII.
 const LETTER: u8 = 0x80;
 /// Stands for any other character outside ASCII.
 const OTHER: u8 = 0x81;
-/// Where Windows-1252 differs from Latin-1.
-const WINDOWS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 /// Some characters of a line, counted from 0.
 pub(super) type Span = Range<usize>;
@@ -21,24 +21,27 @@ pub(super) struct Line {
     pub plain: Vec<u8>,
     /// The characters as written; empty if they are those of `plain`.
     written: Vec<char>,
+    /// The columns before it, if it is a string within a longer line.
+    pub indent: usize,
 }
 
 impl Line {
     pub fn new(number: u64, bytes: &[u8]) -> Self {
-        let mut written = Vec::new();
+        let mut line = Self {
+            number,
+            plain: bytes.to_vec(),
+            written: Vec::new(),
+            indent: 0,
+        };
         if bytes
             .iter()
             .all(|&byte| matches!(byte, b' '..=b'~' | b'\t'))
         {
-            let plain = bytes.to_vec();
-            return Self {
-                number,
-                plain,
-                written,
-            };
+            return line;
         }
+        let written = &mut line.written;
         let mut is_in_colour_code = false;
-        let mut add = |character| match character {
+        let add = |character| match character {
             '\u{1b}' => is_in_colour_code = true,
             _ if is_in_colour_code => is_in_colour_code = "[;0123456789".contains(character),
             '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
@@ -46,15 +49,19 @@ impl Line {
             '…' => written.extend(['.'; 3]),
             _ => written.push(character),
         };
-        match str::from_utf8(bytes) {
-            Ok(text) => text.chars().for_each(&mut add),
-            Err(_) => bytes.iter().map(|&byte| legacy(byte)).for_each(&mut add),
-        }
-        Self {
-            number,
-            plain: written.iter().copied().map(plain).collect(),
-            written,
-        }
+        // Puzzles are ASCII in every legacy encoding, so a wrong guess can only garble a name.
+        let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
+        let text = str::from_utf8(bytes).map_or_else(legacy, Into::into);
+        // A line end added to UTF-16 by a tool that knew no better is half a character.
+        text.trim_end_matches(char::REPLACEMENT_CHARACTER)
+            .chars()
+            .for_each(add);
+        line.plain = line.written.iter().copied().map(plain).collect();
+        line
+    }
+
+    pub fn indented(self, indent: usize) -> Self {
+        Self { indent, ..self }
     }
 
     /// This line, a space and the next, for a quoted field that holds a line end.
@@ -90,6 +97,76 @@ impl Line {
 
     pub fn text(&self, span: Span) -> String {
         span.map(|index| self.character(index)).collect()
+    }
+
+    /// The text of a name from which quotes and brackets were trimmed. It gets back those that pair
+    /// with one inside it, as in `Inkala "Everest"`, and CSV's doubled quotes become one.
+    pub fn name(&self, mut span: Span) -> String {
+        let balance = |span: &Span, [open, close]: [u8; 2]| {
+            let [opened, closed] =
+                [open, close].map(|mark| count(self.bytes(span), |byte| byte == mark));
+            if open == close {
+                opened % 2 == 0
+            } else {
+                opened == closed
+            }
+        };
+        for pair @ [open, close] in [*b"\"\"", *b"''", *b"()", *b"[]"] {
+            let before = self.plain[..span.start]
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == open)
+                .count();
+            let after = self.plain[span.end..]
+                .iter()
+                .take_while(|&&byte| byte == close)
+                .count();
+            let around = before.min(after).min(1);
+            let wider = span.start - before + around..span.end + after - around;
+            if self.bytes(&span).iter().any(|byte| pair.contains(byte)) && balance(&wider, pair) {
+                span = wider;
+            }
+        }
+        self.text(span).replace("\"\"", "\"")
+    }
+
+    /// Where the string ends whose opening quote is at `start`.
+    pub fn string_end(&self, start: usize) -> usize {
+        // A curly quote may stand inside straight ones.
+        let kind = |index: usize| (self.plain[index], self.character(index).is_ascii());
+        let mut is_escaped = false;
+        let end = (start + 1..self.plain.len()).find(|&index| {
+            let is_end = kind(index) == kind(start) && !is_escaped;
+            is_escaped = self.plain[index] == b'\\' && !is_escaped;
+            is_end
+        });
+        end.map_or(self.plain.len(), |end| end + 1)
+    }
+
+    /// The content of a string, with JSON's escapes read.
+    pub fn unquoted(&self, span: Span) -> String {
+        let quote =
+            &[self.plain[span.start]][..usize::from(b"\"'".contains(&self.plain[span.start]))];
+        let inside = self.text(self.trim(span.clone(), quote));
+        let escaped = |text: &str| serde_json::from_str::<String>(text).ok();
+        escaped(&self.text(span))
+            .or_else(|| escaped(&format!("\"{inside}\"")))
+            .unwrap_or(inside)
+    }
+
+    /// Blanks the dash of an item of a YAML list, where it cannot be a cell.
+    pub fn drop_bullet(&mut self) {
+        if let [b'-', b' ', item @ ..] = self.trimmed()
+            && let item = item.trim_ascii()
+            && item.len() > 2
+            && item
+                .iter()
+                .any(|&byte| byte.is_ascii_digit() || byte == b'.')
+            && (b"[{\"'".contains(&item[0]) || !item.iter().any(|byte| b" \t|".contains(byte)))
+            && let Some(dash) = self.plain.iter_mut().find(|byte| **byte == b'-')
+        {
+            *dash = b' ';
+        }
     }
 
     /// A span without the white space and quotes around it.
@@ -143,7 +220,7 @@ impl Line {
     }
 
     pub fn fault(&self, index: usize, message: impl std::fmt::Display) -> Fault {
-        Fault::new(self.number, index + 1, message)
+        Fault::new(self.number, self.indent + index + 1, message)
     }
 }
 
@@ -153,13 +230,6 @@ pub(super) fn is_letter(byte: u8) -> bool {
 
 pub(super) fn count(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
     bytes.iter().filter(|&&byte| test(byte)).count()
-}
-
-/// Puzzles are ASCII in every legacy encoding, so a wrong guess can only garble a name.
-fn legacy(byte: u8) -> char {
-    let special = byte.checked_sub(0x80).map(usize::from);
-    let special = special.and_then(|index| WINDOWS.chars().nth(index));
-    special.unwrap_or(byte.into())
 }
 
 fn plain(character: char) -> u8 {

@@ -1,14 +1,16 @@
 //! What a stretch of text looks like. These tests keep a damaged puzzle from passing as a title,
 //! so they lean towards puzzles: a title taken for one costs an error, never a wrong answer.
 
-use super::cells::{Cell, Spacing, Symbol, is_cell, is_mark, is_separator, single};
+use super::cells::{Cell, Spacing, Symbol, is_cell, is_mark, is_placed, is_separator, single};
 use super::digits::Decoder;
 use super::line::{Line, count, is_letter};
-use crate::formats::Notation;
+use crate::formats::alphabet::Notation;
 use crate::formats::alphabet::rank;
 
 /// The cells of the smallest puzzle.
 pub(super) const FEWEST_CELLS: usize = 16;
+/// The cells of the usual puzzle.
+pub(super) const NINE_BY_NINE: usize = 81;
 
 /// Whether a token is a whole puzzle, sound or damaged.
 pub(super) fn like_puzzle(token: &[u8], decoder: &Decoder) -> bool {
@@ -26,7 +28,7 @@ pub(super) fn like_puzzle(token: &[u8], decoder: &Decoder) -> bool {
     let is_stated = |byte| stated.is_some_and(|alphabet| alphabet.digit(byte).is_some());
     let cells = count(token, |byte| {
         is_cell(byte) || byte == b'/' || is_stated(byte)
-    });
+    }) + token.windows(2).filter(|pair| is_placed(pair)).count();
     let is_address = token.starts_with(b"//");
     if 4 * cells >= 3 * length || (length == 81 && !is_address) {
         return true;
@@ -78,6 +80,21 @@ pub(super) fn like_row(line: &Line, cells: &[Cell], spacing: Spacing, decoder: &
     // Where spaces are blanks, a row is wider than its cells.
     let is_drawn = count(text, |byte| byte == b'|') >= 3;
     let width = if is_drawn { text.len() } else { cells.len() };
+    // A row of a jigsaw's map repeats the first few letters.
+    let is_label = |cell: &Cell| {
+        cell.letter()
+            .and_then(rank)
+            .is_some_and(|rank| rank < width + 10)
+    };
+    let is_one_case =
+        !text.iter().any(u8::is_ascii_lowercase) || !text.iter().any(u8::is_ascii_uppercase);
+    let has_pair = cells
+        .windows(2)
+        .any(|pair| pair[0].symbol == pair[1].symbol);
+    let is_plain = tokens.len() == 1 || spacing != Spacing::Packed;
+    if width >= 4 && is_plain && is_one_case && has_pair && cells.iter().all(is_label) {
+        return true;
+    }
     let letters_count = (is_regular || is_drawn) && width >= 10 && are_letters_digits(cells);
     let stated = decoder.options.alphabet.as_ref();
     let is_digit = |letter: u8| match stated {
@@ -143,6 +160,25 @@ pub(super) fn like_comment(text: &[u8]) -> bool {
         }
         _ => text.starts_with(b"//"),
     }
+}
+
+/// Whether a line is a tool's remark, such as `Level: easy`, a sentence or a footer with figures.
+/// A few bare words are more likely what is left of a record.
+pub(super) fn like_note(text: &[u8]) -> bool {
+    let is_word = |word: &&[u8]| word.len() > 1 && 2 * count(word, is_letter) > word.len();
+    let words = text.split(|&byte| byte == b' ').filter(is_word).count();
+    let has_value = text.windows(2).any(|pair| pair == b": " || pair == b"= ");
+    let is_sentence = text.ends_with(b".") || text.iter().any(u8::is_ascii_digit);
+    words > usize::from(!has_value) && (has_value || is_sentence)
+}
+
+/// Whether a token is a time or a count, whose zeros might pass for blanks.
+pub(super) fn like_figure(token: &[u8]) -> bool {
+    let token = token.strip_suffix(b"s").unwrap_or(token);
+    let is_number = str::from_utf8(token).is_ok_and(|text| text.parse::<f64>().is_ok());
+    is_number
+        && !token.starts_with(b"00")
+        && token.len() <= f64::DIGITS as usize + "0.0000000".len()
 }
 
 pub(super) fn like_sheet_error(text: &[u8]) -> bool {

@@ -2,10 +2,12 @@
 //! forms can be mixed in one input and none needs a flag or a file extension.
 
 mod art;
+mod brackets;
 mod cells;
 mod classify;
 mod digits;
 mod fields;
+mod found;
 mod grids;
 mod json;
 mod line;
@@ -15,23 +17,28 @@ pub(super) mod output;
 mod quick;
 mod records;
 mod row;
+mod sequel;
 mod sheet;
 mod square;
 mod table;
 mod variants;
 
-use self::digits::Found;
-use self::json::Json;
+use self::brackets::Brackets;
+use self::cells::{Cell, Spacing, single};
+use self::digits::Decoder;
+use self::found::Found;
 use self::line::{Line, Span, count, is_letter};
 use self::order::Flow;
 use self::quick::Quick;
 use self::records::Records;
-use self::table::Table;
+use self::row::GridRow;
+use self::sequel::Sequel;
+use self::table::Header;
 use self::variants::Typed;
-use super::ReadOptions;
 use super::lines::Lines;
-use super::reader::Sink;
-use crate::puzzle::BoxShape;
+use super::options::ReadOptions;
+use super::record::Sink;
+use crate::puzzle::{BoxShape, MAX_SIDE};
 
 pub(super) use self::classify::looks_typed;
 
@@ -49,7 +56,9 @@ const PROGRESS_SECTIONS: [&str; 7] = [
 /// A form that takes the lines to come for itself.
 enum Mode {
     Free,
-    Json(Json),
+    Brackets(Brackets),
+    /// A YAML list with a cell on each line.
+    Bullets(Vec<Cell>),
     Order(Flow),
     Variant {
         typed: Typed,
@@ -63,57 +72,49 @@ enum Mode {
 
 pub(super) struct Parser<'a> {
     records: Records<'a>,
+    sequel: Sequel,
     mode: Mode,
-    table: Option<Table>,
+    table: Option<Header>,
     /// The last line that was empty or a rule.
     last_gap: u64,
+    /// The line just taken, if it was a title or a comment.
+    text: Option<Line>,
     keeps_labels: bool,
     quick: Option<Quick>,
     quick_shape: BoxShape,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(options: &'a ReadOptions, keeps_labels: bool) -> Self {
+    pub fn new(options: &'a ReadOptions, keeps_labels: bool, file_name: &str) -> Self {
         Self {
-            records: Records::new(options),
+            records: Records::new(Decoder::new(options)),
+            sequel: Sequel::new(file_name),
             mode: Mode::Free,
             table: None,
             last_gap: 0,
+            text: None,
             keeps_labels,
             quick: None,
             quick_shape: options.box_shape.unwrap_or(BoxShape::CLASSIC),
         }
     }
 
-    /// Takes up to `most` lines that are each a 9×9 and nothing else, without searching for
-    /// their ends.
-    #[inline(always)]
-    pub fn take_plain_lines(&mut self, lines: &mut Lines, sink: &mut Sink, most: usize) {
-        if matches!(self.quick, None | Some(Quick::Column { .. })) {
-            return;
-        }
-        let (mut digits, shape) = ([0; 81], self.quick_shape);
-        let taken = lines.take_alike(most, |number, text| {
-            let is_plain = quick::read_plain(text, &mut digits);
-            if is_plain {
-                sink.plain(shape, &digits, number);
+    /// Takes the lines at hand, until the sink has about `wanted` entries.
+    pub fn read(&mut self, lines: &mut Lines, sink: &mut Sink, wanted: usize) {
+        while sink.entries.len() < wanted {
+            let before = sink.entries.len();
+            let other = match self.quick {
+                Some(quick) => quick.take(lines, self.quick_shape, sink, wanted),
+                None => lines.take().map(|(number, bytes)| Line::new(number, bytes)),
+            };
+            if let [.., Ok(last)] = &sink.entries[before..] {
+                self.records.total += (sink.entries.len() - before) as u64;
+                self.sequel.last = Some(last.puzzle.clone());
             }
-            is_plain
-        });
-        self.records.total += taken as u64;
-    }
-
-    #[inline(always)]
-    pub fn line(&mut self, number: u64, bytes: &[u8], sink: &mut Sink) {
-        let mut digits = [0; 81];
-        if self
-            .quick
-            .is_some_and(|quick| quick.read(bytes, &mut digits))
-        {
-            self.records.total += 1;
-            sink.plain(self.quick_shape, &digits, number);
-        } else {
-            self.any_line(number, bytes, sink);
+            match other {
+                Some(line) => self.line(line, sink),
+                None => break,
+            }
         }
     }
 
@@ -125,32 +126,52 @@ impl<'a> Parser<'a> {
         if matches!(self.mode, Mode::Free) {
             self.records.pause();
             self.deliver(sink);
+            if !self.records.has_rows() {
+                self.sequel.pause(sink);
+            }
         }
     }
 
     /// Gives what is left, at the end of the input or of a stretch that can be read.
     pub fn finish(&mut self, sink: &mut Sink) {
-        if let Some(line) = self.table.as_mut().and_then(Table::take_unfinished) {
+        if let Some(line) = self.table.as_mut().and_then(Header::take_unfinished) {
             self.free_line(&line);
         }
         self.end_mode();
-        self.records.finish();
+        self.records.settle(None);
         self.deliver(sink);
+        self.records.finish(self.sequel.absorbed);
+        self.deliver(sink);
+        if self.records.decoder.kinds.is_some() {
+            self.sequel.last = None;
+        }
+        self.sequel.finish(sink);
     }
 
-    fn any_line(&mut self, number: u64, bytes: &[u8], sink: &mut Sink) {
+    fn line(&mut self, line: Line, sink: &mut Sink) {
         if !matches!(self.mode, Mode::Lost) {
-            self.take(Line::new(number, bytes));
+            self.take(line);
             self.deliver(sink);
         }
     }
 
     fn deliver(&mut self, sink: &mut Sink) {
-        let holds = matches!(&self.mode, Mode::Json(json) if json.may_name_last(&self.records));
-        self.records.deliver(sink, usize::from(holds));
+        for outcome in self.records.take_ready() {
+            self.sequel.push(outcome, sink);
+        }
+        if let Some(line) = self.text.take() {
+            self.sequel
+                .notice(line.number, &line.text(line.all()), sink);
+        }
         let records = &self.records;
         let is_steady = matches!(self.mode, Mode::Free)
             && records.is_idle()
+            && self.sequel.is_idle()
+            && self
+                .sequel
+                .last
+                .as_ref()
+                .is_some_and(|last| last.as_sudoku().is_some())
             && records.last_was_open
             && records.habit.side == Some(9)
             && self.quick_shape.side() == 9
@@ -171,7 +192,7 @@ impl<'a> Parser<'a> {
     }
 
     fn take(&mut self, mut line: Line) {
-        if let Some(start) = self.table.as_mut().and_then(Table::take_unfinished) {
+        if let Some(start) = self.table.as_mut().and_then(Header::take_unfinished) {
             // A quote left open by mistake must not swallow the rows below.
             let decoder = &self.records.decoder;
             let has_puzzle =
@@ -183,17 +204,19 @@ impl<'a> Parser<'a> {
                 line = start.joined(&line);
             }
         }
-        let is_row = |table: &Table| table.is_marked_row(&line, &self.records.decoder);
+        let is_row = |table: &Header| table.is_marked_row(&line, &self.records.decoder);
         if looks::like_comment(line.trimmed())
             && !is_commented_header(&line)
             && !self.table.as_ref().is_some_and(is_row)
         {
+            self.text = Some(line);
             return;
         }
         if self.continue_mode(&line) {
             return;
         }
         self.end_mode();
+        line.drop_bullet();
         let line = match &mut self.table {
             Some(table) => table.keep_if_unfinished(line),
             None => Some(line),
@@ -210,10 +233,18 @@ impl<'a> Parser<'a> {
             Mode::Lost => true,
             Mode::Section => section(line).is_none(),
             Mode::Variant { typed, .. } => typed.take(&line.text(line.all()), line.number),
-            Mode::Json(_) => {
-                self.read_json(line, 0);
+            Mode::Brackets(brackets) if brackets.is_code(line) => {
+                self.mode = Mode::Free;
+                false
+            }
+            Mode::Brackets(_) => {
+                self.read_brackets(line, 0);
                 true
             }
+            Mode::Bullets(cells) => bullet(line)
+                .filter(|&(dashes, _)| dashes == 1 && cells.len() <= MAX_SIDE * MAX_SIDE)
+                .map(|(_, cell)| cells.push(cell))
+                .is_some(),
             Mode::Order(flow) => {
                 let is_taken = flow.take(line);
                 self.end_flow_if_full();
@@ -232,7 +263,8 @@ impl<'a> Parser<'a> {
         match std::mem::replace(&mut self.mode, Mode::Free) {
             Mode::Free | Mode::Section => {}
             Mode::Lost => self.mode = Mode::Lost,
-            Mode::Json(mut json) => json.finish(&mut self.records),
+            Mode::Brackets(mut brackets) => brackets.finish(&mut self.records),
+            Mode::Bullets(cells) => self.records.add_row(GridRow::new(cells, Spacing::Spaced)),
             Mode::Order(flow) => {
                 let outcome = flow.finish(&mut self.records.decoder);
                 self.records.add_block(outcome);
@@ -240,26 +272,26 @@ impl<'a> Parser<'a> {
             Mode::Variant { typed, opening } => match typed.finish() {
                 Some(puzzle) => self
                     .records
-                    .add_block(puzzle.map(|puzzle| Found::variant(puzzle, opening.number))),
+                    .add_block(puzzle.map(|puzzle| Found::new(puzzle, opening.number))),
                 None => self.records.add_title(Some(opening.text(opening.all()))),
             },
         }
     }
 
-    fn read_json(&mut self, line: &Line, start: usize) {
-        let mut json = match std::mem::replace(&mut self.mode, Mode::Free) {
-            Mode::Json(json) => json,
-            _ => Json::default(),
+    fn read_brackets(&mut self, line: &Line, start: usize) {
+        let mut brackets = match std::mem::replace(&mut self.mode, Mode::Free) {
+            Mode::Brackets(brackets) => brackets,
+            _ => Brackets::default(),
         };
-        if let Err(fault) = json.read(line, start, &mut self.records) {
+        if let Err(fault) = brackets.read(line, start, &mut self.records) {
             self.records.discard_rows();
             self.records.refuse(fault);
             // A line that began its own value leaves the next to do the same.
-            if json.spans_lines(line) {
+            if brackets.spans_lines(line) {
                 self.mode = Mode::Lost;
             }
-        } else if json.is_open() {
-            self.mode = Mode::Json(json);
+        } else if brackets.is_open() {
+            self.mode = Mode::Brackets(brackets);
         }
     }
 
@@ -270,10 +302,13 @@ impl<'a> Parser<'a> {
         if is_empty || looks::like_rule(text) {
             self.last_gap = line.number;
             self.records.add_gap();
-        } else if let Some(start) = json::start(line) {
-            self.read_json(line, start);
+        } else if let Some(start) = brackets::start(line) {
+            self.read_brackets(line, start);
+        } else if let Some((_, cell)) = bullet(line) {
+            self.mode = Mode::Bullets(vec![cell]);
         } else if let Some(name) = section(line) {
             self.open_section(line.text(name));
+            self.text = Some(line.clone());
         } else if let Some(typed) = Typed::open(&line.text(line.all()), line.number) {
             self.records.settle(None);
             let opening = line.clone();
@@ -283,7 +318,9 @@ impl<'a> Parser<'a> {
             self.end_flow_if_full();
         } else {
             let follows_gap = self.last_gap + 1 == line.number;
-            classify::read(line, follows_gap, &mut self.table, &mut self.records);
+            if !classify::read(line, follows_gap, &mut self.table, &mut self.records) {
+                self.text = Some(line.clone());
+            }
         }
     }
 
@@ -303,7 +340,18 @@ impl<'a> Parser<'a> {
 
 /// Such as `#,puzzle,solution`, whose first column holds numbers.
 fn is_commented_header(line: &Line) -> bool {
-    matches!(line.trimmed(), [b'#', b',' | b';' | b'\t', ..]) && Table::from_header(line).is_some()
+    matches!(line.trimmed(), [b'#', b',' | b';' | b'\t', ..]) && Header::from_header(line).is_some()
+}
+
+/// The dashes and the cell of a line such as `- - 5`, with which YAML begins a row.
+fn bullet(line: &Line) -> Option<(usize, Cell)> {
+    line.trimmed().starts_with(b"- ").then_some(())?;
+    let tokens = line.tokens(line.all(), |byte| byte == b' ');
+    let (cell, dashes) = tokens.split_last()?;
+    let (cell, text) = (line.bare(cell.clone()), line.bytes(cell));
+    let is_item = dashes.len() <= 2 && dashes.iter().all(|dash| line.bytes(dash) == b"-");
+    let is_cell = single(line.bytes(&cell)).is_some() && text != b"-";
+    (is_item && is_cell).then(|| (dashes.len(), Cell::of_token(line, &cell)))
 }
 
 /// The name in a line such as `[Puzzle]`.

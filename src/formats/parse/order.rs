@@ -2,7 +2,8 @@
 //! With a row on each line it is a grid like any other, under a heading of two numbers.
 
 use super::cells::{Cell, Spacing};
-use super::digits::{Decoder, Outcome};
+use super::digits::Decoder;
+use super::found::Outcome;
 use super::line::{Line, Span};
 use super::looks::integer;
 use super::row::Heading;
@@ -72,7 +73,7 @@ impl Flow {
     pub fn finish(self, decoder: &mut Decoder) -> Outcome {
         let expected = self.side * self.side;
         if self.cells.len() == expected {
-            return decoder.read(&self.cells, Spacing::Spaced, None);
+            return decoder.read(&self.cells, Spacing::Spaced, None, false);
         }
         let message = format!(
             "order {} needs {expected} cells in lines of one length, found {}; \

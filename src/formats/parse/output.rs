@@ -159,7 +159,8 @@ fn decode(cells: &[Symbol], puzzle: &Puzzle) -> Option<Grid> {
 mod tests {
     use super::*;
     use crate::exact::generate::{Clues, Request};
-    use crate::formats::{Layout, Notation, write_grid};
+    use crate::formats::alphabet::Notation;
+    use crate::formats::{Layout, write_grid};
     use crate::puzzle::{Sudoku, Variant};
 
     #[test]

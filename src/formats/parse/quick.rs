@@ -2,7 +2,12 @@
 //!
 //! It takes only lines on which it must agree with the general reader, and leaves it the rest.
 
-const CELLS: usize = 81;
+use super::line::Line;
+use super::looks::NINE_BY_NINE as CELLS;
+use crate::formats::lines::Lines;
+use crate::formats::record::Sink;
+use crate::puzzle::BoxShape;
+
 /// Text beside a puzzle is too short to hold a rival to it, up to this length.
 const HARMLESS: usize = 60;
 
@@ -21,9 +26,39 @@ pub(super) enum Quick {
 }
 
 impl Quick {
+    /// Takes lines until the sink has `wanted` entries, or up to one for the general reader.
+    #[inline(always)]
+    pub fn take(
+        self,
+        lines: &mut Lines,
+        shape: BoxShape,
+        sink: &mut Sink,
+        wanted: usize,
+    ) -> Option<Line> {
+        let mut digits = [0; CELLS];
+        while sink.entries.len() < wanted {
+            let (number, bytes) = lines.take()?;
+            if !self.read(bytes, &mut digits) {
+                return Some(Line::new(number, bytes));
+            }
+            sink.plain(shape, &digits, number);
+            // Lines that are a puzzle and nothing else need no search for their ends.
+            if !matches!(self, Self::Column { .. }) {
+                lines.take_alike(wanted - sink.entries.len(), |number, text| {
+                    let is_plain = read_plain(text, &mut digits);
+                    if is_plain {
+                        sink.plain(shape, &digits, number);
+                    }
+                    is_plain
+                });
+            }
+        }
+        None
+    }
+
     /// Fills in the digits of a line, or gives false to leave it to the general reader.
     #[inline(always)]
-    pub fn read(self, line: &[u8], digits: &mut [u8; CELLS]) -> bool {
+    fn read(self, line: &[u8], digits: &mut [u8; CELLS]) -> bool {
         let text = match self {
             Self::Alone => line.try_into().ok(),
             Self::AmongFields { has_solutions } => among_fields(line, has_solutions),
@@ -36,7 +71,7 @@ impl Quick {
 /// Reads digits with `0`, `.` or `-` for a blank. It has no branches, and leaves the odd last
 /// cell apart, so that the compiler makes short vector code of it.
 #[inline(always)]
-pub(super) fn read_plain(text: &[u8; CELLS], digits: &mut [u8; CELLS]) -> bool {
+fn read_plain(text: &[u8; CELLS], digits: &mut [u8; CELLS]) -> bool {
     let is_foreign = |byte: u8| (byte.wrapping_sub(b'-') > b'9' - b'-') | (byte == b'/');
     let (mut is_bad, mut smallest) = (false, u8::MAX);
     for (digit, &byte) in digits.iter_mut().zip(&text[..CELLS - 1]) {

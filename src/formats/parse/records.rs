@@ -1,15 +1,15 @@
 //! The records found so far, and the rows and headings that wait to become one.
 
 use super::cells::Spacing;
-use super::digits::{Decoder, Found, Outcome};
-use super::fields::{Habit, read_cells};
+use super::digits::Decoder;
+use super::fields::{Habit, read_cells, read_variant, read_whole};
+use super::found::{Found, Outcome};
 use super::grids::{Plan, WIDEST_PACKED, cut_point};
-use super::looks::{Role, role};
-use super::row::{Heading, Row};
-use crate::formats::ReadOptions;
+use super::line::Line;
+use super::looks::{Role, like_rule, role};
+use super::row::{GridRow, Heading};
 use crate::formats::error::Fault;
-use crate::formats::reader::{Label, Sink};
-use crate::puzzle::{MAX_SIDE, ShapeError};
+use crate::puzzle::{Kind, MAX_SIDE, ShapeError, variants};
 
 /// The most rows held back to see whether they make whole grids.
 const MAX_ROWS: usize = 1200;
@@ -26,20 +26,17 @@ pub(super) struct Records<'a> {
     pub has_titles: bool,
     /// Whether the last record was a puzzle with blanks.
     pub last_was_open: bool,
-    ready: Vec<(Outcome, Option<String>)>,
-    rows: Vec<Row>,
+    ready: Vec<Outcome>,
+    rows: Vec<GridRow>,
     gap: usize,
     /// A number at the top of a list of one-line puzzles, with its line.
     announced: Option<(u64, i64)>,
 }
 
 impl<'a> Records<'a> {
-    pub fn new(options: &'a ReadOptions) -> Self {
+    pub fn new(decoder: Decoder<'a>) -> Self {
         Self {
-            decoder: Decoder {
-                options,
-                last_notation: None,
-            },
+            decoder,
             habit: Habit::default(),
             heading: Heading::default(),
             total: 0,
@@ -61,8 +58,9 @@ impl<'a> Records<'a> {
     }
 
     /// Whether a grid is partly gathered, and this row is like its others.
-    pub fn awaits(&self, row: &Row) -> bool {
-        let is_alike = |other: &&Row| (other.width(), other.spacing) == (row.width(), row.spacing);
+    pub fn awaits(&self, row: &GridRow) -> bool {
+        let is_alike =
+            |other: &&GridRow| (other.width(), other.spacing) == (row.width(), row.spacing);
         let above = self.rows.iter().rev().take_while(is_alike);
         !above
             .filter(|row| !row.is_hollow())
@@ -70,24 +68,36 @@ impl<'a> Records<'a> {
             .is_multiple_of(row.width().max(1))
     }
 
-    /// Hands on the records that are ready, but for the last `held`.
-    pub fn deliver(&mut self, sink: &mut Sink, held: usize) {
-        let count = self.ready.len().saturating_sub(held);
-        for (outcome, title) in self.ready.drain(..count) {
-            match outcome {
-                Ok(found) => {
-                    let id = found.id.filter(|id| !id.is_empty()).map(Label::Id);
-                    let label = id.or(title.map(Label::Title));
-                    sink.puzzle(found.puzzle, found.notation, found.line, label);
-                }
-                Err(fault) => sink.fault(fault),
-            }
-        }
+    /// The records that are ready.
+    pub fn take_ready(&mut self) -> impl Iterator<Item = Outcome> {
+        self.ready.drain(..)
     }
 
-    pub fn name_last(&mut self, id: Option<String>) {
-        if let Some((Ok(found), _)) = self.ready.last_mut() {
-            found.id = found.id.take().or(id);
+    /// Whether some rows have yet to make a grid.
+    pub fn has_rows(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    /// A string from JSON or source code, which began after `indent` columns: a puzzle, or rows.
+    pub fn add_string(&mut self, text: &str, number: u64, indent: usize) {
+        if let Some(variant) = variants::read(text) {
+            let found = variant.map(|variant| Found::new(variant, number));
+            return self.add_line(found.map_err(|error| Fault::new(number, indent + 1, error)));
+        }
+        for part in text.lines() {
+            let line = Line::new(number, part.as_bytes()).indented(indent);
+            let row = GridRow::of_line(&line);
+            if let Some(outcome) = read_variant(&line, line.all()) {
+                self.add_line(outcome);
+            } else if line.plain.contains(&b'/') {
+                let outcome =
+                    read_whole(&line, line.all(), None, self.habit.side, &mut self.decoder);
+                self.add_line(outcome);
+            } else if row.width() == 0 || like_rule(line.trimmed()) {
+                self.add_gap();
+            } else {
+                self.add_row(row);
+            }
         }
     }
 
@@ -139,7 +149,13 @@ impl<'a> Records<'a> {
             }
         }
         self.habit.side = side.or(self.habit.side);
-        self.add(outcome, heading.title);
+        self.add(
+            outcome.map(|found| Found {
+                is_one_line: true,
+                ..found
+            }),
+            heading.title,
+        );
     }
 
     /// A count of four digits or more has been taken for a row.
@@ -161,7 +177,7 @@ impl<'a> Records<'a> {
     }
 
     /// A row of a grid, or a whole puzzle that only its content tells from one.
-    pub fn add_row(&mut self, mut row: Row) {
+    pub fn add_row(&mut self, mut row: GridRow) {
         if let Some(outcome) = self.read_if_whole(&row) {
             return self.add_line(outcome);
         }
@@ -176,7 +192,7 @@ impl<'a> Records<'a> {
         }
     }
 
-    fn read_if_whole(&mut self, row: &Row) -> Option<Outcome> {
+    fn read_if_whole(&mut self, row: &GridRow) -> Option<Outcome> {
         let (width, stated) = (row.width(), self.decoder.stated_side());
         let widest = match row.spacing {
             Spacing::Packed => WIDEST_PACKED.max(stated.map_or(0, |side| side + 2)),
@@ -215,7 +231,7 @@ impl<'a> Records<'a> {
                     .any(|cell| cell.letter().is_some() || cell.number() > Some(9))
         });
         let is_whole = stated == Some(side)
-            || (repeats && !is_in_grid && !found.clashes())
+            || (repeats && !is_in_grid && !found.clashes() && !self.decoder.is(Kind::Takuzu))
             || (self.habit.side == Some(side) && self.rows.is_empty());
         is_whole.then_some(Ok(found))
     }
@@ -240,7 +256,14 @@ impl<'a> Records<'a> {
         for record in records {
             let side = record.outcome.as_ref().ok().map(Found::side);
             self.habit.side = side.or(self.habit.side).filter(|_| record.is_one_line);
-            self.add(record.outcome, record.title);
+            let is_one_line = record.is_one_line;
+            self.add(
+                record.outcome.map(|found| Found {
+                    is_one_line,
+                    ..found
+                }),
+                record.title,
+            );
         }
     }
 
@@ -253,7 +276,8 @@ impl<'a> Records<'a> {
         }
     }
 
-    pub fn finish(&mut self) {
+    /// `absorbed` of the grids were solutions or maps, which a count may leave out.
+    pub fn finish(&mut self, absorbed: u64) {
         self.settle(None);
         let heading = std::mem::take(&mut self.heading);
         if let Some(&(line, number)) = heading.numbers.first() {
@@ -263,8 +287,12 @@ impl<'a> Records<'a> {
             };
             self.add(Err(fault), None);
         }
-        let total = self.total as i64;
-        if let Some((line, number)) = self.announced.take().filter(|&(_, number)| number != total) {
+        let (grids, total) = (self.total as i64, (self.total - absorbed) as i64);
+        if let Some((line, number)) = self
+            .announced
+            .take()
+            .filter(|&(_, number)| number != total && number != grids)
+        {
             let message = format!(
                 "expected {number} puzzles after this number, found {total}; \
                  correct it, or begin the line with # if it is not their count"
@@ -290,7 +318,10 @@ impl<'a> Records<'a> {
         let is_header = |title: &String| role.is_some() && title.chars().all(char::is_alphabetic);
         let title = title.filter(|title| !is_header(title));
         self.has_titles |= title.is_some();
-        self.ready.push((outcome, title));
+        self.ready.push(outcome.map(|mut found| {
+            found.label.title = title;
+            found
+        }));
         self.total += 1;
     }
 }

@@ -4,7 +4,7 @@ use super::cells::{self, Cell, NOTHING, Spacing, Symbol, is_bar};
 use super::line::Line;
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct GridRow {
     pub cells: Vec<Cell>,
     pub spacing: Spacing,
     /// The line, if bars are drawn on it.
@@ -40,7 +40,7 @@ impl Heading {
     }
 }
 
-impl Row {
+impl GridRow {
     pub fn new(cells: Vec<Cell>, spacing: Spacing) -> Self {
         Self {
             cells,
@@ -74,7 +74,9 @@ impl Row {
     pub fn box_width(&self) -> Option<usize> {
         let line = self.art.as_ref()?;
         let mut groups = self.cells.chunk_by(|left, right| {
-            let between = line.plain.get(left.index..right.index);
+            let between = line
+                .plain
+                .get(left.index - line.indent..right.index - line.indent);
             !between.is_some_and(|between| between.iter().any(|&byte| is_bar(byte)))
         });
         let width = groups.next()?.len();
@@ -83,12 +85,12 @@ impl Row {
 }
 
 /// The rows that are surely rows.
-pub(super) fn solid(rows: &[Row]) -> impl DoubleEndedIterator<Item = &Row> + Clone {
+pub(super) fn solid(rows: &[GridRow]) -> impl DoubleEndedIterator<Item = &GridRow> + Clone {
     rows.iter().filter(|row| !row.is_hollow())
 }
 
 /// The commonest width, and of equally common ones the first met.
-pub(super) fn usual_width<'a>(rows: impl Iterator<Item = &'a Row>) -> Option<usize> {
+pub(super) fn usual_width<'a>(rows: impl Iterator<Item = &'a GridRow>) -> Option<usize> {
     let mut tally: Vec<(usize, usize)> = Vec::new();
     for row in rows {
         match tally.iter_mut().find(|(width, _)| *width == row.width()) {
@@ -101,7 +103,7 @@ pub(super) fn usual_width<'a>(rows: impl Iterator<Item = &'a Row>) -> Option<usi
 }
 
 /// Keeps the rows that pass a test. Each of the others widens the gap above the next.
-pub(super) fn keep(rows: &mut Vec<Row>, mut is_kept: impl FnMut(usize, &Row) -> bool) {
+pub(super) fn keep(rows: &mut Vec<GridRow>, mut is_kept: impl FnMut(usize, &GridRow) -> bool) {
     let (mut index, mut gap, mut heading) = (0, 0, None);
     rows.retain_mut(|row| {
         let is_kept = is_kept(index, row);

@@ -1,12 +1,12 @@
 //! What surrounds a grid that comes from a spreadsheet: margins, labels and empty rows.
 
 use super::cells::{Cell, NOTHING, Spacing, Symbol};
-use super::row::{Row, keep, solid};
+use super::row::{GridRow, keep, solid};
 use crate::formats::alphabet::rank;
 
 /// Drops the empty fields around each row, where blanks have a mark and so these are not blanks.
-pub(super) fn trim_margins(rows: &mut [Row]) {
-    let filled = |row: &Row| {
+pub(super) fn trim_margins(rows: &mut [GridRow]) {
+    let filled = |row: &GridRow| {
         let first = row.cells.iter().position(|cell| !cell.is_empty());
         let last = row.cells.iter().rposition(|cell| !cell.is_empty());
         first
@@ -25,7 +25,7 @@ pub(super) fn trim_margins(rows: &mut [Row]) {
 }
 
 /// Drops a column that numbers or letters the rows, and a row that does so for the columns.
-pub(super) fn strip_labels(rows: &mut Vec<Row>) {
+pub(super) fn strip_labels(rows: &mut Vec<GridRow>) {
     let lines: Vec<_> = (0..rows.len())
         .filter(|&index| !rows[index].is_hollow())
         .collect();
@@ -35,7 +35,8 @@ pub(super) fn strip_labels(rows: &mut Vec<Row>) {
     let has_label_column = width > 4
         && (width - 1..=width).contains(&lines.len())
         && body.iter().all(|&index| rows[index].width() == width)
-        && counts_up(body.iter().map(|&index| &rows[index].cells[0]));
+        && (counts_up(body.iter().map(|&index| &rows[index].cells[0]))
+            || (lines.len() < width && body.iter().all(|&index| is_bullet(&rows[index]))));
     let side = width - usize::from(has_label_column);
     let top = &rows[lines[0]].cells;
     let top = &top[top.len().saturating_sub(side)..];
@@ -51,6 +52,13 @@ pub(super) fn strip_labels(rows: &mut Vec<Row>) {
     if has_label_row {
         keep(rows, |index, _| index != lines[0]);
     }
+}
+
+/// Whether a row may be an item of a YAML list: it has a dash at its start and nowhere else.
+fn is_bullet(row: &GridRow) -> bool {
+    let is_dash = |cell: &Cell| cell.symbol == Symbol::Blank(b'-');
+    row.cells.iter().rposition(is_dash) == Some(0)
+        && row.cells[1..].iter().any(Cell::is_marked_blank)
 }
 
 /// Whether the cells run `0 1 2`, `1 2 3` or `A B C`.
@@ -74,9 +82,9 @@ fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Cell>) -> bool {
 /// Decides which hollow rows and empty columns are blanks of a grid, and drops the others.
 /// Gives the side, and whether that needed a judgement that more rows might change.
 pub(super) fn crop(
-    rows: &mut Vec<Row>,
+    rows: &mut Vec<GridRow>,
     width: usize,
-    mut is_sound: impl FnMut(&[Row]) -> bool,
+    mut is_sound: impl FnMut(&[GridRow]) -> bool,
 ) -> (usize, bool) {
     let mut marks: Vec<_> = solid(rows)
         .flat_map(|row| &row.cells)
@@ -89,7 +97,7 @@ pub(super) fn crop(
             |cell| marks.is_empty() || blank_mark(cell).is_some_and(|mark| marks.contains(&mark));
         !row.is_hollow() || (row.width() == width && is_like_others(&row.cells[0]))
     });
-    let has_hollow = rows.iter().any(Row::is_hollow);
+    let has_hollow = rows.iter().any(GridRow::is_hollow);
     for columns in column_ranges(rows, width) {
         let side = columns.len();
         if side == width && !has_hollow && rows.len().is_multiple_of(side) {
@@ -121,7 +129,7 @@ fn blank_mark(cell: &Cell) -> Option<u8> {
 }
 
 /// The columns that the grid may take, the likeliest first.
-fn column_ranges(rows: &[Row], width: usize) -> Vec<std::ops::Range<usize>> {
+fn column_ranges(rows: &[GridRow], width: usize) -> Vec<std::ops::Range<usize>> {
     let is_used = |column: &usize| {
         let mut cells = rows.iter().filter_map(|row| row.cells.get(*column));
         cells.any(|cell| cell.symbol != Symbol::Blank(NOTHING))
@@ -152,8 +160,12 @@ fn column_ranges(rows: &[Row], width: usize) -> Vec<std::ops::Range<usize>> {
 
 /// The first row of each grid, if there is just one way to lay evenly spaced grids over the rows
 /// so that only hollow ones are left out.
-fn tile(rows: &[Row], side: usize, mut is_sound: impl FnMut(&[Row]) -> bool) -> Option<Vec<usize>> {
-    let hollow: Vec<_> = rows.iter().map(Row::is_hollow).collect();
+fn tile(
+    rows: &[GridRow],
+    side: usize,
+    mut is_sound: impl FnMut(&[GridRow]) -> bool,
+) -> Option<Vec<usize>> {
+    let hollow: Vec<_> = rows.iter().map(GridRow::is_hollow).collect();
     let first_solid = hollow.iter().position(|hollow| !hollow)?;
     let last_solid = hollow.iter().rposition(|hollow| !hollow)?;
     let mut tilings = Vec::new();

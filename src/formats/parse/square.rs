@@ -1,13 +1,14 @@
 //! Rows that are meant as one grid: whether they are square, and what boxes they show.
 
 use super::cells::{Cell, NULL, Symbol};
-use super::digits::{Decoder, Outcome, PENCIL_MARKS};
-use super::row::Row;
+use super::digits::{Decoder, PENCIL_MARKS};
+use super::found::Outcome;
+use super::row::GridRow;
 use crate::formats::error::Fault;
 use crate::puzzle::{BoxShape, MAX_SIDE, ShapeError};
 
 /// Reads rows, at least one and none of them without cells, as a single grid.
-pub(super) fn read_grid(rows: &[Row], side: usize, decoder: &mut Decoder) -> Outcome {
+pub(super) fn read_grid(rows: &[GridRow], side: usize, decoder: &mut Decoder) -> Outcome {
     let cells: Vec<_> = rows.iter().flat_map(|row| &row.cells).copied().collect();
     let first = &cells[0];
     if side > MAX_SIDE {
@@ -42,22 +43,22 @@ pub(super) fn read_grid(rows: &[Row], side: usize, decoder: &mut Decoder) -> Out
             order * order
         )));
     }
-    decoder.read(&cells, rows[0].spacing, drawn_boxes(rows))
+    decoder.read(&cells, rows[0].spacing, drawn_boxes(rows), true)
 }
 
 /// The boxes that bars mark out, unless the rules across say otherwise.
-fn drawn_boxes(rows: &[Row]) -> Option<BoxShape> {
+fn drawn_boxes(rows: &[GridRow]) -> Option<BoxShape> {
     let (side, width) = (rows.len(), rows[0].box_width()?);
     let height = side / width;
-    let agrees = |(index, row): (usize, &Row)| {
+    let agrees = |(index, row): (usize, &GridRow)| {
         row.box_width() == Some(width) && (row.gap == 0 || index.is_multiple_of(height))
     };
     let is_drawn = width > 1 && height > 1 && rows.iter().enumerate().all(agrees);
     BoxShape::new(height, width).ok().filter(|_| is_drawn)
 }
 
-pub(super) fn wrong_height(at: &Cell, rows: &[Row], side: usize) -> Fault {
-    let line = |row: &Row| row.cells.first().map_or(at.line, |cell| cell.line);
+pub(super) fn wrong_height(at: &Cell, rows: &[GridRow], side: usize) -> Fault {
+    let line = |row: &GridRow| row.cells.first().map_or(at.line, |cell| cell.line);
     at.fault(format_args!(
         "rows of {side} cells need {side} rows to a grid, but lines {} to {} have {}; look for a \
          missing or spare row, and mark the cells of an empty row with 0",

@@ -1,7 +1,8 @@
 //! A table with a header and a puzzle in each row.
 
-use super::digits::{Decoder, Found, Outcome};
+use super::digits::Decoder;
 use super::fields::{self, Habit, MADE_A_NUMBER, ONLY_SOLUTION};
+use super::found::{Found, Outcome};
 use super::line::{Line, Span, count};
 use super::looks::{Role, like_remnant, like_rounded_number, role};
 use super::quick::Quick;
@@ -11,9 +12,12 @@ use crate::puzzle::{Variant, variants};
 /// The most characters in a row whose quoted field runs over several lines.
 const MAX_QUOTED: usize = 1 << 14;
 
-pub(super) struct Table {
+pub(super) struct Header {
     delimiter: u8,
+    names: Vec<String>,
     roles: Vec<Option<Role>>,
+    /// The columns that can declare a kind.
+    declaring: Vec<usize>,
     /// The columns in which a results folder keeps a puzzle's boxes and cages.
     boxes: Option<usize>,
     rules: Option<usize>,
@@ -22,7 +26,7 @@ pub(super) struct Table {
     unfinished: Option<Line>,
 }
 
-impl Table {
+impl Header {
     /// The table that a line heads, if it names a column of puzzles or of solutions.
     pub fn from_header(line: &Line) -> Option<Self> {
         line.plain.iter().find(|byte| byte.is_ascii_alphabetic())?;
@@ -36,8 +40,15 @@ impl Table {
         };
         let names_grids = roles.iter().flatten().any(|&role| role <= Role::Solution);
         let is_named = |field: &&Span| !field.is_empty();
+        let names = || fields.iter().map(|field| line.name(field.clone()));
         (names_grids && fields.iter().filter(is_named).count() > 1).then(|| Self {
             delimiter,
+            names: names().collect(),
+            declaring: names()
+                .enumerate()
+                .filter(|(_, name)| variants::may_declare(name))
+                .map(|(column, _)| column)
+                .collect(),
             boxes: find(b"box"),
             rules: find(b"rules").filter(|_| find(b"kind").is_some()),
             roles,
@@ -88,7 +99,9 @@ impl Table {
     }
 
     pub fn quick(&self) -> Option<Quick> {
-        let is_plain = self.boxes.or(self.rules).is_none() && self.unfinished.is_none();
+        let is_plain = self.boxes.or(self.rules).is_none()
+            && self.declaring.is_empty()
+            && self.unfinished.is_none();
         self.column.filter(|_| is_plain).map(|index| Quick::Column {
             delimiter: self.delimiter,
             index,
@@ -142,15 +155,30 @@ impl Table {
         let boxes = self
             .boxes
             .and_then(|column| line.text(field(column)).parse().ok());
-        let rules = self.rules.map(field).filter(|rules| !rules.is_empty());
+        let rules = self
+            .rules
+            .map(field)
+            .filter(|rules: &Span| !rules.is_empty());
         let mut found = match (rules, game) {
             (Some(rules), _) => {
                 let variant = line.text(rules.clone()).parse::<Variant>();
                 let variant = variant.map_err(|error| line.fault(rules.start, error))?;
-                Found::variant(variant.into(), line.number)
+                Found::new(variant, line.number)
             }
             (_, Some(outcome)) if has_colon(&span) => outcome?,
-            _ => fields::read_whole(line, span.clone(), boxes, habit.side, decoder)?,
+            _ => {
+                let around = decoder.kinds.clone();
+                let pairs = self
+                    .declaring
+                    .iter()
+                    .map(|&column| (&self.names[column], line.text(field(column))));
+                let declared = decoder.declare(pairs).map_err(|error| line.fault(0, error));
+                let found = declared.and_then(|_| {
+                    fields::read_whole(line, span.clone(), boxes, habit.side, decoder)
+                });
+                decoder.kinds = around;
+                found?
+            }
         };
         if is_rounded(line.bytes(&span)) {
             return Err(line.fault(span.start, MADE_A_NUMBER));
@@ -159,9 +187,34 @@ impl Table {
             self.check_neighbours(line, &fields, column, &found, candidates)?;
         }
         self.column = Some(column);
-        found.id = self
-            .name_column(column)
-            .map(|column| line.text(field(column)).replace("\"\"", "\""));
+        let name = self.name_column(column);
+        found.label.id = name.map(|column| line.name(field(column)));
+        found.is_declared = true;
+        // R leaves the column of row names out of the header.
+        let shift = usize::from(
+            fields.len() == self.names.len() + 1
+                && column > 0
+                && self.roles[column - 1].is_some_and(|role| role <= Role::Grid),
+        );
+        for (own, key) in self.names.iter().enumerate() {
+            let other = field(own + shift);
+            if own + shift == column || Some(own) == name || other.is_empty() {
+                continue;
+            }
+            let map = (other.len() >= found.puzzle.givens().cells().len() && found.takes_map())
+                .then(|| {
+                    fields::read_whole(line, other.clone(), None, None, &mut decoder.clone()).ok()
+                })
+                .flatten();
+            if let Some(map) = map.filter(|map| map.is_map() && map.side() == found.side()) {
+                found = found.joined(map);
+            } else if !key.is_empty()
+                && self.roles[own] != Some(Role::Solution)
+                && Some(own) != self.rules
+            {
+                found.label.attributes.push((key.clone(), line.name(other)));
+            }
+        }
         Ok(found)
     }
 

@@ -1,7 +1,6 @@
 //! The one place where the forms of the variants enter the reader.
 
 use crate::formats::error::Fault;
-use crate::formats::{Alphabet, Notation};
 use crate::puzzle::{Puzzle, variants};
 
 /// The most parts, between commas, that a game ID has.
@@ -88,15 +87,4 @@ impl Typed {
             ),
         }
     }
-}
-
-/// How the answers to a variant are written.
-pub(super) fn notation(puzzle: &Puzzle) -> Notation {
-    let extent = puzzle.extent();
-    // Digits that start from 0, as Takuzu's do, need an alphabet.
-    let alphabet =
-        (extent.lowest == 0).then(|| Alphabet::counting_from(b'0', extent.digits.into()));
-    alphabet
-        .flatten()
-        .map_or(Notation::Numbers, Notation::Characters)
 }

@@ -3,17 +3,17 @@
 use super::{entries_with, input, read, read_with};
 use crate::formats::{Input, ReadOptions, load};
 
-const LINE: &str =
+pub(super) const LINE: &str =
     "....2..3992.34..576......845.2.3......68.7.9...8..24631...63.2.8..2.1......4.9..5";
-const STORED: &str =
+pub(super) const STORED: &str =
     "....2..39/92.34..57/6......84/5.2.3..../..68.7.9./..8..2463/1...63.2./8..2.1.../...4.9..5";
 const SMALL: &str = "12....1.2......1";
 
-const SOLVED: &str =
+pub(super) const SOLVED: &str =
     "485726139921348657637195284592634871346817592718952463174563928859271346263489715";
 
 /// Fills in `LINE`, `ZEROS`, `ROWS`, `SHEET` and `SOLVED`.
-fn expand(template: &str) -> String {
+pub(super) fn expand(template: &str) -> String {
     let field = |cell: char| cell.to_string().replace('.', "");
     let sheet_row = |row: &str| row.chars().map(field).collect::<Vec<_>>().join(",");
     let sheet: Vec<_> = STORED.split('/').map(sheet_row).collect();
@@ -27,7 +27,7 @@ fn expand(template: &str) -> String {
 
 /// `expected` has `ok` for each copy of the puzzle, and part of the message of each error.
 #[track_caller]
-fn assert_reads(template: &str, expected: &[&str]) {
+pub(super) fn assert_reads(template: &str, expected: &[&str]) {
     let found = read(&expand(template));
     let matches = |(found, expected): (&String, &&str)| match *expected {
         "ok" => found == STORED,

@@ -1,11 +1,15 @@
 //! The readers as a whole: every form, sound and damaged.
 
 mod cases;
+mod context;
 mod forms;
 mod properties;
 
+use std::io::Read;
+
+use super::lines::Lines;
 use super::parse::Parser;
-use super::reader::Sink;
+use super::record::{Notes, Sink};
 use super::{Entry, Input, ReadOptions, Reader, Sources};
 
 fn input(text: &str) -> Input {
@@ -49,14 +53,21 @@ fn read_with(text: &str, options: &ReadOptions) -> Vec<String> {
 /// Reads as from a pipe that stalls after every line.
 fn read_slowly(text: &str) -> Vec<String> {
     let (options, mut entries) = (ReadOptions::default(), Vec::new());
-    let mut parser = Parser::new(&options, false);
+    let mut parser = Parser::new(&options, false, "");
     let sink = &mut Sink {
         entries: &mut entries,
+        notes: &mut Notes::default(),
         source: 0,
         name: "in",
     };
-    for (line, number) in text.replace("\r\n", "\n").split(['\r', '\n']).zip(1..) {
-        parser.line(number, line.as_bytes(), sink);
+    let text = text.replace("\r\n", "\n");
+    let stalling = text.split_inclusive(['\r', '\n']).fold(
+        Box::new(std::io::empty()) as Box<dyn Read + Send>,
+        |above, line| Box::new(above.chain(line.as_bytes())),
+    );
+    let mut lines = Lines::new(Ok(stalling));
+    while lines.fill().unwrap() {
+        parser.read(&mut lines, sink, usize::MAX);
         parser.pause(sink);
     }
     parser.finish(sink);

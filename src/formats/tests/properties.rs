@@ -5,7 +5,8 @@ use proptest::test_runner::RngSeed;
 
 use super::forms::{BY_POSITION, Form, MANY_LINES, ONE_LINE, Sample};
 use super::{entries_with, read, read_slowly};
-use crate::formats::{Layout, Notation, ReadOptions, write_grid};
+use crate::formats::alphabet::Notation;
+use crate::formats::{Layout, ReadOptions, write_grid};
 use crate::puzzle::{BoxShape, Sudoku};
 use crate::rng::Rng;
 

@@ -161,19 +161,7 @@ fn read_cage(variant: &Variant, statement: &str) -> Parsed<Cage> {
         .filter(|name| !name.is_empty());
     let cells = names.map(|name| read_cell(name, variant.0.structure.width));
     let cells = cells.collect::<Parsed<Vec<_>>>()?;
-    if variant.0.kind == Kind::Killer {
-        return variant.cage(cells, clue.trim_end_matches('+'), Operation::Sum);
-    }
-    let (target, sign) = split_digits(clue);
-    let operation = match sign.trim() {
-        "" if cells.len() == 1 => Operation::Sum,
-        "+" => Operation::Sum,
-        "x" | "X" | "*" | "×" => Operation::Product,
-        "-" | "−" => Operation::Difference,
-        "/" | "÷" => Operation::Quotient,
-        _ => refuse!("{clue:?} is not a clue; write a number and then one of + - x /"),
-    };
-    variant.cage(cells, target, operation)
+    variant.cage_with_clue(cells, clue)
 }
 
 fn row_and_column(name: &str) -> Option<[usize; 2]> {
@@ -231,6 +219,23 @@ fn read_row(row: &str, extent: Extent) -> Parsed<Vec<u8>> {
 }
 
 impl Variant {
+    /// A cage with a clue such as `12` or `3/`.
+    pub(super) fn cage_with_clue(&self, cells: Vec<usize>, clue: &str) -> Parsed<Cage> {
+        if self.0.kind == Kind::Killer {
+            return self.cage(cells, clue.trim_end_matches('+'), Operation::Sum);
+        }
+        let (target, sign) = split_digits(clue);
+        let operation = match sign.trim() {
+            "" if cells.len() == 1 => Operation::Sum,
+            "+" => Operation::Sum,
+            "x" | "X" | "*" | "×" => Operation::Product,
+            "-" | "−" => Operation::Difference,
+            "/" | "÷" => Operation::Quotient,
+            _ => refuse!("{clue:?} is not a clue; write a number and then one of + - x /"),
+        };
+        self.cage(cells, target, operation)
+    }
+
     /// Whether its regions are those of a map.
     fn is_jigsaw(&self) -> bool {
         matches!(self.0.kind, Kind::Jigsaw | Kind::Killer) && self.0.structure.boxes.is_none()

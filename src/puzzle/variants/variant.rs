@@ -128,7 +128,7 @@ impl Variant {
     }
 
     /// A cage for this killer or calcudoku. Its cells are in the grid, and there is at least one.
-    pub(crate) fn cage(
+    pub(super) fn cage(
         &self,
         cells: Vec<usize>,
         target: &str,
@@ -159,7 +159,7 @@ impl Variant {
     }
 
     /// The puzzle with these cages. It refuses cages that overlap or leave a cell out.
-    pub(crate) fn with_cages(mut self, mut cages: Vec<Cage>) -> Parsed<Self> {
+    pub(super) fn with_cages(mut self, mut cages: Vec<Cage>) -> Parsed<Self> {
         let side = self.0.structure.width;
         let mut holders = vec![None; side * side];
         for (index, cage) in cages.iter().enumerate() {

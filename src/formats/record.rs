@@ -1,0 +1,103 @@
+//! What the reader gives: records, errors and notes.
+
+use std::fmt::Display;
+
+use super::alphabet::Notation;
+use super::error::{Fault, ReadError};
+use crate::puzzle::{BoxShape, Puzzle, Sudoku};
+
+/// A puzzle, and how and where it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub puzzle: Puzzle,
+    pub notation: Notation,
+    /// An index into the sources.
+    pub(super) source: usize,
+    pub(super) line: u64,
+    /// Boxed, and absent if empty, since most puzzles of a large file have none.
+    pub(super) label: Option<Box<Label>>,
+}
+
+/// What the input says about a puzzle.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Label {
+    /// A name beside the puzzle, so surely its own.
+    pub id: Option<String>,
+    /// A name above the puzzle, so perhaps the heading of a list.
+    pub title: Option<String>,
+    /// The other columns or keys of its record.
+    pub attributes: Vec<(String, String)>,
+}
+
+/// A record, a bad record, or a fault of a whole input.
+pub(crate) type Entry = Result<Record, ReadError>;
+
+/// Notes and warnings. Each is kept once, with the first place that called for it.
+#[derive(Default)]
+pub(crate) struct Notes(Vec<(String, String)>);
+
+impl Notes {
+    pub(super) fn add(&mut self, level: &str, place: impl Display, message: &str) {
+        if !self.0.iter().any(|(_, said)| said == message) {
+            self.0
+                .push((format!("{level}: {place}"), message.to_owned()));
+        }
+    }
+
+    /// Each as a line to show the user.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.0
+            .iter()
+            .map(|(start, message)| format!("{start}: {message}"))
+    }
+}
+
+/// Where a parser puts what it finds.
+pub(super) struct Sink<'a> {
+    pub entries: &'a mut Vec<Entry>,
+    pub notes: &'a mut Notes,
+    pub source: usize,
+    pub name: &'a str,
+}
+
+impl Sink<'_> {
+    pub fn puzzle(&mut self, puzzle: Puzzle, notation: Notation, line: u64, label: Label) {
+        let (source, label) = (
+            self.source,
+            (label != Label::default()).then(|| Box::new(label)),
+        );
+        self.entries.push(Ok(Record {
+            puzzle,
+            notation,
+            source,
+            line,
+            label,
+        }));
+    }
+
+    pub fn note(&mut self, level: &str, line: u64, message: &str) {
+        self.notes
+            .add(level, format_args!("{}:{line}", self.name), message);
+    }
+
+    /// A plain 9×9. Unlike `push`, `extend` builds the record in its place, which saves a quarter
+    /// of the time that its line takes.
+    #[inline(always)]
+    pub fn plain(&mut self, shape: BoxShape, digits: &[u8; 81], line: u64) {
+        let source = self.source;
+        self.entries.extend(std::iter::once_with(|| {
+            Ok(Record {
+                puzzle: Sudoku::of_side_nine(shape, *digits).into(),
+                notation: Notation::Numbers,
+                source,
+                line,
+                label: None,
+            })
+        }));
+    }
+
+    pub fn fault(&mut self, fault: Fault) {
+        let error = ReadError::of_record(self.name, fault);
+        self.entries.push(Err(error));
+    }
+}
