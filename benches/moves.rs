@@ -1,4 +1,4 @@
-//! The cost of a move and of a full scoring on 9×9, and each solver's evaluations per second.
+//! The cost of a move on 9×9 and on each variant, that of a full scoring, and each solver's evaluations per second.
 
 mod support;
 
@@ -7,9 +7,9 @@ use std::hint::black_box;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sudoku_bench::budget::Budget;
-use sudoku_bench::exact::generate::{Clues, Request};
+use sudoku_bench::exact::generate::{Clues, Request, Series};
 use sudoku_bench::formats::{Input, ReadOptions, load};
-use sudoku_bench::puzzle::{BoxShape, Puzzle};
+use sudoku_bench::puzzle::{BoxShape, Kind, Puzzle};
 use sudoku_bench::search::{Logging, fitness};
 use sudoku_bench::solvers::{Configured, Registry};
 use support::{seconds, side_by_side};
@@ -42,6 +42,17 @@ fn main() -> anyhow::Result<()> {
     );
     println!("naive move          {:6.2} ns", naive * 1e9);
     println!("full scoring        {:6.2} ns\n", scoring * 1e9);
+
+    for &kind in Kind::ALL.iter().filter(|&&kind| kind != Kind::Sudoku) {
+        let variants = (0..5).map(|index| Series::new(kind).puzzle(1, index));
+        let variants = variants.collect::<Result<Vec<_>, _>>()?;
+        let [classic, variant] = side_by_side(
+            9,
+            [&mut || evaluation_cost(&sa, &puzzles, 20), &mut || evaluation_cost(&sa, &variants, 2)],
+        );
+        println!("sa move, {:10} {:6.2} ns  {:.1} classic moves", kind.name(), variant * 1e9, variant / classic);
+    }
+    println!();
 
     // Some methods begin with singles, which leave nothing of an easy puzzle to search.
     let request = Request::new(BoxShape::CLASSIC, Clues::Givens(24)).with_unique(true);

@@ -16,7 +16,6 @@ pub struct Reproduction {
 }
 
 /// The study in `experiments/studies/NAME.toml`, with its puzzles from `NAME.csv` if it has one.
-#[allow(unused_macros)]
 macro_rules! study {
     ($name:literal) => {
         Reproduction {
@@ -56,7 +55,7 @@ impl Reproduction {
     };
 
     /// Every study: the default, and then the others by date.
-    pub const ALL: &[Self] = &[Self::DEFAULT];
+    pub const ALL: &[Self] = &[Self::DEFAULT, study!("lewis-2007")];
 
     /// The study with this name.
     pub fn named(name: &str) -> Result<Self, UnknownStudy> {

@@ -12,6 +12,12 @@ pub struct Swap {
 }
 
 impl Swap {
+    /// The cells must be two free ones of one group.
+    #[inline(always)]
+    pub(crate) fn of(cells: [u16; 2]) -> Self {
+        Self { cells }
+    }
+
     /// The two cells, as indices in reading order.
     #[inline(always)]
     pub fn cells(self) -> [usize; 2] {
