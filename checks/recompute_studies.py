@@ -145,7 +145,9 @@ def mean_range(costs: list[float], runs: int) -> list[float]:
     count, dispersion = len(costs), float(stats.variation(costs, ddof=1)) ** 2
     caution = float(stats.t.ppf(0.975, count - 1) / stats.norm.ppf(0.975)) ** 2
     dispersion = (dispersion + 1 / count) * (1 + 2 * dispersion / math.sqrt(count)) * caution
-    return [float(np.mean(costs) * end) for end in stats.f.interval(0.95, 2 * runs / dispersion, 2 * count / dispersion)]
+    return [
+        float(np.mean(costs) * end) for end in stats.f.interval(0.95, 2 * runs / dispersion, 2 * count / dispersion)
+    ]
 
 
 def ranked_range(costs: list[float], rank: float, runs: int) -> list[float]:

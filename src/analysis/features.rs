@@ -157,10 +157,10 @@ mod tests {
 
     #[test]
     fn features_of_a_worked_example() {
-        // Its boxes have 2, 4, 3 and 2 empty cells, and singles fill them all.
+        // Its boxes have 2, 4, 3 and 2 empty cells, and singles leave a rectangle of 3s and 4s.
         let puzzle = Puzzle::from("12../..../.1.3/..2.".parse::<Sudoku>().unwrap());
         let [givens, left, space, _] = features(&puzzle, 100).map(Option::unwrap);
-        assert_eq!([givens, left], [5.0, 0.0]);
+        assert_eq!([givens, left], [5.0, 4.0]);
         assert!((10_f64.powf(space) - 576.0).abs() < 1e-9);
     }
 }

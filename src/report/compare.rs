@@ -56,7 +56,7 @@ impl FolderComparison {
         for pair in matched.into_iter().map(settings) {
             differences.extend(differing(
                 &format!("{}: ", pair[1].label),
-                pair.map(describe),
+                [describe(pair[0], pair[1]), describe(pair[1], pair[0])],
             ));
         }
         let has_same_cpu = folders[0].machines == folders[1].machines;
@@ -141,7 +141,8 @@ fn plan(results: &Results) -> Facts<'_> {
     ])
 }
 
-fn describe(setting: &Setting) -> Facts<'_> {
+/// A parameter that `other` lacks is left out while it has its default, since it changes nothing.
+fn describe<'a>(setting: &'a Setting, other: &Setting) -> Facts<'a> {
     let own = [
         ("label", Some(setting.label.clone())),
         ("method", Some(setting.name.clone())),
@@ -156,6 +157,7 @@ fn describe(setting: &Setting) -> Facts<'_> {
     let parameters = setting
         .parameters
         .iter()
+        .filter(|(key, _)| other.parameters.contains_key(*key) || !setting.defaults.contains(key))
         .map(|(key, value)| (key.as_str(), Some(value.clone())));
     facts(own.into_iter().chain(parameters))
 }

@@ -17,7 +17,9 @@ pub(super) fn ratio_note(puzzles: usize, tests: usize) -> String {
             " The verdicts allow for {tests} comparisons, so they are stricter than the intervals."
         ),
     };
-    format!("Intervals are 95%, and a ratio's speaks for {scope}.{correction}")
+    format!(
+        "Intervals are 95%, and a ratio's speaks for {scope}. It takes five trials to give one.{correction}"
+    )
 }
 
 pub(super) fn ratio_cell(ratio: &ErtRatio) -> Cell {

@@ -44,6 +44,7 @@ impl Findings {
         ];
         let details = [
             tables::leads(analysis, tests),
+            warnings::stops(analysis),
             tables::fixed_budgets(analysis, convergence),
             Some(tables::puzzles(analysis)),
             hardness::predictors(analysis, features),

@@ -7,7 +7,7 @@ use crate::analysis::{
     Analysis, COST_MARGIN, Doubt, Evidence, Judgement, Measure, RATE_MARGIN, Replication,
     Statistic, Verdict,
 };
-use crate::results::study::{Claim, Merit, Study};
+use crate::results::study::{Claim, Merit, Study, distinct};
 
 /// Whose a claim is if it names no source.
 const OWN: &str = "this experiment";
@@ -32,14 +32,21 @@ impl<'a> Assessment<'a> {
         }
     }
 
+    fn sources_of_claims(&self) -> Vec<&str> {
+        distinct(self.judgements.iter().map(|each| source(each.claim)))
+    }
+
+    fn sources_of_figures(&self) -> Vec<&str> {
+        distinct(
+            self.replications
+                .iter()
+                .map(|each| each.row.source.as_str()),
+        )
+    }
+
     /// `None` if there is nothing to judge.
     pub fn finding(&self) -> Option<Finding> {
-        let mut sources: Vec<&str> = Vec::new();
-        for judgement in &self.judgements {
-            if !sources.contains(&source(judgement.claim)) {
-                sources.push(source(judgement.claim));
-            }
-        }
+        let sources = self.sources_of_claims();
         let claims = sources.iter().map(|&whose| {
             let own = self
                 .judgements
@@ -109,14 +116,17 @@ impl<'a> Assessment<'a> {
                 each.verdict.on_claim(),
                 &criterion(each.claim),
                 &found(&each.evidence),
-                &grounds(&each.evidence),
+                &format!("{}; {}", found(&each.evidence), grounds(&each.evidence)),
                 source(each.claim),
             ];
             texts.map(Cell::from).into()
         };
-        Table {
-            name: "claims",
-            title: "The claims".to_owned(),
+        let whose = Column::text("source", "Whose claim");
+        let (title, whose) = match self.sources_of_claims()[..] {
+            [only] => (format!("The claims of {only}"), whose.csv_only()),
+            _ => ("The claims".to_owned(), whose),
+        };
+        Table { name: "claims", title,
             note: "A claim about success holds if the whole 95% interval of our rate bears it out, and an order holds if each solver is shown to beat \
                    every later one. A claim does not hold if its opposite is shown in the same way. Otherwise it is undecided, and more trials may settle it."
                 .to_owned(),
@@ -124,9 +134,9 @@ impl<'a> Assessment<'a> {
                 Column::text("claim", "Claim"),
                 Column::text("verdict", "Verdict"),
                 Column::text("criterion", "Test"),
-                Column::text("evidence", "Found"),
-                Column::text("grounds", "Grounds"),
-                Column::text("source", "Whose claim"),
+                Column::text("evidence", "Found").csv_only(),
+Column::text("grounds", "Found"),
+whose,
             ],
             rows: self.judgements.iter().map(row).collect(),
         }
@@ -148,14 +158,9 @@ impl<'a> Assessment<'a> {
                 each.verdict.on_figure().into(),
             ]
         };
-        let mut sources: Vec<_> = self
-            .replications
-            .iter()
-            .map(|each| each.row.source.as_str())
-            .collect();
-        sources.dedup();
+
         let source = Column::text("source", "Source");
-        let (title, source) = match sources[..] {
+        let (title, source) = match self.sources_of_figures()[..] {
             [""] => (
                 "Published figures beside ours".to_owned(),
                 source.csv_only(),
@@ -173,7 +178,7 @@ impl<'a> Assessment<'a> {
             note: format!(
                 "Had the paper run our solver, its figure would fall in the expected range 19 times in 20, given the sizes of both samples. A figure outside \
                  it differs. One inside it agrees if the trials also rule out a gap of {} points in a success rate, or a factor of {COST_MARGIN} in a cost. \
-                 Times come from another machine, and are not judged.",
+                 Our best or slowest is the typical one of as many runs as the paper made. Times come from another machine, and are not judged.",
                 100.0 * RATE_MARGIN
             ),
             columns: vec![
@@ -206,17 +211,11 @@ impl<'a> Assessment<'a> {
         });
         let figures = self.tally_of_figures().map(|tally| {
             let differences = self.differences().unwrap_or_default();
-            let mut sources: Vec<_> = self
-                .replications
-                .iter()
-                .map(|each| each.row.source.as_str())
-                .collect();
-            sources.sort_unstable();
-            sources.dedup();
+
             [
                 title,
                 "The published figures",
-                &listed(&sources),
+                &listed(&self.sources_of_figures()),
                 &tally,
                 &differences,
             ]

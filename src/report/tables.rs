@@ -53,9 +53,9 @@ pub(super) fn ranking(analysis: &Analysis) -> Table {
         ]
     };
     let median_key = format!("median_{}", Measure::from(analysis.cost).key());
-    let self_stopped = stopped_by(analysis, Stop::Finished).map(|(trials, whose)| {
+    let self_stopped = stopped_by(analysis, Stop::Finished).map(|(_, whose)| {
         format!(
-            " {trials} failed because the solver stopped by itself, before the budget did: {whose}."
+            " Some trials failed because the solver stopped by itself, with budget left: {whose}."
         )
     });
     let ert_column = |cost: Cost| {

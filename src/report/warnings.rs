@@ -94,7 +94,7 @@ pub(super) fn stopped_by(analysis: &Analysis, stop: Stop) -> Option<(String, Str
         .map(|standing| (count(analysis, standing, stop), standing));
     let counts: Vec<_> = counts.filter(|&(count, _)| count > 0).collect();
     let part =
-        |&(count, standing): &(u64, &Standing)| format!("{count} of {}", analysis.label(standing));
+        |&(count, standing): &(u64, &Standing)| format!("{count} by {}", analysis.label(standing));
     let total: u64 = counts.iter().map(|&(count, _)| count).sum();
     (total > 0).then(|| {
         (
@@ -107,6 +107,41 @@ pub(super) fn stopped_by(analysis: &Analysis, stop: Stop) -> Option<(String, Str
 fn count(analysis: &Analysis, standing: &Standing, stop: Stop) -> u64 {
     let trials = analysis.results.trials_of(standing.setting);
     trials.iter().filter(|trial| trial.stop == stop).count() as u64
+}
+
+/// Why each setting's trials ended, if any solver stopped by itself.
+pub(super) fn stops(analysis: &Analysis) -> Option<Table> {
+    const STOPS: [(Stop, &str); 6] = [
+        (Stop::Solved, "Solved"),
+        (Stop::Evaluations, "Out of evaluations"),
+        (Stop::Seconds, "Out of time"),
+        (Stop::Finished, "Stopped by itself"),
+        (Stop::Infeasible, "No solution"),
+        (Stop::Error, "Error"),
+    ];
+    stopped_by(analysis, Stop::Finished)?;
+    let row = |standing: &Standing| {
+        let counts = STOPS.map(|(stop, _)| count(analysis, standing, stop).into());
+        [analysis.label(standing).into()]
+            .into_iter()
+            .chain(counts)
+            .collect()
+    };
+    let columns = STOPS.map(|(stop, heading)| {
+        let column = Column::value(&stop.to_string(), heading, Unit::Count);
+        if stopped_by(analysis, stop).is_some() {
+            column
+        } else {
+            column.csv_only()
+        }
+    });
+    Some(Table {
+        name: "stops",
+        title: "Why the trials ended".to_owned(),
+        note: "A solver stops by itself when its own schedule or stopping rule ends the search on a wrong grid. A larger budget would not change those trials.".to_owned(),
+        columns: [Column::text("solver", "Solver")].into_iter().chain(columns).collect(),
+        rows: analysis.ranking.iter().map(row).collect(),
+    })
 }
 
 /// A setting that is an outside program.

@@ -227,7 +227,8 @@ fn check_name(key: &'static str, noun: &str, name: &str, known: &[&str]) -> Chec
     ))
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+/// Each name once, in the order in which they first come.
+pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = std::collections::HashSet::new();
     names.filter(|&name| seen.insert(name)).collect()
 }

@@ -173,13 +173,27 @@ fn the_export_has_a_run_for_each_trial_from_evaluation_one() {
             }
         }
     }
-    let mut trials: Vec<_> = lab
-        .rows("out/trials.csv")
+    let rows = lab.rows("out/trials.csv");
+    // Where every run of a data set ends at evaluation 1, each has a second row.
+    let last_evaluation = |row: &Row| {
+        let mut alike = rows.iter().filter(|other| {
+            ["solver", "puzzle"]
+                .iter()
+                .all(|&key| other[key] == row[key])
+        });
+        match alike.all(|other| other["evaluations"] == "1") {
+            true => "2".to_owned(),
+            false => row["evaluations"].clone(),
+        }
+    };
+    let mut trials: Vec<_> = rows
         .iter()
         .map(|row| {
             format!(
                 "{} {} {}",
-                row["solver"], row["evaluations"], row["best_fitness"]
+                row["solver"],
+                last_evaluation(row),
+                row["best_fitness"]
             )
         })
         .collect();
@@ -248,7 +262,7 @@ fn an_interrupted_run_is_compared_on_what_all_have_run() {
 fn the_verdict_says_what_the_tests_can_and_cannot_show() {
     let lab = Lab::new(
         "trials = 5\npuzzles = 'p.txt'\nbudget.evaluations = 30_000\nlog.traces = false\n\
-         solver = [{ name = 'sa', cooling = 1, temperature = [0.4, 7, 8, 9, 10] }]",
+         solver = [{ name = 'sa', cooling = 1, temperature = [0.4, 5, 6, 7, 8, 9] }]",
     );
     lab.write("p.txt", &EASY[..6 * 82]);
     let printed = prose(lab.command("run @e.toml --out @out").succeeded());
@@ -263,6 +277,25 @@ fn the_verdict_says_what_the_tests_can_and_cannot_show() {
     let page = lab.read("out/report/index.html");
     let manifest: serde_json::Value = serde_json::from_str(&lab.read("out/manifest.json")).unwrap();
     assert!(page.contains(manifest["runs"][0]["date"].as_str().unwrap()));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_program_shows_its_start_cost_and_its_errors() {
+    let lab = Lab::new(
+        "trials = 2\npuzzles = 'p.txt'\nbudget.seconds = 10\n\
+         solver = [{ name = 'sa' }, { name = 'broken', command = ['sh', '-c', 'echo oops >&2; exit 3'] }]",
+    );
+    lab.write("p.txt", ".234341221434321");
+    let ran = lab.command("run @e.toml --out @out");
+    assert!(ran.stderr.contains("2 by broken"), "{}", ran.stderr);
+    assert!(ran.succeeded().contains("Ranking by ERT in CPU time"));
+    let [program, errors] =
+        ["programs", "errors"].map(|name| lab.rows(&format!("out/report/{name}.csv")));
+    assert!(program.len() == 1 && number(&program[0], "start_seconds") >= 0.0);
+    assert!(
+        errors.len() == 1 && errors[0]["errors"] == "2" && errors[0]["message"].contains("oops")
+    );
 }
 
 #[test]

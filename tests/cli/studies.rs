@@ -22,7 +22,7 @@ fn is_close(a: f64, b: f64) -> bool {
 }
 
 #[test]
-fn every_study_is_listed_and_can_be_read() {
+fn every_study_is_listed() {
     let lab = Lab::new("");
     let list = lab.command("reproduce --list").succeeded();
     let names: Vec<_> = list
@@ -83,7 +83,7 @@ fn the_reproductions_verdicts_come_from_the_data_and_do_not_outrun_it() {
         "42,700",
         "stops by itself",
     ] {
-        assert!(printed.replace("\n", " ").contains(words), "{words}");
+        assert!(printed.replace('\n', " ").contains(words), "{words}");
     }
     let claims = lab.rows("out/report/claims.csv");
     let (no, open) = ("does not hold", "undecided");
