@@ -16,17 +16,27 @@ pub(super) fn pieces(text: &str) -> Vec<&str> {
     pieces
 }
 
-/// Lines no wider than `room`. A piece that is wider than that is broken wherever it must be.
+/// A piece whole if it fits, and otherwise broken after its hyphens or, failing that, anywhere.
+pub(super) fn parts<'a>(piece: &'a str, fits: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
+    if fits(piece) {
+        return vec![piece];
+    }
+    let words = piece.split_inclusive(['-', '_', '/', '=', ':']);
+    words
+        .flat_map(|word| {
+            let is_too_wide = !fits(word);
+            word.split_inclusive(move |_| is_too_wide)
+        })
+        .collect()
+}
+
+/// Lines no wider than `room`.
 pub(super) fn wrap(text: &str, room: f64, width: impl Fn(&str) -> f64) -> Vec<String> {
     // Callers often derive the room from this very width, give or take rounding.
     let fits = |text: &str| width(text.trim_end()) <= room + 1e-6;
     let (mut lines, mut line) = (Vec::new(), String::new());
     for piece in pieces(text) {
-        let parts = match fits(piece) {
-            true => vec![piece],
-            false => piece.split_inclusive(|_| true).collect(),
-        };
-        for part in parts {
+        for part in parts(piece, &fits) {
             if !line.is_empty() && !fits(&format!("{line}{part}")) {
                 lines.push(line.trim_end().to_owned());
                 line.clear();
@@ -50,6 +60,7 @@ mod tests {
             ["sa[cooling=0.9,", "patience=5]"]
         );
         assert_eq!(wrap("at 100,000 moves", 8.0), ["at", "100,000", "moves"]);
+        assert_eq!(wrap("side9-unique-1", 8.0), ["side9-", "unique-1"]);
         assert_eq!(wrap("αβγδε", 2.0), ["αβ", "γδ", "ε"]);
     }
 }

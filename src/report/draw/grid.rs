@@ -7,6 +7,7 @@ use super::palette::{BLUE, GREEN, VERMILION, polygon};
 use super::ruling::{Ruling, Stroke};
 
 const WRONG: RGBColor = RGBColor(255, 221, 160);
+const WRONG_CORNER: RGBColor = RGBColor(170, 105, 0);
 const MAX_PITCH: f64 = 26.0;
 /// A smaller cell has no room for a cage's clue above its digit.
 const CLUED_PITCH: f64 = 21.0;
@@ -41,20 +42,15 @@ impl GridChart {
         };
 
         for (cell, square) in self.squares.iter().enumerate() {
-            canvas.rectangle(
-                within(cell, (0.0, 0.0)),
-                within(cell, (1.0, 1.0)),
-                square.paper(),
-                1.0,
-            );
+            shade(canvas, within(cell, (0.0, 0.0)), pitch, square.paper());
         }
         let weight = (pitch / 16.0).min(1.0);
         for &(stroke, ends) in &self.ruling.strokes {
             let (pattern, colour, width) = match stroke {
-                Stroke::Thin => (&[][..], MUTED, 0.3),
-                Stroke::Extra => (&[][..], GREEN, 0.9),
+                Stroke::Thin => (&[][..], MUTED, 0.25),
+                Stroke::Extra => (&[][..], GREEN, 0.8),
                 Stroke::Dashed => (&[1.6, 1.2][..], INK, 0.5),
-                Stroke::Thick => (&[][..], INK, 1.3),
+                Stroke::Thick => (&[][..], INK, 1.7),
             };
             canvas.dashed(&ends.map(place), pattern, colour, width * weight);
         }
@@ -122,7 +118,7 @@ impl GridChart {
         let (mut x, y) = ((canvas.width - total) / 2.0, canvas.grow(LINE) + LINE / 2.0);
         for (paper, meaning) in entries {
             match paper {
-                Some(paper) => canvas.rectangle((x, y - 4.5), (x + 9.0, y + 4.5), paper, 1.0),
+                Some(paper) => shade(canvas, (x, y - 4.5), 9.0, paper),
                 None => ring(canvas, (x + 4.5, y), 4.0, 1.0),
             }
             canvas.text((x + SWATCH, y), meaning, Pen::LEFT);
@@ -138,6 +134,19 @@ impl Square {
             (false, true) => WRONG,
             (false, false) => WHITE,
         }
+    }
+}
+
+/// A wrong cell also gets a dark corner, since in grey print its shade is like a given's.
+fn shade(canvas: &mut Canvas, (x, y): Point, side: f64, paper: RGBColor) {
+    canvas.rectangle((x, y), (x + side, y + side), paper, 1.0);
+    if paper == WRONG {
+        let (right, length) = (x + side, (0.26 * side).max(side.min(8.0) / 2.0));
+        canvas.fill(
+            vec![(right - length, y), (right, y), (right, y + length)],
+            WRONG_CORNER,
+            1.0,
+        );
     }
 }
 

@@ -30,11 +30,15 @@ impl HeatMap {
         let [(x_title, columns), (y_title, rows)] = &self.axes;
         let labels = Labels::fit(rows.iter().map(String::as_str), 0.38 * canvas.room());
         let stride = rows.len().div_ceil(MAX_LABELLED);
-        let tallest = (0..rows.len())
-            .map(|row| labels.height(row))
-            .fold(LINE, f64::max);
-        let height = (tallest / stride as f64 + 1.0).max((110.0 / rows.len() as f64).min(22.0));
-        let (top, length) = (canvas.bottom, height * rows.len() as f64);
+        // A map of few rows gets taller ones.
+        let least = (110.0 / rows.len() as f64).min(22.0);
+        let heights =
+            (0..rows.len()).map(|row| (labels.height(row) / stride as f64 + 1.0).max(least));
+        let top = canvas.bottom;
+        let bands: Vec<_> = heights
+            .map(|height| (canvas.grow(height), height))
+            .collect();
+        let length = canvas.bottom - top;
         let y_title = Pen::CENTRE.wrap(y_title, length.max(LINE));
         let title_width = if y_title[0].is_empty() {
             0.0
@@ -49,22 +53,18 @@ impl HeatMap {
             &y_title,
             Pen::CENTRE.upright(),
         );
-        for (row, label) in labels.each.iter().enumerate().step_by(stride) {
-            canvas.lines(
-                (left - 4.0, top + height * (row as f64 + 0.5)),
-                label,
-                Pen::RIGHT,
-            );
+        for (&(y, height), label) in bands.iter().zip(&labels.each).step_by(stride) {
+            canvas.lines((left - 4.0, y + height / 2.0), label, Pen::RIGHT);
         }
         let scale = self.shading.fit(self.cells.iter().map(|&(_, value)| value));
         let texts = self
             .cells
             .iter()
             .map(|&(_, value)| self.shading.show(value));
-        let has_values = height >= LINE && Pen::CENTRE.widest(texts) + 3.0 <= width;
+        let has_values = stride == 1 && Pen::CENTRE.widest(texts) + 3.0 <= width;
         let gap = (width / 12.0).min(0.6);
         for &([column, row], value) in &self.cells {
-            let (x, y) = (left + width * column as f64, top + height * row as f64);
+            let (x, (y, height)) = (left + width * column as f64, bands[row]);
             let (middle, share) = ((x + width / 2.0, y + height / 2.0), scale.place(value));
             if value.is_infinite() {
                 cross(canvas, middle, (width / 3.0).min(2.5));
@@ -81,13 +81,12 @@ impl HeatMap {
                 canvas.text(middle, &self.shading.show(value), Pen::CENTRE.coloured(ink));
             }
         }
-        canvas.grow(length + 1.0);
+        canvas.grow(1.0);
         let places = (0..).map(|column| left + width * (f64::from(column) + 0.5));
-        let are_numbers = columns.iter().all(|label| label.parse::<f64>().is_ok());
         labels::draw_under(
             canvas,
             &places.zip(columns.clone()).collect::<Vec<_>>(),
-            are_numbers,
+            false,
         );
         canvas.grow(2.0);
         canvas.paragraph(f64::midpoint(left, right), x_title, Pen::CENTRE);

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen};
 
-/// The room that upright labels get under an axis.
+/// The room that upright labels get under an axis. They get twice as much if they stand too
+/// close for a second line.
 const UPRIGHT_ROOM: f64 = 80.0;
 /// The least space between two labels along an axis.
 const APART: f64 = 5.0;
@@ -103,9 +104,15 @@ pub(super) fn draw_under(canvas: &mut Canvas, labels: &[(f64, String)], are_numb
         }
         return;
     }
-    let wrapped = labels
-        .iter()
-        .map(|(x, label)| (*x, pen.wrap(label, UPRIGHT_ROOM)));
+    let are_close = labels
+        .windows(2)
+        .any(|pair| pair[1].0 - pair[0].0 < 2.0 * LINE);
+    let room = if are_close {
+        2.0 * UPRIGHT_ROOM
+    } else {
+        UPRIGHT_ROOM
+    };
+    let wrapped = labels.iter().map(|(x, label)| (*x, pen.wrap(label, room)));
     let wrapped: Vec<_> = wrapped.collect();
     let top = canvas.grow(pen.widest(wrapped.iter().flat_map(|(_, lines)| lines)) + 2.0) + 1.0;
     for (x, lines) in wrapped {

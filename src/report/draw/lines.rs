@@ -7,9 +7,8 @@ use super::palette::{MARKERS, Style};
 
 /// The width of a legend's sample of a line, with the space after it.
 const SWATCH: f64 = 24.0;
-/// A line with more points than this has markers on only a few, this far apart.
-const SPARSE: usize = 24;
-const MARKER_SPACING: f64 = 60.0;
+/// A curve has markers on only a few of its points, this far apart.
+const MARKER_SPACING: f64 = 50.0;
 /// Points that would hide one another are set side by side, this far apart.
 const DODGE: f64 = 2.5;
 
@@ -71,10 +70,12 @@ impl LineChart {
             .between(left, canvas.right());
         x.draw_across(canvas, top);
 
+        // Together they take up at most half the way to the next whole number.
+        let spread = (x.place(1.0) - x.place(0.0)) / 2.0;
         let dodge = if self.is_joined() {
             0.0
         } else {
-            DODGE.min(4.0 * DODGE / self.series.len() as f64)
+            DODGE.min(spread / self.series.len() as f64)
         };
         let shifted = |index: usize| {
             let shift = dodge * (index as f64 - (self.series.len() - 1) as f64 / 2.0);
@@ -117,7 +118,7 @@ impl LineChart {
             1 => 1.0,
             _ => 0.6 + (mark.count as f64 / most as f64).sqrt(),
         };
-        let spacing = if self.is_joined() && series.marks.len() > SPARSE {
+        let spacing = if self.trace == Trace::Bands {
             MARKER_SPACING
         } else {
             0.0

@@ -26,11 +26,37 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         all => format!(" It shows an even spread of {MAX_COLUMNS} of the {all} puzzles."),
     };
     puzzles = spread(&puzzles, MAX_COLUMNS).copied().collect();
+    let groups = analysis.groups();
+    let group_of = |puzzle: usize| {
+        groups
+            .iter()
+            .position(|group| group.puzzles.contains(&puzzle))
+    };
+    puzzles.sort_by_cached_key(|&puzzle| group_of(puzzle));
     let standings = &analysis.ranking[..analysis.ranking.len().min(MAX_ROWS)];
-    let columns: Vec<_> = puzzles
+    let names: Vec<_> = puzzles
         .iter()
         .map(|&puzzle| shown.name(&results.puzzles()[puzzle].name))
         .collect();
+    let stem = shared_stem(&names);
+    let column = |(&puzzle, name): (&usize, &String)| match group_of(puzzle) {
+        Some(group) => format!("{}: {}", groups[group].name, &name[stem.len()..]),
+        None => name[stem.len()..].to_owned(),
+    };
+    let columns: Vec<_> = puzzles.iter().zip(&names).map(column).collect();
+    let across = format!(
+        "Puzzles{}{}, hardest first",
+        if stem.is_empty() {
+            String::new()
+        } else {
+            format!(" ({stem}…)")
+        },
+        results
+            .design()
+            .group_by
+            .as_ref()
+            .map_or(String::new(), |key| format!(" by {key}")),
+    );
     let rows: Vec<_> = standings
         .iter()
         .map(|standing| shown.name(analysis.label(standing)))
@@ -54,7 +80,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         caption: format!("{meaning}{sample_note}{}", cut_note(analysis)),
         chart: Chart::HeatMap(HeatMap {
             axes: [
-                ("Puzzles, hardest first".to_owned(), columns.clone()),
+                (across.clone(), columns.clone()),
                 (String::new(), rows.clone()),
             ],
             shading,
@@ -68,7 +94,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
             cells.iter().map(|&([column, row], totals)| {
                 (
                     &rows[row],
-                    &columns[column],
+                    &names[column],
                     totals.trials,
                     totals.solved,
                     measure(totals),
@@ -102,4 +128,18 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         ));
     }
     figures
+}
+
+/// The words with which all these names begin, such as `easy.txt:`, which need be written only once.
+fn shared_stem(names: &[String]) -> &str {
+    let first = names.first().map_or("", String::as_str);
+    let mut stems = first
+        .rmatch_indices([':', '-', '_', '/', ' '])
+        .map(|(at, _)| &first[..=at]);
+    let is_shared = |stem: &&str| {
+        names
+            .iter()
+            .all(|name| name.len() > stem.len() && name.starts_with(stem))
+    };
+    stems.find(is_shared).unwrap_or_default()
 }

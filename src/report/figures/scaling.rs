@@ -31,9 +31,13 @@ fn classes(
 }
 
 pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
-    let by_side = classes(analysis, 0..analysis.results.puzzles().len(), |puzzle| {
-        puzzle.size
-    });
+    // A Takuzu's side and a Sudoku's do not belong on one axis, so of mixed kinds only the classic are shown.
+    let puzzles = analysis.results.puzzles();
+    let is_mixed = puzzles.iter().any(|puzzle| puzzle.kind != puzzles[0].kind);
+    let alike = (0..puzzles.len())
+        .filter(|&puzzle| !is_mixed || puzzles[puzzle].puzzle().as_sudoku().is_some());
+    let scope = if is_mixed { ", on classic puzzles" } else { "" };
+    let by_side = classes(analysis, alike, |puzzle| puzzle.size);
     let mut figures = Vec::new();
     if by_side.len() > 1 {
         figures.extend(pair(
@@ -42,7 +46,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
             &by_side,
             "side",
             ("side", "Side of the grid", ""),
-            "the side of the grid",
+            &format!("the side of the grid{scope}"),
         ));
     }
     // Rounded down, because a percentage is rounded up to make a count of givens.
@@ -54,7 +58,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         .filter(|(_, classes)| classes.len() > 1)
         .take(MAX_SIDES)
     {
-        let against = format!("the percentage given, at side {side}");
+        let against = format!("the percentage given, at side {side}{scope}");
         figures.extend(pair(
             analysis,
             shown,

@@ -22,7 +22,7 @@ const BUILT_IN: [[&str; 2]; COLOURS] = [
     ["cga-vector", "ga"],
     ["rpso-vector", "sat"],
     ["tabu", "eda"],
-    ["bp", ""],
+    ["bp", "repair"],
 ];
 
 fn style_of(name: &str) -> Style {

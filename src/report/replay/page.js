@@ -67,6 +67,8 @@ function multiples(step, most) {
 function drawPanel(panel) {
   const { svg, legends } = panel;
   const box = svg.getBoundingClientRect();
+  // A hidden page has no width. It is drawn again when it gets one.
+  box.width = Math.max(box.width, 100);
   const [right, bottom] = [box.width - MARGIN.right, box.height - MARGIN.bottom];
   const fields = legends.map((legend) => legend.dataset.curve);
   const values = fields.flatMap((field) => frames.map((frame) => frame[field] ?? 0));

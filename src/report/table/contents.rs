@@ -113,7 +113,8 @@ impl From<u64> for Cell {
 }
 
 impl Cell {
-    fn fields(&self) -> Vec<String> {
+    /// As CSV has it.
+    pub(super) fn fields(&self) -> Vec<String> {
         let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
         match *self {
             Self::Text(ref text) => vec![as_text(text)],

@@ -18,10 +18,15 @@ const LINE_WIDTHS: [f64; 3] = [54.0, 39.5, 26.0];
 /// A longer table goes on in another `tabular`, so that a page can end between them.
 const PAGE_LINES: usize = 48;
 
+/// `\stack` sets lines in one cell. `\fit` centres a tabular, and shrinks it if a font is wider
+/// than expected. `\note` sets the note as wide as the widest tabular.
 const PREAMBLE: &str = r"% Needs booktabs, tabularx, amssymb and graphicx. \input it in a table or table*.
-\begingroup\footnotesize\setlength{\tabcolsep}{0.5em}%
+\begingroup\footnotesize\setlength{\tabcolsep}{0.5em}\def\widest{30em}%
 \def\stack#1#2#3{\begin{tabular}[#1]{@{}#2@{}}#3\end{tabular}}%
-\def\fit#1{\par\sbox0{#1}\noindent\makebox[\linewidth]{\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}\par\smallskip}%
+\def\centred#1{\par\medskip\noindent\makebox[\linewidth]{#1}\par}%
+\def\fit#1{\sbox0{#1}\ifdim\wd0>\widest\edef\widest{\the\wd0}\fi
+  \centred{\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}}%
+\def\note#1{\centred{\parbox{\ifdim\widest>\linewidth\linewidth\else\widest\fi}{\raggedright#1}}}%
 ";
 
 impl Table {
@@ -51,7 +56,7 @@ impl Table {
             };
         }
         let note = escape_wrapping(&on_one_line(&self.note), LINE_WIDTHS[2] / 2.0);
-        format!("{text}{{\\raggedright\\noindent {note}\\par}}%\n\\endgroup\n")
+        format!("{text}\\note{{{note}}}%\n\\endgroup\n")
     }
 
     /// What to tell the user if pdflatex lacks some of its characters.
@@ -98,6 +103,10 @@ fn tabulars(table: &Printed, layout: &Layout, part: &Part) -> String {
         )
         .collect();
 
+    let intervals: Vec<_> = part
+        .columns(table)
+        .map(|(column, _)| RULER.intervals(column))
+        .collect();
     let (mut pages, mut lines) = (vec![String::new()], 0);
     for (row, &starts_group) in table.starts_group.iter().enumerate() {
         let heights = part.columns(table).map(|(column, room)| {
@@ -110,10 +119,16 @@ fn tabulars(table: &Printed, layout: &Layout, part: &Part) -> String {
             pages.push(String::new());
             lines = 0;
         }
-        let entries = columns().map(|((column, room), &is_wrapped)| match is_wrapped {
-            true => escape_wrapping(&column.entries[row].text, room),
-            false => entry(&column.entries[row], layout.is_stacked),
-        });
+        let entries = columns()
+            .enumerate()
+            .map(|(place, ((column, room), &is_wrapped))| match is_wrapped {
+                true => escape_wrapping(&column.entries[row].text, room),
+                false if column.is_number => number(
+                    &column.entries[row],
+                    (!layout.is_stacked).then(|| intervals[place]),
+                ),
+                false => escape(&column.entries[row].text),
+            });
         let above = match (lines, starts_group, height) {
             (0, _, _) | (_, false, 1) => "",
             (_, true, _) => "\\midrule\n",
@@ -169,15 +184,20 @@ fn headings(table: &Printed, part: &Part) -> String {
     }
 }
 
-fn entry(entry: &Entry, is_stacked: bool) -> String {
+/// `beside` is the room for an interval next to the value. With none, it goes underneath.
+fn number(entry: &Entry, beside: Option<f64>) -> String {
+    let escape = |text: &str| escape(&text.replace('-', "−"));
     let text = match entry.is_best {
         true => format!("\\textbf{{{}}}", escape(&entry.text)),
         false => escape(&entry.text),
     };
-    match entry.interval.as_deref().map(escape) {
-        Some(interval) if is_stacked => format!("\\stack{{t}}{{r}}{{{text}\\\\{interval}}}"),
-        Some(interval) => format!("{text} {interval}"),
-        None => text,
+    match (entry.interval.as_deref().map(escape), beside) {
+        (Some(interval), None) => format!("\\stack{{t}}{{r}}{{{text}\\\\{interval}}}"),
+        (interval, Some(room)) if room > 0.0 => format!(
+            "{text} \\makebox[{room:.1}em][l]{{{}}}",
+            interval.unwrap_or_default()
+        ),
+        _ => text,
     }
 }
 

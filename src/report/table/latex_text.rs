@@ -1,6 +1,6 @@
 //! Text that pdflatex can set with its standard fonts, and how wide it comes out.
 
-use crate::report::wrap::pieces;
+use crate::report::wrap::{parts, pieces};
 
 /// Characters that pdflatex has only in mathematics, each followed by its command.
 const SYMBOLS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ι\iota
@@ -68,12 +68,10 @@ pub(super) fn escape(text: &str) -> String {
 
 /// For a paragraph `room` ems wide: with a break allowed wherever one might be needed.
 pub(super) fn escape_wrapping(text: &str, room: f64) -> String {
+    let fits = |text: &str| width(text.trim_end()) <= room;
     let parts = pieces(text)
         .into_iter()
-        .flat_map(|piece| match width(piece.trim_end()) <= room {
-            true => vec![piece],
-            false => piece.split_inclusive(|_| true).collect(),
-        });
+        .flat_map(|piece| parts(piece, &fits));
     parts.map(escape).fold(String::new(), |escaped, next| {
         let may_break = escaped.is_empty() || escaped.ends_with(' ');
         escaped + if may_break { "" } else { "\\allowbreak{}" } + &next

@@ -44,13 +44,28 @@ struct Wish {
 
 impl Ruler {
     pub fn fit(self, table: &Printed, room: f64) -> Layout {
-        let all: Vec<_> = (0..table.columns.len()).collect();
         let on_one_line = self.wishes(table, false);
         let is_stacked = self.total(on_one_line.iter().map(|wish| wish.with_whole_entries)) > room;
         let wishes = self.wishes(table, is_stacked);
+        // Dealing into the least room that needs no more parts keeps the parts alike in width.
+        let deal = |percent: u8| self.deal(table, &wishes, room * f64::from(percent) / 100.0);
+        let dealings = (50..=100).step_by(5).map(deal);
+        let parts = dealings.min_by_key(Vec::len).unwrap_or_default();
+        let parts = parts.into_iter().map(|columns| Part {
+            widths: self.share_out(table, &columns, &wishes, room),
+            columns,
+        });
+        Layout {
+            is_stacked,
+            parts: parts.collect(),
+        }
+    }
+
+    /// The columns of each part.
+    fn deal(self, table: &Printed, wishes: &[Wish], room: f64) -> Vec<Vec<usize>> {
         let fits =
             |columns: &[usize]| self.total(columns.iter().map(|&c| wishes[c].wrapped)) <= room;
-
+        let all: Vec<_> = (0..table.columns.len()).collect();
         let (naming, rest) = all.split_at(table.naming.min(all.len()));
         let mut parts = vec![naming.to_vec()];
         for (_, span) in table.spans(rest) {
@@ -69,14 +84,18 @@ impl Ruler {
                 }
             }
         }
-        let parts = parts.into_iter().map(|columns| Part {
-            widths: self.share_out(table, &columns, &wishes, room),
-            columns,
-        });
-        Layout {
-            is_stacked,
-            parts: parts.collect(),
-        }
+        parts
+    }
+
+    /// The width of a column's widest interval, which its values keep clear of so that they line up.
+    pub fn intervals(self, column: &PrintedColumn) -> f64 {
+        widest(
+            column
+                .entries
+                .iter()
+                .filter_map(|entry| entry.interval.as_deref())
+                .map(self.width),
+        )
     }
 
     /// The width of columns side by side.
@@ -93,10 +112,12 @@ impl Ruler {
         };
         let wish = |column: &PrintedColumn| {
             let entries = || column.entries.iter();
-            let whole = widest(entries().map(|entry| match &entry.interval {
-                Some(interval) if is_stacked => width(&entry.text).max(width(interval)),
-                _ => width(&entry.whole()),
-            }));
+            let values = widest(entries().map(|entry| width(&entry.text)));
+            let whole = match self.intervals(column) {
+                0.0 => values,
+                intervals if is_stacked => values.max(intervals),
+                intervals => values + width(" ") + intervals,
+            };
             let wrapped = match column.is_number {
                 true => whole,
                 false => widest(entries().map(|entry| longest_word(&entry.text)))

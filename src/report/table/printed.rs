@@ -1,5 +1,7 @@
 //! A table as the text that people read, whatever the medium.
 
+use std::collections::HashSet;
+
 use super::contents::{Cell, Column, Table};
 use crate::analysis::Interval;
 use crate::report::unit::Unit;
@@ -42,7 +44,7 @@ impl Printed {
                 .map(|(index, column)| PrintedColumn::new(column, index, &groups, limit))
                 .collect(),
             starts_group: starts.take(limit).collect(),
-            naming: 1 + usize::from(is_grouped),
+            naming: naming(table),
         }
     }
 
@@ -111,14 +113,28 @@ impl Entry {
             is_best: false,
         }
     }
+}
 
-    /// With its interval beside it.
-    pub fn whole(&self) -> String {
-        match &self.interval {
-            Some(interval) => format!("{} {interval}", self.text),
-            None => self.text.clone(),
-        }
-    }
+/// The fewest first columns of text that tell the rows apart, but no more than leave room for others.
+fn naming(table: &Table) -> usize {
+    const MOST: usize = 3;
+    let printed = (0..table.columns.len()).filter(|&index| table.columns[index].is_printed);
+    let texts: Vec<_> = printed
+        .take_while(|&index| table.columns[index].unit.is_none())
+        .take(MOST)
+        .collect();
+    let tell_apart = |columns: &[usize]| {
+        let name = |row: &Vec<Cell>| {
+            columns
+                .iter()
+                .map(|&index| row[index].fields())
+                .collect::<Vec<_>>()
+        };
+        table.rows.iter().map(name).collect::<HashSet<_>>().len() == table.rows.len()
+    };
+    (1..texts.len())
+        .find(|&count| tell_apart(&texts[..count]))
+        .unwrap_or(texts.len().max(1))
 }
 
 /// The value of a cell that is in its column's unit.

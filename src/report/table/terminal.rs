@@ -124,9 +124,14 @@ fn headings(table: &Printed, part: &Part) -> String {
 fn entries(table: &Printed, part: &Part, row: usize, is_stacked: bool, screen: Screen) -> String {
     let blocks = part.columns(table).map(|(column, width)| {
         let entry = &column.entries[row];
-        let lines = match &entry.interval {
-            Some(interval) if is_stacked => vec![entry.text.clone(), interval.clone()],
-            _ => wrap(&entry.whole(), width, RULER.width),
+        let lines = match (entry.interval.clone(), RULER.intervals(column) as usize) {
+            (Some(interval), _) if is_stacked => vec![entry.text.clone(), interval],
+            (interval, room @ 1..) if !is_stacked => vec![format!(
+                "{} {:room$}",
+                entry.text,
+                interval.unwrap_or_default()
+            )],
+            _ => wrap(&entry.text, width, RULER.width),
         };
         let mut block = Block::new(lines, width, column.is_number.into());
         if entry.is_best && screen.has_bold {

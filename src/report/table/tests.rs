@@ -113,7 +113,7 @@ fn users_text_stays_text_in_every_markup() {
             .contains(r#"| \[&lt;b&gt;&amp;\_%\|,"\\ | 1,500 (2–∞) |"#)
     );
     assert!(table.latex().contains(
-        r"{[}$<$b$>$\&\_\%$|$,\texttt{\char34}\textbackslash{} & 1,500 (2--$\infty$) \\"
+        r"{[}$<$b$>$\&\_\%$|$,\texttt{\char34}\textbackslash{} & 1,500 \makebox[3.0em][l]{(2--$\infty$)} \\"
     ));
     assert!(table.html(9).0.contains("[&lt;b&gt;&amp;_%|,&quot;"));
     assert_eq!(
@@ -129,4 +129,25 @@ fn latex_spells_symbols_and_warns_of_what_it_lacks() {
     let japanese = by_class("焼");
     assert!(japanese.latex().contains("[U+713C]") && !japanese.latex().contains('焼'));
     assert!(japanese.latex_warning().unwrap().contains("lack 焼"));
+}
+
+#[test]
+fn each_part_of_a_split_table_names_its_rows() {
+    let row = |statistic: &str| vec!["sa".into(), statistic.into(), 1e9.into(), 2e9.into()];
+    let table = table(
+        vec![
+            Column::text("solver", "Solver"),
+            Column::text("statistic", "Statistic"),
+            Column::value("theirs", "Theirs", Unit::Count),
+            Column::value("ours", "Ours", Unit::Count),
+        ],
+        vec![row("mean"), row("median")],
+    );
+    assert_eq!(
+        table
+            .terminal(9, screen(40))
+            .matches("sa      median")
+            .count(),
+        2
+    );
 }
