@@ -1,248 +1,399 @@
-//! Races `bp` against `tabu` and CaDiCaL on large grids, and runs `aco` on hard 9×9s.
+//! Races the solvers for large grids, and says which of their targets are met.
 //!
-//! `cargo bench --bench frontier -- --help` tells how. Everything runs on one thread, the rivals
-//! taking turns on each instance. Times are wall times, and a trial that fails counts as its limit.
+//! `cargo bench --bench frontier -- --help` tells how. Everything runs on one thread. The rivals of
+//! `auto` are the solvers of the first release, whose trials have not changed since.
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
-use clap::Parser;
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Parser, ValueEnum};
 use sudoku_bench::budget::Budget;
+use sudoku_bench::exact::generate::{Clues, Request};
 use sudoku_bench::formats::{Input, ReadOptions, load};
 use sudoku_bench::model::{Format, export};
-use sudoku_bench::puzzle::Puzzle;
+use sudoku_bench::puzzle::{BoxShape, Puzzle};
 use sudoku_bench::search::{Logging, Stop};
 use sudoku_bench::solvers::Registry;
 
-/// A folder of instances, who runs on it, and what they should achieve.
-struct Class {
-    folder: &'static str,
-    seconds: f64,
-    /// Each solver, and its trials on each instance.
-    entrants: &'static [(&'static str, u64)],
-    targets: &'static [Target],
+/// The first release's solvers that are the fastest on some class.
+const RIVALS: [&str; 7] = ["bp", "tabu", "exact", "aco", "sat", "backtrack", "sa"];
+/// A rival that is out of time on this many instances, and in time on none, runs no more of them.
+const HOPELESS: usize = 4;
+/// A shorter trial is run three times and its best time kept, since a cold cache would swamp it.
+const BRIEF_SECONDS: f64 = 0.002;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Race {
+    /// `auto` against `tabu`, at sides 25 to 81 with up to 30% given
+    Sparse,
+    /// `auto` against the best other solver, at sides 9 to 81 and every 5% given
+    Classes,
+    /// `auto` and `bp` on the hardest densities of sides 49 to 81
+    Band,
+    /// `auto` and `bp` on the Latin squares in DATA/latin
+    Latin,
+    /// `auto`, `bp` and `aco` on the instances in DATA/large and DATA/literature/hard
+    Published,
+    /// This program's whole process against CaDiCaL's, on DATA/large/25x25_45
+    Processes,
 }
-
-enum Target {
-    /// The solver succeeds in at least this share of its trials.
-    Solves(&'static str, f64),
-    /// The first solver's median time is at most this multiple of the second's.
-    Within(&'static str, &'static str, f64),
-}
-
-use Target::{Solves, Within};
-
-const fn against_tabu(folder: &'static str) -> Class {
-    Class {
-        folder,
-        seconds: 20.0,
-        entrants: &[("bp", 5), ("tabu", 1)],
-        targets: &[Solves("bp", 1.0), Within("bp", "tabu", 0.1)],
-    }
-}
-
-const CLASSES: &[Class] = &[
-    Class {
-        folder: "literature/hard",
-        seconds: 5.0,
-        entrants: &[("aco", 100), ("bp", 20)],
-        targets: &[Solves("aco", 1.0)],
-    },
-    Class {
-        folder: "large/25x25_45",
-        seconds: 20.0,
-        entrants: &[("bp", 5), ("tabu", 5), ("cadical", 1)],
-        targets: &[
-            Within("bp", "cadical", 0.1),
-            Solves("tabu", 1.0),
-            Within("tabu", "cadical", 1.5),
-        ],
-    },
-    against_tabu("large/36x36_50"),
-    against_tabu("large/49x49_50"),
-    Class {
-        folder: "large/64x64_50",
-        seconds: 60.0,
-        entrants: &[("bp", 5)],
-        targets: &[Solves("bp", 0.8)],
-    },
-    Class {
-        folder: "large/81x81_50",
-        seconds: 60.0,
-        entrants: &[("bp", 5)],
-        targets: &[],
-    },
-    Class {
-        folder: "large/49x49_55",
-        seconds: 60.0,
-        entrants: &[("bp", 3)],
-        targets: &[],
-    },
-];
 
 /// Measures the solvers for large grids against their targets; exits with 1 if one is missed.
 #[derive(Parser)]
-#[command(after_help = "Example:\n  cargo bench --bench frontier -- DATA --class 25x25")]
+#[command(after_help = "Example:\n  cargo bench --bench frontier -- band --side 49 --solver auto")]
 struct Args {
-    /// The folder that holds literature/hard and large/SIDExSIDE_PERCENT
+    /// What to measure
+    races: Vec<Race>,
+    /// The folder of published instances
+    #[arg(long, value_name = "DATA")]
     data: Option<PathBuf>,
-    /// Run only the classes whose folder contains this text; may be repeated
+    /// Only this side; may be repeated
     #[arg(long)]
-    class: Vec<String>,
-    /// Run only this solver; may be repeated
+    side: Vec<usize>,
+    /// Only this percentage given; may be repeated
+    #[arg(long)]
+    percent: Vec<u32>,
+    /// Only this solver, in band, latin and published; may be repeated
     #[arg(long)]
     solver: Vec<String>,
-    /// The first seed
+    /// Generated instances in a class
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..))]
+    instances: u64,
+    /// CPU seconds for a trial, in place of the race's own limit
+    #[arg(long)]
+    seconds: Option<f64>,
+    /// On a busy machine, how many times its CPU limit a trial may take by the clock
+    #[arg(long, default_value_t = 1.0)]
+    load: f64,
+    /// The seed of the generated instances and of the trials
     #[arg(long, default_value_t = 1)]
-    seed: u32,
+    seed: u64,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
 }
 
-/// One solver's trials on one class.
-struct Tally {
-    solver: &'static str,
-    trials_each: u64,
-    solved: usize,
-    seconds: Vec<f64>,
-}
+/// The seconds of each trial; infinite for one that failed.
+struct Times(Vec<f64>);
 
-impl Tally {
+impl Times {
+    fn solved(&self) -> usize {
+        self.0.iter().filter(|seconds| seconds.is_finite()).count()
+    }
+
     fn median(&self) -> f64 {
-        let mut sorted = self.seconds.clone();
+        let mut sorted = self.0.clone();
         sorted.sort_by(f64::total_cmp);
         sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+    }
+
+    /// Whether the median of `all` trials is already sure to be a failure, or as good as sure.
+    fn is_lost(&self, all: usize) -> bool {
+        let failed = self.0.len() - self.solved();
+        2 * failed >= all || (failed == HOPELESS && self.solved() == 0)
+    }
+}
+
+impl std::fmt::Display for Times {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:>3} of {:<3}", self.solved(), self.0.len())?;
+        match self.median() {
+            median if median.is_finite() => write!(f, " median {:10.4} ms", 1e3 * median),
+            _ => write!(f, " median over the limit"),
+        }
     }
 }
 
 fn main() -> Result<ExitCode> {
     let args = Args::parse();
-    let Some(data) = &args.data else {
-        eprintln!("frontier: skipped, as it needs a folder of instances; see --help");
-        return Ok(ExitCode::SUCCESS);
-    };
-    let wanted = |class: &&Class| {
-        let named = args.class.iter().any(|text| class.folder.contains(text));
-        let entered = class.entrants.iter().any(|(name, _)| args.runs(name));
-        (args.class.is_empty() || named) && entered
-    };
-    let classes: Vec<_> = CLASSES.iter().filter(wanted).collect();
-    if classes.is_empty() {
-        let folders: Vec<_> = CLASSES.iter().map(|class| class.folder).collect();
-        bail!(
-            "nothing is selected; the classes are {}",
-            folders.join(", ")
-        );
+    if args.races.is_empty() {
+        eprintln!("frontier: skipped, as no race was named; see --help");
     }
-    let mut all_met = true;
-    for class in classes {
-        println!("{}, {} s a trial", class.folder, class.seconds);
-        let tallies = race(class, data, &args)?;
-        for tally in &tallies {
-            println!(
-                "  {:8} solved {:>3} of {:<3}  median {:9.5} s  slowest {:9.5} s",
-                tally.solver,
-                tally.solved,
-                tally.seconds.len(),
-                tally.median(),
-                tally.seconds.iter().copied().fold(0.0, f64::max),
-            );
-        }
-        for (met, text) in class.targets.iter().filter_map(|t| judge(t, &tallies)) {
-            println!("  {}: {text}", if met { "met" } else { "MISSED" });
-            all_met &= met;
-        }
+    let mut verdicts = Vec::new();
+    for race in &args.races {
+        verdicts.extend(match race {
+            Race::Sparse => args.sparse()?,
+            Race::Classes => args.classes()?,
+            Race::Band => args.band()?,
+            Race::Latin => args.latin()?,
+            Race::Published => args.published()?,
+            Race::Processes => args.processes()?,
+        });
     }
-    Ok(ExitCode::from(u8::from(!all_met)))
+    for (is_met, text) in &verdicts {
+        println!("{}: {text}", if *is_met { "met" } else { "MISSED" });
+    }
+    Ok(ExitCode::from(u8::from(
+        verdicts.iter().any(|(is_met, _)| !is_met),
+    )))
 }
+
+/// Whether each target is met, and its figures.
+type Verdicts = Vec<(bool, String)>;
 
 impl Args {
-    fn runs(&self, solver: &str) -> bool {
-        self.solver.is_empty() || self.solver.iter().any(|name| name == solver)
+    fn sparse(&self) -> Result<Verdicts> {
+        let mut gains = Vec::new();
+        for (side, percent) in self.select(&[25, 36, 49, 64, 81], &[0, 10, 20, 30]) {
+            let puzzles = self.generate(side, percent)?;
+            let auto = self.trials("auto", &puzzles, self.limit(20.0))?;
+            let tabu = self.trials("tabu", &puzzles, self.limit(20.0))?;
+            let gain = tabu.median().min(self.limit(20.0)) / auto.median();
+            println!(
+                "side {side}, {percent:>2}%: auto {auto} | tabu {tabu} | {gain:.1} times as fast"
+            );
+            gains.push(gain);
+        }
+        let least = gains
+            .into_iter()
+            .reduce(f64::min)
+            .context("no class is selected")?;
+        let text =
+            format!("on sparse grids auto is at least {least:.1} times as fast as tabu (target 3)");
+        Ok(vec![(least >= 3.0, text)])
     }
-}
 
-fn race(class: &Class, data: &Path, args: &Args) -> Result<Vec<Tally>> {
-    let folder = Input::Path(data.join(class.folder));
-    let entrants = class.entrants.iter().filter(|(name, _)| args.runs(name));
-    let mut tallies: Vec<_> = entrants
-        .map(|&(solver, trials_each)| Tally {
-            solver,
-            trials_each,
-            solved: 0,
-            seconds: Vec::new(),
-        })
-        .collect();
-    let instances = load(&[folder], &ReadOptions::default())?;
-    if instances.is_empty() {
-        bail!("{} holds no instance", class.folder);
-    }
-    for instance in instances {
-        for tally in &mut tallies {
-            for seed in (args.seed.into()..).take(tally.trials_each as usize) {
-                let seconds = match tally.solver {
-                    "cadical" => run_cadical(&instance.puzzle, class.seconds)?,
-                    solver => run_ours(solver, &instance.puzzle, seed, class.seconds)?,
-                };
-                tally.solved += usize::from(seconds.is_some());
-                tally.seconds.push(seconds.unwrap_or(class.seconds));
+    /// A rival matters only if it beats `auto`, so its trials stop at twice `auto`'s median.
+    fn classes(&self) -> Result<Verdicts> {
+        let percents: Vec<_> = (0..100).step_by(5).collect();
+        let (limit, mut ratios) = (self.limit(3.0), Vec::new());
+        for (side, percent) in self.select(&[9, 16, 25, 36, 49, 64, 81], &percents) {
+            let puzzles = self.generate(side, percent)?;
+            let auto = self.trials_until_lost("auto", &puzzles, limit)?;
+            let mut best = (f64::INFINITY, "");
+            for rival in RIVALS {
+                let enough = (2.0 * auto.median().min(best.0)).min(limit);
+                let median = self.trials_until_lost(rival, &puzzles, enough)?.median();
+                if median < best.0 {
+                    best = (median, rival);
+                }
+            }
+            print!("side {side:>2}, {percent:>2}%: auto {auto} | ");
+            match best {
+                (median, rival) if median.is_finite() => {
+                    let ratio = auto.median() / median;
+                    println!("{ratio:.2} of the time of {rival}");
+                    ratios.push((ratio, format!("side {side}, {percent}%")));
+                }
+                _ => println!("no rival is close"),
             }
         }
+        let worst = ratios.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        let verdict = |(ratio, class): (f64, String)| {
+            let text = format!(
+                "auto takes at worst {ratio:.2} of the best rival's time, at {class} (target 1.25)"
+            );
+            (ratio <= 1.25, text)
+        };
+        Ok(worst.map(verdict).into_iter().collect())
     }
-    Ok(tallies)
-}
 
-/// The time to a solution, if there was one. The bench has checked it.
-fn run_ours(solver: &str, puzzle: &Puzzle, seed: u64, limit: f64) -> Result<Option<f64>> {
-    let budget = Budget::UNLIMITED.with_seconds(limit);
-    let solver = Registry::standard().configure(solver, &[])?;
-    let outcome = solver.run(puzzle, seed, budget, Logging::NONE);
-    match outcome.stop {
-        Stop::Solved => Ok(Some(outcome.seconds)),
-        Stop::Seconds => Ok(None),
-        stop => bail!("a trial ended with {stop:?}: {:?}", outcome.fault),
-    }
-}
-
-/// The time of the whole process, which reads a file written beforehand and prints nothing.
-fn run_cadical(puzzle: &Puzzle, limit: f64) -> Result<Option<f64>> {
-    let file = tempfile::NamedTempFile::new()?;
-    let mut writer = BufWriter::new(file.as_file());
-    export(puzzle, Format::Dimacs, &mut writer)?;
-    writer.flush()?;
-    let started = Instant::now();
-    let status = Command::new("cadical")
-        .args(["-q", "-n", "-t", &limit.to_string()])
-        .arg(file.path())
-        .stdout(Stdio::null())
-        .status()
-        .context("cannot run cadical; install it, or leave it out with --solver")?;
-    match status.code() {
-        Some(10) => Ok(Some(started.elapsed().as_secs_f64())),
-        Some(0) => Ok(None),
-        _ => bail!("cadical ended with {status} on a solvable instance"),
-    }
-}
-
-/// Whether a target is met, and the figures; `None` if one of its solvers was left out.
-fn judge(target: &Target, tallies: &[Tally]) -> Option<(bool, String)> {
-    let find = |solver| tallies.iter().find(|tally| tally.solver == solver);
-    Some(match *target {
-        Solves(solver, least) => {
-            let tally = find(solver)?;
-            let share = tally.solved as f64 / tally.seconds.len() as f64;
-            let (percent, goal) = (100.0 * share, 100.0 * least);
-            let text = format!("{solver} solves {percent:.1}% (at least {goal}%)");
-            (share >= least, text)
+    fn band(&self) -> Result<Verdicts> {
+        let mut classes = self.select(&[49], &[53, 54, 55, 56]);
+        classes.extend([self.select(&[64], &[55]), self.select(&[81], &[55, 60])].concat());
+        ensure!(!classes.is_empty(), "no class is selected");
+        let mut shares = Vec::new();
+        for (side, percent) in classes {
+            let puzzles = self.generate(side, percent)?;
+            for solver in self.entrants(&["auto", "bp"]) {
+                let times = self.trials(solver, &puzzles, self.limit(40.0))?;
+                println!("side {side}, {percent}%: {solver:4} {times}");
+                if (solver, side) == ("auto", 49) {
+                    shares.push((percent, times.solved() as f64 / puzzles.len() as f64));
+                }
+            }
         }
-        Within(solver, rival, most) => {
-            let ratio = find(solver)?.median() / find(rival)?.median();
-            let text = format!("{solver} takes {ratio:.4} of {rival}'s time (at most {most})");
-            (ratio <= most, text)
+        let judge = |(percents, least): (&[u32], f64)| {
+            let share_at = |percent| Some(shares.iter().find(|share| share.0 == percent)?.1);
+            let sum: f64 = percents.iter().copied().map(share_at).sum::<Option<_>>()?;
+            let share = 100.0 * sum / percents.len() as f64;
+            let text = format!(
+                "at side 49 with {percents:?}% given, auto solves {share:.0}% (target {least}%)"
+            );
+            Some((share >= least, text))
+        };
+        let targets: [(&[u32], f64); 3] = [(&[53], 90.0), (&[54, 55], 50.0), (&[56], 90.0)];
+        Ok(targets.into_iter().filter_map(judge).collect())
+    }
+
+    fn latin(&self) -> Result<Verdicts> {
+        let (limit, mut by_auto) = (self.limit(60.0), Times(Vec::new()));
+        for file in self.files("latin")? {
+            let text = std::fs::read_to_string(&file)?;
+            let side = text.lines().next().unwrap_or("").split_whitespace().count();
+            let puzzles = read(&file, Some(BoxShape::new(1, side)?))?;
+            print!(
+                "{:40}",
+                file.file_name().unwrap_or_default().to_string_lossy()
+            );
+            for solver in self.entrants(&["auto", "bp"]) {
+                let times = self.trials(solver, &puzzles, limit)?;
+                print!(" | {solver} {times}");
+                if solver == "auto" {
+                    by_auto.0.extend(times.0);
+                }
+            }
+            println!();
         }
-    })
+        let (solved, all) = (by_auto.solved(), by_auto.0.len());
+        let text =
+            format!("auto solves {solved} of {all} Latin squares within {limit} s (target: all)");
+        Ok(Vec::from_iter((all > 0).then_some((solved == all, text))))
+    }
+
+    fn published(&self) -> Result<Verdicts> {
+        let large = self
+            .files("large")?
+            .into_iter()
+            .map(|folder| (folder, &["auto", "bp"][..]));
+        let hard = (self.folder("literature/hard")?, &["auto", "bp", "aco"][..]);
+        for (folder, solvers) in large.chain([hard]) {
+            let puzzles = read(&folder, None)?;
+            for solver in self.entrants(solvers) {
+                let times = self.trials(solver, &puzzles, self.limit(40.0))?;
+                println!("{}: {solver:4} {times}", folder.display());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// Both programs read a file that was written beforehand. These times are by the clock.
+    fn processes(&self) -> Result<Verdicts> {
+        let (mut ours, mut theirs) = (Times(Vec::new()), Times(Vec::new()));
+        for file in self.files("large/25x25_45")? {
+            let clauses = tempfile::NamedTempFile::new()?;
+            let mut writer = BufWriter::new(clauses.as_file());
+            export(&read(&file, None)?[0], Format::Dimacs, &mut writer)?;
+            writer.flush()?;
+            let mut auto = Command::new(env!("CARGO_BIN_EXE_sudoku-bench"));
+            auto.args(["solve", "--solver", "auto", "--quiet", "--threads", "1"]);
+            ours.0.push(time_process(auto.arg(&file), 0)?);
+            // A SAT solver exits with 10 when it has a solution.
+            theirs.0.push(time_process(
+                Command::new("cadical")
+                    .args(["-q", "-n"])
+                    .arg(clauses.path()),
+                10,
+            )?);
+        }
+        let gain = theirs.median() / ours.median();
+        println!("whole processes: auto {ours} | cadical {theirs} | {gain:.1} times as fast");
+        Ok(Vec::new())
+    }
+
+    fn limit(&self, usual: f64) -> f64 {
+        self.seconds.unwrap_or(usual)
+    }
+
+    fn entrants<'a>(&self, solvers: &[&'a str]) -> Vec<&'a str> {
+        let runs =
+            |solver: &&str| self.solver.is_empty() || self.solver.iter().any(|name| name == solver);
+        solvers.iter().copied().filter(runs).collect()
+    }
+
+    /// The pairs of these sides and percentages that the arguments ask for.
+    fn select(&self, sides: &[usize], percents: &[u32]) -> Vec<(usize, u32)> {
+        let pairs = sides
+            .iter()
+            .flat_map(|&side| percents.iter().map(move |&percent| (side, percent)));
+        pairs
+            .filter(|(side, _)| self.side.is_empty() || self.side.contains(side))
+            .filter(|(_, percent)| self.percent.is_empty() || self.percent.contains(percent))
+            .collect()
+    }
+
+    fn generate(&self, side: usize, percent: u32) -> Result<Vec<Puzzle>> {
+        let request = Request::new(BoxShape::for_side(side)?, Clues::Percent(percent.into()));
+        (0..self.instances)
+            .map(|index| Ok(request.puzzle(self.seed, index)?.into()))
+            .collect()
+    }
+
+    fn folder(&self, name: &str) -> Result<PathBuf> {
+        Ok(self
+            .data
+            .as_ref()
+            .context("this race needs --data")?
+            .join(name))
+    }
+
+    fn files(&self, folder: &str) -> Result<Vec<PathBuf>> {
+        let folder = self.folder(folder)?;
+        let entries = folder
+            .read_dir()
+            .with_context(|| format!("cannot list {}", folder.display()))?;
+        let mut files = entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<Vec<_>>>()?;
+        ensure!(!files.is_empty(), "{} is empty", folder.display());
+        files.sort();
+        Ok(files)
+    }
+
+    fn trials(&self, solver: &str, puzzles: &[Puzzle], limit: f64) -> Result<Times> {
+        let times = puzzles
+            .iter()
+            .map(|puzzle| self.trial(solver, puzzle, limit));
+        Ok(Times(times.collect::<Result<_>>()?))
+    }
+
+    fn trials_until_lost(&self, solver: &str, puzzles: &[Puzzle], limit: f64) -> Result<Times> {
+        let mut times = Times(Vec::new());
+        for puzzle in puzzles {
+            times.0.push(self.trial(solver, puzzle, limit)?);
+            if times.is_lost(puzzles.len()) {
+                break;
+            }
+        }
+        Ok(times)
+    }
+
+    /// The CPU seconds to a solution, which the bench has checked; infinite if over the limit.
+    fn trial(&self, solver: &str, puzzle: &Puzzle, limit: f64) -> Result<f64> {
+        let solver = Registry::standard().configure(solver, &[])?;
+        if solver.check(puzzle).is_err() {
+            return Ok(f64::INFINITY);
+        }
+        let budget = Budget::UNLIMITED.with_seconds(limit.max(BRIEF_SECONDS) * self.load);
+        let mut best = f64::INFINITY;
+        for _ in 0..3 {
+            let outcome = solver.run(puzzle, self.seed, budget, Logging::NONE);
+            match outcome.stop {
+                Stop::Solved => best = best.min(outcome.cpu_seconds),
+                Stop::Seconds => {}
+                stop => bail!("a trial ended with {stop:?}: {:?}", outcome.fault),
+            }
+            if outcome.cpu_seconds >= BRIEF_SECONDS {
+                break;
+            }
+        }
+        Ok(if best <= limit { best } else { f64::INFINITY })
+    }
+}
+
+fn read(path: &Path, box_shape: Option<BoxShape>) -> Result<Vec<Puzzle>> {
+    let mut options = ReadOptions::default();
+    options.box_shape = box_shape;
+    let puzzles = load(&[Input::Path(path.to_owned())], &options)?;
+    ensure!(!puzzles.is_empty(), "{} holds no instance", path.display());
+    Ok(puzzles.into_iter().map(|named| named.puzzle).collect())
+}
+
+/// The best of three runs, each of which must exit with `success`.
+fn time_process(command: &mut Command, success: i32) -> Result<f64> {
+    let mut best = f64::INFINITY;
+    for _ in 0..3 {
+        let started = Instant::now();
+        let status = command.stdout(Stdio::null()).status();
+        best = best.min(started.elapsed().as_secs_f64());
+        let status = status.with_context(|| format!("cannot run {command:?}; is it installed?"))?;
+        ensure!(
+            status.code() == Some(success),
+            "{command:?} ended with {status}"
+        );
+    }
+    Ok(best)
 }

@@ -114,6 +114,10 @@ fn puzzles(name: &str) -> Vec<Puzzle> {
             pattern_puzzle(BoxShape::CLASSIC, 30, 1).into(),
             pattern_puzzle("3x4".parse().unwrap(), 45, 1).into(),
         ],
+        "large" => Vec::from(
+            [("4x4", 35), ("5x5", 20), ("5x5", 47), ("1x20", 58)]
+                .map(|(shape, percent)| pattern_puzzle(shape.parse().unwrap(), percent, 1).into()),
+        ),
         "variants" => variants(),
         _ => panic!("no puzzles are called {name:?}"),
     }

@@ -20,6 +20,7 @@ fn each_family_of_solver_finds_the_one_solution() {
         "aco",
         "bp",
         "repair",
+        "ensemble",
         "auto",
     ] {
         assert_eq!(

@@ -14,7 +14,7 @@ use std::ops::Range;
 use super::candidates::{Candidates, Members, fill_singles};
 use crate::puzzle::BoxShape;
 use crate::rng::Rng;
-use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
+use crate::search::{Parameters, Shape, Solver, Stop, Trial};
 
 /// On a large grid an iteration can outlast the time limit, so the clock is read inside it.
 const PICKS_BETWEEN_CLOCKS: usize = 1024;
@@ -107,9 +107,8 @@ impl Solver for Colony {
             }
             best_reward *= 1.0 - self.evaporation;
             trial.next_iteration();
-            let free_cells = trial.free_cells();
             let members = ants.iter().map(|ant| (&ant.cells[..], ant.fitness));
-            trial.observe(|| Observation::of_population(members, free_cells));
+            trial.observe_population(members, None);
         }
     }
 

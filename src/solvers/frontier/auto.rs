@@ -1,12 +1,11 @@
 //! Some solution as soon as possible, by whichever methods suit the puzzle.
 //!
 //! ```text
-//! a variant, or a grid of side 9 or less: search exactly
+//! a variant, or a grid of side 9 or less: search exactly, and stop
 //! fill in the singles
-//! if the grid is sparse: repair it, for a while
-//! repeat, twice as long each time:
-//!     search exactly
-//!     propagate beliefs
+//! a grid of side 16 or less that is neither empty nor nearly full: search exactly, briefly
+//! a sparse grid: `repair`, exact search and `bp` take turns, twice as long each time
+//! any other: `bp` has one turn; then exact search and `ensemble` take turns, likewise
 //! ```
 //!
 //! Every turn is measured in moves, sweeps or nodes and never in time, so a seed repeats its trial.
@@ -15,11 +14,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::bp::BeliefPropagation;
-use super::candidates::{Candidates, fill_singles};
+use super::candidates::{Candidates, fill_singles, is_latin};
+use super::ensemble::Ensemble;
 use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
-use crate::puzzle::{Grid, Puzzle};
+use crate::puzzle::{Grid, Puzzle, Sudoku};
 use crate::search::{Outcome, Parameters, Shape, Solver, Stop, Trial};
 use crate::solvers::engine::{Engine, Start, bare_outcome};
 use crate::solvers::method::{Description, Method};
@@ -27,13 +27,30 @@ use crate::solvers::stochastic::{Search, Stochastic};
 
 /// Up to this side, an exact search is over before any other method is set up.
 const SMALL_SIDE: usize = 9;
+/// Up to this side, exact search seldom has to take back a guess. It loses only where the open
+/// cells have fewer choices than `FEW_CHOICES`, to `bp`, or over half the digits, to `repair`.
+const MIDDLE_SIDE: usize = 16;
+const FEW_CHOICES: f64 = 4.0;
+/// `repair` beats belief propagation once an open cell can take this share of the digits. That is
+/// below about 40% given, or 60% in a Latin square.
+const SPARSE_SHARE: f64 = 0.28;
+const SPARSE_LATIN_SHARE: f64 = 0.165;
+/// With this many choices to a cell, solutions are plentiful and one replica soon finds one. With
+/// fewer, it either succeeds in `QUICK_SWEEPS` or is slower than `ensemble`.
+const MANY_CHOICES: f64 = 7.7;
+const QUICK_SWEEPS: u64 = 200;
+/// For each sweep of `ensemble`, exact search gets this many nodes, divided by the candidates.
+/// That is about half the time at side 16, and a tenth or less from side 49, where it seldom wins.
+const NODES_PER_SWEEP: u64 = 4000;
 
 pub(super) fn method() -> Method {
     let about = "Some solution as fast as possible, for any size, density and kind";
-    Method::new(Description::of("auto", about), &|_| {
+    let description = Description::of("auto", about).with_control("reinforcement");
+    Method::new(description, &|_| {
         Arc::new(Auto(Stochastic(Turns {
             repair: with_defaults(),
             bp: with_defaults(),
+            ensemble: with_defaults(),
         })))
     })
 }
@@ -75,32 +92,119 @@ fn first_solution(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Ex
 struct Turns {
     repair: Repair,
     bp: BeliefPropagation,
+    ensemble: Ensemble,
+}
+
+/// What the choice of methods rests on.
+struct Features {
+    side: usize,
+    is_latin: bool,
+    open_cells: u64,
+    /// The mean number of candidates of an open cell.
+    choices: f64,
+}
+
+impl Features {
+    fn of(sudoku: &Sudoku) -> Self {
+        let shape = sudoku.shape();
+        let open_cells = (shape.cells() - sudoku.givens().filled()) as u64;
+        let candidates: u32 = sudoku.candidates().into_iter().map(u128::count_ones).sum();
+        Self {
+            side: shape.side(),
+            is_latin: is_latin(shape),
+            open_cells,
+            choices: f64::from(candidates) / open_cells as f64,
+        }
+    }
+
+    fn suits_exact_search(&self) -> bool {
+        self.side <= MIDDLE_SIDE && (FEW_CHOICES..self.side as f64 / 2.0).contains(&self.choices)
+    }
+
+    fn is_sparse(&self) -> bool {
+        let share = if self.is_latin {
+            SPARSE_LATIN_SHARE
+        } else {
+            SPARSE_SHARE
+        };
+        self.choices >= FEW_CHOICES.max(share * self.side as f64)
+    }
+
+    /// Enough for exact search to fill the grid a few times over.
+    fn nodes(&self) -> u64 {
+        4 * self.open_cells
+    }
+
+    /// A few times what `bp` usually needs where solutions are plentiful.
+    fn sweeps(&self) -> u64 {
+        1000 + 2 * self.open_cells
+    }
+
+    /// Moves of `repair` that take about as long as `bp` would need.
+    fn moves(&self) -> u64 {
+        self.open_cells * (self.side * self.side) as u64 / 4
+    }
 }
 
 impl Search for Turns {
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let sudoku = fill_singles(trial)?;
-        let open = sudoku.shape().cells() - sudoku.givens().filled();
-        if 100 * open >= 62 * sudoku.shape().cells() {
-            self.repair.run(trial, &sudoku, 200 * open as u64)?;
+        let features = Features::of(&sudoku);
+        if features.suits_exact_search() {
+            search_exactly(trial, &sudoku, features.nodes())?;
         }
-        let candidates = Candidates::new(&sudoku);
-        let puzzle = sudoku.into();
-        let mut length = 1u64;
-        loop {
-            self.bp
-                .run(trial, &candidates, length.saturating_mul(5000))?;
-            search_exactly(trial, &puzzle, length.saturating_mul(1000))?;
-            length = length.saturating_mul(2);
+        match features.is_sparse() {
+            true => self.search_sparse(trial, &sudoku, &features),
+            false => self.search_tight(trial, &sudoku, &features),
         }
     }
 }
 
+impl Turns {
+    fn search_sparse<S: Shape>(
+        &self,
+        trial: &mut Trial<S>,
+        sudoku: &Sudoku,
+        features: &Features,
+    ) -> Result<(), Stop> {
+        for turn in 0.. {
+            let longer = |first: u64| first.saturating_mul(2u64.saturating_pow(turn));
+            self.repair.run(trial, sudoku, longer(features.moves()))?;
+            search_exactly(trial, sudoku, longer(features.nodes()))?;
+            self.bp
+                .run(trial, &Candidates::new(sudoku), longer(features.sweeps()))?;
+        }
+        Ok(())
+    }
+
+    fn search_tight<S: Shape>(
+        &self,
+        trial: &mut Trial<S>,
+        sudoku: &Sudoku,
+        features: &Features,
+    ) -> Result<(), Stop> {
+        let candidates = Candidates::new(sudoku);
+        // On a Latin square `ensemble` is the quicker even where solutions are plentiful.
+        let sweeps = match features.choices >= MANY_CHOICES && !features.is_latin {
+            true => features.sweeps(),
+            false => QUICK_SWEEPS,
+        };
+        self.bp.run(trial, &candidates, sweeps)?;
+        let search_after = |trial: &mut Trial<S>, sweeps: u64| {
+            let nodes = sweeps.saturating_mul(NODES_PER_SWEEP) / candidates.all.len() as u64;
+            search_exactly(trial, sudoku, nodes)
+        };
+        search_after(trial, QUICK_SWEEPS)?;
+        self.ensemble.run(trial, &candidates, search_after)
+    }
+}
+
 /// Gives the exact engines this many nodes to solve the puzzle or refute it.
-fn search_exactly<S: Shape>(trial: &mut Trial<S>, puzzle: &Puzzle, nodes: u64) -> Result<(), Stop> {
+fn search_exactly<S: Shape>(trial: &mut Trial<S>, sudoku: &Sudoku, nodes: u64) -> Result<(), Stop> {
+    let puzzle = sudoku.clone().into();
     match trial
         .meter()
-        .within(nodes, |meter| first_solution(puzzle, meter))?
+        .within(nodes, |meter| first_solution(&puzzle, meter))?
     {
         Some(Some(solution)) => trial.evaluate(solution.cells()).map(drop),
         Some(None) => Err(Stop::Infeasible),

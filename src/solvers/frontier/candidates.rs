@@ -17,6 +17,11 @@ pub(super) fn fill_singles<S: Shape>(trial: &mut Trial<S>) -> Result<Sudoku, Sto
     Ok(sudoku)
 }
 
+/// Whether the boxes are just the rows or the columns.
+pub(super) fn is_latin(shape: BoxShape) -> bool {
+    shape.rows() == 1 || shape.columns() == 1
+}
+
 /// The kinds of constraint on a digit. Each candidate lies in one of each, and in its cell's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum UnitKind {

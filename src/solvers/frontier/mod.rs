@@ -4,10 +4,14 @@ mod aco;
 mod auto;
 mod bp;
 mod candidates;
+mod ensemble;
+mod permanent;
 mod repair;
 mod tabu;
+#[cfg(test)]
+mod tests;
 
-use super::Method;
+use super::method::Method;
 
 pub(super) fn methods() -> Vec<Method> {
     vec![
@@ -15,6 +19,7 @@ pub(super) fn methods() -> Vec<Method> {
         Method::of::<tabu::Tabu>(),
         Method::of::<bp::BeliefPropagation>(),
         Method::of::<repair::Repair>(),
+        Method::of::<ensemble::Ensemble>(),
         auto::method(),
     ]
 }

@@ -8,14 +8,13 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+use super::estimate::estimate_minors;
 use super::lanes::{LANES, Lanes, load, rough_exp, rough_log};
-use super::permanent::{MAX_EXACT, ROW_SUM, Subsets, estimate_minors};
 use super::schedule::Controls;
 use crate::solvers::frontier::candidates::{Candidates, UnitKind};
-
-/// The least part of a box's weight, or of its messages, that a segment can have.
-const LEAST_ENTRY: f32 = 1e-7;
-const LEAST_MESSAGE: f32 = 1e-6;
+use crate::solvers::frontier::permanent::{
+    LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, ROW_SUM, Subsets,
+};
 
 /// Where the matrices lie. The first vector of every table is spare, for padding to point at.
 pub(super) struct Arrangement {
@@ -102,7 +101,7 @@ pub(super) struct Bands {
     pub totals: Vec<Lanes>,
     matrix: Vec<Lanes>,
     minors: Vec<Lanes>,
-    subsets: Subsets,
+    subsets: Subsets<Lanes>,
 }
 
 impl Bands {
@@ -116,7 +115,7 @@ impl Bands {
             totals: table(1 + arrangement.sizes.iter().sum::<usize>()),
             matrix: table(largest * largest),
             minors: table(largest * largest),
-            subsets: Subsets::new(largest),
+            subsets: Subsets::new(largest, [1.0; LANES]),
         };
         // With no message and a total of 1, padding has no weight and divides safely.
         bands.totals[0] = [1.0; LANES];
@@ -180,7 +179,14 @@ impl Bands {
             }
         }
         if size <= MAX_EXACT {
-            self.subsets.minors(simd, size, matrix, minors);
+            self.subsets.minors(
+                size,
+                matrix,
+                minors,
+                zero,
+                #[inline(always)]
+                |lanes| load(simd, lanes),
+            );
         } else {
             estimate_minors(simd, size, (matrix, messages), minors);
         }

@@ -13,9 +13,9 @@
 
 mod bands;
 mod beliefs;
+mod estimate;
 mod favourites;
 mod lanes;
-mod permanent;
 mod schedule;
 #[cfg(test)]
 mod tests;
@@ -135,13 +135,14 @@ impl BeliefPropagation {
                 let fitness = beliefs.sweep(&controls);
                 trial.evaluate_known(fitness, beliefs.grid())?;
                 trial.next_iteration();
-                trial.observe(|| Observation {
+                trial.observe_grid(beliefs.grid(), || Observation {
                     control: Some(thermostat.level().into()),
                     ..Observation::new(fitness)
                 });
                 thermostat.record(fitness);
                 finisher.offer(trial, beliefs.grid(), fitness)?;
             }
+            trial.next_restart();
             length += self.round_growth as u64;
         }
         Ok(())

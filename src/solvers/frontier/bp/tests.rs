@@ -2,13 +2,9 @@ use fearless_simd::Level;
 
 use super::beliefs::Beliefs;
 use super::schedule::{Controls, Regime};
-use crate::budget::Budget;
-use crate::exact::generate::{Clues, Request};
 use crate::puzzle::Sudoku;
 use crate::rng::Rng;
 use crate::search::testing::{pattern_puzzle, recount};
-use crate::search::{Logging, Stop};
-use crate::solvers::Registry;
 use crate::solvers::frontier::candidates::Candidates;
 
 fn puzzles() -> impl Iterator<Item = Sudoku> {
@@ -84,62 +80,4 @@ fn beliefs_stay_in_range_under_extreme_settings() {
             swept(&sudoku, Level::new(), controls);
         }
     }
-}
-
-fn assert_solves(
-    solver: &str,
-    settings: &[(&str, &str)],
-    shape: &str,
-    percent: f64,
-    evaluations: u64,
-) {
-    let solver = Registry::standard().configure(solver, settings).unwrap();
-    let request = Request::new(shape.parse().unwrap(), Clues::Percent(percent));
-    let budget = Budget::UNLIMITED.with_evaluations(evaluations);
-    for seed in 0..2 {
-        let puzzle = request.puzzle(1, seed).unwrap().into();
-        let outcome = solver.run(&puzzle, seed, budget, Logging::NONE);
-        assert_eq!(
-            outcome.stop,
-            Stop::Solved,
-            "{shape} at {percent}%, {settings:?}"
-        );
-        assert!(
-            outcome.evaluations > 1,
-            "singles solve {shape} at {percent}%"
-        );
-    }
-}
-
-#[test]
-fn beliefs_alone_solve_the_hardest_density_of_side_25() {
-    for regime in ["calm", "restless"] {
-        assert_solves(
-            "bp",
-            &[("regime", regime), ("finish_steps", "0")],
-            "5x5",
-            45.0,
-            3000,
-        );
-    }
-}
-
-#[test]
-fn the_defaults_suit_any_shape() {
-    for (shape, percent) in [
-        ("2x2", 0.0),
-        ("6x6", 0.0),
-        ("2x12", 35.0),
-        ("7x3", 40.0),
-        ("1x20", 40.0),
-        ("20x1", 40.0),
-    ] {
-        assert_solves("bp", &[], shape, percent, 10_000);
-    }
-}
-
-#[test]
-fn the_baselines_solve_the_hardest_density_of_side_16() {
-    assert_solves("tabu", &[], "4x4", 40.0, 100_000);
-    assert_solves("aco", &[], "4x4", 40.0, 2000);
 }

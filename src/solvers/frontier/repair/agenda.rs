@@ -1,13 +1,11 @@
 //! The cells that need a move, each with its best one.
 //!
-//! Up to 128 cells have a *slot*, so that a set of them is one word. Any more wait their turn.
+//! As many cells have a *slot* as a word has bits, so that a set of them is one word. Any more wait their turn.
 
-use super::filling::{Digits, Filling};
+use super::filling::Filling;
+use super::word::Word;
 use crate::puzzle::Sudoku;
 use crate::rng::Rng;
-
-/// A set of slots.
-type Slots = u128;
 
 /// What a move does to its cell's clashes, from the most wanted to the least.
 #[derive(Clone, Copy)]
@@ -32,7 +30,7 @@ pub(super) enum Rank {
 
 impl Rank {
     /// `before` is `None` for an empty cell, and otherwise at least 1. `after` is at most 3.
-    #[inline]
+    #[inline(always)]
     pub fn of(before: Option<usize>, after: usize) -> Self {
         use Rank::*;
         const RANKS: [[Rank; 4]; 4] = [
@@ -53,38 +51,38 @@ enum Place {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Entry<W> {
     cell: usize,
     rank: Rank,
-    digits: Digits,
+    digits: W,
 }
 
-pub(super) struct Agenda {
-    entries: [Entry; Slots::BITS as usize],
-    used: Slots,
+pub(super) struct Agenda<W> {
+    entries: Vec<Entry<W>>,
+    used: W,
     /// The slots whose best move must be found again.
-    stale: Slots,
-    by_rank: [Slots; Rank::Stuck as usize + 1],
-    by_unit: Vec<Slots>,
+    stale: W,
+    by_rank: [W; Rank::Stuck as usize + 1],
+    by_unit: Vec<W>,
     places: Vec<Place>,
     waiting: Vec<usize>,
 }
 
-impl Agenda {
+impl<W: Word> Agenda<W> {
     /// Every empty cell waits, and they get their slots in reading order.
     pub fn new(sudoku: &Sudoku) -> Self {
         let cells = sudoku.givens().cells();
         let unused = Entry {
             cell: 0,
             rank: Rank::Stuck,
-            digits: 0,
+            digits: W::EMPTY,
         };
         Self {
-            entries: [unused; _],
-            used: 0,
-            stale: 0,
-            by_rank: [0; _],
-            by_unit: vec![0; 3 * sudoku.shape().side()],
+            entries: vec![unused; W::BITS],
+            used: W::EMPTY,
+            stale: W::EMPTY,
+            by_rank: [W::EMPTY; _],
+            by_unit: vec![W::EMPTY; 3 * sudoku.shape().side()],
             places: vec![Place::Waiting; cells.len()],
             waiting: (0..cells.len())
                 .rev()
@@ -94,11 +92,11 @@ impl Agenda {
     }
 
     /// How many cells have a slot.
-    pub fn len(&self) -> u32 {
-        self.used.count_ones()
+    pub fn len(&self) -> usize {
+        self.used.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, cell: usize) {
         if self.places[cell] == Place::Off {
             self.places[cell] = Place::Waiting;
@@ -107,15 +105,15 @@ impl Agenda {
     }
 
     /// Notes that the best move of this cell may have changed.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, cell: usize) {
         if let Place::Slot(slot) = self.places[cell] {
-            self.stale |= 1 << slot;
+            self.stale |= W::only(slot.into());
         }
     }
 
     /// The same for every cell of these units.
-    #[inline]
+    #[inline(always)]
     pub fn touch_units(&mut self, units: [usize; 3]) {
         for unit in units {
             self.stale |= self.by_unit[unit];
@@ -123,17 +121,13 @@ impl Agenda {
     }
 
     /// Asks `best_move` about each cell that is new or touched. `None` takes it off the agenda.
-    #[inline]
-    pub fn review(
-        &mut self,
-        filling: &Filling,
-        best_move: impl Fn(usize) -> Option<(Rank, Digits)>,
-    ) {
+    #[inline(always)]
+    pub fn review(&mut self, filling: &Filling<W>, best_move: impl Fn(usize) -> Option<(Rank, W)>) {
         self.admit(filling);
-        while self.stale != 0 {
-            let entry = &mut self.entries[self.stale.trailing_zeros() as usize];
-            let slot = self.stale & self.stale.wrapping_neg();
-            self.stale ^= slot;
+        while !self.stale.is_empty() {
+            let index = self.stale.first();
+            let (entry, slot) = (&mut self.entries[index], W::only(index));
+            self.stale = self.stale.without_first();
             self.by_rank[entry.rank as usize] &= !slot;
             if let Some((rank, digits)) = best_move(entry.cell) {
                 (entry.rank, entry.digits) = (rank, digits);
@@ -149,14 +143,14 @@ impl Agenda {
     }
 
     /// Gives slots to waiting cells, but to only one empty cell, which the next move will fill.
-    #[inline]
-    fn admit(&mut self, filling: &Filling) {
-        while self.used != Slots::MAX
+    #[inline(always)]
+    fn admit(&mut self, filling: &Filling<W>) {
+        while self.used != !W::EMPTY
             && let Some(cell) = self.waiting.pop()
         {
-            let index = self.used.trailing_ones();
-            let slot = 1 << index;
-            self.entries[index as usize].cell = cell;
+            let index = (!self.used).first();
+            let slot = W::only(index);
+            self.entries[index].cell = cell;
             self.places[cell] = Place::Slot(index as u8);
             self.used |= slot;
             self.stale |= slot;
@@ -171,8 +165,8 @@ impl Agenda {
 
     /// A random cell of the first rank that has any, and its best digits. With `mixes`, all
     /// sideways moves rank alike: otherwise one cell with many could keep the turn for ever.
-    #[inline]
-    pub fn choose(&self, mixes: bool, rng: &mut Rng) -> Option<(usize, Digits)> {
+    #[inline(always)]
+    pub fn choose(&self, mixes: bool, rng: &mut Rng) -> Option<(usize, W)> {
         const SIDEWAYS: [usize; 3] = [
             Rank::KeepsThree as usize,
             Rank::KeepsTwo as usize,
@@ -180,17 +174,17 @@ impl Agenda {
         ];
         let rank = self.by_rank[..Rank::Stuck as usize]
             .iter()
-            .position(|&slots| slots != 0)?;
+            .position(|slots| !slots.is_empty())?;
         let mut slots = self.by_rank[rank];
         if mixes && SIDEWAYS.contains(&rank) {
             slots = SIDEWAYS
                 .iter()
-                .fold(0, |all, &rank| all | self.by_rank[rank]);
+                .fold(W::EMPTY, |all, &rank| all | self.by_rank[rank]);
         }
-        for _ in 0..rng.below(slots.count_ones() as usize) {
-            slots &= slots - 1;
+        for _ in 0..rng.below(slots.len()) {
+            slots = slots.without_first();
         }
-        let entry = self.entries[slots.trailing_zeros() as usize];
+        let entry = self.entries[slots.first()];
         Some((entry.cell, entry.digits))
     }
 }

@@ -1,21 +1,18 @@
 //! A grid that is being filled, with the digits of each unit as a set.
 
+use super::word::Word;
 use crate::puzzle::Sudoku;
-use crate::rng::Rng;
-
-/// A set of digits, in which bit `d` stands for digit `d`.
-pub(super) type Digits = u128;
 
 /// A cell lies in five *zones*: its row, column and box, and the parts of its row and of its
 /// column that are inside the box. The last two let a peer that shares both a line and the box
 /// count as one clash.
 ///
 /// The givens are left out of every zone, since a cell takes only candidates.
-pub(super) struct Filling {
+pub(super) struct Filling<W> {
     side: usize,
     cells: Vec<u8>,
     zones: Vec<[u16; 5]>,
-    present: Vec<Digits>,
+    present: Vec<W>,
     /// For each zone and digit, how many cells hold the digit.
     counts: Vec<u8>,
     /// For each unit and digit, the exclusive or of those cells: the cell itself if it is alone.
@@ -23,7 +20,7 @@ pub(super) struct Filling {
     fitness: u32,
 }
 
-impl Filling {
+impl<W: Word> Filling<W> {
     /// The givens must not clash.
     pub fn new(sudoku: &Sudoku) -> Self {
         let shape = sudoku.shape();
@@ -44,7 +41,7 @@ impl Filling {
             side,
             cells: sudoku.givens().cells().to_vec(),
             zones,
-            present: vec![0; zone_count],
+            present: vec![W::EMPTY; zone_count],
             counts: vec![0; zone_count * (side + 1)],
             holders: vec![0; 3 * side * (side + 1)],
             fitness: 3 * (shape.cells() - sudoku.givens().filled()) as u32,
@@ -61,19 +58,19 @@ impl Filling {
     }
 
     /// The row, column and box of a cell.
-    #[inline]
+    #[inline(always)]
     pub fn units(&self, cell: usize) -> [usize; 3] {
         let [row, column, block, ..] = self.zones[cell];
         [row, column, block].map(usize::from)
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, zone: u16, digit: u8) -> usize {
         usize::from(zone) * (self.side + 1) + usize::from(digit)
     }
 
     /// How many peers hold the digit of an open cell; `None` if it is empty.
-    #[inline]
+    #[inline(always)]
     pub fn clashes(&self, cell: usize) -> Option<usize> {
         let digit = self.cells[cell];
         let [row, column, block, row_part, column_part] =
@@ -83,8 +80,8 @@ impl Filling {
 
     /// The digits that stand in none, in at most one and in at most two of these places: the
     /// cell's row, its column, and the rest of its box.
-    #[inline]
-    pub fn digits_by_clashes(&self, cell: usize) -> [Digits; 3] {
+    #[inline(always)]
+    pub fn digits_by_clashes(&self, cell: usize) -> [W; 3] {
         let [row, column, block, row_part, column_part] =
             self.zones[cell].map(|zone| self.present[usize::from(zone)]);
         let rest = block & !(row_part | column_part);
@@ -95,16 +92,9 @@ impl Filling {
         ]
     }
 
-    /// The first of these digits from a random digit onwards, going round.
-    #[inline]
-    pub fn draw(&self, digits: Digits, rng: &mut Rng) -> u8 {
-        let start = 1 + rng.below(self.side) as u32;
-        ((digits.rotate_right(start).trailing_zeros() + start) % Digits::BITS) as u8
-    }
-
     /// Puts a digit in an open cell and returns the one that it held, or 0. It calls `hit` with
     /// each peer that was the digit's only holder in a unit.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, cell: usize, digit: u8, mut hit: impl FnMut(usize)) -> u8 {
         let left = std::mem::replace(&mut self.cells[cell], digit);
         for (kind, zone) in self.zones[cell].into_iter().enumerate() {
@@ -112,7 +102,7 @@ impl Filling {
             let present = &mut self.present[usize::from(zone)];
             if left != 0 {
                 self.counts[old] -= 1;
-                *present ^= Digits::from(self.counts[old] == 0) << left;
+                *present ^= W::only_if(left.into(), self.counts[old] == 0);
                 if is_unit {
                     self.fitness += u32::from(self.counts[old] == 0);
                     self.holders[old] ^= cell as u16;
@@ -126,7 +116,7 @@ impl Filling {
                 self.holders[new] ^= cell as u16;
             }
             self.counts[new] += 1;
-            *present |= 1 << digit;
+            *present |= W::only(digit.into());
         }
         left
     }
@@ -135,6 +125,7 @@ impl Filling {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rng::Rng;
     use crate::search::testing::{pattern_puzzle, recount};
 
     #[test]
@@ -143,13 +134,13 @@ mod tests {
         for shape in ["3x3", "2x3", "4x2", "1x5", "5x1"] {
             let shape = shape.parse().unwrap();
             let sudoku = pattern_puzzle(shape, 25, 1);
-            let (mut filling, candidates) = (Filling::new(&sudoku), sudoku.candidates());
+            let (mut filling, candidates) = (Filling::<u64>::new(&sudoku), sudoku.candidates());
             let open: Vec<_> = (0..shape.cells())
                 .filter(|&cell| candidates[cell] != 0)
                 .collect();
             for _ in 0..300 {
                 let cell = open[rng.below(open.len())];
-                let digit = filling.draw(candidates[cell] << 1, &mut rng);
+                let digit = 1 + candidates[cell].first_from(rng.below(shape.side())) as u8;
                 let (was_free, mut hit) = (filling.digits_by_clashes(cell)[0], Vec::new());
                 let left = filling.put(cell, digit, |peer| hit.push(peer));
 

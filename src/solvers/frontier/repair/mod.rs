@@ -14,14 +14,18 @@
 
 mod agenda;
 mod filling;
+mod word;
 
 use std::collections::VecDeque;
+
+use fearless_simd::{Level, dispatch};
 
 use crate::puzzle::Sudoku;
 use crate::rng::Rng;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
 use agenda::{Agenda, Rank};
-use filling::{Digits, Filling};
+use filling::Filling;
+use word::Word;
 
 /// Scoring a new best grid takes as long as many moves, so not every move is an evaluation.
 const MOVES_PER_EVALUATION: u64 = 64;
@@ -40,19 +44,19 @@ impl Solver for Repair {
         let solver = Self {
             tenure: parameters.whole(
                 "tenure",
-                10,
+                6,
                 1..=10_000,
                 "A digit that a cell leaves is tabu for a random number of moves up to this",
             ),
             tenure_per_clash: parameters.real(
                 "tenure_per_clash",
-                0.35,
+                0.42,
                 0.0..=100.0,
                 "Moves added to the tenure for each clashing cell",
             ),
             mixing: parameters.real(
                 "mixing",
-                0.1,
+                0.08,
                 0.0..=1.0,
                 "Chance that a sideways move is drawn from all clashing cells, not only the worst",
             ),
@@ -77,25 +81,38 @@ impl Repair {
         sudoku: &Sudoku,
         moves: u64,
     ) -> Result<(), Stop> {
-        let mut search = Repairing::new(sudoku);
+        match sudoku.shape().side() < u64::BITS as usize {
+            true => self.run_on::<S, u64>(trial, sudoku, moves),
+            false => self.run_on::<S, u128>(trial, sudoku, moves),
+        }
+    }
+
+    fn run_on<S: Shape, W: Word>(
+        &self,
+        trial: &mut Trial<S>,
+        sudoku: &Sudoku,
+        moves: u64,
+    ) -> Result<(), Stop> {
+        let mut search = Repairing::<W>::new(sudoku);
         while search.moves < moves {
             search.advance(self, trial.rng());
             let (cells, fitness) = (search.filling.cells(), search.filling.fitness());
             trial.next_iteration();
             trial.evaluate_known(fitness, cells)?;
-            trial.observe(|| Observation::new(fitness));
+            trial.observe_grid(cells, || Observation::new(fitness));
         }
         Ok(())
     }
 }
 
-/// The state of one search.
-struct Repairing {
-    filling: Filling,
-    agenda: Agenda,
-    candidates: Vec<Digits>,
+/// The state of one search. In a set of digits, bit `d` stands for digit `d`.
+struct Repairing<W> {
+    side: usize,
+    filling: Filling<W>,
+    agenda: Agenda<W>,
+    candidates: Vec<W>,
     /// For each cell, its candidates that it does not hold and that are not tabu.
-    allowed: Vec<Digits>,
+    allowed: Vec<W>,
     /// The tabu digits, oldest first. None is released before those ahead of it.
     tabus: VecDeque<Tabu>,
     moves: u64,
@@ -107,11 +124,16 @@ struct Tabu {
     digit: u8,
 }
 
-impl Repairing {
+impl<W: Word> Repairing<W> {
     fn new(sudoku: &Sudoku) -> Self {
-        let candidates: Vec<Digits> = sudoku.candidates().iter().map(|set| set << 1).collect();
+        let candidates: Vec<W> = sudoku
+            .candidates()
+            .iter()
+            .map(|set| W::narrow(set << 1))
+            .collect();
         let filling = Filling::new(sudoku);
         Self {
+            side: sudoku.shape().side(),
             agenda: Agenda::new(sudoku),
             filling,
             allowed: candidates.clone(),
@@ -123,6 +145,12 @@ impl Repairing {
 
     /// Makes the moves of one evaluation, or fewer if they solve the puzzle.
     fn advance(&mut self, repair: &Repair, rng: &mut Rng) {
+        // This compiles the moves again for newer CPUs, which count and find bits faster.
+        dispatch!(Level::new(), _ => self.make_moves(repair, rng));
+    }
+
+    #[inline(always)]
+    fn make_moves(&mut self, repair: &Repair, rng: &mut Rng) {
         for _ in 0..MOVES_PER_EVALUATION {
             if self.filling.fitness() == 0 {
                 return;
@@ -131,8 +159,8 @@ impl Repairing {
             self.review();
             let mixes = f64::from(rng.next_u32()) < repair.mixing * f64::from(u32::MAX);
             if let Some((cell, digits)) = self.agenda.choose(mixes, rng) {
-                let digit = self.filling.draw(digits, rng);
-                let per_clash = repair.tenure_per_clash * f64::from(self.agenda.len());
+                let digit = digits.first_from(1 + rng.below(self.side)) as u8;
+                let per_clash = repair.tenure_per_clash * self.agenda.len() as f64;
                 self.put(
                     cell,
                     digit,
@@ -144,38 +172,45 @@ impl Repairing {
     }
 
     /// Finds the best move of each cell that the last move may have affected.
-    #[inline]
+    #[inline(always)]
     fn review(&mut self) {
         let filling = &self.filling;
-        self.agenda.review(filling, |cell| {
-            let clashes = filling.clashes(cell);
-            if clashes == Some(0) {
-                return None;
-            }
-            let [none, one, two] = filling.digits_by_clashes(cell);
-            let allowed = self.allowed[cell];
-            // A digit that clashes with nothing may be taken even if it is tabu.
-            let options = [
-                self.candidates[cell] & none,
-                allowed & one,
-                allowed & two,
-                allowed,
-            ];
-            let fewest = usize::from(options[0] == 0)
-                + usize::from(options[0] | options[1] == 0)
-                + usize::from(options[0] | options[2] == 0);
-            Some(match options[fewest] {
-                0 => (Rank::Stuck, 0),
-                digits => (Rank::of(clashes, fewest), digits),
-            })
-        });
+        self.agenda.review(
+            filling,
+            #[inline(always)]
+            |cell| {
+                let clashes = filling.clashes(cell);
+                if clashes == Some(0) {
+                    return None;
+                }
+                let [none, one, two] = filling.digits_by_clashes(cell);
+                let allowed = self.allowed[cell];
+                // A digit that clashes with nothing may be taken even if it is tabu.
+                let options = [
+                    self.candidates[cell] & none,
+                    allowed & one,
+                    allowed & two,
+                    allowed,
+                ];
+                let fewest = usize::from(options[0].is_empty())
+                    + usize::from((options[0] | options[1]).is_empty())
+                    + usize::from((options[0] | options[2]).is_empty());
+                let digits = options[fewest];
+                let rank = if digits.is_empty() {
+                    Rank::Stuck
+                } else {
+                    Rank::of(clashes, fewest)
+                };
+                Some((rank, digits))
+            },
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, cell: usize, digit: u8, tenure: usize) {
         let left = self.filling.put(cell, digit, |peer| self.agenda.add(peer));
         self.agenda.touch_units(self.filling.units(cell));
-        self.allowed[cell] &= !(1 << digit);
+        self.allowed[cell] &= !W::only(digit.into());
         if left != 0 {
             self.tabus.push_back(Tabu {
                 until: self.moves + tenure as u64,
@@ -185,13 +220,13 @@ impl Repairing {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn release_tabus(&mut self) {
         while let Some(Tabu { cell, digit, .. }) =
             self.tabus.pop_front_if(|tabu| tabu.until <= self.moves)
         {
             if self.filling.cells()[cell] != digit {
-                self.allowed[cell] |= 1 << digit;
+                self.allowed[cell] |= W::only(digit.into());
                 self.agenda.touch(cell);
             }
         }

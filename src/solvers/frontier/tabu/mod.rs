@@ -91,6 +91,7 @@ impl Solver for Tabu {
                     trial.next_iteration();
                     trial.observe(|| Observation::new(fitness));
                 })?;
+            trial.next_restart();
             if pairs < fewest {
                 fewest = pairs;
                 pool = vec![start_at(stepper.best())];
