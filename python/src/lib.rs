@@ -1,0 +1,35 @@
+//! The compiled half of the Python package: a thin front on the `sudoku-bench` library.
+//!
+//! Work runs on background threads. The thread that called from Python waits for it, and
+//! meanwhile handles Ctrl-C and calls the Python functions that are solvers.
+
+mod cells;
+mod erased;
+mod errors;
+mod experiments;
+mod function;
+mod puzzles;
+mod report;
+mod results;
+mod solvers;
+mod trial;
+mod waiting;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::experiments::{Specification, command_line, run, studies};
+    #[pymodule_export]
+    use crate::puzzles::{Grid, Puzzle, count, generate, read, solve};
+    #[pymodule_export]
+    use crate::report::{summary, write_report};
+    #[pymodule_export]
+    use crate::results::{Results, merge};
+    #[pymodule_export]
+    use crate::solvers::{Solvers, serve};
+    #[pymodule_export]
+    use crate::trial::{State, Stop, Swap, Trial};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
