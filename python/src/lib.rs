@@ -7,6 +7,7 @@ mod cells;
 mod erased;
 mod errors;
 mod experiments;
+mod figures;
 mod function;
 mod puzzles;
 mod report;
@@ -19,6 +20,8 @@ mod waiting;
 mod _native {
     #[pymodule_export]
     use crate::experiments::{Specification, command_line, run, studies};
+    #[pymodule_export]
+    use crate::figures::{plot, replay};
     #[pymodule_export]
     use crate::puzzles::{Grid, Puzzle, count, generate, read, solve};
     #[pymodule_export]

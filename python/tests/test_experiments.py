@@ -58,6 +58,17 @@ def test_a_function_is_ranked_by_evaluations_and_shown_in_a_notebook() -> None:
     assert html.escape(Path("out/report/index.html").read_text()) in results._repr_html_()
 
 
+def test_a_figure_is_drawn_and_a_trial_replayed() -> None:
+    results = sb.run(experiment("anneal"), anneal, threads=1, report=False)
+    assert results.plot("convergence", "figure.svg", rename={"anneal": "Mine"})
+    assert "Mine" in Path("figure.svg").read_text()
+    row = results.trials.iloc[1]
+    results.replay(row.solver, row.puzzle, row.replicate, out="replay.html", solvers=anneal)
+    assert "anneal" in Path("replay.html").read_text()
+    with pytest.raises(ValueError, match="no solver"):
+        results.replay(row.solver, row.puzzle, out="replay.html")
+
+
 def test_shards_merge_into_the_whole() -> None:
     keys = experiment("anneal", trials=4)
     shards = [sb.run(keys, anneal, shard=f"{index}/2", threads=1).folder for index in (1, 2)]

@@ -1,0 +1,65 @@
+//! One figure, and the replay of one trial.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use sudoku_bench::report::{self, Plot};
+
+use crate::errors::exception;
+use crate::report::cost;
+use crate::results::Results;
+use crate::solvers::Solvers;
+use crate::waiting::Waiter;
+
+/// The arguments of `Results.plot`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Request {
+    figure: String,
+    solvers: Vec<String>,
+    puzzles: Vec<String>,
+    rename: HashMap<String, String>,
+    rank_by: Option<String>,
+    width: String,
+    title: bool,
+}
+
+/// Writes a figure, and returns its caption and its warnings.
+#[pyfunction]
+pub fn plot(
+    py: Python<'_>,
+    folder: PathBuf,
+    request: Request,
+    out: PathBuf,
+) -> PyResult<(String, Vec<String>)> {
+    let mut plot = Plot::new(request.figure);
+    (plot.solvers, plot.puzzles, plot.renamed) = (request.solvers, request.puzzles, request.rename);
+    (plot.rank_by, plot.has_title) = (cost(request.rank_by.as_deref())?, request.title);
+    plot.width = request
+        .width
+        .parse()
+        .map_err(|advice| PyValueError::new_err(format!("for width, {advice}")))?;
+    let plotted =
+        Waiter::new(None).complete(py, move || plot.write(folder, out).map_err(exception))?;
+    Ok((plotted.caption, plotted.warnings))
+}
+
+/// `trial` is a setting's label, a puzzle's name and a replicate.
+#[pyfunction]
+pub fn replay(
+    py: Python<'_>,
+    results: &Results,
+    solvers: &Solvers,
+    trial: (String, String, u32),
+    out: PathBuf,
+) -> PyResult<()> {
+    let (results, (solver, puzzle, replicate), mut waiter) =
+        (results.0.clone(), trial, Waiter::new(None));
+    solvers.with_registry(&waiter.caller(), |registry| {
+        waiter.compute(py, move || {
+            report::replay(&results, &registry, &solver, &puzzle, replicate, out).map_err(exception)
+        })
+    })
+}
