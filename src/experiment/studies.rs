@@ -55,7 +55,15 @@ impl Reproduction {
     };
 
     /// Every study: the default, and then the others by date.
-    pub const ALL: &[Self] = &[Self::DEFAULT, study!("lewis-2007")];
+    pub const ALL: &[Self] = &[
+        Self::DEFAULT,
+        study!("moraglio-2006"),
+        study!("geem-2007", csv),
+        study!("lewis-2007"),
+        study!("pacurib-2009", csv),
+        study!("sato-inoue-2010", csv),
+        study!("maire-prissette-2012", csv),
+    ];
 
     /// The study with this name.
     pub fn named(name: &str) -> Result<Self, UnknownStudy> {
