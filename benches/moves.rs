@@ -48,9 +48,16 @@ fn main() -> anyhow::Result<()> {
         let variants = variants.collect::<Result<Vec<_>, _>>()?;
         let [classic, variant] = side_by_side(
             9,
-            [&mut || evaluation_cost(&sa, &puzzles, 20), &mut || evaluation_cost(&sa, &variants, 2)],
+            [&mut || evaluation_cost(&sa, &puzzles, 20), &mut || {
+                evaluation_cost(&sa, &variants, 2)
+            }],
         );
-        println!("sa move, {:10} {:6.2} ns  {:.1} classic moves", kind.name(), variant * 1e9, variant / classic);
+        println!(
+            "sa move, {:10} {:6.2} ns  {:.1} classic moves",
+            kind.name(),
+            variant * 1e9,
+            variant / classic
+        );
     }
     println!();
 

@@ -3,6 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// The most words that can be taken at once: all that the buffer holds.
+pub(crate) const MAX_WORDS: usize = 128;
+
 /// A seeded random generator: ChaCha8, with ranges and shuffles of our own, so that a seed
 /// gives the same results whatever version of `rand` is in use.
 ///
@@ -16,7 +19,7 @@ use rand_chacha::ChaCha8Rng;
 pub struct Rng {
     chacha: ChaCha8Rng,
     /// The stream's next words, where a hot loop can read them with no check for each.
-    buffer: [u32; 128],
+    buffer: [u32; MAX_WORDS],
     used: usize,
 }
 
@@ -34,8 +37,8 @@ impl Rng {
         chacha.set_stream(stream);
         Self {
             chacha,
-            buffer: [0; 128],
-            used: 128,
+            buffer: [0; MAX_WORDS],
+            used: MAX_WORDS,
         }
     }
 
@@ -63,6 +66,14 @@ impl Rng {
         &self.buffer[self.used..]
     }
 
+    /// The next `count` words at once, which spares a check for each. At most [`MAX_WORDS`].
+    #[inline(always)]
+    pub(crate) fn words(&mut self, count: usize) -> &[u32] {
+        self.peek(count);
+        self.skip(count);
+        &self.buffer[self.used - count..self.used]
+    }
+
     /// Uses up words that [`Rng::peek`] has shown.
     #[inline(always)]
     pub(crate) fn skip(&mut self, words: usize) {
@@ -80,8 +91,7 @@ impl Rng {
     /// `bound` must be between 1 and 2³².
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
-        debug_assert!((1..=1 << 32).contains(&(bound as u64)));
-        ((u64::from(self.next_u32()) * bound as u64) >> 32) as usize
+        scale(self.next_u32(), bound)
     }
 
     /// A number in `0..bound` other than `excluded`.
@@ -127,6 +137,13 @@ impl Rng {
     }
 }
 
+/// What [`Rng::below`] makes of one word.
+#[inline(always)]
+pub(crate) fn scale(word: u32, bound: usize) -> usize {
+    debug_assert!((1..=1 << 32).contains(&(bound as u64)));
+    ((u64::from(word) * bound as u64) >> 32) as usize
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -146,6 +163,7 @@ mod tests {
             words.push(mixed.next_u32());
             words.extend(&mixed.peek(2)[..2]);
             mixed.skip(2);
+            words.extend(mixed.words(round.min(MAX_WORDS)));
             assert!(words.into_iter().all(|word| word == plain.next_u32()));
         }
     }

@@ -125,16 +125,17 @@ impl Swaps {
     /// Makes `count` random swaps in a bare grid: the ones that [`Swaps::propose`] would give.
     #[inline(always)]
     pub(super) fn apply_random<S: Shape>(&self, grid: &mut [u8], count: usize, rng: &mut Rng) {
+        // Cells are read only once the places of earlier writes are known, so finding several
+        // swaps before making any lets the processor overlap the finding.
+        let mut swaps = [Swap { cells: [0; 2] }; 16];
         let mut left = count;
         while left > 0 {
-            let words = rng
-                .peek(Self::words::<S>())
-                .chunks_exact(Self::words::<S>());
-            let made = left.min(words.len());
-            words
-                .take(made)
-                .for_each(|words| self.decode::<S>(words).0.apply_to(grid));
-            rng.skip(made * Self::words::<S>());
+            let made = left.min(swaps.len());
+            let words = rng.words(made * Self::words::<S>());
+            for (swap, words) in swaps.iter_mut().zip(words.chunks_exact(Self::words::<S>())) {
+                *swap = self.decode::<S>(words).0;
+            }
+            swaps[..made].iter().for_each(|swap| swap.apply_to(grid));
             left -= made;
         }
     }

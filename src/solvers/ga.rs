@@ -9,7 +9,7 @@
 //! start afresh when the best fitness has stood for too long
 //! ```
 
-use super::MAX_COUNT;
+use super::counts::MAX_COUNT;
 use super::genetic::{
     BATCH, Crossover, Encoding, Guide, GuidingFitness, Mutation, Replacement, Representation,
     Selection, Selector, Truncation, crossover, replacement,

@@ -1,6 +1,6 @@
 //! What the population methods share: individuals, their parameters and their samples.
 
-use super::MAX_COUNT;
+use super::counts::MAX_COUNT;
 use crate::puzzle::BoxShape;
 use crate::search::{Parameters, Shape, Stop, Trial};
 

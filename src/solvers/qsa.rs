@@ -10,7 +10,7 @@
 //! stop, solved or not
 //! ```
 
-use super::{ChainLength, MAX_COUNT};
+use super::counts::{ChainLength, MAX_COUNT};
 use crate::puzzle::Puzzle;
 use crate::search::{
     Chance, Metropolis, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,

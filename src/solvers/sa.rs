@@ -11,7 +11,7 @@
 //!
 //! Lewis's own method is `draw = "cell"`, `reheat = "fresh"` and some `probes`.
 
-use super::{ChainLength, MAX_COUNT};
+use super::counts::{ChainLength, MAX_COUNT};
 use crate::puzzle::Puzzle;
 use crate::search::{
     Draw, Form, Metropolis, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,

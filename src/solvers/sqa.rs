@@ -12,7 +12,8 @@
 //!     if the field is below final_field, restore it
 //! ```
 
-use super::{ChainLength, population};
+use super::counts::ChainLength;
+use super::population;
 use crate::puzzle::{BoxShape, Puzzle};
 use crate::search::{
     Chance, Parameters, SAMPLING, SMALL_CHANGE, Shape, Solver, State, Stop, Swap, Trial,

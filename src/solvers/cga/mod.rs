@@ -13,7 +13,7 @@ mod belief;
 
 use belief::BeliefSpace;
 
-use super::MAX_COUNT;
+use super::counts::MAX_COUNT;
 use super::genetic::{
     BATCH, Encoding, Replacement, Representation, Tournament, Truncation, crossover, replacement,
 };

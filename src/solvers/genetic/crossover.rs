@@ -79,7 +79,7 @@ pub(in crate::solvers) fn none(_: &Encoding, [mother, _]: Parents, child: &mut [
 }
 
 /// The groups before a random point are the mother's, and the rest the father's.
-#[inline]
+#[inline(always)]
 pub(in crate::solvers) fn one_point(
     encoding: &Encoding,
     parents: Parents,
@@ -98,10 +98,15 @@ pub(in crate::solvers) fn cut_at(
     [mother, father]: Parents,
     child: &mut [u8],
 ) {
-    let group_of = &encoding.group_of[..child.len()];
-    let sources = mother.iter().zip(father).zip(group_of);
-    for (digit, ((&mother, &father), &group)) in child.iter_mut().zip(sources) {
-        *digit = if group < point as u16 { mother } else { father };
+    blend(encoding.mask_of_first(point), mother, father, child);
+}
+
+/// With a mask in place of a branch, the compiler moves many cells at once.
+#[inline]
+fn blend(from_mother: &[u8], mother: &[u8], father: &[u8], child: &mut [u8]) {
+    let sources = mother.iter().zip(father).zip(&from_mother[..child.len()]);
+    for (digit, ((mother, father), from_mother)) in child.iter_mut().zip(sources) {
+        *digit = mother & from_mother | father & !from_mother;
     }
 }
 

@@ -42,8 +42,9 @@ pub(in crate::solvers) struct Encoding {
     pub groups: Vec<Group>,
     /// The groups that can be filled in more than one way.
     pub movable: Vec<Group>,
-    /// The index of each free cell's group.
-    pub group_of: Vec<u16>,
+    /// For each number of groups, where its mask starts in `masks`.
+    mask_starts: Vec<usize>,
+    masks: Vec<u8>,
     pub boxes: Option<BoxShape>,
     /// The candidates of each cell, if a permutation must keep to them.
     candidates: Option<Vec<u128>>,
@@ -60,10 +61,7 @@ impl Encoding {
             Representation::Box | Representation::Row => trial.groups(),
             Representation::Vector => single_cells(trial, candidates.take()),
         };
-        let mut group_of = vec![0; trial.shape().cells()];
-        for (index, group) in (0..).zip(&groups) {
-            group.cells.iter().for_each(|&cell| group_of[cell] = index);
-        }
+        let (masks, mask_starts) = masks(&groups, trial.shape().cells());
         Self {
             movable: groups
                 .iter()
@@ -71,10 +69,18 @@ impl Encoding {
                 .cloned()
                 .collect(),
             groups,
-            group_of,
+            mask_starts,
+            masks,
             boxes: trial.puzzle().box_shape(),
             candidates,
         }
+    }
+
+    /// A byte for each cell, and perhaps more. Of the free cells, those of the first `groups`
+    /// groups have all their bits set, and the others none.
+    #[inline(always)]
+    pub fn mask_of_first(&self, groups: usize) -> &[u8] {
+        &self.masks[self.mask_starts[groups]..]
     }
 
     #[inline]
@@ -96,15 +102,18 @@ impl Encoding {
     }
 
     /// Gives the cells of a group its digits at random.
-    #[inline]
+    #[inline(always)]
     pub fn deal(&self, group: &Group, grid: &mut [u8], rng: &mut Rng) {
-        if let [cell] = group.cells[..] {
-            grid[cell] = group.digits[rng.below(group.digits.len())];
-        } else {
-            group.fill(grid, rng);
-            if self.keeps_to_candidates() {
-                self.move_to_candidates(&group.cells, grid);
-            }
+        match group.cells[..] {
+            [cell] => grid[cell] = group.digits[rng.below(group.digits.len())],
+            _ => self.shuffle(group, grid, rng),
+        }
+    }
+
+    fn shuffle(&self, group: &Group, grid: &mut [u8], rng: &mut Rng) {
+        group.fill(grid, rng);
+        if self.keeps_to_candidates() {
+            self.move_to_candidates(&group.cells, grid);
         }
     }
 
@@ -141,6 +150,32 @@ impl Encoding {
             is_free
         })
     }
+}
+
+/// The masks of the first 0, 1, 2 and so on of the groups, and where each starts.
+fn masks(groups: &[Group], cells: usize) -> (Vec<u8>, Vec<usize>) {
+    if groups.iter().all(|group| group.cells.len() == 1)
+        && groups.is_sorted_by_key(|group| group.cells[0])
+    {
+        // The vector form has too many groups for a mask each, but they come in reading order,
+        // so one run of set bytes followed by clear ones holds every mask.
+        let ends = groups.iter().map(|group| group.cells[0]).chain([cells]);
+        let masks = [vec![u8::MAX; cells], vec![0; cells]].concat();
+        return (masks, ends.map(|end| cells - end).collect());
+    }
+    let mut masks = vec![0; cells];
+    for group in groups {
+        let start = masks.len();
+        masks.extend_from_within(start - cells..);
+        group
+            .cells
+            .iter()
+            .for_each(|&cell| masks[start + cell] = u8::MAX);
+    }
+    (
+        masks,
+        (0..=groups.len()).map(|count| count * cells).collect(),
+    )
 }
 
 /// A group for each free cell, with its candidates, or with every digit if it has none.

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::truncation::Truncation;
-use crate::rng::Rng;
+use crate::rng::{MAX_WORDS, Rng, scale};
 use crate::search::{Parameters, Shape};
 use crate::solvers::population::{self, Individual};
 
@@ -126,12 +126,17 @@ impl Tournament {
         population: &'a [Individual<S>],
         rng: &mut Rng,
     ) -> &'a Individual<S> {
-        let mut winner = &population[rng.below(population.len())];
-        let mut best = winner.fitness;
-        for _ in 1..self.0 {
-            let rival = &population[rng.below(population.len())];
-            winner = select_unpredictable(rival.fitness < best, rival, winner);
-            best = best.min(rival.fitness);
+        let (mut winner, mut best, mut left) = (&population[0], u32::MAX, self.0);
+        while left > 0 {
+            let words = rng.words(left.min(MAX_WORDS));
+            for rival in words
+                .iter()
+                .map(|&word| &population[scale(word, population.len())])
+            {
+                winner = select_unpredictable(rival.fitness < best, rival, winner);
+                best = best.min(rival.fitness);
+            }
+            left -= words.len();
         }
         winner
     }

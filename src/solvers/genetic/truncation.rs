@@ -1,9 +1,10 @@
 //! Finding the best few of a population without sorting it.
 
-/// Finds the best in linear time, and keeps its buffers from one generation to the next.
+/// Finds the fitness at which the best end, and keeps its buffers from one generation to the next.
 #[derive(Default)]
 pub(in crate::solvers) struct Truncation {
-    histogram: Vec<u32>,
+    /// Side by side and signed, since any processor can compare many such numbers at once.
+    fitnesses: Vec<i32>,
     /// The fitness at which the best end, and how many of those who have it still get a place.
     cutoff: u32,
     places_at_cutoff: u32,
@@ -13,43 +14,51 @@ pub(in crate::solvers) struct Truncation {
 impl Truncation {
     /// The indices of the `places` best, in rising order. Among equals the earlier win.
     #[inline]
-    pub fn best(
-        &mut self,
-        fitnesses: impl Iterator<Item = u32> + Clone,
-        places: usize,
-    ) -> &[usize] {
-        self.rank(fitnesses.clone(), places);
+    pub fn best(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) -> &[usize] {
+        self.rank(fitnesses, places);
         let (cutoff, mut places_at_cutoff) = (self.cutoff, self.places_at_cutoff);
         // Every index is written and only the admitted are counted, since a branch on who
         // survives cannot be predicted.
         self.admitted.resize(places + 1, 0);
         let (admitted, mut count) = (&mut self.admitted[..], 0);
-        fitnesses.enumerate().for_each(|(index, fitness)| {
+        for (index, &fitness) in self.fitnesses.iter().enumerate() {
             admitted[count] = index;
-            count += usize::from(admits(fitness, cutoff, &mut places_at_cutoff));
-        });
+            count += usize::from(admits(fitness as u32, cutoff, &mut places_at_cutoff));
+        }
         &admitted[..count]
     }
 
-    /// Prepares to admit the `places` best of these, of which there must be one at least.
+    /// Prepares to admit the `places` best of these, of which there must be as many at least.
     #[inline]
-    pub fn rank(&mut self, fitnesses: impl Iterator<Item = u32> + Clone, places: usize) {
-        let (best, worst) = fitnesses
-            .clone()
-            .fold((u32::MAX, 0), |(best, worst), fitness| {
-                (best.min(fitness), worst.max(fitness))
-            });
-        self.histogram.clear();
-        self.histogram.resize((worst - best) as usize + 1, 0);
-        let histogram = &mut self.histogram[..];
-        fitnesses.for_each(|fitness| histogram[(fitness - best) as usize] += 1);
-        (self.cutoff, self.places_at_cutoff) = (best, places as u32);
-        for &count in &self.histogram {
-            if count >= self.places_at_cutoff {
-                break;
+    pub fn rank(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) {
+        self.fitnesses.clear();
+        self.fitnesses
+            .extend(fitnesses.map(|fitness| fitness as i32));
+        self.find_cutoff(places as u32);
+    }
+
+    /// The cutoff moves little between generations, so the search starts from the last one.
+    fn find_cutoff(&mut self, places: u32) {
+        let mut cutoff = self.cutoff as i32;
+        loop {
+            let (mut better, mut equal) = (0, 0);
+            for &fitness in &self.fitnesses {
+                better += u32::from(fitness < cutoff);
+                equal += u32::from(fitness == cutoff);
             }
-            self.places_at_cutoff -= count;
-            self.cutoff += 1;
+            let fitnesses = self.fitnesses.iter().copied();
+            cutoff = if better > places {
+                fitnesses.fold(0, |next, fitness| {
+                    next.max(if fitness < cutoff { fitness } else { 0 })
+                })
+            } else if better + equal < places {
+                fitnesses.fold(i32::MAX, |next, fitness| {
+                    next.min(if fitness > cutoff { fitness } else { i32::MAX })
+                })
+            } else {
+                (self.cutoff, self.places_at_cutoff) = (cutoff as u32, places - better);
+                return;
+            };
         }
     }
 

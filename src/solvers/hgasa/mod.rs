@@ -13,8 +13,8 @@ mod brood;
 
 use brood::Brood;
 
+use super::counts::{ChainLength, MAX_COUNT};
 use super::population::{self, Progress};
-use super::{ChainLength, MAX_COUNT};
 use crate::puzzle::{BoxShape, Puzzle};
 use crate::search::{Metropolis, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial};
 

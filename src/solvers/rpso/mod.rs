@@ -98,7 +98,8 @@ impl Solver for BoxSwarm {
                 velocity.clear();
                 let mut replay = |swap| particle.swap(swap, &mut velocity);
                 self.inertia.for_some(&velocities[index], rng, &mut replay);
-                self.borrowing.for_some(&velocities[lender], rng, &mut replay);
+                self.borrowing
+                    .for_some(&velocities[lender], rng, &mut replay);
                 self.attract(particle, &mut velocity, rng);
                 self.repel(particle, rival.best(), &mut velocity, trial);
                 // The speed limit: without it, replayed and borrowed swaps could multiply.
@@ -119,7 +120,12 @@ impl Solver for BoxSwarm {
 impl BoxSwarm {
     /// Swaps cells back to the digits that they hold in the particle's own best.
     #[inline(always)]
-    fn attract<S: Shape>(&self, particle: &mut Particle<S>, velocity: &mut Velocity, rng: &mut Rng) {
+    fn attract<S: Shape>(
+        &self,
+        particle: &mut Particle<S>,
+        velocity: &mut Velocity,
+        rng: &mut Rng,
+    ) {
         let mut from = 0;
         while let Some(stray) = particle.next_stray(from) {
             if self.attraction.come_up(rng) {
@@ -131,11 +137,19 @@ impl BoxSwarm {
 
     /// Swaps cells away from where they agree with the rival's best.
     #[inline(always)]
-    fn repel<S: Shape>(&self, particle: &mut Particle<S>, rival: &[u8], velocity: &mut Velocity, trial: &mut Trial<S>) {
+    fn repel<S: Shape>(
+        &self,
+        particle: &mut Particle<S>,
+        rival: &[u8],
+        velocity: &mut Velocity,
+        trial: &mut Trial<S>,
+    ) {
         for _ in 0..(self.repulsion + trial.rng().unit()) as u32 {
             let agrees = |cell: usize| particle.cells()[cell] == rival[cell];
             let mut proposals = (0..REPULSION_TRIES).map(|_| trial.propose().0);
-            if let Some(swap) = proposals.find(|swap| agrees(swap.cells()[0]) | agrees(swap.cells()[1])) {
+            if let Some(swap) =
+                proposals.find(|swap| agrees(swap.cells()[0]) | agrees(swap.cells()[1]))
+            {
                 particle.swap(swap, velocity);
             }
         }

@@ -49,7 +49,7 @@ impl<'a, S: Shape> Particle<'a, S> {
 
     #[inline(always)]
     pub fn cells(&self) -> &[u8] {
-self.state.cells()
+        self.state.cells()
     }
 
     #[inline(always)]
@@ -67,12 +67,15 @@ self.state.cells()
         let [first, second] = swap.cells();
         let (one, other) = (self.cells()[first], self.cells()[second]);
         for (cell, digit) in [(first, other), (second, one)] {
-            let (rank, is_stray) = (usize::from(self.order.rank_of[cell]), digit != self.best()[cell]);
+            let (rank, is_stray) = (
+                usize::from(self.order.rank_of[cell]),
+                digit != self.best()[cell],
+            );
             let word = &mut self.strays[rank / 64];
             *word = *word & !(1 << (rank % 64)) | u64::from(is_stray) << (rank % 64);
         }
-self.state.apply(swap);
- velocity.push(swap);
+        self.state.apply(swap);
+        velocity.push(swap);
     }
 
     /// The rank of the first stray at or after `from`.

@@ -58,11 +58,17 @@ mod tests {
     fn odds_decide_as_a_plain_chance_does() {
         let (mut plain, mut fast) = (Rng::new(1), Rng::new(1));
         for (length, probability) in (0..60).zip([0.0, 0.1, 0.5, 0.9, 1.0].into_iter().cycle()) {
-            let (mut expected, mut taken): (Velocity, _) = ((0..length).map(|cell| Swap::of([cell, cell + 1])).collect(), Vec::new());
+            let (mut expected, mut taken): (Velocity, _) = (
+                (0..length).map(|cell| Swap::of([cell, cell + 1])).collect(),
+                Vec::new(),
+            );
             Odds::of(probability).for_some(&expected, &mut fast, |swap| taken.push(swap));
             expected.retain(|_| plain.chance(probability));
             assert_eq!(taken, expected);
-            assert_eq!(Odds::of(probability).come_up(&mut fast), plain.chance(probability));
+            assert_eq!(
+                Odds::of(probability).come_up(&mut fast),
+                plain.chance(probability)
+            );
         }
     }
 }

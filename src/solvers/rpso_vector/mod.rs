@@ -69,7 +69,10 @@ impl Solver for VectorSwarm {
         let mut swarm = (0..self.population)
             .map(|_| Particle::random(&form, trial))
             .collect::<Result<Vec<_>, _>>()?;
-        let (level, mut step) = (Level::new(), Step::new(form.cells().len(), trial.shape().digits()));
+        let (level, mut step) = (
+            Level::new(),
+            Step::new(form.cells().len(), trial.shape().digits()),
+        );
         loop {
             trial.observe_population(swarm.iter().map(Particle::member), None);
             for index in 0..swarm.len() {

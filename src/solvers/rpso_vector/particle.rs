@@ -64,14 +64,25 @@ impl Step {
 
     /// Applies `rule` in every dimension, and keeps the speed and the position within the digits.
     #[inline(always)]
-    pub fn plan<S: Shape>(&mut self, particle: &Particle<S>, rival: &Particle<S>, lender: &Particle<S>, rule: impl Fn(Dimension) -> f32) {
+    pub fn plan<S: Shape>(
+        &mut self,
+        particle: &Particle<S>,
+        rival: &Particle<S>,
+        lender: &Particle<S>,
+        rule: impl Fn(Dimension) -> f32,
+    ) {
         let largest = self.largest_digit;
         for (block, &random) in self.random.iter().enumerate() {
-            let (x, v, own_best) = (particle.position[block], particle.velocity[block], particle.best[block]);
+            let (x, v, own_best) = (
+                particle.position[block],
+                particle.velocity[block],
+                particle.best[block],
+            );
             let (rival_best, lent) = (rival.best[block], lender.velocity[block]);
             let (mut position, mut velocity, mut digits) = ([0.0; LANES], [0.0; LANES], [0; LANES]);
             for lane in 0..LANES {
-                let factor = |shift: u32| ((random[lane] >> shift & 1023) as i32 as f32 + 0.5) / 1024.0;
+                let factor =
+                    |shift: u32| ((random[lane] >> shift & 1023) as i32 as f32 + 0.5) / 1024.0;
                 let pull = rule(Dimension {
                     position: x[lane],
                     velocity: v[lane],
@@ -110,7 +121,14 @@ impl<S: Shape> Particle<S> {
         for (value, &cell) in position.as_flattened_mut().iter_mut().zip(form.cells()) {
             *value = cells.as_ref()[cell].into();
         }
-        Ok(Self { best: position.clone(), position, velocity, best_fitness: fitness, cells, fitness })
+        Ok(Self {
+            best: position.clone(),
+            position,
+            velocity,
+            best_fitness: fitness,
+            cells,
+            fitness,
+        })
     }
 
     pub fn member(&self) -> (&[u8], u32) {
@@ -119,7 +137,12 @@ impl<S: Shape> Particle<S> {
 
     /// Makes the planned step and evaluates it.
     #[inline]
-    pub fn take(&mut self, step: &mut Step, form: &VectorForm, trial: &mut Trial<S>) -> Result<(), Stop> {
+    pub fn take(
+        &mut self,
+        step: &mut Step,
+        form: &VectorForm,
+        trial: &mut Trial<S>,
+    ) -> Result<(), Stop> {
         std::mem::swap(&mut self.position, &mut step.position);
         std::mem::swap(&mut self.velocity, &mut step.velocity);
         let cells = self.cells.as_mut();
@@ -152,9 +175,17 @@ mod tests {
             fitness: 0,
         };
         let mut step = Step::new(LANES, 9);
-        for (pull, velocity, digit) in [(3.4, 3.4, 6), (3.6, 3.6, 7), (20.0, 8.0, 9), (-20.0, -8.0, 1)] {
+        for (pull, velocity, digit) in [
+            (3.4, 3.4, 6),
+            (3.6, 3.6, 7),
+            (20.0, 8.0, 9),
+            (-20.0, -8.0, 1),
+        ] {
             step.plan(&particle, &particle, &particle, |_| pull);
-            assert_eq!((step.velocity[0][0], step.position[0][0], step.digits[0][0]), (velocity, f32::from(digit), digit));
+            assert_eq!(
+                (step.velocity[0][0], step.position[0][0], step.digits[0][0]),
+                (velocity, f32::from(digit), digit)
+            );
         }
     }
 }

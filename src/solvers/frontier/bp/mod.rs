@@ -25,7 +25,7 @@ use fearless_simd::Level;
 use super::candidates::{Candidates, fill_singles};
 use super::tabu::Stepper;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
-use crate::solvers::MAX_COUNT;
+use crate::solvers::counts::MAX_COUNT;
 use beliefs::Beliefs;
 use schedule::{Regime, Thermostat};
 

@@ -22,7 +22,7 @@ use fearless_simd::Level;
 
 use super::candidates::{Candidates, fill_singles, is_latin};
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
-use crate::solvers::MAX_COUNT;
+use crate::solvers::counts::MAX_COUNT;
 use regime::Regime;
 use replicas::replicas;
 

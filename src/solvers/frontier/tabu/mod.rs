@@ -20,7 +20,7 @@ pub(super) use steps::Stepper;
 use super::candidates::{Candidates, fill_singles};
 use crate::puzzle::BoxShape;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
-use crate::solvers::MAX_COUNT;
+use crate::solvers::counts::MAX_COUNT;
 
 pub(super) struct Tabu {
     population: usize,

@@ -1,0 +1,28 @@
+//! The list of the solvers that the bench ships.
+
+use super::registry::Registry;
+use super::{
+    abc, cga, cga_vector, complete, eda, frontier, ga, harmony, hgasa, qsa, rpso, rpso_vector, sa,
+    sqa,
+};
+
+impl Registry {
+    /// Every method that the bench ships.
+    pub fn standard() -> Self {
+        Self::empty()
+            .with::<cga::Cultural>()
+            .with::<cga_vector::VectorGenetic>()
+            .with::<rpso::BoxSwarm>()
+            .with::<rpso_vector::VectorSwarm>()
+            .with::<qsa::Tunnelling>()
+            .with::<hgasa::Hybrid>()
+            .with::<sa::Annealing>()
+            .with::<sqa::PathIntegral>()
+            .with::<ga::Genetic>()
+            .with::<abc::BeeColony>()
+            .with::<eda::Estimation>()
+            .with::<harmony::HarmonySearch>()
+            .with_all(frontier::methods())
+            .with_all(complete::methods())
+    }
+}
