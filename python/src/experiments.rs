@@ -8,12 +8,12 @@ use std::time::Instant;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_bench::experiment::{self, Experiment, Progress, Reproduction};
+use sudoku_bench::experiment::{self, Experiment, Progress, Reproduction, Tuning};
 use sudoku_bench::formats::ReadOptions;
 use sudoku_bench::solvers::Registry;
 
 use crate::errors::exception;
-use crate::puzzles::Puzzle;
+use crate::puzzles::{Puzzle, input_of};
 use crate::solvers::Solvers;
 use crate::trial::locked;
 use crate::waiting::{Caller, POLL, Waiter};
@@ -146,6 +146,49 @@ pub fn run(
             experiment
                 .run(&out, &options, |progress| watcher.show(progress))
                 .map_err(exception)
+        })
+    })
+}
+
+/// The keywords of `tune`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct TuneOptions {
+    train: Vec<PathBuf>,
+    trials: u32,
+    seed: u64,
+    out: PathBuf,
+    threads: Option<NonZeroUsize>,
+}
+
+/// Writes the tuned experiment, and returns what was chosen and the warnings.
+#[pyfunction]
+pub fn tune(
+    py: Python<'_>,
+    specification: &Specification,
+    solvers: &Solvers,
+    options: TuneOptions,
+    watcher: Py<PyAny>,
+) -> PyResult<(Vec<String>, Vec<String>)> {
+    let (specification, mut waiter) = (specification.0.clone(), Waiter::new(options.threads));
+    let training = options
+        .train
+        .into_iter()
+        .map(input_of)
+        .collect::<PyResult<Vec<_>>>()?;
+    let (running, watcher) = (waiter.options.clone(), Watcher::new(watcher, &waiter));
+    solvers.with_registry(&waiter.caller(), |registry| {
+        waiter.complete(py, move || {
+            let mut tuning =
+                Tuning::new(&specification, &training, &registry).map_err(exception)?;
+            (tuning.trials, tuning.seed) = (options.trials, options.seed);
+            watcher.warn(tuning.warnings());
+            specification.prepare_to_write(&options.out)?;
+            let tuned = tuning
+                .run(&running, |progress| watcher.show(progress))
+                .map_err(exception)?;
+            tuned.specification.write(&options.out)?;
+            Ok((tuned.summary, tuned.warnings))
         })
     })
 }

@@ -19,7 +19,7 @@ mod waiting;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::experiments::{Specification, command_line, run, studies};
+    use crate::experiments::{Specification, command_line, run, studies, tune};
     #[pymodule_export]
     use crate::figures::{plot, replay};
     #[pymodule_export]

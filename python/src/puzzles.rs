@@ -262,7 +262,7 @@ impl Grid {
 }
 
 /// A file or folder, or else the text of some puzzles, as the command line tells them apart.
-fn input_of(source: PathBuf) -> PyResult<Input> {
+pub fn input_of(source: PathBuf) -> PyResult<Input> {
     match Input::from_argument(&source) {
         Input::Path(path) if !path.exists() => Err(PyFileNotFoundError::new_err(format!(
             "there is no file {}",
@@ -273,16 +273,20 @@ fn input_of(source: PathBuf) -> PyResult<Input> {
 }
 
 #[pyfunction]
-pub fn read(py: Python<'_>, sources: Vec<PathBuf>, notation: Notation) -> PyResult<Vec<Puzzle>> {
+pub fn read(
+    py: Python<'_>,
+    sources: Vec<PathBuf>,
+    notation: Notation,
+) -> PyResult<(Vec<Puzzle>, Vec<String>)> {
     let inputs = sources
         .into_iter()
         .map(input_of)
         .collect::<PyResult<Vec<_>>>()?;
     let options = read_options(&notation)?;
-    let read = Waiter::new(None).compute(py, move || {
-        formats::load(&inputs, &options).map_err(exception)
+    let (read, notes) = Waiter::new(None).compute(py, move || {
+        formats::load_with_notes(&inputs, &options).map_err(exception)
     })?;
-    Ok(read.into_iter().map(Puzzle).collect())
+    Ok((read.into_iter().map(Puzzle).collect(), notes))
 }
 
 /// Runs an exact search that Ctrl-C or a time limit can end.

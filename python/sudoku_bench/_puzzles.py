@@ -10,6 +10,7 @@ import numpy.typing as npt
 
 from . import _native
 from ._native import Grid, Puzzle
+from ._watching import warn
 
 PathLike = str | os.PathLike[str]
 PuzzleLike = Puzzle | Grid | str | npt.ArrayLike
@@ -25,7 +26,9 @@ def read(
     """
     if not sources:
         raise TypeError("read needs a file, a folder or the text of some puzzles")
-    return _native.read(sources, (box, alphabet, kind))
+    puzzles, notes = _native.read(sources, (box, alphabet, kind))
+    warn(notes)
+    return puzzles
 
 
 def solve(puzzle: PuzzleLike, *, seconds: float | None = None) -> Grid | None:

@@ -1,4 +1,5 @@
 import html
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -110,3 +111,15 @@ def test_mistakes_raise(keys: dict, options: dict, error: type, words: str) -> N
 def test_a_missing_file_is_not_found() -> None:
     with pytest.raises(FileNotFoundError, match=r"missing\.toml"):
         sb.run("missing.toml")
+
+
+def test_a_function_is_tuned_over_the_range_of_its_table() -> None:
+    table = {"name": "anneal", "temperature": 5.0, "tune": {"temperature": [0.2, 5.0]}}
+    keys = {"generate": {"givens": 45}, "budget": {"evaluations": 3000}, "solver": table}
+    training = sb.generate(givens=45, count=4, seed=2)
+    sb.tune(keys, anneal, train=training, trials=200, out="tuned.toml", threads=1)
+    chosen = tomllib.loads(Path("tuned.toml").read_text())["solver"][0]
+    assert chosen["temperature"] < 0.7
+    assert sb.run("tuned.toml", anneal, threads=1, report=False).trials.solved.any()
+    with pytest.raises(ValueError, match="also the experiment's test puzzle"):
+        sb.tune(keys, anneal, train=sb.generate(givens=45), out="tuned.toml")

@@ -44,3 +44,9 @@ pub(crate) fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
 pub(crate) fn note(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
+
+pub(crate) fn warn(warnings: &[String]) {
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+    }
+}

@@ -4,9 +4,10 @@ use std::io::{self, BufWriter};
 
 use anyhow::bail;
 
+use super::Status;
+use super::console::warn;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
-use super::{Status, note};
 use crate::formats;
 use crate::model::{self, Format};
 
@@ -56,7 +57,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         None => bail!("--relax needs a build with the feature `ilp`"),
     };
     let (puzzles, notes) = formats::load_with_notes(&args.input.inputs(), &args.input.options())?;
-    notes.iter().for_each(note);
+    warn(&notes);
     let [only] = &puzzles[..] else {
         let found = puzzles.len();
         bail!("a model file holds one puzzle, but the input has {found}; give them one at a time");

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::console::warn;
 use super::interrupt::while_cancellable;
 use super::results::report;
 use super::{Status, note, print, while_showing};
@@ -184,10 +185,4 @@ pub(super) fn with_bar<T>(
         bar.get_or_init(|| start(progress))
             .set_position(progress.done - progress.resumed)
     })
-}
-
-pub(super) fn warn(warnings: &[String]) {
-    for warning in warnings {
-        note(format_args!("warning: {warning}"));
-    }
 }

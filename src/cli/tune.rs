@@ -1,14 +1,12 @@
 //! `tune`: chooses each solver's parameters on training puzzles.
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
-
+use super::console::warn;
 use super::interrupt::while_cancellable;
 use super::irace::TrialArgs;
-use super::run::{ThreadArgs, warn, with_bar};
+use super::run::{ThreadArgs, with_bar};
 use super::{Status, note, print, while_showing};
 use crate::experiment::{Progress, RunError, Specification, Tuning};
 use crate::formats::Input;
@@ -83,10 +81,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     })?;
     (tuning.trials, tuning.seed) = (args.trials, args.seed);
     warn(tuning.warnings());
-    args.out
-        .as_deref()
-        .map(|out| make_room(out, &file))
-        .transpose()?;
+    if let Some(out) = &args.out {
+        specification.prepare_to_write(out)?;
+    }
     if let Some(folder) = &args.irace {
         for scenario in tuning.write_irace_scenarios(folder)? {
             note(format_args!("Run irace in {}", scenario.display()));
@@ -113,29 +110,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     let written = tuned.specification.write(out);
     print(tuned.summary.join("\n") + "\n")?;
     warn(&tuned.warnings);
-    written.with_context(|| format!("cannot write {}", out.display()))?;
+    written?;
     note(format_args!(
         "Those figures flatter the winners. For a fair test: sudoku-bench run {}",
         out.display()
     ));
     Ok(Status::Done)
-}
-
-/// Finds out before a long tuning whether its result could be kept.
-fn make_room(out: &Path, experiment: &Path) -> anyhow::Result<()> {
-    let is_taken = out.is_dir()
-        || out
-            .canonicalize()
-            .is_ok_and(|out| experiment.canonicalize().is_ok_and(|file| file == out));
-    ensure!(
-        !is_taken,
-        "--out must name a new file, not a folder or the experiment itself"
-    );
-    let folder = Path::new(".").join(out.parent().unwrap_or(out));
-    let probe = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
-    probe
-        .map(drop)
-        .with_context(|| format!("cannot write {}", out.display()))
 }
 
 fn run_trial(

@@ -124,8 +124,25 @@ impl Specification {
         self.added.extend(puzzles);
     }
 
+    /// Makes the folder of `path`, and checks that [`Specification::write`] could write there without
+    /// replacing its own file. That is worth knowing before a long tuning.
+    pub fn prepare_to_write(&self, path: &Path) -> io::Result<()> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let own = self.file.as_ref().and_then(|(own, _)| real(own));
+        let prepared = if path.is_dir() || (own.is_some() && own == real(path)) {
+            Err(io::Error::other(
+                "name a new file, not a folder or the experiment itself",
+            ))
+        } else {
+            let folder = Path::new(".").join(path.parent().unwrap_or(path));
+            std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder).map(drop))
+        };
+        prepared.map_err(|error| cannot_write(path, &error))
+    }
+
     /// Writes it as an experiment file, whose paths still lead to the same files from there.
     pub fn write(&self, path: &Path) -> io::Result<()> {
+        self.prepare_to_write(path)?;
         let real = |folder: &Path| Path::new(".").join(folder).canonicalize();
         let (home, there) = (real(&self.home())?, real(path.parent().unwrap_or(path))?);
         let shared = home.iter().zip(&there).take_while(|(a, b)| a == b).count();
@@ -143,6 +160,7 @@ impl Specification {
             ..self.clone()
         };
         std::fs::write(path, toml::to_string(&moved).map_err(io::Error::other)?)
+            .map_err(|error| cannot_write(path, &error))
     }
 
     /// Reads these inputs in place of the files under `puzzles`. The options that are set take
@@ -173,4 +191,11 @@ impl Specification {
                 .map(|(path, text)| (path.as_path(), text.as_str())),
         )
     }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(
+        error.kind(),
+        format!("cannot write {}: {error}", path.display()),
+    )
 }

@@ -104,7 +104,7 @@ pub fn load(inputs: &[Input], options: &ReadOptions) -> Result<Vec<NamedPuzzle>,
     load_with_notes(inputs, options).map(|(puzzles, _)| puzzles)
 }
 
-/// Like [`load`], and also gives the reader's notes and warnings, each a line to show the user.
+/// Like [`load`], and also gives what the user should know of the reading, such as skipped solutions.
 pub fn load_with_notes(
     inputs: &[Input],
     options: &ReadOptions,
@@ -129,5 +129,5 @@ pub fn load_with_notes(
         folder: folders[record.source].clone(),
     };
     let puzzles = names.into_iter().zip(records).map(named).collect();
-    Ok((puzzles, reader.notes.lines().collect()))
+    Ok((puzzles, reader.notes.messages().collect()))
 }

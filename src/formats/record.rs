@@ -34,21 +34,36 @@ pub(crate) type Entry = Result<Record, ReadError>;
 
 /// Notes and warnings. Each is kept once, with the first place that called for it.
 #[derive(Default)]
-pub(crate) struct Notes(Vec<(String, String)>);
+pub(crate) struct Notes(Vec<Note>);
+
+struct Note {
+    level: &'static str,
+    place: String,
+    message: String,
+}
 
 impl Notes {
-    pub(super) fn add(&mut self, level: &str, place: impl Display, message: &str) {
-        if !self.0.iter().any(|(_, said)| said == message) {
-            self.0
-                .push((format!("{level}: {place}"), message.to_owned()));
+    pub(super) fn add(&mut self, level: &'static str, place: impl Display, message: &str) {
+        if !self.0.iter().any(|note| note.message == message) {
+            self.0.push(Note {
+                level,
+                place: place.to_string(),
+                message: message.to_owned(),
+            });
         }
     }
 
-    /// Each as a line to show the user.
-    pub fn lines(&self) -> impl Iterator<Item = String> {
+    /// Each with its place.
+    pub fn messages(&self) -> impl Iterator<Item = String> {
         self.0
             .iter()
-            .map(|(start, message)| format!("{start}: {message}"))
+            .map(|note| format!("{}: {}", note.place, note.message))
+    }
+
+    /// The same, each after its level.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let messages = self.0.iter().zip(self.messages());
+        messages.map(|(note, message)| format!("{}: {message}", note.level))
     }
 }
 
@@ -75,7 +90,7 @@ impl Sink<'_> {
         }));
     }
 
-    pub fn note(&mut self, level: &str, line: u64, message: &str) {
+    pub fn note(&mut self, level: &'static str, line: u64, message: &str) {
         self.notes
             .add(level, format_args!("{}:{line}", self.name), message);
     }

@@ -41,4 +41,4 @@ pub(crate) use compare::FolderComparison;
 pub(crate) use ioh::export_ioh;
 pub(crate) use overview::Overview;
 pub(crate) use table::Screen;
-pub(crate) use unit::{Unit, counted};
+pub(crate) use unit::counted;

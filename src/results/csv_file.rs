@@ -20,8 +20,10 @@ pub(super) struct Schema {
     pub file: &'static str,
     pub header: &'static str,
     /// For a file that is appended to, whether a row is sound. Only such a file can be torn.
-    pub check_appended: Option<fn(&StoredRow<'_>) -> Result<(), StoreError>>,
+    pub check_appended: Option<RowCheck>,
 }
+
+type RowCheck = fn(&StoredRow<'_>) -> Result<(), StoreError>;
 
 /// One row of a file.
 pub(super) struct StoredRow<'a> {

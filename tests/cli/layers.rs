@@ -182,7 +182,6 @@ fn a_module_imports_only_from_those_above_it() {
 }
 
 #[test]
-#[ignore]
 fn no_files_import_each_other_in_a_circle() {
     assert_eq!(Code::of_the_crate().circles(), [""; 0]);
 }

@@ -53,7 +53,8 @@ fn files_saved_in_any_way_keep_every_row() {
 
 #[test]
 fn a_file_that_cannot_be_read_whole_is_left_as_it_is() {
-    let damages: [(fn(&str) -> String, &str); 3] = [
+    type Damage = fn(&str) -> String;
+    let damages: [(Damage, &str); 3] = [
         (|text| text.replace(',', ";"), "the header must be"),
         (
             |text| text.trim_end().replacen("\nqsa", "\n\"qsa", 1),

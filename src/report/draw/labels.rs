@@ -55,7 +55,8 @@ impl Labels {
 
 /// The labels with only their values, and the key; unless that would confuse some.
 fn without_names(labels: &[&str]) -> Option<(Vec<String>, String)> {
-    fn parse(label: &str) -> Option<(&str, (Vec<&str>, Vec<&str>))> {
+    type NamesAndValues<'a> = (Vec<&'a str>, Vec<&'a str>);
+    fn parse(label: &str) -> Option<(&str, NamesAndValues<'_>)> {
         let (group, pairs) = label.strip_suffix(']')?.rsplit_once('[')?;
         let pairs = pairs.split(',').map(|pair| pair.split_once('='));
         Some((group, pairs.collect::<Option<_>>()?))

@@ -185,7 +185,7 @@ fn control(setting: &Setting, registry: &Registry) -> String {
             .find(|method| method.name() == setting.name)?
             .control()
     };
-    match setting.control.as_deref().or_else(|| built_in()) {
+    match setting.control.as_deref().or_else(built_in) {
         Some(name) => {
             let mut letters = name.chars();
             letters
