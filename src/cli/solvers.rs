@@ -52,9 +52,16 @@ fn list(registry: &Registry) -> String {
 fn explain(method: &Method) -> String {
     let parameters = method.parameters().into_iter();
     let parameters = parameters.map(|parameter| {
+        let tuned = parameter
+            .tuned
+            .map(|domain| format!("      `tune` tries {domain}\n"));
         format!(
-            "  {} = {} ({})\n      {}\n",
-            parameter.name, parameter.value, parameter.range, parameter.help
+            "  {} = {} ({})\n      {}\n{}",
+            parameter.name,
+            parameter.value,
+            parameter.range,
+            parameter.help,
+            tuned.unwrap_or_default()
         )
     });
     format!(

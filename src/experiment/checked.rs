@@ -295,6 +295,12 @@ fn check_names(design: &Design, puzzles: &[NamedPuzzle]) -> Result<(), Fault> {
     }
     let names: Vec<_> = puzzles.iter().map(|named| named.name.as_str()).collect();
     let groups: Vec<_> = groups.iter().map(String::as_str).collect();
-    let checked = design.study.check(&design.settings, &names, &groups);
+    let labels = design
+        .settings
+        .iter()
+        .flat_map(|setting| [setting.group.as_str(), &setting.label]);
+    let checked = design
+        .study
+        .check(&labels.collect::<Vec<_>>(), &names, &groups);
     checked.map_err(|fault| Fault::at(fault.key, fault.message).in_table(fault.table, fault.index))
 }

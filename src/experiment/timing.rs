@@ -1,4 +1,12 @@
 //! Running a trial so that its time does not depend on what ran before it.
+//!
+//! The first microseconds of a trial are slow when the processor's caches and branch predictor
+//! hold another solver's code. That would decide a comparison of short trials, so:
+//!
+//! - when the solver changes, it first rehearses briefly with another seed, off the clock;
+//! - a trial of only a few microseconds is repeated, and given the least of its times.
+
+use std::collections::HashMap;
 
 use crate::budget::{Budget, Cancel};
 use crate::model;
@@ -6,11 +14,21 @@ use crate::puzzle::Puzzle;
 use crate::search::{Logging, Outcome};
 use crate::solvers::Configured;
 
+/// A cold start is no more than about a hundredth of a trial this long.
+const LONG_SECONDS: f64 = 1e-3;
+const REHEARSAL_SECONDS: f64 = 20e-6;
+/// A trial is repeated as often as fits in this time, up to `MAX_RUNS`.
+const REPEAT_SECONDS: f64 = 30e-6;
+const MAX_RUNS: u32 = 8;
+
 /// Runs the trials of one thread.
 pub(super) struct Stopwatch<'a> {
     budget: Budget,
     logging: Logging,
     cancel: &'a Cancel,
+    last_solver: &'static str,
+    /// The seconds of each solver's shortest trial so far.
+    shortest: HashMap<&'static str, f64>,
 }
 
 impl<'a> Stopwatch<'a> {
@@ -19,13 +37,105 @@ impl<'a> Stopwatch<'a> {
             budget,
             logging,
             cancel,
+            last_solver: "",
+            shortest: HashMap::new(),
         }
     }
 
     /// The outcome, unless the run was cancelled and may have cut it short.
     pub fn run(&mut self, solver: &Configured, puzzle: &Puzzle, seed: u64) -> Option<Outcome> {
         model::wait_for_stragglers();
-        let outcome = solver.run_until(Some(self.cancel), puzzle, seed, self.budget, self.logging);
-        (!self.cancel.is_requested()).then_some(outcome)
+        let (cancel, logging, name) = (self.cancel, self.logging, solver.method().name());
+        let run = |seed, budget| solver.run_until(Some(cancel), puzzle, seed, budget, logging);
+        // Programs and Python functions may have effects of their own, and are too slow to need this.
+        let outcome = match solver.method().is_compiled() && solver.counts_evaluations() {
+            true => self.run_warm(name, seed, run),
+            false => run(seed, self.budget),
+        };
+        self.last_solver = name;
+        (!cancel.is_requested()).then_some(outcome)
+    }
+
+    fn run_warm(
+        &mut self,
+        name: &'static str,
+        seed: u64,
+        run: impl Fn(u64, Budget) -> Outcome,
+    ) -> Outcome {
+        let shortest = self.shortest.get(name).copied();
+        if self.last_solver != name && shortest.is_some_and(|seconds| seconds < LONG_SECONDS) {
+            run(!seed, self.budget.with_seconds(REHEARSAL_SECONDS));
+        }
+        let mut outcome = run(seed, self.budget);
+        // A solver's very first trial also pays for loading its code.
+        let is_first = shortest.is_none() && outcome.cpu_seconds < LONG_SECONDS;
+        for runs in 2..=MAX_RUNS {
+            let is_brief = outcome.cpu_seconds * f64::from(runs) < REPEAT_SECONDS;
+            if outcome.fault.is_some() || !(is_brief || (is_first && runs == 2)) {
+                break;
+            }
+            let again = run(seed, self.budget);
+            if again.cpu_seconds < outcome.cpu_seconds {
+                outcome = again;
+            }
+        }
+        self.shortest.insert(
+            name,
+            outcome.cpu_seconds.min(shortest.unwrap_or(f64::INFINITY)),
+        );
+        outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::puzzle::BoxShape;
+    use crate::search::testing::pattern_puzzle;
+    use crate::solvers::Registry;
+
+    /// For each trial of a solver that takes these times, the seeds that ran and the time on record.
+    fn play(trials: &[(&'static str, &[f64])]) -> Vec<(Vec<u64>, f64)> {
+        let (cancel, exact) = (
+            Cancel::default(),
+            Registry::standard().configure("exact", &[]).unwrap(),
+        );
+        let puzzle = pattern_puzzle(BoxShape::CLASSIC, 60, 1).into();
+        let mut stopwatch = Stopwatch::new(Budget::UNLIMITED, Logging::NONE, &cancel);
+        let trial = |&(name, times): &(&'static str, &[f64])| {
+            let seeds = RefCell::new(Vec::new());
+            let outcome = stopwatch.run_warm(name, 7, |seed, budget| {
+                let mut outcome = exact.run(&puzzle, seed, budget, Logging::NONE);
+                outcome.cpu_seconds = times[seeds.borrow().len()];
+                seeds.borrow_mut().push(seed);
+                outcome
+            });
+            stopwatch.last_solver = name;
+            (seeds.into_inner(), outcome.cpu_seconds)
+        };
+        trials.iter().map(trial).collect()
+    }
+
+    #[test]
+    fn only_short_trials_are_rehearsed_or_repeated() {
+        let played = play(&[
+            ("short", &[3e-4, 1e-4]),
+            ("short", &[2e-4]),
+            ("long", &[1.0]),
+            ("short", &[1e-6, 2e-4]),
+            ("long", &[2.0]),
+            ("short", &[1e-6, 12e-6, 9e-6, 11e-6]),
+        ]);
+        let expected = [
+            (vec![7, 7], 1e-4),
+            (vec![7], 2e-4),
+            (vec![7], 1.0),
+            (vec![!7, 7], 2e-4),
+            (vec![7], 2.0),
+            (vec![!7, 7, 7, 7], 9e-6),
+        ];
+        assert_eq!(played, expected);
     }
 }

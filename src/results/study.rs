@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::design::Setting;
 use crate::search::nearest;
 
 /// More runs than any paper has. Judging a figure takes time in proportion to them.
@@ -235,18 +234,15 @@ pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str>
 
 impl Study {
     /// Finds the first table that makes no sense, or names what the experiment does not have.
-    /// `groups` may repeat a name, and is empty without `group_by`.
+    /// `labels` and `groups` may repeat a name, and `groups` is empty without `group_by`.
     pub(crate) fn check(
         &self,
-        settings: &[Setting],
+        labels: &[&str],
         puzzles: &[&str],
         groups: &[&str],
     ) -> Result<(), StudyFault> {
-        let labels = settings
-            .iter()
-            .flat_map(|setting| [setting.group.as_str(), &setting.label]);
         let names = Names {
-            solvers: distinct(labels),
+            solvers: distinct(labels.iter().copied()),
             puzzles,
             groups: distinct(groups.iter().copied()),
         };

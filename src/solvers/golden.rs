@@ -2,7 +2,8 @@
 //!
 //! `golden/NAME.txt` has rows of `REVISION PUZZLES HASH KEY=VALUE...`. Each setting listed there
 //! is also put through the conformance tests, so list those that reach code which the defaults
-//! do not. `PUZZLES` is `classic` or `variants`. Write `?` for a new row's hash, and the failing test shows the row to put in its place.
+//! do not. `PUZZLES` is `classic`, `large` or `variants`.
+//! Write `?` for a new row's hash, and the failing test shows the row to put in its place.
 
 use std::collections::BTreeSet;
 

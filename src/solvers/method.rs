@@ -16,6 +16,7 @@ type Build = dyn Fn(&mut Parameters) -> Arc<dyn Engine> + Send + Sync + RefUnwin
 pub struct Method {
     description: Description,
     build: &'static Build,
+    is_compiled: bool,
 }
 
 /// A method with its parameters set.
@@ -104,7 +105,11 @@ impl Description {
 
 impl Method {
     pub(super) fn new(description: Description, build: &'static Build) -> Self {
-        Self { description, build }
+        Self {
+            description,
+            build,
+            is_compiled: true,
+        }
     }
 
     pub(super) fn of<T: Solver>() -> Self {
@@ -127,7 +132,11 @@ impl Method {
     ) -> Self {
         let build = AssertUnwindSafe(build);
         let build = move |parameters: &mut Parameters| (*build)(parameters);
-        Self::new(description, Box::leak(Box::new(build)))
+        Self {
+            description,
+            build: Box::leak(Box::new(build)),
+            is_compiled: false,
+        }
     }
 
     /// The same method, whose engine `wrap` makes from its own and its parameters.
@@ -168,6 +177,11 @@ impl Method {
     /// A hash of its code, if that lives outside the bench.
     pub fn fingerprint(&self) -> Option<&'static str> {
         self.description.fingerprint
+    }
+
+    /// Whether it is plain Rust that was compiled in, and not registered at run time.
+    pub(crate) fn is_compiled(&self) -> bool {
+        self.is_compiled
     }
 
     /// Its parameters, with their defaults as values.

@@ -84,7 +84,7 @@ fn every_listed_default_can_be_set() {
         .filter(|line| line.starts_with(char::is_alphabetic))
         .filter_map(|line| line.split(' ').next())
         .collect();
-    assert_eq!(names.len(), 15);
+    assert_eq!(names.len(), 22);
     for name in names {
         let help = bench(&["solvers", name], "").succeeded();
         let defaults = help
@@ -121,7 +121,7 @@ fn every_command_has_an_example_and_completes() {
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|word| !["", "help"].contains(word))
         .collect();
-    assert_eq!(commands.len(), 13);
+    assert_eq!(commands.len(), 18);
     for command in commands {
         let help = bench(&[command, "--help"], "").succeeded();
         let (_, examples) = help

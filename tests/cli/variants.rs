@@ -67,12 +67,12 @@ fn a_slip_in_the_sums_is_pointed_out() {
 }
 
 #[test]
-fn only_the_general_solvers_take_a_variant() {
-    for solver in ["exact", "sat", "ilp"] {
+fn a_solver_that_cannot_take_a_variant_names_those_that_can() {
+    for solver in ["exact", "sat", "ilp", "auto", "sa", "ga"] {
         let ran = bench(&["solve", CALCUDOKU, "--solver", solver], "");
         assert_eq!(ran.stdout, "123231312\n", "{solver}: {}", ran.stderr);
     }
-    let ran = bench(&["solve", CALCUDOKU, "--solver", "sa"], "");
+    let ran = bench(&["solve", CALCUDOKU, "--solver", "bp"], "");
     assert_eq!(ran.status, 2);
     assert!(
         ["exact", "sat", "ilp"]

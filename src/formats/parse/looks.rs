@@ -71,7 +71,8 @@ pub(super) fn like_rounded_number(token: &[u8]) -> bool {
 /// Whether a line is a row of a grid, sound or damaged.
 pub(super) fn like_row(line: &Line, cells: &[Cell], spacing: Spacing, decoder: &Decoder) -> bool {
     let text = line.trimmed();
-    if (text.len() <= 32 && starts_with_date(text)) || is_size(text) {
+    // AMPL numbers a table's columns on a line that ends in `:=`.
+    if (text.len() <= 32 && starts_with_date(text)) || is_size(text) || text.ends_with(b":=") {
         return false;
     }
     let tokens = line.tokens(line.all(), is_separator);

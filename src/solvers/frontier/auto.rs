@@ -195,7 +195,14 @@ impl Turns {
             search_exactly(trial, sudoku, nodes)
         };
         search_after(trial, QUICK_SWEEPS)?;
-        self.ensemble.run(trial, &candidates, search_after)
+        // `ensemble` was tuned on square boxes and Latin squares, and can stall on other shapes.
+        let is_oblong = !features.is_latin && sudoku.shape().rows().pow(2) != features.side;
+        self.ensemble.run(trial, &candidates, |trial, sweeps| {
+            if is_oblong {
+                self.bp.run(trial, &candidates, sweeps)?;
+            }
+            search_after(trial, sweeps)
+        })
     }
 }
 

@@ -88,7 +88,7 @@ fn the_ensemble_solves_the_hardest_densities() {
     for regime in ["roaming", "homing"] {
         assert_solves("ensemble", &[("regime", regime)], "5x5", 46.0, 500);
     }
-    for (shape, percent) in [("1x30", 63.0), ("30x1", 63.0), ("2x12", 50.0)] {
+    for (shape, percent) in [("1x30", 63.0), ("30x1", 63.0), ("3x8", 48.0)] {
         assert_solves("ensemble", &[], shape, percent, 500);
     }
 }
@@ -124,7 +124,7 @@ fn auto_solves_every_kind() {
 #[test]
 fn auto_agrees_with_exact_search_on_puzzles_with_a_wrong_given() {
     let (mut rng, mut refuted) = (Rng::new(1), 0);
-    for index in 0..40 {
+    for index in 0..80 {
         let shape = ["4x4", "3x6"][index as usize % 2].parse().unwrap();
         let sudoku = Request::new(shape, Clues::Percent(46.0))
             .puzzle(1, index)
