@@ -6,11 +6,22 @@
 # Run it on an idle machine: some of the experiments are limited and ranked by time.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --release --locked
+[[ -n ${SUDOKU_BENCH:-} ]] || cargo build --release --locked
+bench=${SUDOKU_BENCH:-target/release/sudoku-bench}
 
+studies=(reproduce moraglio-2006 geem-2007 lewis-2007 pacurib-2009 sato-inoue-2010 maire-prissette-2012)
 declare -A keep=(
-    [reproduce]="paper paper-costs claims convergence times ecdf-evaluations"
+    [reproduce]="claims published paper paper-costs convergence times ecdf-evaluations fitness-distance failed-grid-1"
+    [moraglio-2006]="claims"
+    [geem-2007]="claims published"
+    [lewis-2007]="claims published"
+    [pacurib-2009]="claims published"
+    [sato-inoue-2010]="claims published"
+    [maire-prissette-2012]="claims published"
     [readings]="claims readings ert"
+    [tuned]="baseline ert"
+    [ablation]="baseline effects stops ert"
+    [variants]="by-group heat-map-puzzles-success"
     [hgasa-walk]="leader sweep-1-ert"
     [temperature]="sweep-1 sweep-1-ert heat-map-1"
     [propagation]="sweep-1 ert"
@@ -23,8 +34,9 @@ declare -A keep=(
 for name; do
     stems=${keep[$name]:?is not a published experiment}
     command=(run "experiments/$name.toml")
+    [[ ! -f experiments/studies/$name.toml ]] || command=(reproduce "$name")
     [[ $name != reproduce ]] || command=(reproduce)
-    target/release/sudoku-bench "${command[@]}" --fresh >/dev/null
+    "$bench" "${command[@]}" --fresh >/dev/null
 
     published=results/published/$name
     rm -rf "$published" && mkdir -p "$published"
@@ -35,3 +47,9 @@ for name; do
         if [[ -f $stem.md ]]; then cp "$stem.md" "$published"; else cp "$stem".{svg,csv} "$published"; fi
     done
 done
+
+# The table of all the studies needs the trials of each.
+folders=("${studies[@]/#/results/}")
+if ls "${folders[@]/%//trials.csv}" >/dev/null 2>&1; then
+    "$bench" claims --format markdown "${folders[@]}" >results/published/studies.md
+fi
