@@ -1,7 +1,7 @@
 //! The vector form: one digit for each empty cell, with no rule kept.
 
 use crate::puzzle::{Puzzle, Sudoku};
-use crate::rng::Rng;
+use crate::rng::{Rng, scale};
 
 /// The empty cells of a puzzle as the dimensions of a vector, in reading order.
 #[derive(Clone, Debug)]
@@ -62,8 +62,14 @@ impl VectorForm {
     /// Gives one dimension of `grid` a random digit of its domain.
     #[inline]
     pub fn redraw(&self, dimension: usize, grid: &mut [u8], rng: &mut Rng) {
+        self.redraw_from(dimension, grid, rng.next_u32());
+    }
+
+    /// The same, from a random word that has been drawn already.
+    #[inline(always)]
+    pub(crate) fn redraw_from(&self, dimension: usize, grid: &mut [u8], word: u32) {
         let domain = &self.domains[dimension];
-        grid[self.cells[dimension]] = domain[rng.below(domain.len())];
+        grid[self.cells[dimension]] = domain[scale(word, domain.len())];
     }
 
     /// Redraws every dimension.

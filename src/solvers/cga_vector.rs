@@ -12,8 +12,8 @@ use super::genetic::{
 };
 use super::population::{self, Individual};
 use crate::puzzle::{BoxShape, Puzzle};
-use crate::rng::Rng;
-use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
+use crate::rng::scale;
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
 pub(super) struct VectorGenetic {
     population: usize,
@@ -57,7 +57,11 @@ impl Solver for VectorGenetic {
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let vector = Encoding::new(Representation::Vector, self.candidates, trial);
+        let cuts = Encoding::new(Representation::Vector, false, trial);
+        let vector = match self.candidates {
+            true => VectorForm::of_candidates(trial.puzzle()),
+            false => VectorForm::of(trial.puzzle()),
+        };
         let mut parents = vec![Individual::unscored(trial); self.population];
         for batch in parents.chunks_mut(BATCH) {
             for parent in &mut *batch {
@@ -67,11 +71,17 @@ impl Solver for VectorGenetic {
         }
         let mut children = parents.clone();
         let is_steady = self.replacement == Replacement::SteadyState;
+        // Every child takes as many random words, so a batch's can be drawn at once.
+        let words_each = self.tournament.words() + 1 + 2 * self.mutations;
+        let mut words = vec![0; BATCH * words_each];
         loop {
             population::observe(trial, &parents, None);
             for batch in children.chunks_mut(if is_steady { 1 } else { BATCH }) {
-                for child in &mut *batch {
-                    self.breed(child.cells.as_mut(), &parents, &vector, trial.rng());
+                trial.rng().fill(&mut words[..batch.len() * words_each]);
+                for (child, words) in batch.iter_mut().zip(words.chunks_exact(words_each)) {
+                    let (for_parents, words) = words.split_at(self.tournament.words());
+                    let couple = self.tournament.couple_from(&parents, for_parents);
+                    breed(child.cells.as_mut(), couple, &vector, &cuts, words);
                 }
                 population::evaluate(batch, trial)?;
                 if is_steady {
@@ -94,19 +104,18 @@ impl Solver for VectorGenetic {
     }
 }
 
-impl VectorGenetic {
-    #[inline(always)]
-    fn breed<S: Shape>(
-        &self,
-        child: &mut [u8],
-        parents: &[Individual<S>],
-        vector: &Encoding,
-        rng: &mut Rng,
-    ) {
-        let couple = self.tournament.couple(parents, rng);
-        crossover::cut_at(rng.below(vector.groups.len()), vector, couple, child);
-        for _ in 0..self.mutations {
-            vector.deal(&vector.groups[rng.below(vector.groups.len())], child, rng);
-        }
+/// The first word places the cut. Each further pair picks a cell and its new digit.
+#[inline(always)]
+fn breed(
+    child: &mut [u8],
+    couple: [&[u8]; 2],
+    vector: &VectorForm,
+    cuts: &Encoding,
+    words: &[u32],
+) {
+    let dimensions = vector.cells().len();
+    crossover::cut_at(scale(words[0], dimensions), cuts, couple, child);
+    for &[cell, digit] in words[1..].as_chunks().0 {
+        vector.redraw_from(scale(cell, dimensions), child, digit);
     }
 }

@@ -126,20 +126,51 @@ impl Tournament {
         population: &'a [Individual<S>],
         rng: &mut Rng,
     ) -> &'a Individual<S> {
-        let (mut winner, mut best, mut left) = (&population[0], u32::MAX, self.0);
+        let (mut leader, mut left) = ((&population[0], u32::MAX), self.0);
         while left > 0 {
             let words = rng.words(left.min(MAX_WORDS));
-            for rival in words
-                .iter()
-                .map(|&word| &population[scale(word, population.len())])
-            {
-                winner = select_unpredictable(rival.fitness < best, rival, winner);
-                best = best.min(rival.fitness);
-            }
+            leader = challenge(leader, population, words);
             left -= words.len();
         }
-        winner
+        leader.0
     }
+
+    /// The random words that a couple takes.
+    pub fn words(self) -> usize {
+        2 * self.0
+    }
+
+    /// As [`Tournament::couple`], from words that have been drawn already.
+    #[inline(always)]
+    pub fn couple_from<'a, S: Shape>(
+        self,
+        population: &'a [Individual<S>],
+        words: &[u32],
+    ) -> [&'a [u8]; 2] {
+        let winner = |words| {
+            challenge((&population[0], u32::MAX), population, words)
+                .0
+                .cells
+                .as_ref()
+        };
+        let (first, second) = words.split_at(self.0);
+        [winner(first), winner(second)]
+    }
+}
+
+/// The leader and its fitness, after each word has drawn a rival.
+#[inline(always)]
+fn challenge<'a, S: Shape>(
+    (mut leader, mut best): (&'a Individual<S>, u32),
+    population: &'a [Individual<S>],
+    words: &[u32],
+) -> (&'a Individual<S>, u32) {
+    for &word in words {
+        let rival = &population[scale(word, population.len())];
+        leader = select_unpredictable(rival.fitness < best, rival, leader);
+        best = best.min(rival.fitness);
+    }
+    (leader, best)
 }
 
 #[cfg(test)]
