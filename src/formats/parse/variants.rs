@@ -1,7 +1,7 @@
 //! The one place where the forms of the variants enter the reader.
 
 use crate::formats::error::Fault;
-use crate::puzzle::{Puzzle, variants};
+use crate::puzzle::{Puzzle, Variant, variants};
 
 /// The most parts, between commas, that a game ID has.
 const MAX_PARTS: usize = 4;
@@ -73,13 +73,23 @@ impl Typed {
         true
     }
 
+    /// A puzzle on one line may be followed by a tab and its solution, as a classic one may.
+    fn before_its_solution(&self) -> Option<Variant> {
+        let (own, solution) = self.text.trim_end().rsplit_once('\t')?;
+        let variant = variants::read(own)?.ok()?;
+        let is_grid = solution.len() == variant.givens().cells().len()
+            && solution.bytes().all(|byte| byte.is_ascii_digit());
+        (self.is_one_line() && is_grid).then_some(variant)
+    }
+
     /// The puzzle. `None` if the opening line stood alone, and so was only a title.
     pub fn finish(self) -> Option<Result<Puzzle, Fault>> {
         if self.text.len() > MAX_TYPED_BYTES {
             let message = "this puzzle is longer than 1 MiB; end each puzzle with an empty line";
             return Some(Err(Fault::new(self.line, 1, message)));
         }
-        match variants::read(&self.text)? {
+        let read = variants::read(&self.text)?;
+        match read.or_else(|error| self.before_its_solution().ok_or(error)) {
             Err(_) if self.may_be_title => None,
             read => Some(
                 read.map(Puzzle::from)

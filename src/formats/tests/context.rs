@@ -186,6 +186,7 @@ fn a_declared_kind_is_honoured_or_refused_by_name() {
     for (text, kind) in [
         ("LINE", Some(Kind::Diagonal)),
         ("variant: Sudoku-X\nROWS", None),
+        ("diagonal 9; LINE\tSOLVED", None),
         ("id,variant,puzzle\n1,diagonal,LINE", Some(Kind::Hyper)),
         (
             r#"{"puzzles": [{"puzzle": "LINE"}], "type": "diagonalSudoku"}"#,

@@ -39,9 +39,12 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         .map(|&puzzle| shown.name(&results.puzzles()[puzzle].name))
         .collect();
     let stem = shared_stem(&names);
-    let column = |(&puzzle, name): (&usize, &String)| match group_of(puzzle) {
-        Some(group) => format!("{}: {}", groups[group].name, &name[stem.len()..]),
-        None => name[stem.len()..].to_owned(),
+    let column = |(&puzzle, name): (&usize, &String)| {
+        let own = &name[stem.len()..];
+        match group_of(puzzle).map(|group| &groups[group].name) {
+            Some(group) if !own.starts_with(group) => format!("{group}: {own}"),
+            _ => own.to_owned(),
+        }
     };
     let columns: Vec<_> = puzzles.iter().zip(&names).map(column).collect();
     let across = format!(
