@@ -55,13 +55,17 @@ def ert(trials: list[Row]) -> float:
 def ratio_interval(own: list[Row], other: list[Row]) -> list[float]:
     if min(solved(own), solved(other)) < 5:
         share = stats.binomtest(solved(other), solved(own) + solved(other)).proportion_ci()
-        return [spent(own) / spent(other) * end / (1 - end) if end < 1 else math.inf for end in share]
+        return [
+            spent(own) / spent(other) * end / (1 - end) if end < 1 else math.inf for end in share
+        ]
 
     def block(trial: Row) -> str:
         return trial["puzzle"] + ("" if len(PUZZLES) >= 10 else " " + trial["replicate"])
 
     def log_ratio(without: str) -> float:
-        first, second = ([trial for trial in side if block(trial) != without] for side in (own, other))
+        first, second = (
+            [trial for trial in side if block(trial) != without] for side in (own, other)
+        )
         return math.log(ert(first) / ert(second))
 
     blocks = {block(trial) for trial in own}
@@ -72,9 +76,16 @@ def ratio_interval(own: list[Row], other: list[Row]) -> list[float]:
 
 
 def same_contrast(row: Row, own: list[Row], other: list[Row]) -> None:
-    same(row, "ert_ratio ert_ratio_low ert_ratio_high", [ert(own) / ert(other), *ratio_interval(own, other)])
+    same(
+        row,
+        "ert_ratio ert_ratio_low ert_ratio_high",
+        [ert(own) / ert(other), *ratio_interval(own, other)],
+    )
     p, q = (solved(side) / len(side) for side in (own, other))
-    a, b = (stats.binomtest(solved(side), len(side)).proportion_ci(method="wilson") for side in (own, other))
+    a, b = (
+        stats.binomtest(solved(side), len(side)).proportion_ci(method="wilson")
+        for side in (own, other)
+    )
     low, high = math.hypot(p - a.low, b.high - q), math.hypot(a.high - p, q - b.low)
     same(row, "success_gain success_gain_low success_gain_high", [p - q, p - q - low, p - q + high])
 
@@ -92,7 +103,8 @@ def check_effects() -> int:
         labels = [
             setting["label"]
             for setting in DESIGN["solvers"]
-            if setting["group"] == row["solver"] and setting["parameters"][row["parameter"]] == row["value"]
+            if setting["group"] == row["solver"]
+            and setting["parameters"][row["parameter"]] == row["value"]
         ]
         own = [trial for trial in TRIALS if trial["solver"] in labels]
         if row["verdict"] == "reference":
@@ -105,11 +117,24 @@ def check_effects() -> int:
 def check_groups() -> int:
     rows = read("report/by-group.csv")
     for row in rows:
-        own = [trial for trial in trials_of(row["solver"]) if PUZZLES[trial["puzzle"]]["givens"] == row["group"]]
+        own = [
+            trial
+            for trial in trials_of(row["solver"])
+            if PUZZLES[trial["puzzle"]]["givens"] == row["group"]
+        ]
         same(row, "trials solved ert", [len(own), solved(own), ert(own)])
         if len(costs := costs_of_successes(own)) > 1:
-            keys = " ".join(f"{name}_evaluations" for name in ["mean", "sd", "median", "least", "most"])
-            same(row, keys, map(float, [np.mean(costs), np.std(costs, ddof=1), np.median(costs), costs[0], costs[-1]]))
+            keys = " ".join(
+                f"{name}_evaluations" for name in ["mean", "sd", "median", "least", "most"]
+            )
+            same(
+                row,
+                keys,
+                map(
+                    float,
+                    [np.mean(costs), np.std(costs, ddof=1), np.median(costs), costs[0], costs[-1]],
+                ),
+            )
     return len(rows)
 
 
@@ -118,23 +143,36 @@ def check_features() -> int:
     for row in features:
         grid = np.array([list(line) for line in PUZZLES[row["puzzle"]]["grid"].split("/")])
         free = (grid == ".").reshape(3, 3, 3, 3).sum(axis=(1, 3)).flatten()
-        same(row, "givens search_space", [81 - free.sum(), math.log10(math.prod(map(math.factorial, free)))])
+        same(
+            row,
+            "givens search_space",
+            [81 - free.sum(), math.log10(math.prod(map(math.factorial, free)))],
+        )
     for row in rows:
         own = trials_of(row["solver"])
-        erts = [ert([trial for trial in own if trial["puzzle"] == each["puzzle"]]) for each in features]
+        erts = [
+            ert([trial for trial in own if trial["puzzle"] == each["puzzle"]]) for each in features
+        ]
         for name in ["givens", "left_by_singles", "search_space", "exact_nodes"]:
             rho = float(stats.spearmanr([float(each[name]) for each in features], erts).statistic)
             same(row, name, [rho])
             if abs(rho) < 0.94:
                 error = math.sqrt((1 + rho**2 / 2) / (len(erts) - 3))
-                same(row, f"{name}_low {name}_high", map(math.tanh, stats.norm.interval(0.95, math.atanh(rho), error)))
+                same(
+                    row,
+                    f"{name}_low {name}_high",
+                    map(math.tanh, stats.norm.interval(0.95, math.atanh(rho), error)),
+                )
     return len(rows)
 
 
 def fisher_range(trials: list[Row], runs: int) -> list[float]:
     def is_accepted(count: int) -> bool:
         table = [[count, runs - count], [solved(trials), len(trials) - solved(trials)]]
-        less, greater = stats.fisher_exact(table, "less").pvalue, stats.fisher_exact(table, "greater").pvalue
+        less, greater = (
+            stats.fisher_exact(table, "less").pvalue,
+            stats.fisher_exact(table, "greater").pvalue,
+        )
         return bool(min(less, greater) >= 0.025)
 
     accepted = [count / runs for count in range(runs + 1) if is_accepted(count)]
@@ -146,7 +184,8 @@ def mean_range(costs: list[float], runs: int) -> list[float]:
     caution = float(stats.t.ppf(0.975, count - 1) / stats.norm.ppf(0.975)) ** 2
     dispersion = (dispersion + 1 / count) * (1 + 2 * dispersion / math.sqrt(count)) * caution
     return [
-        float(np.mean(costs) * end) for end in stats.f.interval(0.95, 2 * runs / dispersion, 2 * count / dispersion)
+        float(np.mean(costs) * end)
+        for end in stats.f.interval(0.95, 2 * runs / dispersion, 2 * count / dispersion)
     ]
 
 
@@ -159,7 +198,9 @@ def ranked_range(costs: list[float], rank: float, runs: int) -> list[float]:
 def check_published() -> int:
     rows = read("report/published.csv")
     for row in rows:
-        paper = next(each for each in DESIGN["study"]["published"] if each["solver"] == row["solver"])
+        paper = next(
+            each for each in DESIGN["study"]["published"] if each["solver"] == row["solver"]
+        )
         own, runs, successes = trials_of(row["solver"]), paper["trials"], paper["solved"]
         costs = costs_of_successes(own)
         if row["statistic"] == "success_rate":
@@ -168,7 +209,9 @@ def check_published() -> int:
             low, high = {
                 "mean_evaluations": mean_range(costs, successes),
                 "median_evaluations": ranked_range(costs, (successes + 1) / 2, successes),
-                "best_evaluations": ranked_range(costs + [math.inf] * (len(own) - len(costs)), 1, runs),
+                "best_evaluations": ranked_range(
+                    costs + [math.inf] * (len(own) - len(costs)), 1, runs
+                ),
             }[row["statistic"]]
             same(row, "low high", [max(0, low - 0.5), high + 0.5])
         is_inside = float(row["low"]) <= float(row["published"]) <= float(row["high"])
@@ -181,7 +224,13 @@ def check_claims() -> int:
     for row, claim in zip(rows, DESIGN["study"]["claims"], strict=True):
         own = trials_of(claim["solver"])
         low, high = stats.binomtest(solved(own), len(own)).proportion_ci()
-        verdict = "holds" if low >= claim["at_least"] else "does not hold" if high < claim["at_least"] else "undecided"
+        verdict = (
+            "holds"
+            if low >= claim["at_least"]
+            else "does not hold"
+            if high < claim["at_least"]
+            else "undecided"
+        )
         assert row["verdict"] == verdict, row
     return len(rows)
 

@@ -17,7 +17,12 @@ Row = dict[str, str]
 WIDE: ViewportSize = {"width": 1200, "height": 800}
 PHONE: ViewportSize = {"width": 360, "height": 740}
 MAX_BYTES = 2_000_000
-OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OFFLINE = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 def rows(path: Path) -> list[Row]:
@@ -57,8 +62,11 @@ def check_last_frame(page: Page, trial: Row, puzzle: Row) -> None:
         assert (page.locator("#digits .clash").count() == 0) == (trial["solved"] == "true")
     assert page.inner_text("span[data-curve=best] b") == f"{int(trial['best_fitness']):,}"
     assert page.inner_text("h1") == page.title() == f"{trial['solver']} on {trial['puzzle']}"
-    assert page.locator("script").count() == 2 and page.locator("img").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"
+    assert page.locator("script").count() == 2
+    assert page.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (
+        "the page scrolls sideways"
+    )
 
 
 def check_controls(page: Page) -> None:
@@ -66,7 +74,12 @@ def check_controls(page: Page) -> None:
     last, cursor = frame(page), page.locator(".cursor").first
     at_end = cursor.get_attribute("transform")
     assert last > 100
-    for key, expected in [("ArrowLeft", last - 1), ("Home", 0), ("ArrowRight", 1), ("Shift+ArrowRight", 21)]:
+    for key, expected in [
+        ("ArrowLeft", last - 1),
+        ("Home", 0),
+        ("ArrowRight", 1),
+        ("Shift+ArrowRight", 21),
+    ]:
         page.keyboard.press(key)
         assert frame(page) == expected, key
     assert cursor.get_attribute("transform") != at_end
@@ -101,7 +114,9 @@ def check_controls(page: Page) -> None:
 def replay(folder: Path, trial: Row) -> Path:
     out = folder / "replay.html"
     choice = [f"--{key}={trial[key]}" for key in ["solver", "puzzle", "replicate"]]
-    subprocess.run([os.environ["SUDOKU_BENCH"], "replay", folder, *choice, "--out", out], check=True)
+    subprocess.run(
+        [os.environ["SUDOKU_BENCH"], "replay", folder, *choice, "--out", out], check=True
+    )
     assert out.stat().st_size < MAX_BYTES
     return out
 
@@ -113,7 +128,12 @@ def main(screenshots: Path, folders: list[Path]) -> None:
         faults: list[str] = []
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("request", lambda request: None if request.url.endswith("/replay.html") else faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: (
+                None if request.url.endswith("/replay.html") else faults.append(request.url)
+            ),
+        )
         for folder in folders:
             puzzles = {puzzle["puzzle"]: puzzle for puzzle in rows(folder / "puzzles.csv")}
             for number, trial in enumerate(rows(folder / "trials.csv")):
@@ -124,7 +144,10 @@ def main(screenshots: Path, folders: list[Path]) -> None:
                     if number == 0:
                         check_controls(page)
                     check_last_frame(page, trial, puzzles[trial["puzzle"]])
-                    page.screenshot(path=screenshots / f"{folder.name}-{number}-{size['width']}.png", full_page=True)
+                    page.screenshot(
+                        path=screenshots / f"{folder.name}-{number}-{size['width']}.png",
+                        full_page=True,
+                    )
                 assert not faults, faults
     print("ok")
 

@@ -14,7 +14,8 @@ Boxes = list[list[int]]
 
 
 def clone(individual: Boxes) -> Boxes:
-    return creator.Individual(box[:] for box in individual)
+    copy: Boxes = creator.Individual(box[:] for box in individual)
+    return copy
 
 
 def swap_in_a_box(individual: Boxes) -> tuple[Boxes]:

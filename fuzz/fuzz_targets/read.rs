@@ -20,6 +20,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = ReadOptions {
         box_shape: boxes.parse().ok(),
         alphabet: alphabet.parse().ok(),
+        // Kinds are tried at other lengths than the boxes.
+        kind: puzzle::Kind::ALL.get((bytes.len() + 16) % 64).copied(),
     };
     let path = std::env::temp_dir().join(format!("sudoku-bench-fuzz-{}", std::process::id()));
     let inputs = [match str::from_utf8(bytes) {

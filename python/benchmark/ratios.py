@@ -20,7 +20,7 @@ import numpy as np
 
 import sudoku_bench as sb
 
-MANIFEST = Path(__file__).resolve().parents[1] / "Cargo.toml"
+MANIFEST = str(Path(__file__).resolve().parents[1] / "Cargo.toml")
 
 
 def best_of(rounds: int, *measures: Callable[[], float]) -> list[float]:
@@ -113,13 +113,12 @@ def cores() -> None:
 
 
 def built_in() -> None:
+    def cost(run: Callable[[Path], sb.Results], file: Path) -> float:
+        return nanoseconds_each(run(file))
+
     for name in "sa", "hgasa", "cga":
         file = experiment(f"name = '{name}'", 300_000, trials=20)
-        python, rust = best_of(
-            5,
-            lambda file=file: nanoseconds_each(from_python(file)),
-            lambda file=file: nanoseconds_each(from_rust(file)),
-        )
+        python, rust = best_of(5, partial(cost, from_python, file), partial(cost, from_rust, file))
         print(f"{name:34}{python:6.1f} ns {python / rust:5.2f} times the command's {rust:.1f} ns")
 
 
