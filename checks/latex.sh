@@ -65,7 +65,7 @@ figures awkward >awkward.body
 article awkward-figures twocolumn <awkward.body
 # A table must fit whatever line it is given. Outside a float, a long one runs over pages.
 for folder in paper awkward; do
-    tables "$folder" '\bigskip\noindent' '\par' | sed 's/^\\caption\(.*\)/\\textbf\1/' >"$folder.body"
+    tables "$folder" '\bigskip\raggedright' '\par' | sed 's/^\\caption\(.*\)/\\textbf\1/' >"$folder.body"
     article "$folder-in-a-column" twocolumn <"$folder.body"
     article "$folder-12pt" 12pt <"$folder.body"
 done

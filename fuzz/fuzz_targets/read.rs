@@ -1,5 +1,5 @@
 //! Any bytes must be read without a panic or a hang, to the same records with and without the
-//! short cuts, and every Sudoku read must survive being written and read again.
+//! short cuts, and every puzzle read must survive being written and read again.
 
 #![no_main]
 #![allow(dead_code, unused_imports)]
@@ -12,7 +12,9 @@ mod puzzle;
 #[path = "../../src/rng.rs"]
 mod rng;
 
-use formats::{Entry, Input, Layout, ReadOptions, Reader, Record, Sources, load, write_grid};
+use formats::{
+    Entry, Input, Layout, ReadError, ReadOptions, Reader, Record, Sources, load, puzzle_text,
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let flags = [("2x2", ""), ("4x4", "0-F"), ("1x5", ""), ("", "WORD")];
@@ -39,7 +41,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let streamed = entries.iter().cloned().map(|entry| Ok(entry?.puzzle));
     let loaded =
         load(&inputs, &options).map(|all| all.into_iter().map(|named| named.puzzle).collect());
-    assert_eq!(streamed.collect::<Result<Vec<_>, _>>(), loaded);
+    // `load` may add advice to an error's message.
+    let place = |error: ReadError| error.position();
+    assert_eq!(
+        streamed.collect::<Result<Vec<_>, _>>().map_err(place),
+        loaded.map_err(place)
+    );
     if let Some(record) = entries.iter().flatten().last() {
         read_back(record);
     }
@@ -63,29 +70,15 @@ fn stream(inputs: &[Input], options: &ReadOptions) -> Vec<Entry> {
 }
 
 fn read_back(record: &Record) {
-    let Some(sudoku) = record.puzzle.as_sudoku() else {
-        return;
-    };
     let options = ReadOptions {
-        box_shape: Some(sudoku.shape()),
-        alphabet: None,
+        box_shape: record.puzzle.as_sudoku().map(puzzle::Sudoku::shape),
+        ..ReadOptions::default()
     };
-    let mut text = format!("{}\n", sudoku.givens()).into_bytes();
-    let written = [Layout::Line, Layout::Grid, Layout::Order]
-        .into_iter()
-        .filter(|&layout| {
-            let notation = formats::Notation::Numbers;
-            write_grid(
-                &mut text,
-                sudoku.givens(),
-                options.box_shape,
-                &notation,
-                layout,
-            )
-            .is_ok()
-        });
-    let expected = vec![Ok(record.puzzle.clone()); 1 + written.count()];
-    let entries = stream(&[typed(str::from_utf8(&text).unwrap())], &options);
+    let layouts = [Layout::Line, Layout::Grid, Layout::Order];
+    let texts = layouts.map(|layout| puzzle_text(&record.puzzle, layout));
+    let texts: Vec<_> = texts.into_iter().flatten().collect();
+    let expected = vec![Ok(record.puzzle.clone()); texts.len()];
+    let entries = stream(&[typed(&texts.join("\n"))], &options);
     let read: Vec<_> = entries
         .into_iter()
         .map(|entry| entry.map(|record| record.puzzle))

@@ -51,8 +51,12 @@ def test_the_program_in_c_solves_puzzles() -> None:
     assert (results.traces.groupby(["solver", "puzzle", "replicate"]).size() > 2).all()
 
 
-def test_the_manual_runs() -> None:
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize(
+    ("page", "folder"),
+    [("docs/python.md", "mine"), ("docs/guide.md", "climb"), ("README.md", "anneal")],
+)
+def test_the_manual_runs(page: str, folder: str) -> None:
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     Path("manual.py").write_text("\n".join(blocks))
     python("manual.py")
-    assert sb.load("results/mine").trials.solved.any()
+    assert sb.load(Path("results", folder)).trials.solved.any()

@@ -65,6 +65,10 @@ impl<'a> Lines<'a> {
         }
     }
 
+    pub fn has_given_any(&self) -> bool {
+        self.number > 0
+    }
+
     /// The next line and its number, if the whole of it has arrived.
     #[inline]
     pub fn take(&mut self) -> Option<(u64, &[u8])> {

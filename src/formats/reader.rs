@@ -132,7 +132,9 @@ impl Open<'_> {
                         .is_empty()
                         .then(|| Err(ReadError::of_input(sink.name, message))),
                 );
-                sink.notes.add("note", sink.name, ADVICE);
+                if self.lines.has_given_any() {
+                    sink.notes.add("note", sink.name, ADVICE);
+                }
                 return false;
             }
         }

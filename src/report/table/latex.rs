@@ -16,7 +16,7 @@ const RULER: Ruler = Ruler { width, gap: 1.0 };
 /// page, a page of one column, and one of two columns.
 const LINE_WIDTHS: [f64; 3] = [54.0, 39.5, 26.0];
 /// A longer table goes on in another `tabular`, so that a page can end between them.
-const PAGE_LINES: usize = 48;
+const PAGE_LINES: usize = 40;
 
 /// `\stack` sets lines in one cell. `\fit` centres a tabular, and shrinks it if a font is wider
 /// than expected. `\note` sets the note as wide as the widest tabular.
@@ -36,7 +36,7 @@ impl Table {
         layouts.dedup();
         let mut text = format!(
             "% \\caption{{{}}}\n{PREAMBLE}",
-            escape(&on_one_line(&self.title))
+            escape_wrapping(&on_one_line(&self.title), LINE_WIDTHS[2] / 2.0)
         );
         for (place, layout) in layouts.iter().enumerate() {
             let tabulars: String = (layout.parts.iter())
