@@ -2,14 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::figure::Figure;
 use crate::report::draw::{Width, font_warning};
 use crate::results::{Folder, StoreError};
 
-/// A figure takes about 20 MB while it is drawn, so only this many are drawn at once.
-const DRAWN_AT_ONCE: usize = 2;
 /// About twice a screen's, for those that are finer.
 const SCREEN_PIXELS_PER_INCH: f64 = 180.0;
 
@@ -19,12 +15,18 @@ pub(crate) fn write_all<'a>(
     figures: &'a [Figure],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<(&'a Figure, String)>, StoreError> {
-    let in_turn = figures
-        .par_iter()
-        .with_min_len(figures.len().div_ceil(DRAWN_AT_ONCE).max(1));
-    let drawn: Vec<_> = in_turn
-        .map(|figure| write(folder, figure))
-        .collect::<Result<_, _>>()?;
+    // A figure takes about 20 MB while it is drawn, so only two are drawn at once. One is drawn on
+    // this thread, where it can reuse the memory that the tables have freed.
+    let (here, there) = figures.split_at(figures.len() / rayon::current_num_threads().min(2));
+    let write_each = |figures: &[Figure]| -> Vec<_> {
+        figures.iter().map(|figure| write(folder, figure)).collect()
+    };
+    let mut rest = Vec::new();
+    let first = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| rest = write_each(there));
+        write_each(here)
+    });
+    let drawn: Vec<_> = first.into_iter().chain(rest).collect::<Result<_, _>>()?;
     let (svgs, missing): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
     warnings.extend(font_warning(missing.into_iter().flatten().collect()));
     Ok(figures.iter().zip(svgs).collect())
