@@ -70,6 +70,11 @@ impl From<usize> for Step {
     }
 }
 
+/// The experiment's own keys that people add at the end of its file.
+const OFTEN_MISPLACED: [&str; 8] = [
+    "title", "seed", "trials", "puzzles", "rank_by", "baseline", "group_by", "budget",
+];
+
 /// Something wrong with part of a specification. Each caller adds where that part lies.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
@@ -102,7 +107,16 @@ impl Fault {
     }
 
     /// Adds the line, if the specification came from a file.
-    pub fn locate(self, file: Option<(&Path, &str)>) -> ExperimentError {
+    pub fn locate(mut self, file: Option<(&Path, &str)>) -> ExperimentError {
+        if let [Step::Key(key), _, ..] | [Step::Item(_), Step::Key(key), _, ..] = &self.steps[..]
+            && file.is_some()
+            && OFTEN_MISPLACED.contains(&key.as_str())
+            && ["unknown key", "has no parameter"]
+                .iter()
+                .any(|words| self.message.contains(words))
+        {
+            self.message += ". In TOML a key belongs to the table above it, so move this one above the first [table]";
+        }
         let steps = self.steps.iter().rev().map(|step| match step {
             Step::Key(key) => format!(".{key}"),
             Step::Item(index) => format!("[{index}]"),

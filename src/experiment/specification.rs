@@ -125,13 +125,15 @@ impl Specification {
     }
 
     /// Makes the folder of `path`, and checks that [`Specification::write`] could write there without
-    /// replacing its own file. That is worth knowing before a long tuning.
+    /// replacing anything but another experiment. That is worth knowing before a long tuning.
     pub fn prepare_to_write(&self, path: &Path) -> io::Result<()> {
         let real = |path: &Path| path.canonicalize().ok();
         let own = self.file.as_ref().and_then(|(own, _)| real(own));
-        let prepared = if path.is_dir() || (own.is_some() && own == real(path)) {
+        let is_taken = real(path)
+            .is_some_and(|there| Some(&there) == own.as_ref() || Self::read(there).is_err());
+        let prepared = if is_taken {
             Err(io::Error::other(
-                "name a new file, not a folder or the experiment itself",
+                "that would replace the experiment itself, or something that is no experiment; name a new file",
             ))
         } else {
             let folder = Path::new(".").join(path.parent().unwrap_or(path));

@@ -269,6 +269,13 @@ fn a_sweep_of_two_parameters_shows_the_effect_of_each() {
     let [first, second] =
         ["=20]", "=21]"].map(|end| ert(&trials, |trial| trial["solver"].ends_with(end)));
     assert!(is_close(number(&effects[3], "ert_ratio"), second / first));
+    let printed = lab.read("out/report/effects.md");
+    for row in &effects {
+        assert!(
+            printed.contains(&format!("\n| {} |", row["parameter"])),
+            "{printed}"
+        );
+    }
 
     // These puzzles all have 34 givens, so only the other features can say anything.
     let features = &lab.rows("out/report/features.csv")[0];

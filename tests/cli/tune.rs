@@ -120,3 +120,43 @@ fn irace_gets_a_time_above_zero_and_within_its_bound() {
         assert!(0.0 < time && time <= bound && time <= cost, "{printed}");
     }
 }
+
+#[test]
+fn a_tuning_keeps_to_its_range_and_replaces_only_an_experiment() {
+    let lab = lab();
+    lab.write(
+        "e.toml",
+        &EXPERIMENT.replace(
+            "temperature = 2\ntune.temperature = [0.1, 2]",
+            "tune.temperature = [2.0, 3.0]",
+        ),
+    );
+    let tune = |out| {
+        lab.command(&format!(
+            "tune @e.toml --train @train.txt --trials 20 --out @{out}"
+        ))
+    };
+    for taken in ["e.toml", "p.txt", "train.txt"] {
+        let before = lab.read(taken);
+        tune(taken).refused(&["name a new file"]);
+        assert_eq!(lab.read(taken), before);
+    }
+    for _ in 0..2 {
+        tune("t.toml").succeeded();
+    }
+    let tuned = lab.read("t.toml");
+    let chosen = tuned
+        .lines()
+        .find_map(|line| line.strip_prefix("temperature = "));
+    assert!(
+        (2.0..=3.0).contains(&chosen.unwrap().parse::<f64>().unwrap()),
+        "{tuned}"
+    );
+}
+
+#[test]
+fn a_key_below_a_table_is_sent_to_the_top() {
+    let lab = Lab::new(&format!("{EXPERIMENT}seed = 2"));
+    lab.command("run @e.toml --out @out")
+        .refused(&["line 12", "above the first [table]"]);
+}

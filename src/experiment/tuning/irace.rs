@@ -92,7 +92,8 @@ impl Tuning<'_> {
             self.seed % (1 << 31)
         );
         let dimensions = &solver.space.dimensions;
-        if dimensions.iter().all(starts_within) {
+        // irace refuses a starting setting that lies outside the domains.
+        if dimensions.iter().all(Dimension::starts_within) {
             let names: Vec<_> = dimensions
                 .iter()
                 .map(|dimension| irace_name(&dimension.name))
@@ -159,17 +160,4 @@ fn parameter_line(dimension: &Dimension) -> Result<String, ScenarioError> {
         _ => format!("r{scale} ({low}, {high})"),
     };
     Ok(format!("{} \"--set {name}=\" {domain}\n", irace_name(name)))
-}
-
-/// irace refuses a starting setting that lies outside the domains.
-fn starts_within(dimension: &Dimension) -> bool {
-    match (
-        &dimension.domain,
-        dimension.ends(),
-        dimension.start.parse::<f64>(),
-    ) {
-        (Domain::Options(options), ..) => options.contains(&dimension.start),
-        (_, Some((low, high)), Ok(start)) => (low..=high).contains(&start),
-        _ => false,
-    }
 }

@@ -43,7 +43,11 @@ impl Space {
             let start = set(name)
                 .map(|axis| axis.values[0].clone())
                 .or(own.map(|own| own.default.clone()));
-            dimension.start = start.unwrap_or_else(|| dimension.value_at(0.5));
+            dimension.start = start.unwrap_or_default();
+            // Otherwise the winner could lie outside the range that the user asked for.
+            if !dimension.starts_within() {
+                dimension.start = dimension.value_at(0.5);
+            }
             dimensions.push(dimension);
         }
         let has_range = |name: &str| axes.ranges.iter().any(|(other, _)| other == name);
@@ -180,6 +184,14 @@ impl Dimension {
             libm::log(value)
         } else {
             value
+        }
+    }
+
+    pub fn starts_within(&self) -> bool {
+        match (&self.domain, self.ends(), self.start.parse::<f64>()) {
+            (Domain::Options(options), ..) => options.contains(&self.start),
+            (_, Some((low, high)), Ok(start)) => (low..=high).contains(&start),
+            _ => false,
         }
     }
 

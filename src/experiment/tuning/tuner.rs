@@ -273,7 +273,11 @@ impl Tuned {
                     Cost::Evaluations => format!("ERT {ert:.0} evaluations"),
                     Cost::Seconds => format!("ERT {ert:.6} s"),
                 });
-            format!("{ert} in {} trials", tally.trials)
+            format!(
+                "{ert} in {} trial{}",
+                tally.trials,
+                if tally.trials == 1 { "" } else { "s" }
+            )
         };
         let values = solver.space.dimensions.iter().zip(&winner.point);
         let values: Vec<_> = values

@@ -81,7 +81,7 @@ impl Column {
         self
     }
 
-    /// For a first column: rows that agree in it form a group, with its own best values.
+    /// For the first printed column: rows that agree in it form a group, with its own best values.
     pub fn grouping(mut self) -> Self {
         self.is_grouping = true;
         self

@@ -31,9 +31,11 @@ pub(super) struct Entry {
 impl Printed {
     /// With at most `limit` rows. The best is still the best of all rows.
     pub fn new(table: &Table, limit: usize) -> Self {
-        let is_grouped = table.columns.first().is_some_and(|first| first.is_grouping);
+        let grouping = table.columns.iter().position(|column| column.is_grouping);
         let same_group = |a: &Vec<Cell>, b: &Vec<Cell>| {
-            !is_grouped || matches!((&a[0], &b[0]), (Cell::Text(a), Cell::Text(b)) if a == b)
+            grouping.is_none_or(
+                |at| matches!((&a[at], &b[at]), (Cell::Text(a), Cell::Text(b)) if a == b),
+            )
         };
         let groups: Vec<_> = table.rows.chunk_by(same_group).collect();
         let starts = (groups.iter().enumerate())
