@@ -137,7 +137,7 @@ type Verdicts = Vec<(bool, String)>;
 impl Args {
     fn sparse(&self) -> Result<Verdicts> {
         let mut gains = Vec::new();
-        for (side, percent) in self.select(&[25, 36, 49, 64, 81], &[0, 10, 20, 30]) {
+        for (side, percent) in self.select(&[25, 36, 49, 64, 81], &[5, 10, 20, 30]) {
             let puzzles = self.generate(side, percent)?;
             let auto = self.trials("auto", &puzzles, self.limit(20.0))?;
             let tabu = self.trials("tabu", &puzzles, self.limit(20.0))?;

@@ -1,6 +1,7 @@
 //! Some solution as soon as possible, by whichever methods suit the puzzle.
 //!
 //! ```text
+//! an empty grid: write down a pattern, and stop
 //! a variant, or a grid of side 9 or less: search exactly, and stop
 //! fill in the singles
 //! a grid of side 16 or less that is neither empty nor nearly full: search exactly, briefly
@@ -14,7 +15,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::bp::BeliefPropagation;
-use super::candidates::{Candidates, fill_singles, is_latin};
+use super::candidates::{Candidates, is_latin};
 use super::ensemble::Ensemble;
 use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
@@ -67,8 +68,21 @@ impl Engine for Auto {
     }
 
     fn run(&self, puzzle: &Puzzle, mut start: Start) -> Outcome {
-        if puzzle.as_sudoku().is_some() && puzzle.givens().width() > SMALL_SIDE {
-            return self.0.run(puzzle, start);
+        match puzzle.as_sudoku() {
+            Some(empty) if empty.givens().cells().iter().all(|&digit| digit == 0) => {
+                return bare_outcome(puzzle, Some(pattern(empty)), Stop::Solved, 1, None);
+            }
+            Some(sudoku) if sudoku.shape().side() > SMALL_SIDE => {
+                // Singles finish most dense grids in less time than a trial takes to set up.
+                return match sudoku.with_singles() {
+                    None => bare_outcome(puzzle, None, Stop::Infeasible, 1, None),
+                    Some(full) if !full.givens().cells().contains(&0) => {
+                        bare_outcome(puzzle, Some(full.givens().clone()), Stop::Solved, 1, None)
+                    }
+                    Some(rest) => self.0.run(&rest.into(), start),
+                };
+            }
+            _ => {}
         }
         let (solution, stop) = match first_solution(puzzle, &mut start.meter) {
             Ok(Some(grid)) => (Some(grid), Stop::Solved),
@@ -77,6 +91,20 @@ impl Engine for Auto {
         };
         bare_outcome(puzzle, solution, stop, start.meter.used().max(1), None)
     }
+}
+
+/// Each row is the first one, rotated so that no column or box repeats a digit.
+fn pattern(empty: &Sudoku) -> Grid {
+    let (shape, mut grid) = (empty.shape(), empty.givens().clone());
+    let twice: Vec<_> = (1..=shape.side() as u8)
+        .cycle()
+        .take(2 * shape.side())
+        .collect();
+    for (row, cells) in grid.cells_mut().chunks_exact_mut(shape.side()).enumerate() {
+        let shift = row % shape.rows() * shape.columns() + row / shape.rows();
+        cells.copy_from_slice(&twice[shift..][..shape.side()]);
+    }
+    grid
 }
 
 fn first_solution(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
@@ -88,7 +116,7 @@ fn first_solution(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Ex
     Ok(first)
 }
 
-/// The methods that take turns on a large classic grid.
+/// The methods that take turns on a large classic grid that has no singles left.
 struct Turns {
     repair: Repair,
     bp: BeliefPropagation,
@@ -148,7 +176,8 @@ impl Features {
 
 impl Search for Turns {
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let sudoku = fill_singles(trial)?;
+        let sudoku = trial.sudoku().clone();
+        trial.evaluate(sudoku.givens().cells())?;
         let features = Features::of(&sudoku);
         if features.suits_exact_search() {
             search_exactly(trial, &sudoku, features.nodes())?;
