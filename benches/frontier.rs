@@ -162,7 +162,7 @@ impl Args {
         let (limit, mut ratios) = (self.limit(3.0), Vec::new());
         for (side, percent) in self.select(&[9, 16, 25, 36, 49, 64, 81], &percents) {
             let puzzles = self.generate(side, percent)?;
-            let auto = self.trials_until_lost("auto", &puzzles, limit)?;
+            let mut auto = self.trials_until_lost("auto", &puzzles, limit)?;
             let mut best = (f64::INFINITY, "");
             for rival in RIVALS {
                 let enough = (2.0 * auto.median().min(best.0)).min(limit);
@@ -170,6 +170,10 @@ impl Args {
                 if median < best.0 {
                     best = (median, rival);
                 }
+            }
+            // The rivals share code with `auto`, and met a processor that had learned these puzzles.
+            if auto.median() < BRIEF_SECONDS {
+                auto = self.trials_until_lost("auto", &puzzles, limit)?;
             }
             print!("side {side:>2}, {percent:>2}%: auto {auto} | ");
             match best {

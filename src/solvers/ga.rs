@@ -291,7 +291,7 @@ impl<'a, S: Shape> Breeder<'a, S> {
         trial: &mut Trial<S>,
     ) -> Result<(), Stop> {
         for child in &mut *children {
-            (self.ga.mutation).apply(moves, &self.encoding, child.cells.as_mut(), trial.rng());
+            (self.ga.mutation).apply(moves, &self.encoding, child.cells.as_mut(), trial);
         }
         for child in children {
             child.fitness = self.guide.evaluate(child.cells.as_ref(), trial)?;

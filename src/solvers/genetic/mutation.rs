@@ -2,7 +2,7 @@
 
 use super::encoding::{Encoding, Representation};
 use crate::rng::Rng;
-use crate::search::{Group, Parameters};
+use crate::search::{Group, Parameters, Shape, Trial};
 
 /// Changes one group of a grid.
 pub(super) type Move = fn(&Encoding, &Group, &mut [u8], &mut Rng);
@@ -17,6 +17,7 @@ pub(super) const MOVES: [(&str, Move, bool); 3] = [
 /// A move, and how often it is made.
 pub(in crate::solvers) struct Mutation {
     make: Move,
+    is_swap: bool,
     rate: f64,
     /// Whether the rate is that of each group, and not of the child.
     is_for_each_group: bool,
@@ -42,6 +43,7 @@ impl Mutation {
         }
         Self {
             make,
+            is_swap: name == swap.0,
             rate: parameters.real(
                 "mutation_rate",
                 1.0,
@@ -71,15 +73,27 @@ impl Mutation {
 
     /// Perhaps mutates the child. The encoding must have a movable group.
     #[inline(always)]
-    pub fn apply(&self, moves: usize, encoding: &Encoding, child: &mut [u8], rng: &mut Rng) {
+    pub fn apply<S: Shape>(
+        &self,
+        moves: usize,
+        encoding: &Encoding,
+        child: &mut [u8],
+        trial: &mut Trial<S>,
+    ) {
         let groups = &encoding.movable;
         if self.is_for_each_group {
+            let rng = trial.rng();
             for group in groups {
                 if rng.happens(self.rate) {
                     (0..moves).for_each(|_| (self.make)(encoding, group, child, rng));
                 }
             }
-        } else if rng.happens(self.rate) {
+        } else if trial.rng().happens(self.rate) {
+            // The trial has a table of the same swaps, which is much faster to draw from.
+            if self.is_swap && !encoding.keeps_to_candidates() && trial.can_swap() {
+                return trial.apply_random_swaps(child, moves);
+            }
+            let rng = trial.rng();
             for _ in 0..moves {
                 (self.make)(encoding, &groups[rng.below(groups.len())], child, rng);
             }
