@@ -4,7 +4,8 @@
 //! hold another solver's code. That would decide a comparison of short trials, so:
 //!
 //! - when the solver changes, it first rehearses briefly with another seed, off the clock;
-//! - a trial of only a few microseconds is repeated, and given the least of its times.
+//! - a trial of only a few microseconds is repeated, and given the least of its times;
+//! - so is a short trial that took far longer than any before it, which may have met an interrupt.
 
 use std::collections::HashMap;
 
@@ -27,8 +28,8 @@ pub(super) struct Stopwatch<'a> {
     logging: Logging,
     cancel: &'a Cancel,
     last_solver: &'static str,
-    /// The seconds of each solver's shortest trial so far.
-    shortest: HashMap<&'static str, f64>,
+    /// The seconds of each solver's shortest and longest trials so far.
+    extremes: HashMap<&'static str, (f64, f64)>,
 }
 
 impl<'a> Stopwatch<'a> {
@@ -38,7 +39,7 @@ impl<'a> Stopwatch<'a> {
             logging,
             cancel,
             last_solver: "",
-            shortest: HashMap::new(),
+            extremes: HashMap::new(),
         }
     }
 
@@ -62,16 +63,16 @@ impl<'a> Stopwatch<'a> {
         seed: u64,
         run: impl Fn(u64, Budget) -> Outcome,
     ) -> Outcome {
-        let shortest = self.shortest.get(name).copied();
-        if self.last_solver != name && shortest.is_some_and(|seconds| seconds < LONG_SECONDS) {
+        let (shortest, longest) = self.extremes.entry(name).or_insert((f64::INFINITY, 0.0));
+        if self.last_solver != name && *shortest < LONG_SECONDS {
             run(!seed, self.budget.with_seconds(REHEARSAL_SECONDS));
         }
         let mut outcome = run(seed, self.budget);
-        // A solver's very first trial also pays for loading its code.
-        let is_first = shortest.is_none() && outcome.cpu_seconds < LONG_SECONDS;
+        // This includes a solver's very first trial, which also pays for loading its code.
+        let is_suspect = (2.0 * *longest..LONG_SECONDS).contains(&outcome.cpu_seconds);
         for runs in 2..=MAX_RUNS {
             let is_brief = outcome.cpu_seconds * f64::from(runs) < REPEAT_SECONDS;
-            if outcome.fault.is_some() || !(is_brief || (is_first && runs == 2)) {
+            if outcome.fault.is_some() || !(is_brief || (is_suspect && runs == 2)) {
                 break;
             }
             let again = run(seed, self.budget);
@@ -79,10 +80,8 @@ impl<'a> Stopwatch<'a> {
                 outcome = again;
             }
         }
-        self.shortest.insert(
-            name,
-            outcome.cpu_seconds.min(shortest.unwrap_or(f64::INFINITY)),
-        );
+        *shortest = shortest.min(outcome.cpu_seconds);
+        *longest = longest.max(outcome.cpu_seconds);
         outcome
     }
 }
@@ -122,7 +121,8 @@ mod tests {
     fn only_short_trials_are_rehearsed_or_repeated() {
         let played = play(&[
             ("short", &[3e-4, 1e-4]),
-            ("short", &[2e-4]),
+            ("short", &[1.5e-4]),
+            ("short", &[9e-4, 2e-4]),
             ("long", &[1.0]),
             ("short", &[1e-6, 2e-4]),
             ("long", &[2.0]),
@@ -130,7 +130,8 @@ mod tests {
         ]);
         let expected = [
             (vec![7, 7], 1e-4),
-            (vec![7], 2e-4),
+            (vec![7], 1.5e-4),
+            (vec![7, 7], 2e-4),
             (vec![7], 1.0),
             (vec![!7, 7], 2e-4),
             (vec![7], 2.0),
