@@ -19,6 +19,8 @@ const PUZZLES: &str = concat!(
 const SOLVERS: [&str; 4] = ["sa", "hgasa", "bp", "exact"];
 const PAPER: [&str; 5] = ["cga", "cga-vector", "rpso-vector", "qsa", "hgasa"];
 const SEEDS: u64 = 40;
+/// The speed of a shared machine wanders from one moment to the next, so it takes many rounds.
+const ROUNDS: u64 = 150;
 const MAX_WINS: usize = 5;
 const MAX_TWIN_GAP: f64 = 0.02;
 const MAX_COMPANY_GAP: f64 = 0.05;
@@ -42,7 +44,7 @@ fn main() -> Result<ExitCode> {
 fn twins(solver: &str) -> Result<bool> {
     let (mut wins, mut totals) = (0, [0.0; 2]);
     for seed in 1..=SEEDS {
-        let folder = run(&[solver, solver], seed, 20)?;
+        let folder = run(&[solver, solver], seed, 20, 200_000)?;
         let report = Report::write(&folder, &Choices::default())?;
         wins += usize::from(report.headline().contains(" wins "));
         for trial in Results::open(&folder)?.trials() {
@@ -60,7 +62,7 @@ fn twins(solver: &str) -> Result<bool> {
 fn company(solver: &str) -> Result<bool> {
     let among = [&[solver], &PAPER[..]].concat();
     let (mut ratios, mut times) = ([Vec::new(), Vec::new()], Vec::new());
-    for seed in 1..=SEEDS {
+    for seed in 1..=ROUNDS {
         let alone = ert(&[solver], seed)?;
         ratios[0].push(ert(&[solver, solver], seed)? / alone);
         ratios[1].push(ert(&among, seed)? / alone);
@@ -78,7 +80,7 @@ fn company(solver: &str) -> Result<bool> {
 
 /// The ERT in seconds of the first solver.
 fn ert(solvers: &[&str], seed: u64) -> Result<f64> {
-    let folder = run(solvers, seed, 3)?;
+    let folder = run(solvers, seed, 3, 30_000)?;
     let results = Results::open(&folder)?;
     let own = || results.trials().iter().filter(|trial| trial.setting() == 0);
     let solved = own().copied().filter(TrialRecord::solved).count();
@@ -90,9 +92,9 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn run(solvers: &[&str], seed: u64, trials: u32) -> Result<tempfile::TempDir> {
+fn run(solvers: &[&str], seed: u64, trials: u32, evaluations: u64) -> Result<tempfile::TempDir> {
     let mut text = format!(
-        "seed = {seed}\ntrials = {trials}\npuzzles = {PUZZLES:?}\nrank_by = 'seconds'\nbudget.evaluations = 200_000\n"
+        "seed = {seed}\ntrials = {trials}\npuzzles = {PUZZLES:?}\nrank_by = 'seconds'\nbudget.evaluations = {evaluations}\n"
     );
     for (index, solver) in solvers.iter().enumerate() {
         text += &format!("[[solver]]\nname = '{solver}'\nlabel = '{solver}-{index}'\n");
