@@ -22,7 +22,8 @@ use sudoku_bench::solvers::Registry;
 const RIVALS: [&str; 7] = ["bp", "tabu", "exact", "aco", "sat", "backtrack", "sa"];
 /// A rival that is out of time on this many instances, and in time on none, runs no more of them.
 const HOPELESS: usize = 4;
-/// A shorter trial is run three times and its best time kept, since a cold cache would swamp it.
+/// A shorter trial is repeated until it has filled this time, and its best time is kept. Otherwise
+/// what the processor remembers of the previous solver would decide the race.
 const BRIEF_SECONDS: f64 = 0.002;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -162,7 +163,7 @@ impl Args {
         let (limit, mut ratios) = (self.limit(3.0), Vec::new());
         for (side, percent) in self.select(&[9, 16, 25, 36, 49, 64, 81], &percents) {
             let puzzles = self.generate(side, percent)?;
-            let mut auto = self.trials_until_lost("auto", &puzzles, limit)?;
+            let auto = self.trials_until_lost("auto", &puzzles, limit)?;
             let mut best = (f64::INFINITY, "");
             for rival in RIVALS {
                 let enough = (2.0 * auto.median().min(best.0)).min(limit);
@@ -170,10 +171,6 @@ impl Args {
                 if median < best.0 {
                     best = (median, rival);
                 }
-            }
-            // The rivals share code with `auto`, and met a processor that had learned these puzzles.
-            if auto.median() < BRIEF_SECONDS {
-                auto = self.trials_until_lost("auto", &puzzles, limit)?;
             }
             print!("side {side:>2}, {percent:>2}%: auto {auto} | ");
             match best {
@@ -362,16 +359,13 @@ impl Args {
             return Ok(f64::INFINITY);
         }
         let budget = Budget::UNLIMITED.with_seconds(limit.max(BRIEF_SECONDS) * self.load);
-        let mut best = f64::INFINITY;
-        for _ in 0..3 {
+        let (mut best, started) = (f64::INFINITY, Instant::now());
+        while started.elapsed().as_secs_f64() < BRIEF_SECONDS {
             let outcome = solver.run(puzzle, self.seed, budget, Logging::NONE);
             match outcome.stop {
                 Stop::Solved => best = best.min(outcome.cpu_seconds),
                 Stop::Seconds => {}
                 stop => bail!("a trial ended with {stop:?}: {:?}", outcome.fault),
-            }
-            if outcome.cpu_seconds >= BRIEF_SECONDS {
-                break;
             }
         }
         Ok(if best <= limit { best } else { f64::INFINITY })

@@ -40,6 +40,7 @@ fn the_manuals_commands_print_what_it_shows() {
     );
     for page in files_under(&Path::new(ROOT).join("docs"))
         .into_iter()
+        .filter(|file| file.extension().is_some_and(|ending| ending == "md"))
         .chain([Path::new(ROOT).join("README.md")])
     {
         // trycmd passes over a program that it does not know.
