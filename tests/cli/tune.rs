@@ -126,7 +126,7 @@ fn a_tuning_keeps_to_its_range_and_replaces_only_an_experiment() {
     let lab = lab();
     lab.write(
         "e.toml",
-        &EXPERIMENT.replace(
+        EXPERIMENT.replace(
             "temperature = 2\ntune.temperature = [0.1, 2]",
             "tune.temperature = [2.0, 3.0]",
         ),

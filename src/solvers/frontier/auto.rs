@@ -40,6 +40,8 @@ const SPARSE_LATIN_SHARE: f64 = 0.165;
 /// fewer, it either succeeds in `QUICK_SWEEPS` or is slower than `ensemble`.
 const MANY_CHOICES: f64 = 7.7;
 const QUICK_SWEEPS: u64 = 200;
+/// With this share of its cells filled, a grid has few choices at any side.
+const NEARLY_FULL: f64 = 0.8;
 /// For each sweep of `ensemble`, exact search gets this many nodes, divided by the candidates.
 /// That is about half the time at side 16, and a tenth or less from side 49, where it seldom wins.
 const NODES_PER_SWEEP: u64 = 4000;
@@ -168,6 +170,15 @@ impl Features {
         1000 + 2 * self.open_cells
     }
 
+    /// The turn that `bp` gets on a tight grid. On a Latin square `ensemble` is the quicker even
+    /// where solutions are plentiful.
+    fn first_sweeps(&self) -> u64 {
+        match self.choices >= MANY_CHOICES && !self.is_latin {
+            true => self.sweeps(),
+            false => QUICK_SWEEPS,
+        }
+    }
+
     /// Moves of `repair` that take about as long as `bp` would need.
     fn moves(&self) -> u64 {
         self.open_cells * (self.side * self.side) as u64 / 4
@@ -178,13 +189,17 @@ impl Search for Turns {
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let sudoku = trial.sudoku().clone();
         trial.evaluate(sudoku.givens().cells())?;
+        // Counting the candidates of a nearly full grid takes a third as long as solving it.
+        if NEARLY_FULL * sudoku.shape().cells() as f64 <= sudoku.givens().filled() as f64 {
+            return self.search_tight(trial, &sudoku, QUICK_SWEEPS);
+        }
         let features = Features::of(&sudoku);
         if features.suits_exact_search() {
             search_exactly(trial, &sudoku, features.nodes())?;
         }
         match features.is_sparse() {
             true => self.search_sparse(trial, &sudoku, &features),
-            false => self.search_tight(trial, &sudoku, &features),
+            false => self.search_tight(trial, &sudoku, features.first_sweeps()),
         }
     }
 }
@@ -210,14 +225,9 @@ impl Turns {
         &self,
         trial: &mut Trial<S>,
         sudoku: &Sudoku,
-        features: &Features,
+        sweeps: u64,
     ) -> Result<(), Stop> {
-        let candidates = Candidates::new(sudoku);
-        // On a Latin square `ensemble` is the quicker even where solutions are plentiful.
-        let sweeps = match features.choices >= MANY_CHOICES && !features.is_latin {
-            true => features.sweeps(),
-            false => QUICK_SWEEPS,
-        };
+        let (shape, candidates) = (sudoku.shape(), Candidates::new(sudoku));
         self.bp.run(trial, &candidates, sweeps)?;
         let search_after = |trial: &mut Trial<S>, sweeps: u64| {
             let nodes = sweeps.saturating_mul(NODES_PER_SWEEP) / candidates.all.len() as u64;
@@ -225,7 +235,7 @@ impl Turns {
         };
         search_after(trial, QUICK_SWEEPS)?;
         // `ensemble` was tuned on square boxes and Latin squares, and can stall on other shapes.
-        let is_oblong = !features.is_latin && sudoku.shape().rows().pow(2) != features.side;
+        let is_oblong = !is_latin(shape) && shape.rows() != shape.columns();
         self.ensemble.run(trial, &candidates, |trial, sweeps| {
             if is_oblong {
                 self.bp.run(trial, &candidates, sweeps)?;
