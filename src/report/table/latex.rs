@@ -16,7 +16,7 @@ const RULER: Ruler = Ruler { width, gap: 1.0 };
 /// page, a page of one column, and one of two columns.
 const LINE_WIDTHS: [f64; 3] = [54.0, 39.5, 26.0];
 /// A longer table goes on in another `tabular`, so that a page can end between them.
-const PAGE_LINES: usize = 40;
+const PAGE_LINES: usize = 34;
 
 /// `\stack` sets lines in one cell. `\fit` centres a tabular, and shrinks it if a font is wider
 /// than expected. `\note` sets the note as wide as the widest tabular.
