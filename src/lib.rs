@@ -36,6 +36,8 @@
 
 // Data moves one way: a module imports only from those above it.
 
+mod lists;
+
 pub mod budget;
 
 pub mod rng;

@@ -1,6 +1,6 @@
 //! Best fitness at fixed budgets, gathered in one pass over traces too many to hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::interval::quantile_by;
 use crate::results::{Results, StoreError};
@@ -59,7 +59,7 @@ pub(crate) struct Convergence {
     /// For each setting.
     pub overall: Vec<FitnessCurves>,
     /// For each setting and puzzle that was asked for.
-    pub by_puzzle: BTreeMap<(usize, usize), FitnessCurves>,
+    pub by_puzzle: HashMap<(usize, usize), FitnessCurves>,
     /// Trials that are left out because their traces are missing or damaged.
     pub untraced: usize,
 }
@@ -82,7 +82,7 @@ impl Convergence {
         let keys = settings
             .iter()
             .flat_map(|&setting| puzzles.iter().map(move |&puzzle| (setting, puzzle)));
-        let mut by_puzzle: BTreeMap<_, _> =
+        let mut by_puzzle: HashMap<_, _> =
             keys.map(|key| (key, FitnessCurves::default())).collect();
         let untraced = results.for_each_trace(|trial, trace| {
             overall[trial.setting()].add(&budgets, trace);

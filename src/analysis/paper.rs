@@ -3,6 +3,7 @@
 use super::interval::{quantile, sorted};
 use super::ranking::Analysis;
 use super::summary::Measure;
+use crate::experiment::Specification;
 use crate::results::study::{Claim, Place, Published, Study};
 use crate::results::{Setting, TrialRecord};
 
@@ -32,8 +33,8 @@ impl<'a> Interpretation<'a> {
 
     /// The paper's study in terms of these settings, without what they cannot test.
     pub fn study(&self) -> Study {
-        let paper: Study =
-            toml::from_str(REPRODUCTION).expect("every reproduction reads this file");
+        let paper = Specification::from_keys(REPRODUCTION);
+        let paper = paper.expect("every reproduction reads this file").study();
         let label = |method: &String| Some(self.setting_for(method)?.label.clone());
         let published = paper.published.into_iter().filter_map(|row| {
             let solver = label(&row.solver)?;

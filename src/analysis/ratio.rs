@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::interval::{ALPHA, Interval, MIN_SAMPLE, odds_interval, t_quantile};
+use crate::lists::distinct;
 use crate::results::TrialRecord;
 
 /// With this many puzzles, an interval can speak for other puzzles like them.
@@ -92,9 +93,7 @@ pub(crate) enum Direction {
 
 impl ErtRatio {
     pub(super) fn new(sides: [Vec<Attempt>; 2]) -> Self {
-        let mut puzzles: Vec<_> = sides.iter().flatten().map(|each| each.puzzle).collect();
-        puzzles.sort_unstable();
-        puzzles.dedup();
+        let puzzles = distinct(sides.iter().flatten().map(|each| each.puzzle));
         let by_puzzle = puzzles.len() >= MANY_PUZZLES;
         let (mut sums, mut blocks) = (Sums::default(), BTreeMap::<_, Sums>::new());
         for (side, attempts) in sides.iter().enumerate() {

@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let limit = args.limit.get();
     // A listing is printed as it is found, which takes the puzzles one at a time.
     let threads = args.list.then_some(NonZeroUsize::MIN).or(args.threads);
-    answer_all(&args.input, threads, |record, answer| {
+    answer_all(&args.input, threads, &|record, answer| {
         let puzzle = &record.puzzle;
         let counted = if args.list {
             list(puzzle, limit, &mut Meter::new(args.limits.budget()), answer)

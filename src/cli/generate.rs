@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, bail};
-use rayon::prelude::*;
 
 use super::Status;
 use super::input::kinds;
 use crate::exact::generate::{Clues, Series};
 use crate::formats::{Layout, puzzle_text};
+use crate::lists::in_parallel;
 use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The most puzzles made before any of them is printed.
@@ -111,8 +111,7 @@ fn print(
     let mut stdout = io::stdout().lock();
     while made < args.count {
         let size = batch.min(args.count - made);
-        let texts: Vec<_> =
-            pool.install(|| (made..made + size).into_par_iter().map(&make).collect());
+        let texts = pool.install(|| in_parallel(size as usize, |index| make(made + index as u64)));
         for text in texts {
             let text = match made {
                 0 => text?,

@@ -13,7 +13,7 @@ use crate::model::{self, ModelError, Relaxation};
 use crate::puzzle::Puzzle;
 
 pub(super) fn run(input: &InputArgs, limits: &LimitArgs) -> anyhow::Result<Status> {
-    answer_all(input, Some(NonZeroUsize::MIN), |record, answer| {
+    answer_all(input, Some(NonZeroUsize::MIN), &|record, answer| {
         relax(&record.puzzle, limits, answer);
     })
 }

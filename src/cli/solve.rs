@@ -59,7 +59,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     // Timing a trial would cost more than `exact` spends on an easy puzzle.
     let is_exact = solver.is_complete() && args.solver == "exact";
     let several = AtomicU64::new(0);
-    let status = answer_all(&args.input, args.threads, |record, answer| {
+    let status = answer_all(&args.input, args.threads, &|record, answer| {
         let layout = args.format.unwrap_or(if answer.is_alone_on_terminal {
             Layout::Grid
         } else {

@@ -28,12 +28,14 @@ const MAX_THREADS: usize = 1024;
 /// As much as the main thread usually has.
 const STACK: usize = 8 << 20;
 
+type Answerer<'a> = dyn Fn(&Record, &mut Answer) + Sync + 'a;
+
 /// Prints what `answer` says of each record, and `invalid` for each bad one. Without `threads`
 /// it uses every core.
 pub(super) fn answer_all(
     input: &InputArgs,
     threads: Option<NonZeroUsize>,
-    answer: impl Fn(&Record, &mut Answer) + Sync,
+    answer: &Answerer,
 ) -> anyhow::Result<Status> {
     let (sources, options) = (Sources::find(&input.inputs())?, input.options());
     let threads = threads.or_else(|| thread::available_parallelism().ok());
@@ -77,9 +79,9 @@ pub(super) fn answer_all(
     Ok(state.status)
 }
 
-struct Stream<'a, F> {
+struct Stream<'a> {
     sources: &'a Sources,
-    answer: F,
+    answer: &'a Answerer<'a>,
     threads: usize,
     state: Mutex<State<'a>>,
     changed: Condvar,
@@ -104,7 +106,7 @@ struct State<'a> {
     notes: Vec<String>,
 }
 
-impl<'a, F: Fn(&Record, &mut Answer) + Sync> Stream<'a, F> {
+impl<'a> Stream<'a> {
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
         self.state.lock().expect("a panic ends the process")
     }

@@ -1,6 +1,6 @@
 //! Checking a specification. Every mistake is found here, before any trial runs.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::fault::{ExperimentError, Fault};
@@ -10,7 +10,7 @@ use super::sweep::Axes;
 use crate::budget::Budget;
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
-use crate::results::study::Study;
+use crate::lists::distinct;
 use crate::results::{Cost, Design, MAX_TRIALS, PuzzleRecord, Setting};
 use crate::search::{MAX_SAMPLES, nearest};
 use crate::solvers::{Configured, Registry};
@@ -102,11 +102,7 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
         paper: specification.paper,
         baseline: specification.baseline.clone(),
         group_by: specification.group_by.clone(),
-        study: Study {
-            notes: specification.notes.clone(),
-            published: specification.published.clone(),
-            claims: specification.claims.clone(),
-        },
+        study: specification.study(),
         settings,
     };
     check_names(&design, &puzzles.named)?;
@@ -274,15 +270,17 @@ fn check_names(design: &Design, puzzles: &[NamedPuzzle]) -> Result<(), Fault> {
     let records = puzzles
         .iter()
         .map(|named| PuzzleRecord::new(named, &Truth::Unknown));
-    let mut groups = BTreeSet::new();
+    let mut groups = Vec::new();
     if let Some(key) = &design.group_by {
-        groups.extend(records.clone().filter_map(|record| record.group(key)));
+        groups = distinct(records.clone().filter_map(|record| record.group(key)));
         if groups.is_empty() {
-            let mut keys: BTreeSet<_> = records
-                .flat_map(|record| record.attributes.into_keys())
-                .collect();
-            keys.extend(["folder", "batch", "givens", "side", "kind"].map(str::to_owned));
-            keys.remove(key);
+            let usual = ["folder", "batch", "givens", "side", "kind"].map(str::to_owned);
+            let mut keys = distinct(
+                records
+                    .flat_map(|record| record.attributes.into_keys())
+                    .chain(usual),
+            );
+            keys.retain(|other| other != key);
             let keys: Vec<_> = keys.iter().map(String::as_str).collect();
             return Err(Fault::at(
                 "group_by",

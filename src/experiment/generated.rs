@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::error::Error;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
 use crate::budget::{Budget, Meter};
 use crate::exact::{self, generate::Clues, generate::Series};
 use crate::formats::NamedPuzzle;
+use crate::lists::{Order, try_in_parallel};
 use crate::puzzle::{BoxShape, Kind, Puzzle};
 use crate::results::Batch;
 
@@ -158,17 +158,16 @@ impl Batch {
         let make = |index| series.puzzle(self.seed, index);
         let mut kept: Vec<u64> = (0..self.pool).collect();
         if self.pool > self.count {
-            let nodes = kept
-                .par_iter()
-                .map(|&index| make(index).map(|puzzle| hardness(&puzzle)));
-            let nodes: Vec<_> = nodes.collect::<Result<_, _>>()?;
-            kept.sort_by_key(|&index| Reverse(nodes[index as usize]));
+            let nodes = try_in_parallel(kept.len(), |index| {
+                make(kept[index]).map(|puzzle| hardness(&puzzle))
+            })?;
+            kept.order_by_key(|&index| Reverse(nodes[index as usize]));
             kept.truncate(self.count as usize);
         }
-        let named = kept.par_iter().map(|&index| {
-            make(index).map(|puzzle| NamedPuzzle::new(format!("{stem}-{}", index + 1), puzzle))
-        });
-        let puzzles = named.collect::<Result<_, _>>()?;
+        let puzzles = try_in_parallel(kept.len(), |place| {
+            let name = format!("{stem}-{}", kept[place] + 1);
+            make(kept[place]).map(|puzzle| NamedPuzzle::new(name, puzzle))
+        })?;
         Ok((stem, puzzles))
     }
 

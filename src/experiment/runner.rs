@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use super::checked::Experiment;
 use super::schedule::Schedule;
@@ -15,6 +14,7 @@ use super::timing::Stopwatch;
 use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
+use crate::lists::try_in_parallel;
 use crate::results::{
     Contents, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
 };
@@ -173,9 +173,7 @@ impl Experiment {
                 _ => Ok(PuzzleRecord::new(named, &truth_of(named)?)),
             }
         };
-        // In order, so that the error is always that of the first such puzzle.
-        let records: Vec<_> = self.puzzles.par_iter().map(record).collect();
-        let puzzles = records.into_iter().collect::<Result<_, _>>()?;
+        let puzzles = try_in_parallel(self.puzzles.len(), |index| record(&self.puzzles[index]))?;
         Ok(Contents::new(self.design.clone(), options.shard, puzzles))
     }
 }

@@ -14,7 +14,7 @@ use crate::budget::Budget;
 use crate::formats::{Input, NamedPuzzle, ReadOptions};
 use crate::puzzle::Kind;
 use crate::results::Cost;
-use crate::results::study::{Claim, Published};
+use crate::results::study::{Claim, Published, Study};
 use crate::search::Logging;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -119,6 +119,15 @@ impl Specification {
         toml_reader::read(toml, None)
     }
 
+    /// Its notes, published figures and claims.
+    pub(crate) fn study(&self) -> Study {
+        Study {
+            notes: self.notes.clone(),
+            published: self.published.clone(),
+            claims: self.claims.clone(),
+        }
+    }
+
     /// Adds puzzles that are in memory, after those of its files. A name that is taken gets a number.
     pub fn add_puzzles(&mut self, puzzles: impl IntoIterator<Item = NamedPuzzle>) {
         self.added.extend(puzzles);
@@ -161,8 +170,8 @@ impl Specification {
             folder: Some(folder).filter(|folder| has_paths && folder != Path::new("")),
             ..self.clone()
         };
-        std::fs::write(path, toml::to_string(&moved).map_err(io::Error::other)?)
-            .map_err(|error| cannot_write(path, &error))
+        let keys = toml::Table::try_from(moved).map_err(io::Error::other)?;
+        std::fs::write(path, keys.to_string()).map_err(|error| cannot_write(path, &error))
     }
 
     /// Reads these inputs in place of the files under `puzzles`. The options that are set take

@@ -1,8 +1,6 @@
 //! The check of a finished grid. It shares no code with the fitness function or any solver,
 //! so that one mistake cannot both make a false solution and accept it.
 
-use std::collections::BTreeSet;
-
 use super::grid::Grid;
 use super::structure::{Cage, Lines, Operation};
 use super::sudoku::Sudoku;
@@ -73,8 +71,8 @@ impl Variant {
     }
 }
 
-fn all_differ<T: Ord>(items: &[T]) -> bool {
-    BTreeSet::from_iter(items).len() == items.len()
+fn all_differ<T: Eq>(items: &[T]) -> bool {
+    (1..items.len()).all(|end| !items[..end].contains(&items[end]))
 }
 
 fn are_balanced(lines: &[Vec<u8>], distinct: bool) -> bool {

@@ -1,13 +1,12 @@
 //! Two results folders side by side: what was changed, and whether it helped.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::contrasts::{ratio_cell, ratio_note, word_for};
 use super::error::ReportError;
 use super::table::{Column, Screen, Table};
 use super::unit::{Unit, counted};
 use super::verdict::listed;
 use crate::analysis::{Change, Measure, Versions};
+use crate::lists::distinct;
 use crate::results::{Cost, Results, Setting};
 
 /// The same code can take this much longer in one run than in another, as the machine's load and
@@ -105,7 +104,7 @@ impl FolderComparison {
 }
 
 /// Named values, of which those that are not set are left out.
-type Facts<'a> = BTreeMap<&'a str, String>;
+type Facts<'a> = Vec<(&'a str, String)>;
 
 fn facts<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Facts<'a> {
     pairs
@@ -163,11 +162,14 @@ fn describe<'a>(setting: &'a Setting, other: &Setting) -> Facts<'a> {
 }
 
 fn differing(prefix: &str, [old, new]: [Facts; 2]) -> Vec<String> {
-    let line = |name: &&str| {
-        let [was, now] = [&old, &new].map(|facts| facts.get(name).map_or("unset", String::as_str));
+    let line = |name: &str| {
+        let [was, now] = [&old, &new].map(|facts| {
+            let fact = facts.iter().rfind(|(own, _)| *own == name);
+            fact.map_or("unset", |(_, value)| value)
+        });
         (was != now).then(|| format!("{prefix}{name} {was} → {now}"))
     };
-    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let names = distinct(old.iter().chain(&new).map(|&(name, _)| name));
     names.into_iter().filter_map(line).collect()
 }
 
@@ -176,18 +178,14 @@ fn unshared(versions: &Versions, matched: &[[usize; 2]]) -> Vec<String> {
     let mut lines = Vec::new();
     for (side, name) in ["old", "new"].into_iter().enumerate() {
         let results = versions.folders[side];
-        let kept: BTreeSet<_> = matched.iter().map(|pair| pair[side]).collect();
+        let kept: Vec<_> = matched.iter().map(|pair| pair[side]).collect();
         let settings =
             (0..results.design().settings.len()).filter(|setting| !kept.contains(setting));
         let mut only: Vec<_> = settings
             .map(|setting| results.label(setting).to_owned())
             .collect();
-        let distinct: BTreeSet<_> = results
-            .puzzles()
-            .iter()
-            .map(|puzzle| puzzle.content())
-            .collect();
-        if let puzzles @ 1.. = distinct.len() - versions.puzzles.len() {
+        let contents = distinct(results.puzzles().iter().map(|puzzle| puzzle.content()));
+        if let puzzles @ 1.. = contents.len() - versions.puzzles.len() {
             only.push(counted(puzzles, "puzzle"));
         }
         if !only.is_empty() {

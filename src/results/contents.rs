@@ -136,7 +136,7 @@ impl Contents {
     ) -> Result<TrialSet, StoreError> {
         let plan = self.plan();
         let mut stored = TrialSet::empty(&plan);
-        for_each_row(folder, TRIALS, |stored_row| {
+        for_each_row(folder, TRIALS, &mut |stored_row| {
             let row: TrialRow = stored_row.parse()?;
             let id = self.id_of(row.key, stored_row)?;
             let puzzle = &self.puzzles[id.puzzle as usize];
@@ -179,7 +179,7 @@ impl Contents {
             let checked = self.for_each_trial(folder, |trial, _, row| offer(trial.id, row));
             return checked.map(drop);
         }
-        for_each_row(folder, schema, |row| {
+        for_each_row(folder, schema, &mut |row| {
             offer(self.id_of(row.parse()?, row)?, row)
         })
     }

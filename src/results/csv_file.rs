@@ -116,7 +116,7 @@ fn damaged(path: &Path, record: &ByteRecord, message: String) -> StoreError {
 pub(super) fn for_each_row(
     folder: &Path,
     schema: Schema,
-    mut visit: impl FnMut(&StoredRow<'_>) -> Result<(), StoreError>,
+    visit: &mut dyn FnMut(&StoredRow<'_>) -> Result<(), StoreError>,
 ) -> Result<(), StoreError> {
     let path = &folder.join(schema.file);
     let unreadable = StoreError::reading(path);

@@ -1,6 +1,6 @@
 //! Joining the folders of an experiment's shards.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -85,7 +85,7 @@ fn join_contents(shards: &[PathBuf]) -> Result<Contents, MergeError> {
     let first = Contents::read(first_path)?;
     let count = first.manifest.shard.map_or(0, |shard| shard.count);
     let mut whole = Contents::new(first.manifest.experiment, None, first.puzzles);
-    let mut seen = BTreeMap::new();
+    let mut seen = HashMap::new();
     for path in shards {
         let part = Contents::read(path)?;
         let shard = part

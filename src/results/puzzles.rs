@@ -1,6 +1,6 @@
 //! `puzzles.csv`: each puzzle, its ground truth and its attributes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::csv_file::{StoredRow, as_text, csv_writer, for_each_row};
@@ -158,17 +158,19 @@ fn column_for(attribute: &str) -> String {
 
 pub(super) fn read_puzzles(folder: &Path) -> Result<Vec<PuzzleRecord>, StoreError> {
     let mut puzzles = Vec::new();
-    for_each_row(folder, PUZZLES, |row| {
+    for_each_row(folder, PUZZLES, &mut |row| {
         PuzzleRecord::read(row).map(|puzzle| puzzles.push(puzzle))
     })?;
     Ok(puzzles)
 }
 
 pub(super) fn write_puzzles(folder: &Path, puzzles: &[PuzzleRecord]) -> Result<(), StoreError> {
-    let mut names = BTreeSet::new();
+    let mut names = Vec::new();
     for name in puzzles.iter().flat_map(|puzzle| puzzle.attributes.keys()) {
-        if names.len() < MAX_ATTRIBUTES {
-            names.insert(name.as_str());
+        if names.len() < MAX_ATTRIBUTES
+            && let Err(place) = names.binary_search(&name.as_str())
+        {
+            names.insert(place, name.as_str());
         }
     }
     let path = folder.join(PUZZLES.file);

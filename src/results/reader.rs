@@ -322,7 +322,7 @@ impl Results {
                 .inspect(|trial| visit(trial, block));
             block.clear();
         };
-        for_each_row(&self.folder, schema, |row| {
+        for_each_row(&self.folder, schema, &mut |row| {
             let (key, item) = read(row)?;
             // Comparing names is cheaper than looking them up.
             if current.is_none_or(|id| self.contents.key_of(id) != key) {

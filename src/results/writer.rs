@@ -56,7 +56,7 @@ impl Contents {
             .into_iter()
             .filter(|log| stored.manifest.files().contains(&log.file))
         {
-            for_each_row(folder, schema, |row| {
+            for_each_row(folder, schema, &mut |row| {
                 stored.id_of(row.parse()?, row)?;
                 match row.others().find(|(_, value)| !value.is_empty()) {
                     Some((name, _)) => Err(changed(format!(

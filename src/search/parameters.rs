@@ -175,12 +175,16 @@ impl Parameters {
         help: &'static str,
     ) -> T {
         let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
+        options[self.place_chosen(name, &names, help)].1
+    }
+
+    fn place_chosen(&mut self, name: &'static str, names: &[&str], help: &'static str) -> usize {
         let find = |text: &str| names.iter().position(|&name| name == text);
         let domain = Domain::Options(names.iter().map(ToString::to_string).collect());
         let chosen = self.declare(name, names[0], domain, help, |text| {
             Some(names[find(text)?])
         });
-        options[find(chosen).unwrap_or(0)].1
+        find(chosen).unwrap_or(0)
     }
 
     /// Any text.

@@ -5,7 +5,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use super::race::{Entrant, Tally, Track, race};
 use super::space::{Point, Space, typed};
@@ -17,6 +16,7 @@ use crate::experiment::specification::Specification;
 use crate::experiment::sweep::{Axes, Sweep};
 use crate::experiment::timing::Stopwatch;
 use crate::formats::{self, Input, NamedPuzzle};
+use crate::lists::try_in_parallel;
 use crate::results::Cost;
 use crate::rng::Rng;
 use crate::search::{Logging, Stop};
@@ -149,11 +149,8 @@ impl<'a> Tuning<'a> {
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Tuned, RunError> {
         let pool = options.pool()?;
-        pool.install(|| {
-            self.training
-                .par_iter()
-                .try_for_each(|named| truth_of(named).map(drop))
-        })?;
+        let check = |index: usize| truth_of(&self.training[index]).map(drop);
+        pool.install(|| try_in_parallel(self.training.len(), check))?;
         let (done, faults) = (AtomicU64::new(0), Mutex::new(Faults::default()));
         let planned = u64::from(self.trials) * self.solvers.len() as u64;
         let advance = |trials| {
@@ -378,17 +375,15 @@ impl Track<Configured> for Training<'_> {
             .collect();
         // As in an experiment, no setting may always run just after its rival.
         Rng::new(rounds[0].1).shuffle(&mut turns);
-        let stopwatch =
-            || Stopwatch::new(self.tuning.specification.budget, Logging::NONE, self.cancel);
-        let tallies: Option<Vec<_>> = self.pool.install(|| {
-            let turns = turns.par_iter().with_max_len(1);
-            turns
-                .map_init(stopwatch, |stopwatch, &(entrant, (puzzle, seed))| {
-                    self.trial(stopwatch, &field[entrant].solver, puzzle, seed)
-                })
-                .collect()
-        });
-        for (&(entrant, _), tally) in turns.iter().zip(tallies.ok_or(RunError::Cancelled)?) {
+        let play = |turn: usize| {
+            let (entrant, (puzzle, seed)) = turns[turn];
+            let mut stopwatch =
+                Stopwatch::new(self.tuning.specification.budget, Logging::NONE, self.cancel);
+            self.trial(&mut stopwatch, &field[entrant].solver, puzzle, seed)
+                .ok_or(RunError::Cancelled)
+        };
+        let tallies = self.pool.install(|| try_in_parallel(turns.len(), play))?;
+        for (&(entrant, _), tally) in turns.iter().zip(tallies) {
             field[entrant].tally.add(tally);
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Random cages and jigsaw regions, for the generator.
 
 use super::variant::{Variant, neighbours};
+use crate::lists::Order;
 use crate::puzzle::grid::Grid;
 use crate::puzzle::kind::Kind;
 use crate::puzzle::structure::{Cage, Operation};
@@ -84,7 +85,7 @@ impl Variant {
             return None;
         }
         traded.iter_mut().for_each(|region| region.sort_unstable());
-        traded.sort();
+        traded.order_by(Ord::cmp);
         self.clone().with_regions(traded).ok()
     }
 }

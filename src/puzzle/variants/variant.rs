@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::error::{Parsed, refuse};
+use crate::lists::Order;
 use crate::puzzle::grid::Grid;
 use crate::puzzle::kind::Kind;
 use crate::puzzle::shape::BoxShape;
@@ -185,7 +186,7 @@ impl Variant {
             refuse!("a cage is missing: {cell} is in no cage{others}");
         }
         cages.iter_mut().for_each(|cage| cage.cells.sort_unstable());
-        cages.sort_by_key(|cage| cage.cells[0]);
+        cages.order_by_key(|cage| cage.cells[0]);
         self.0.structure.cages = cages;
         Ok(self)
     }

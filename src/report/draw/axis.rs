@@ -94,7 +94,7 @@ impl Axis {
     }
 
     /// The axis stretched over those of the values that it can show.
-    pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Scale<'_> {
+    pub(super) fn fit(&self, values: &mut dyn Iterator<Item = f64>) -> Scale<'_> {
         let marks = self.marks.iter().flatten().map(|&(value, _)| value);
         let (mut low, mut high) =
             extent(values.chain(marks).map(|value| self.transform(value))).unwrap_or((0.0, 1.0));

@@ -41,7 +41,7 @@ impl BarChart {
         let right = canvas.right();
         let x = self
             .x
-            .fit(values)
+            .fit(&mut { values })
             .between(MARGIN + labels.width() + GAP, right - note_room - GAP);
 
         canvas.paragraph(right, self.note_heading, note_pen);

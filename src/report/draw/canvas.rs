@@ -1,11 +1,10 @@
 //! A list of shapes. Lengths are in points, from the top left.
 
-use std::collections::BTreeSet;
-
 use plotters::style::RGBColor;
 
 use super::font;
 use super::width::Width;
+use crate::lists::distinct;
 use crate::report::wrap::wrap;
 
 pub(crate) type Point = (f64, f64);
@@ -248,16 +247,16 @@ impl Canvas {
         x + (start.min(self.right() - pen.width(text)).max(MARGIN) - start)
     }
 
-    pub(super) fn characters(&self) -> BTreeSet<char> {
+    pub(super) fn characters(&self) -> Vec<char> {
         let texts = self.shapes.iter().filter_map(|shape| match shape {
             Shape::Text(_, text, _) => Some(text),
             _ => None,
         });
-        texts.flat_map(|text| text.chars()).collect()
+        distinct(texts.flat_map(|text| text.chars()))
     }
 
     /// The characters of its text that the font lacks.
-    pub fn missing_characters(&self) -> BTreeSet<char> {
+    pub fn missing_characters(&self) -> Vec<char> {
         self.characters()
             .into_iter()
             .filter(|&character| !font::has(character))

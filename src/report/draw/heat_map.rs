@@ -56,7 +56,9 @@ impl HeatMap {
         for (&(y, height), label) in bands.iter().zip(&labels.each).step_by(stride) {
             canvas.lines((left - 4.0, y + height / 2.0), label, Pen::RIGHT);
         }
-        let scale = self.shading.fit(self.cells.iter().map(|&(_, value)| value));
+        let scale = self
+            .shading
+            .fit(&mut self.cells.iter().map(|&(_, value)| value));
         let texts = self
             .cells
             .iter()

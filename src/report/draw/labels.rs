@@ -1,8 +1,7 @@
 //! Fits labels into a figure without cutting any, since a sweep's differ only in their values.
 
-use std::collections::BTreeMap;
-
 use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen};
+use crate::lists::distinct;
 
 /// The room that upright labels get under an axis. They get twice as much if they stand too
 /// close for a second line.
@@ -62,23 +61,17 @@ fn without_names(labels: &[&str]) -> Option<(Vec<String>, String)> {
         Some((group, pairs.collect::<Option<_>>()?))
     }
     // A solver with two different sweeps keeps its names.
-    let mut names: BTreeMap<&str, Option<Vec<&str>>> = BTreeMap::new();
-    for (group, (own, _)) in labels.iter().filter_map(|label| parse(label)) {
-        names
-            .entry(group)
-            .or_insert_with(|| Some(own.clone()))
-            .take_if(|known| *known != own);
-    }
+    let parsed = labels.iter().filter_map(|label| parse(label));
+    let sweeps = distinct(parsed.map(|(group, (names, _))| (group, names)));
+    let has_one_sweep = |group: &str| sweeps.iter().filter(|(own, _)| *own == group).count() == 1;
     let bracketed = |group: &str, words: &[&str]| format!("{group}[{}]", words.join(", "));
     let shorten = |&label: &&str| match parse(label) {
-        Some((group, (_, values))) if names[group].is_some() => bracketed(group, &values),
+        Some((group, (_, values))) if has_one_sweep(group) => bracketed(group, &values),
         _ => label.to_owned(),
     };
     let short: Vec<_> = labels.iter().map(shorten).collect();
-    let keys = names
-        .iter()
-        .filter_map(|(group, names)| Some(bracketed(group, names.as_ref()?)));
-    let keys: Vec<_> = keys.collect();
+    let keys = sweeps.iter().filter(|(group, _)| has_one_sweep(group));
+    let keys: Vec<_> = keys.map(|(group, names)| bracketed(group, names)).collect();
     let is_distinct = (0..short.len()).all(|index| !short[..index].contains(&short[index]));
     (is_distinct && !keys.is_empty()).then(|| (short, format!("Values are of {}", keys.join("; "))))
 }

@@ -62,11 +62,11 @@ impl LineChart {
         });
         let height = 70.0 + 0.27 * canvas.width;
         let top = canvas.grow(height + 2.0) + 2.0;
-        let y = self.y.fit(heights).between(top + height, top);
+        let y = self.y.fit(&mut { heights }).between(top + height, top);
         let left = y.draw_up(canvas, canvas.right());
         let x = self
             .x
-            .fit(self.marks().map(|(_, mark)| mark.x))
+            .fit(&mut self.marks().map(|(_, mark)| mark.x))
             .between(left, canvas.right());
         x.draw_across(canvas, top);
 

@@ -1,6 +1,5 @@
 //! A canvas as a PDF of one page: lines stay lines, and text stays text in an embedded font.
 
-use std::collections::BTreeSet;
 use std::io;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -11,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::canvas::{Canvas, Point, Shape};
 use super::font::{self, FACE};
+use crate::lists::distinct;
 
 const FONT: Name = Name(b"F");
 /// A character's code in the file is its place among the characters used.
@@ -28,7 +28,7 @@ impl Canvas {
         // pdflatex warns of any later version.
         pdf.set_version(1, 5);
         let [catalog, pages, page, content, font] = [(); 5].map(|()| next.bump());
-        let characters = Vec::from_iter(self.characters());
+        let characters = self.characters();
         let zoom = self.on_paper.points() / self.width;
         let (drawing, opacities) = self.content(&characters, zoom);
 
@@ -58,8 +58,8 @@ impl Canvas {
     }
 
     /// The drawing commands, and the opacities that they name, in percent.
-    fn content(&self, characters: &[char], zoom: f64) -> (Vec<u8>, BTreeSet<u8>) {
-        let (mut content, mut opacities) = (Content::new(), BTreeSet::new());
+    fn content(&self, characters: &[char], zoom: f64) -> (Vec<u8>, Vec<u8>) {
+        let (mut content, mut opacities) = (Content::new(), Vec::new());
         let length = |length: f64| ((length * zoom * 100.0).round() / 100.0) as f32;
         // A PDF's y runs upwards.
         let place = |(x, y): Point| (length(x), length(self.height() - y));
@@ -89,7 +89,7 @@ impl Canvas {
                 Shape::Fill(ref corners, colour, opacity) => {
                     let ([red, green, blue], percent) = (rgb(colour), (opacity * 100.0) as u8);
                     if percent < 100 {
-                        opacities.insert(percent);
+                        opacities.push(percent);
                         content.set_parameters(Name(opacity_name(percent).as_bytes()));
                     }
                     content.set_fill_rgb(red, green, blue);
@@ -115,7 +115,7 @@ impl Canvas {
             }
             content.restore_state();
         }
-        (content.finish().into_vec(), opacities)
+        (content.finish().into_vec(), distinct(opacities))
     }
 }
 

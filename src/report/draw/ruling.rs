@@ -1,6 +1,7 @@
 //! The lines and clues that show a puzzle's rules. Lengths are in cells, from the top left.
 
 use super::canvas::Point;
+use crate::lists::distinct;
 use crate::puzzle::Structure;
 
 /// How far inside its cells the outline of a killer's cage runs.
@@ -88,17 +89,16 @@ fn outline(cells: &[usize], width: usize, inset: f64) -> Vec<[Point; 2]> {
     let places = cells
         .iter()
         .map(|&cell| ((cell % width) as i32, (cell / width) as i32));
-    let inside: std::collections::BTreeSet<_> = places.collect();
+    let inside = distinct(places);
+    let holds = |place| inside.binary_search(&place).is_ok();
     let mut pieces = Vec::new();
     for (out_x, out_y) in [(0, -1), (1, 0), (0, 1), (-1, 0)] {
         let (along_x, along_y) = (-out_y, out_x);
         let step = |(x, y): (i32, i32), by: i32| (x + by * along_x, y + by * along_y);
-        let is_edge = |&(x, y): &(i32, i32)| {
-            inside.contains(&(x, y)) && !inside.contains(&(x + out_x, y + out_y))
-        };
+        let is_edge = |&(x, y): &(i32, i32)| holds((x, y)) && !holds((x + out_x, y + out_y));
         let end = |(x, y): (i32, i32), way: i32| {
             // At an inner corner the outline runs past the cell's end to meet the next piece.
-            let reach = if inside.contains(&step((x, y), way)) {
+            let reach = if holds(step((x, y), way)) {
                 0.5 + inset
             } else {
                 0.5 - inset

@@ -1,8 +1,7 @@
 //! Draws the figures of a report, and writes their files.
 
-use std::collections::BTreeSet;
-
 use super::figure::Figure;
+use crate::lists::distinct;
 use crate::report::draw::{Width, font_warning};
 use crate::results::{Folder, StoreError};
 
@@ -28,12 +27,12 @@ pub(crate) fn write_all<'a>(
     });
     let drawn: Vec<_> = first.into_iter().chain(rest).collect::<Result<_, _>>()?;
     let (svgs, missing): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
-    warnings.extend(font_warning(missing.into_iter().flatten().collect()));
+    warnings.extend(font_warning(distinct(missing.concat())));
     Ok(figures.iter().zip(svgs).collect())
 }
 
 /// Gives its SVG, and the characters that the font lacks.
-fn write(folder: &Folder, figure: &Figure) -> Result<(String, BTreeSet<char>), StoreError> {
+fn write(folder: &Folder, figure: &Figure) -> Result<(String, Vec<char>), StoreError> {
     let (canvas, mut svg) = (
         figure.chart.draw(Width::SCREEN, Some(&figure.title)),
         String::new(),

@@ -1,10 +1,9 @@
 //! Success and time against the side of the grid, and against the percentage given.
 
-use std::collections::BTreeMap;
-
 use super::figure::{Figure, Section};
 use super::shown::Shown;
 use crate::analysis::{Analysis, Totals};
+use crate::lists::grouped;
 use crate::report::draw::{Axis, LineChart, Mark, Trace};
 use crate::report::unit::Unit;
 use crate::results::{Cost, PuzzleRecord};
@@ -13,21 +12,14 @@ use crate::results::{Cost, PuzzleRecord};
 const MAX_SIDES: usize = 4;
 
 /// Puzzles, grouped by where they lie on an axis.
-type Classes = BTreeMap<usize, Vec<usize>>;
+type Classes = Vec<(usize, Vec<usize>)>;
 
 fn classes(
     analysis: &Analysis,
     puzzles: impl Iterator<Item = usize>,
     key: impl Fn(&PuzzleRecord) -> usize,
 ) -> Classes {
-    let mut classes = Classes::new();
-    puzzles.for_each(|puzzle| {
-        classes
-            .entry(key(&analysis.results.puzzles()[puzzle]))
-            .or_default()
-            .push(puzzle)
-    });
-    classes
+    grouped(puzzles.map(|puzzle| (key(&analysis.results.puzzles()[puzzle]), puzzle)))
 }
 
 pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
@@ -93,7 +85,7 @@ fn pair(
             };
             let totals = classes
                 .iter()
-                .map(|(&x, puzzles)| (x as f64, totals(puzzles)));
+                .map(|(x, puzzles)| (*x as f64, totals(puzzles)));
             totals
                 .filter(|(_, totals)| totals.trials > 0)
                 .map(|(x, totals)| mark(x, totals))
@@ -102,8 +94,8 @@ fn pair(
         let x = Axis::marked(
             axis,
             classes
-                .keys()
-                .map(|&x| (x as f64, format!("{x}{sign}")))
+                .iter()
+                .map(|&(x, _)| (x as f64, format!("{x}{sign}")))
                 .collect(),
         );
         LineChart {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::styles::styles;
 use crate::analysis::Analysis;
+use crate::lists::Order;
 use crate::report::draw::{COLOURS, Mark, Series, Style};
 use crate::report::error::{ReportError, find_puzzle};
 
@@ -33,7 +34,7 @@ impl Shown {
             .iter()
             .map(|standing| !groups.insert(&results.design().settings[standing.setting].group))
             .collect();
-        places.sort_by_key(|&place| repeats[place]);
+        places.order_by_key(|&place| repeats[place]);
         places.truncate(COLOURS);
         places.sort_unstable();
 

@@ -3,10 +3,11 @@
 //! A solver has one style in every experiment. If an experiment has several settings of it, the
 //! plain one gets that style, and the others get whichever colours are least used.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use sha2::{Digest, Sha256};
 
+use crate::lists::distinct;
 use crate::report::draw::{COLOURS, Dash, MARKERS, Style};
 use crate::results::Setting;
 
@@ -44,10 +45,11 @@ fn style_of(name: &str) -> Style {
 
 /// The style of each label, and of each label that a sweep's settings share.
 pub(super) fn styles(settings: &[Setting]) -> HashMap<String, Style> {
-    let groups: BTreeSet<_> = settings
-        .iter()
-        .map(|setting| (&*setting.name, &*setting.group))
-        .collect();
+    let groups = distinct(
+        settings
+            .iter()
+            .map(|setting| (&*setting.name, &*setting.group)),
+    );
     let is_plain = |&&(solver, group): &&(&str, &str)| {
         group == solver || groups.iter().filter(|(other, _)| *other == solver).count() == 1
     };

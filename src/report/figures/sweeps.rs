@@ -1,10 +1,11 @@
 //! Success and cost against the parameters of each sweep.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::figure::{Figure, Section};
 use super::shown::Shown;
 use crate::analysis::{Analysis, Standing, Totals};
+use crate::lists::{Order, grouped};
 use crate::report::draw::{Axis, COLOURS, Chart, HeatMap, LineChart, Mark, Trace};
 use crate::report::table::csv;
 use crate::report::tables;
@@ -41,7 +42,7 @@ impl<'a> Values<'a> {
         }
         let number = |text: &String| text.parse().ok().filter(|number: &f64| number.is_finite());
         if texts.iter().all(|text| number(text).is_some()) {
-            texts.sort_by(|a, b| number(a).partial_cmp(&number(b)).expect("they are finite"));
+            texts.order_by(|a, b| number(a).partial_cmp(&number(b)).expect("they are finite"));
         }
         let numbers = texts.iter().map(number).collect();
         Self {
@@ -92,18 +93,18 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
     let sweeps: Vec<_> = sweeps.collect();
 
     // Solvers that sweep the same single parameter share a plot.
-    let mut by_key: BTreeMap<&str, Vec<&Sweep>> = BTreeMap::new();
-    let mut pairs = Vec::new();
+    let (mut singles, mut pairs) = (Vec::new(), Vec::new());
     for sweep in &sweeps {
         match sweep.keys {
-            [key] => by_key.entry(key).or_default().push(sweep),
+            [key] => singles.push((key.as_str(), sweep)),
             keys => pairs.extend((0..keys.len()).flat_map(|first| {
                 (first + 1..keys.len()).map(move |second| (sweep, [&keys[first], &keys[second]]))
             })),
         }
     }
+    let by_key = grouped(singles);
     let shared = (by_key.iter())
-        .flat_map(|(&key, sweeps)| sweeps.chunks(COLOURS).map(move |sweeps| (key, sweeps)));
+        .flat_map(|(key, sweeps)| sweeps.chunks(COLOURS).map(move |sweeps| (*key, sweeps)));
     let curves = shared
         .zip(1..)
         .flat_map(|((key, sweeps), number)| curves(analysis, shown, number, key, sweeps));
@@ -140,7 +141,7 @@ fn curves(
                     ));
                     marks.push(mark);
                 }
-                marks.sort_by(|a, b| a.x.total_cmp(&b.x));
+                marks.order_by(|a, b| a.x.total_cmp(&b.x));
                 series.push(shown.one_series(sweep.group, marks));
             }
             let chart = LineChart {
@@ -198,14 +199,13 @@ fn heat_map(shown: &Shown, number: usize, sweep: &Sweep, keys: [&String; 2]) -> 
     let [across, mut down] = keys.map(|key| Values::new(&[sweep], key));
     // As on any axis, values grow upwards.
     down.texts.reverse();
-    let mut cells: BTreeMap<[usize; 2], Totals> = BTreeMap::new();
-    for &(setting, standing) in &sweep.members {
-        let cell = cells
-            .entry([across.index_of(setting), down.index_of(setting)])
-            .or_default();
-        *cell = *cell + standing.overall.totals;
-    }
-    let rows = cells.iter().map(|(&[column, row], totals)| {
+    let cell = |setting| [across.index_of(setting), down.index_of(setting)];
+    let members =
+        (sweep.members.iter()).map(|&(setting, standing)| (cell(setting), standing.overall.totals));
+    let cells: Vec<(_, Totals)> = (grouped(members).into_iter())
+        .map(|(cell, totals)| (cell, totals.into_iter().sum()))
+        .collect();
+    let rows = cells.iter().map(|&([column, row], totals)| {
         let (x, y) = (
             (across.key, &across.texts[column]),
             (down.key, &down.texts[row]),
@@ -234,7 +234,7 @@ fn heat_map(shown: &Shown, number: usize, sweep: &Sweep, keys: [&String; 2]) -> 
             shading: Axis::linear("Trials solved", Unit::Share),
             cells: cells
                 .iter()
-                .map(|(&cell, totals)| (cell, totals.success_rate()))
+                .map(|&(cell, totals)| (cell, totals.success_rate()))
                 .collect(),
         }),
     })

@@ -13,6 +13,7 @@ use super::command::{Word, is_script, quoted};
 use super::{answer, process};
 use crate::budget::{Budget, Meter};
 use crate::formats::{Layout, puzzle_text};
+use crate::lists::Order;
 use crate::puzzle::Puzzle;
 use crate::search::{Outcome, ParameterError, Stop, nearest};
 use crate::solvers::configured::Configured;
@@ -157,7 +158,7 @@ impl Program {
                 .map(|run| run.cpu)
         };
         let mut times: Vec<_> = (0..RUNS).map(run).collect::<Result<_, _>>().ok()?;
-        times.sort_unstable();
+        times.order_by(Ord::cmp);
         Some(times[RUNS / 2].as_secs_f64())
     }
 }
