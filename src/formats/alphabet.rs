@@ -6,6 +6,13 @@ use std::sync::Arc;
 
 /// The order that ranges follow, so that `0-F` runs on from the digits into the letters.
 const ORDER: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+pub(super) const RANKS: usize = ORDER.len();
+/// The numerals 1 to 9 write any grid up to this side. A larger one needs letters or numbers.
+pub(super) const NUMERALS: usize = 9;
+/// The rank of `A`.
+pub(super) const FIRST_LETTER: usize = 10;
+/// People count from 1, from 0 or from A, and in that order of likelihood.
+pub(super) const FIRST_RANKS: [usize; 3] = [1, 0, FIRST_LETTER];
 /// What large grids use when they run out of letters.
 const MARKS: &[u8] = b"?@$&*";
 
@@ -74,7 +81,8 @@ impl Alphabet {
 
 /// The place of a digit or a letter of either case in `0-9A-Z`.
 pub(super) fn rank(symbol: u8) -> Option<usize> {
-    char::from(symbol).to_digit(36).map(|rank| rank as usize)
+    let rank = char::from(symbol).to_digit(RANKS as u32)?;
+    Some(rank as usize)
 }
 
 impl FromStr for Alphabet {

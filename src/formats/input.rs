@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::error::ReadError;
 use super::parse::looks_typed;
 use super::record::Record;
+use crate::lists::distinct;
 
 /// Something that holds puzzles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,9 +141,11 @@ fn walk(path: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<Input>) -> Result
         })
         .map_err(unreadable)?;
     names.retain(|name| !is_clutter(&name.to_string_lossy()));
-    names.sort_by_cached_key(|name| (natural_key(&name.to_string_lossy()), name.clone()));
+    let keyed = names
+        .into_iter()
+        .map(|name| (natural_key(&name.to_string_lossy()), name));
     above.push(folder);
-    for name in names {
+    for (_, name) in distinct(keyed) {
         walk(&path.join(name), above, files)?;
     }
     above.pop();

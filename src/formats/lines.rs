@@ -15,6 +15,8 @@ const CHUNK: usize = 1 << 16;
 const SAMPLE: usize = 4096;
 /// Two UTF-16 characters. A slow pipe is not kept waiting for more.
 const LEAST_SAMPLE: usize = 4;
+/// Puzzles in UTF-16 are ASCII in more than one of this many units, even with long titles.
+const UNITS_PER_ASCII: usize = 3;
 /// One byte in nine of noise is a control. In text, fewer than one in this many are.
 const TEXT_PER_CONTROL: usize = 25;
 /// Fewer controls than this are strays, which spoil only their own records.
@@ -193,10 +195,11 @@ fn decoded(mut source: Source) -> Result<Source, Obstacle> {
     let sample = &start[..length.min(SAMPLE)];
     let units = sample.as_chunks::<2>().0;
     let is_often_zero = |&(half, _): &(usize, _)| {
-        3 * units
-            .iter()
-            .filter(|unit| unit[half] == 0 && unit[1 - half] != 0)
-            .count()
+        UNITS_PER_ASCII
+            * units
+                .iter()
+                .filter(|unit| unit[half] == 0 && unit[1 - half] != 0)
+                .count()
             > units.len()
     };
     let guess = [(1, UTF_16LE), (0, UTF_16BE)]

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::alphabet::Notation;
+use super::alphabet::{NUMERALS, Notation};
 use crate::puzzle::{BoxShape, Grid, Puzzle};
 
 /// How a grid is laid out as text.
@@ -65,7 +65,7 @@ pub(crate) fn write_grid(
 fn write_line(text: &mut Vec<u8>, grid: &Grid, notation: &Notation) {
     let cells = grid.cells().iter();
     match notation {
-        Notation::Numbers if grid.width() <= 9 => {
+        Notation::Numbers if grid.width() <= NUMERALS => {
             text.extend(cells.map(|&digit| if digit == 0 { b'.' } else { b'0' + digit }));
         }
         Notation::Characters(_) => cells.for_each(|&digit| write_cell(text, digit, notation, 1)),

@@ -2,7 +2,17 @@
 
 use super::cells::{Cell, Spacing, Symbol, is_bar};
 use super::line::{Line, Span};
+use super::measures::is_square;
 use super::row::GridRow;
+use crate::lists::Order;
+use crate::puzzle::{MAX_SIDE, MIN_SIDE};
+
+/// A cell of two digits with a space on each side.
+const WIDEST_PITCH: usize = 4;
+/// The spaces between a box's last cell and its bar. With more, a last column is blank.
+const WIDEST_MARGIN: usize = 2;
+/// A wider space between bars has room for several cells, so it is not taken as one.
+const WIDEST_CELL: usize = 6;
 
 /// Where the cells lie between two bars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +57,7 @@ fn read(lines: &[&Line]) -> Option<Vec<Vec<Cell>>> {
     let has_mark = texts().any(|byte| b"._-*?x".contains(byte))
         || (texts().any(|&byte| byte == b'0')
             && lines.iter().all(|line| has_no_hole(line, lines[0])));
-    if lines.len() < 4 || has_mark {
+    if lines.len() < MIN_SIDE || has_mark {
         return None;
     }
     let is_framed = |line: &&Line| {
@@ -79,20 +89,19 @@ fn read(lines: &[&Line]) -> Option<Vec<Vec<Cell>>> {
         .collect();
     readings.retain(|rows| {
         let largest = rows.iter().flatten().filter_map(Cell::number).max();
-        rows[0].len() >= usize::from(largest.unwrap_or(0)).max(4)
+        rows[0].len() >= usize::from(largest.unwrap_or(0)).max(MIN_SIDE)
     });
     // A finer layout fits whatever a coarser one does, so it needs the number of rows on its side.
-    readings.sort_by_key(|rows| rows[0].len());
+    readings.order_by_key(|rows| rows[0].len());
     readings.dedup_by(|one, other| symbols(one).eq(symbols(other)));
-    let is_square = |rows: &Vec<Vec<Cell>>| rows[0].len() == rows.len();
+    let is_whole = |rows: &Vec<Vec<Cell>>| rows[0].len() == rows.len();
     let is_coarsest = readings
         .first()
         .is_some_and(|rows| rows.len().is_multiple_of(rows[0].len()));
-    let is_usual = lines.len().isqrt().pow(2) == lines.len();
     let square = readings
         .iter()
-        .position(is_square)
-        .filter(|_| is_usual && !is_coarsest);
+        .position(is_whole)
+        .filter(|_| is_square(lines.len()) && !is_coarsest);
     let side = readings.get(square.unwrap_or(0))?[0].len();
     readings.retain(|rows| rows[0].len() == side);
     readings.pop().filter(|_| readings.is_empty())
@@ -113,12 +122,12 @@ fn has_no_hole(line: &Line, other: &Line) -> bool {
 
 /// The evenly spaced and centred ways to fill a width.
 fn layouts(width: usize) -> impl Iterator<Item = Slots> {
-    let pairs = (1..=4).flat_map(|pitch| (0..=3).map(move |first| (pitch, first)));
+    let pairs =
+        (1..=WIDEST_PITCH).flat_map(|pitch| (0..WIDEST_PITCH).map(move |first| (pitch, first)));
     pairs.flat_map(move |(pitch, first)| {
-        (2..=10).filter_map(move |count| {
+        (2..=MAX_SIDE.isqrt()).filter_map(move |count| {
             let after = width.checked_sub(first + (count - 1) * pitch + 1)?;
-            let is_centred = after <= 2
-                && first.abs_diff(after) <= usize::from(pitch > 1) + usize::from(pitch > 3);
+            let is_centred = after <= WIDEST_MARGIN && first.abs_diff(after) <= pitch / 2;
             (is_centred && first <= pitch).then_some(Slots {
                 count,
                 first,
@@ -172,7 +181,7 @@ impl Part {
             let cell = tokens
                 .pop()
                 .map_or(blank, |token| Cell::of_token(line, &token));
-            return (tokens.is_empty() && width <= 6).then(|| vec![cell]);
+            return (tokens.is_empty() && width <= WIDEST_CELL).then(|| vec![cell]);
         };
         if self.is_inner && self.span.len() != width {
             return None;
@@ -187,7 +196,8 @@ impl Part {
         let mut cells = vec![blank; slots.count];
         for token in tokens {
             let offset = (token.end - 1 - self.span.start + self.shift).checked_sub(slots.first)?;
-            let fits = offset.is_multiple_of(slots.pitch) && token.len() < slots.pitch.max(2);
+            let fits = offset.is_multiple_of(slots.pitch)
+                && (token.len() == 1 || token.len() < slots.pitch);
             *cells.get_mut(offset / slots.pitch).filter(|_| fits)? = Cell::of_token(line, &token);
         }
         Some(cells)

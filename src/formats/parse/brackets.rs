@@ -6,6 +6,7 @@
 use super::cells::{Cell, Spacing, is_cell, single};
 use super::json::Object;
 use super::line::{Line, Span, count, is_letter};
+use super::measures::{FEWEST_CELLS, HALF};
 use super::records::Records;
 use super::row::GridRow;
 use crate::formats::error::Fault;
@@ -48,15 +49,19 @@ pub(super) fn start(line: &Line) -> Option<usize> {
         } else {
             let is_nested =
                 is_bare && count(opening, |byte| is_opener(&byte)) > 1 && !inside.contains(&b';');
-            is_nested || (2 * cells >= words.len() && (end.is_none() || cells >= MIN_SIDE))
+            is_nested
+                || (HALF.is_reached(cells, words.len()) && (end.is_none() || cells >= MIN_SIDE))
         };
         // A line that begins with a puzzle or a row only has a remark in brackets.
         let is_remark = before.len() >= MIN_SIDE
-            && 2 * count(before, is_cell) >= before.len() - count(before, |byte| ends_word(&byte))
+            && HALF.is_reached(
+                count(before, is_cell),
+                count(before, |byte| !ends_word(&byte)),
+            )
             && before.iter().any(|&byte| is_cell(byte));
         let is_remark = is_remark
             || before.split(ends_word).any(|word| {
-                word.len() >= MIN_SIDE * MIN_SIDE && 2 * count(word, is_cell) > word.len()
+                word.len() >= FEWEST_CELLS && HALF.is_exceeded(count(word, is_cell), word.len())
             });
         // In `array([[`, the list is the value.
         let is_call = rest[0] == b'('

@@ -1,9 +1,13 @@
 //! Cutting a stretch of a line into cells, before their alphabet is known.
 
 use super::line::{Line, Span};
+use super::measures::{HALF, LONGEST_NUMBER, MOST, SLIP, USUAL_SIDE};
+use crate::formats::alphabet::NUMERALS;
 use crate::formats::error::Fault;
-use crate::puzzle::MAX_SIDE;
+use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
+/// Numbers a little past the largest digit are still cells, so that the error can name the limit.
+const ABOVE_CELLS: f64 = 200.0;
 /// The mark of a blank that is an empty field or a space.
 pub(super) const NOTHING: u8 = b' ';
 /// The mark of a blank that is `-1`, `null` or the like.
@@ -62,6 +66,11 @@ impl Cell {
 
     pub fn is_empty(&self) -> bool {
         self.symbol == Symbol::Blank(NOTHING)
+    }
+
+    /// Whether it needs more than the numerals: a letter, or a number above 9.
+    pub fn is_large_digit(&self) -> bool {
+        self.letter().is_some() || matches!(self.symbol, Symbol::Number(_))
     }
 
     /// Whether it is a blank in a grid of digits, and is written out.
@@ -143,12 +152,12 @@ pub(super) fn single(token: &[u8]) -> Option<Symbol> {
     })
 }
 
-/// A number below 200, also as programs save it: `5.0`, `5,00` or `5.0e+00`.
+/// A number below [`ABOVE_CELLS`], also as programs save it: `5.0`, `5,00` or `5.0e+00`.
 fn whole_number(token: &[u8]) -> Option<i16> {
     let text = str::from_utf8(token).ok()?;
     if text.contains(['e', 'E']) && text[1..].contains(['+', '-']) {
         let number: f64 = text.replace(',', ".").parse().ok()?;
-        return (number.fract() == 0.0 && number.abs() < 200.0).then_some(number as i16);
+        return (number.fract() == 0.0 && number.abs() < ABOVE_CELLS).then_some(number as i16);
     }
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
     // Three digits are more often three cells.
@@ -191,26 +200,30 @@ fn sheet_fields(line: &Line, span: &Span) -> Option<Vec<Span>> {
         let fields = line.split(span.clone(), |byte| byte == delimiter);
         let fields: Vec<_> = fields.map(|field| line.bare(field)).collect();
         let filled = || fields.iter().filter(|field| !field.is_empty());
-        let is_cell = |text: &[u8]| single(text).is_some() || text.len() <= 2;
+        let is_cell = |text: &[u8]| single(text).is_some() || text.len() <= SLIP;
         let singles = filled().filter(|field| is_cell(line.bytes(field)));
-        (fields.len() >= 4 && 2 * singles.count() >= filled().count()).then_some(fields)
+        (fields.len() >= MIN_SIDE && HALF.is_reached(singles.count(), filled().count()))
+            .then_some(fields)
     })
 }
 
 /// Tells `10 . 3 12` from the packed groups `12 .. 56 7.` and `004 300 209`.
 fn are_single_cells(line: &Line, tokens: &[Span]) -> bool {
     let texts = || tokens.iter().map(|token| line.bytes(token));
-    let are_pairs = tokens.len() < 10 && texts().all(|text| text.len() == 2 && text != b"-1");
+    let are_pairs =
+        tokens.len() <= NUMERALS && texts().all(|text| text.len() == 2 && text != b"-1");
     let singles = texts().filter(|text| single(text).is_some()).count();
     let is_rising = |text: &[u8]| {
         text.iter().all(|digit| (b'1'..=b'9').contains(digit))
             && text.is_sorted_by(|left, right| left < right)
     };
-    let are_pencil_marks = tokens.len() == 9
+    let are_pencil_marks = tokens.len() == USUAL_SIDE
         && texts().all(is_rising)
         && texts().any(|text| text.len() != tokens[0].len());
-    let is_long = tokens.len() > MAX_SIDE && texts().all(|text| text.len() <= 3) && singles > 99;
-    tokens.len() >= 4
+    let is_long = tokens.len() > MAX_SIDE
+        && texts().all(|text| text.len() <= LONGEST_NUMBER)
+        && singles >= MAX_SIDE;
+    tokens.len() >= MIN_SIDE
         && !are_pairs
-        && (4 * singles >= 3 * tokens.len() || are_pencil_marks || is_long)
+        && (MOST.is_reached(singles, tokens.len()) || are_pencil_marks || is_long)
 }

@@ -3,6 +3,8 @@
 use super::cells::{Spacing, is_cell, is_delimiter};
 use super::digits::Decoder;
 use super::line::{Line, Span, count, is_letter};
+use super::looks::remnant;
+use super::measures::{LONGEST_NUMBER, NEARLY_ALL, USUAL_SIDE, has_row_of_fields};
 use super::records::Records;
 use super::row::GridRow;
 use super::table::Header;
@@ -12,6 +14,10 @@ use crate::formats::lines::is_control;
 use crate::formats::options::ReadOptions;
 use crate::puzzle::variants;
 
+/// Such as `txt` and `ipuz`. A shorter ending is as likely to be the last cells of a lettered grid.
+const EXTENSION_LENGTHS: std::ops::RangeInclusive<usize> = 3..=5;
+/// A 12×12, the smallest usual puzzle whose last letters may look like an extension.
+const SHORTEST_LETTERED: usize = 12 * 12;
 /// A row of art is kept until its grid ends, so this bounds the memory that rows take.
 const LONGEST_ART: usize = 4096;
 
@@ -21,7 +27,7 @@ pub(in crate::formats) fn looks_typed(text: &str) -> bool {
     let is_extension = |end: &str| {
         let is_word =
             end.bytes().all(|byte| byte.is_ascii_lowercase()) && !end.bytes().all(is_cell);
-        is_word && (3..=5).contains(&end.len())
+        is_word && EXTENSION_LENGTHS.contains(&end.len())
     };
     let has_extension = text
         .rsplit_once('.')
@@ -29,7 +35,8 @@ pub(in crate::formats) fn looks_typed(text: &str) -> bool {
     let cells = count(&line.plain, |byte| {
         is_cell(byte) || b" ,;/|".contains(&byte)
     });
-    let is_mostly_cells = text.len() >= 9 && 8 * cells >= 7 * line.plain.len();
+    let is_mostly_cells =
+        text.len() >= USUAL_SIDE && NEARLY_ALL.is_reached(cells, line.plain.len());
     let decoder = Decoder::new(&options);
     let has_puzzle = !fields::candidates(&line, &fields::tokens(&line), &decoder).is_empty();
     text.contains('\n')
@@ -37,7 +44,7 @@ pub(in crate::formats) fn looks_typed(text: &str) -> bool {
         || (!has_extension && variants::is_heading(text))
         || fields::read_variant(&line, line.all()).is_some()
         || is_mostly_cells
-        || (has_puzzle && (!has_extension || text.len() >= 144))
+        || (has_puzzle && (!has_extension || text.len() >= SHORTEST_LETTERED))
 }
 
 /// Adds a line to the records as whatever it is. False if it is only text.
@@ -66,9 +73,9 @@ fn heading_numbers(line: &Line) -> Option<Vec<i64>> {
     let tokens = line.tokens(line.all(), |byte| b" \t,;\"".contains(&byte));
     let texts: Vec<_> = tokens.iter().map(|token| line.bytes(token)).collect();
     let texts = match texts[..] {
-        _ if count(&line.plain, is_delimiter) >= 3 => return None,
-        [[digits @ .., b'.']] if digits.len() <= 2 => vec![digits],
-        [number] if number.len() <= 3 => texts,
+        _ if has_row_of_fields(&line.plain, is_delimiter) => return None,
+        [[digits @ .., b'.']] if digits.len() < LONGEST_NUMBER => vec![digits],
+        [number] if number.len() <= LONGEST_NUMBER => texts,
         // `12 34` is a row of a 4×4.
         [[_], [_] | [_, _]] | [b"10", [_]] => texts,
         [side @ [first, second], again] if side == again && first != second && *second != b'0' => {
@@ -90,14 +97,14 @@ fn read_record(line: &Line, table: &mut Option<Header>, records: &mut Records) -
             .as_ref()
             .is_some_and(|table| table.holds_variant(line));
     if !has_puzzle
-        && fields::damaged_token(line, &tokens, 12).is_none()
+        && fields::damaged_token(line, &tokens, remnant::IN_HEADER).is_none()
         && let Some(header) = Header::from_header(line)
     {
         records.add_title(None);
         *table = Some(header);
         return true;
     }
-    let row = (candidates.len() < 2)
+    let row = (candidates.len() <= 1)
         .then(|| row_of(line, records))
         .flatten();
     if let Some(open) = table
@@ -115,7 +122,7 @@ fn read_record(line: &Line, table: &mut Option<Header>, records: &mut Records) -
         }
     }
     let content = line.trim(line.all(), b" \t\"',;");
-    let is_joined = count(&line.plain, |byte| byte == b'/') >= 3;
+    let is_joined = has_row_of_fields(&line.plain, |byte| byte == b'/');
     // A lone field may yet be a row, unless the line shows that it has or lacks neighbours.
     let is_lone = |only: &Span| {
         only.start <= content.start
@@ -164,7 +171,11 @@ fn row_of(line: &Line, records: &Records) -> Option<GridRow> {
 fn read_text(line: &Line, follows_gap: bool, records: &mut Records) {
     records.settle(None);
     let is_in_list = records.habit.side.is_some();
-    let shortest = if is_in_list { 7 } else { 9 };
+    let shortest = if is_in_list {
+        remnant::IN_LIST
+    } else {
+        remnant::ALONE
+    };
     let content = line.trim(line.all(), b" \t\"',;:=-*_~+|");
     let words = line.bytes(&content);
     let is_title = !is_in_list

@@ -2,9 +2,11 @@
 
 use super::cells::{Cell, MISSING, NOTHING, Spacing, Symbol};
 use super::found::{Found, Outcome, Part};
-use crate::formats::alphabet::{Alphabet, Notation};
+use super::measures::HALF;
+use crate::formats::alphabet::{Alphabet, NUMERALS, Notation, RANKS};
 use crate::formats::error::Fault;
 use crate::formats::options::ReadOptions;
+use crate::lists::Order;
 use crate::puzzle::{BoxShape, Kind, ShapeError, Sudoku, Variant, VariantError, variants};
 
 pub(super) const PENCIL_MARKS: &str =
@@ -99,17 +101,17 @@ impl<'a> Decoder<'a> {
             }
             .map_err(|error| first.fault(error))?,
         };
-        if side > 9 && self.options.alphabet.is_none() {
+        if side > NUMERALS && self.options.alphabet.is_none() {
             check_question_marks(cells, side)?;
         }
         let (sudoku, notation) = self.choose(cells, spacing, shape)?;
         check_no_cell_lost(cells, cells.len() - sudoku.givens().filled())?;
-        if side > 9 && sudoku.givens().filled() > 0 {
+        if side > NUMERALS && sudoku.givens().filled() > 0 {
             self.last_notation = Some(notation.clone());
         }
         let letter = cells.iter().filter_map(Cell::letter).next();
         let notation = match (notation, letter) {
-            _ if side <= 9 => Notation::Numbers,
+            _ if side <= NUMERALS => Notation::Numbers,
             (Notation::Characters(alphabet), Some(letter)) => {
                 Notation::Characters(alphabet.in_case(letter.is_ascii_lowercase()))
             }
@@ -139,7 +141,7 @@ impl<'a> Decoder<'a> {
         if readings.len() > 1 {
             narrow_by_zeros(&mut readings, cells, shape);
         }
-        readings.sort_by_key(|reading| reading.misfits.len());
+        readings.order_by_key(|reading| reading.misfits.len());
         if let Some(cell) = readings[0].misfits.first() {
             return Err(misfit(cell, &readings[0].notation, side));
         }
@@ -176,17 +178,17 @@ impl<'a> Decoder<'a> {
             Some(alphabet) if alphabet.symbols().len() == side && numbers == 0 => {
                 Ok(vec![Notation::Characters(alphabet.clone())])
             }
-            _ if side <= 9 => Ok(vec![Notation::Numbers]),
+            _ if side <= NUMERALS => Ok(vec![Notation::Numbers]),
             _ if are_numbers => Ok(vec![Notation::Numbers, Notation::NumbersFromZero]),
             Some(alphabet) => Err(cells[0].fault(format_args!(
                 "the alphabet has {} characters, but this grid needs {side}; \
                  correct --alphabet or leave it out",
                 alphabet.symbols().len()
             ))),
-            None if side > 36 && letters > 0 => Err(cells[0].fault(format_args!(
+            None if side > RANKS && letters > 0 => Err(cells[0].fault(format_args!(
                 "no usual alphabet has {side} characters; give it with --alphabet"
             ))),
-            None if side > 36 => Ok(vec![Notation::Numbers]),
+            None if side > RANKS => Ok(vec![Notation::Numbers]),
             None => Ok(b"10A"
                 .iter()
                 .filter_map(|&first| Alphabet::counting_from(first, side))
@@ -261,7 +263,7 @@ fn check_no_cell_lost(cells: &[Cell], blanks: usize) -> Result<(), Fault> {
             .iter()
             .filter(|cell| cell.symbol == Symbol::Blank(mark));
         if let Some(first) = marked.next()
-            && 2 * (1 + marked.count()) < blanks
+            && !HALF.is_reached(1 + marked.count(), blanks)
         {
             return Err(first
                 .fault("expected a digit, or a blank written like the others; fill in this cell"));

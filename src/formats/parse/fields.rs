@@ -4,11 +4,24 @@ use super::cells::{self, Cell, Spacing, Symbol, is_delimiter, is_separator};
 use super::digits::{Decoder, PENCIL_MARKS};
 use super::found::{Found, Outcome};
 use super::line::{Line, Span, count, is_letter};
-use super::looks::{FEWEST_CELLS, like_puzzle, like_remnant, like_rounded_number};
+use super::looks::{like_puzzle, like_remnant, like_rounded_number, remnant};
+use super::measures::{
+    FEWEST_CELLS, HALF, SLIP, Share, USUAL_CELLS, USUAL_SIDE, has_row_of_fields, is_square,
+};
 use super::variants;
 use crate::formats::error::Fault;
-use crate::puzzle::{BoxShape, MAX_SIDE};
+use crate::lists::Order;
+use crate::puzzle::{BoxShape, MAX_SIDE, MIN_SIDE};
 
+/// A 9×9 written with nine candidates for each cell. It is far commoner than a 27×27.
+const PENCIL_MARK_CELLS: usize = USUAL_CELLS * USUAL_SIDE;
+/// A message about a wrong length names one of these sides, if its cells are within `NEAR_PERCENT`.
+const COMMON_SIDES: [usize; 6] = [4, 6, 9, 12, 16, 25];
+const NEAR_PERCENT: usize = 15;
+/// Among other words, fewer words of one length may well be ratings or ids, and not rows.
+const FEWEST_ALIKE_ROWS: usize = 7;
+/// A bad field this long beside a small puzzle is the real puzzle, and the small one only its id.
+const RIVAL_LENGTH: Share = Share(3, 2);
 pub(super) const MADE_A_NUMBER: &str = "a spreadsheet has made this puzzle a number, and digits \
      are lost; go back to the original file and import the column as text";
 pub(super) const ONLY_SOLUTION: &str =
@@ -35,7 +48,7 @@ pub(super) fn read_whole(
     if like_rounded_number(text) {
         return Err(line.fault(span.start, MADE_A_NUMBER));
     }
-    if count(text, |byte| byte == b'/') >= 3 {
+    if has_row_of_fields(text, |byte| byte == b'/') {
         let (cells, spacing) = joined_rows(line, span)?;
         return decoder.read(&cells, spacing, drawn, true);
     }
@@ -58,8 +71,8 @@ pub(super) fn read_cells(
         cell.number()
             .is_some_and(|number| (1..=9).contains(&number))
     };
-    if cells.len() == 729
-        && decoder.stated_side() != Some(27)
+    if cells.len() == PENCIL_MARK_CELLS
+        && decoder.stated_side() != Some(PENCIL_MARK_CELLS.isqrt())
         && cells
             .iter()
             .all(|cell| is_digit(cell) || cell.is_marked_blank())
@@ -69,13 +82,18 @@ pub(super) fn read_cells(
         return Err(cells[0].fault(PENCIL_MARKS));
     }
     let side = cells.len().isqrt();
-    let is_square = side * side == cells.len() && cells.len() >= FEWEST_CELLS;
-    let read = is_square.then(|| decoder.read(cells, spacing, drawn, false));
+    let is_whole = is_square(cells.len()) && side >= MIN_SIDE;
+    let read = is_whole.then(|| decoder.read(cells, spacing, drawn, false));
     // A 9×9 that has lost cells may by chance have a square number left.
-    let is_shortened = side < 9 && cells.iter().any(|cell| cell.number() == Some(9));
+    let is_shortened = side < USUAL_SIDE && cells.iter().any(|cell| cell.number() == Some(9));
+    let is_among_usual = usual_side == Some(USUAL_SIDE);
     match read {
-        Some(Ok(found)) if side != 8 || usual_side != Some(9) || !found.clashes() => Ok(found),
-        Some(Err(fault)) if !is_shortened || (usual_side != Some(9) && side < 7) => Err(fault),
+        Some(Ok(found)) if side != USUAL_SIDE - 1 || !is_among_usual || !found.clashes() => {
+            Ok(found)
+        }
+        Some(Err(fault)) if !is_shortened || (!is_among_usual && side + SLIP < USUAL_SIDE) => {
+            Err(fault)
+        }
         _ => Err(wrong_length(
             cells,
             spacing,
@@ -87,10 +105,12 @@ pub(super) fn read_cells(
 fn wrong_length(cells: &[Cell], spacing: Spacing, usual_side: Option<usize>) -> Fault {
     let found = cells.len();
     let distance = |side: &usize| (side * side).abs_diff(found) * 100 / (side * side);
-    let near = [4, 6, 9, 12, 16, 25]
+    let near = COMMON_SIDES
         .into_iter()
-        .filter(|side| distance(side) <= 15);
-    let side = usual_side.or(near.min_by_key(distance)).unwrap_or(9);
+        .filter(|side| distance(side) <= NEAR_PERCENT);
+    let side = usual_side
+        .or(near.min_by_key(distance))
+        .unwrap_or(USUAL_SIDE);
     let expected = side * side;
     if found > MAX_SIDE * MAX_SIDE {
         return cells[0].fault(format_args!(
@@ -100,7 +120,7 @@ fn wrong_length(cells: &[Cell], spacing: Spacing, usual_side: Option<usize>) -> 
     let is_number = spacing == Spacing::Packed
         && cells[0].number() != Some(0)
         && cells.iter().all(|cell| cell.number().is_some());
-    let advice = if is_number && found < expected && 2 * found > expected {
+    let advice = if is_number && found < expected && HALF.is_exceeded(found, expected) {
         "if a spreadsheet has made it a number and lost its leading zeros, \
          go back to the original file and import the column as text"
     } else {
@@ -164,7 +184,7 @@ pub(super) fn read_variant(line: &Line, span: Span) -> Option<Outcome> {
 pub(super) fn candidates(line: &Line, tokens: &[Span], decoder: &Decoder) -> Vec<Span> {
     let mut spans = Vec::new();
     // Cells or rows with spaces between them, which only delimiters or quotes can set apart.
-    if tokens.len() >= 4 {
+    if tokens.len() >= MIN_SIDE {
         let (fields, _) = line.fields(is_delimiter);
         spans.extend(
             fields
@@ -185,14 +205,17 @@ pub(super) fn candidates(line: &Line, tokens: &[Span], decoder: &Decoder) -> Vec
         {
             continue;
         }
-        if group.len() >= 7 && group.len() == group[0].len() && is_spread_puzzle(line, &whole) {
+        if group.len() >= FEWEST_ALIKE_ROWS
+            && group.len() == group[0].len()
+            && is_spread_puzzle(line, &whole)
+        {
             spans.push(whole);
         } else {
             let is_puzzle = |token: &&Span| like_puzzle(line.bytes(token), decoder);
             spans.extend(group.iter().filter(is_puzzle).cloned());
         }
     }
-    spans.sort_by_key(|span| span.start);
+    spans.order_by_key(|span| span.start);
     spans
 }
 
@@ -207,7 +230,8 @@ fn is_spread_puzzle(line: &Line, span: &Span) -> bool {
             .all(|token| line.bytes(token).iter().all(|&byte| is_plain(byte)));
     let is_single = |token: &Span| cells::single(line.bytes(token)).is_some();
     let are_cells = tokens.len() >= FEWEST_CELLS && tokens.iter().all(is_single);
-    text.iter().any(|&byte| is_separator(byte)) && ((tokens.len() >= 4 && are_rows) || are_cells)
+    text.iter().any(|&byte| is_separator(byte))
+        && ((tokens.len() >= MIN_SIDE && are_rows) || are_cells)
 }
 
 /// What the lines before have shown.
@@ -244,8 +268,8 @@ pub(super) fn pick(
     let givens = found.puzzle.givens();
     for (other_span, other) in readings {
         let is_rival = !found.has_blanks()
-            || 2 * other_span.len() >= 3 * span.len()
-            || (other_span.start < span.start && other_span.len().abs_diff(span.len()) <= 4);
+            || RIVAL_LENGTH.is_reached(other_span.len(), span.len())
+            || (other_span.start < span.start && other_span.len().abs_diff(span.len()) <= 2 * SLIP);
         let other = match other {
             Err(fault) if is_rival => return Err(fault),
             Err(_) => continue,
@@ -280,7 +304,9 @@ pub(super) fn pick(
 fn check_not_solution(line: &Line, span: &Span, grids: usize, habit: Habit) -> Result<(), Fault> {
     let mut others = tokens(line);
     others.retain(|token| token.end <= span.start || token.start >= span.end);
-    if let Some(fault) = damaged_token(line, &others, 5).filter(|_| grids == 1) {
+    if let Some(fault) =
+        damaged_token(line, &others, remnant::BESIDE_SOLUTION).filter(|_| grids == 1)
+    {
         return Err(fault);
     }
     let before = line.plain[..span.start].iter().rev();

@@ -5,14 +5,23 @@ use super::cells::{Cell, NULL, Symbol};
 use super::digits::Decoder;
 use super::fields::read_cells;
 use super::found::{Outcome, is_sound};
+use super::measures::{HALF, SLIP, WIDEST_GAP};
 use super::row::{GridRow, keep, solid, usual_width};
 use super::square::{read_grid, wrong_height};
 use super::{art, sheet};
+use crate::formats::alphabet::RANKS;
 use crate::formats::error::Fault;
-use crate::puzzle::{BoxShape, Kind, MAX_SIDE, Sudoku};
+use crate::lists::Order;
+use crate::puzzle::{BoxShape, Kind, MAX_SIDE, MIN_SIDE, Sudoku};
 
+/// Up to one row in this many past a grid is taken as spare, and more as the start of another.
+const ROWS_PER_SPARE: usize = 4;
+/// A wrong cut may leave one sparse grid free of clashes, but hardly this many in a row.
+const GRIDS_CHECKED: usize = 4;
+/// This many rows of one width are a grid's, since slips seldom come so thickly.
+const STEADY_ROWS: usize = SLIP + 1;
 /// The widest row with one character a cell in a usual alphabet, and a stray one or two.
-pub(super) const WIDEST_PACKED: usize = 38;
+pub(super) const WIDEST_PACKED: usize = RANKS + SLIP;
 
 pub(super) struct Planned {
     pub outcome: Outcome,
@@ -58,7 +67,7 @@ impl<'a, 'b> Plan<'a, 'b> {
             self.is_provisional = true;
             let width = usual_width(rows.iter()).unwrap_or(0);
             keep(&mut rows, |_, row| row.width() == width);
-            if width >= 4 && rows.len() == width && self.neighbour.is_none() {
+            if width >= MIN_SIDE && rows.len() == width && self.neighbour.is_none() {
                 self.add_grid(&rows, width);
             }
             return;
@@ -88,21 +97,20 @@ impl<'a, 'b> Plan<'a, 'b> {
             |row: &GridRow| read_cells(&row.cells, row.spacing, None, self.neighbour, self.decoder);
         let small: Vec<_> = rows.iter().map(read).collect();
         let fitting = small.iter().filter(|outcome| outcome.is_ok()).count();
-        let are_lines = if is_stated || is_drawn || 2 * fitting < rows.len() {
+        let are_lines = if is_stated || is_drawn || !HALF.is_reached(fitting, rows.len()) {
             let is_few = match self.neighbour {
-                Some(_) => rows.len() + 2 < width || width < 4,
-                None => rows.len() == 1 || (width > WIDEST_PACKED && 2 * rows.len() < width),
+                Some(_) => rows.len() + SLIP < width || width < MIN_SIDE,
+                None => {
+                    rows.len() == 1
+                        || (width > WIDEST_PACKED && !HALF.is_reached(rows.len(), width))
+                }
             };
             is_few && (fitting == 0 || !is_stated)
         } else if fitting < rows.len() {
-            let has_large_digit = |row: &GridRow| {
-                row.cells
-                    .iter()
-                    .any(|cell| cell.letter().is_some() || cell.number() > Some(9))
-            };
+            let has_large_digit = |row: &GridRow| row.cells.iter().any(Cell::is_large_digit);
             let is_grid =
                 rows.len() >= width && is_sound(&read_grid(&rows[..width], width, self.decoder));
-            !is_grid && (rows.len() + 2 < width || !rows.iter().any(has_large_digit))
+            !is_grid && (rows.len() + SLIP < width || !rows.iter().any(has_large_digit))
         } else if rows.len().is_multiple_of(width) && self.neighbour != Some(width.isqrt()) {
             let large = &rows[..width];
             let cells: Vec<_> = large.iter().flat_map(|row| row.cells.clone()).collect();
@@ -140,7 +148,7 @@ impl<'a, 'b> Plan<'a, 'b> {
             .chunk_by(|_, row| row.gap < widest)
             .map(<[GridRow]>::len)
             .collect();
-        if 2 * rows.len() <= side * pieces.len() || widest == 0 {
+        if !HALF.is_exceeded(rows.len(), side * pieces.len()) || widest == 0 {
             return self.split_unbroken(rows, side);
         }
         let (mut rows, mut pieces) = (rows, &pieces[..]);
@@ -211,9 +219,8 @@ impl<'a, 'b> Plan<'a, 'b> {
     }
 }
 
-/// Up to this many rows past a grid are taken as spare, and more as the start of another.
 fn slack(side: usize) -> usize {
-    (side / 4).max(1)
+    (side / ROWS_PER_SPARE).max(1)
 }
 
 /// Makes the rows of each grid equally wide, where their layout hid that.
@@ -246,12 +253,16 @@ pub(super) fn cut_point(rows: &mut [GridRow], decoder: &mut Decoder) -> usize {
         grid.iter_mut().for_each(|row| row.cells.truncate(side));
         Some(grid)
     };
-    let aligned = places.len().saturating_sub(5 * (side + 3)) / side * side;
-    let mut starts: Vec<_> = (aligned..places.len().min(aligned + side + 3)).collect();
-    starts.sort_by_key(|&start| std::cmp::Reverse(rows[places[start]].gap));
+    let aligned = places
+        .len()
+        .saturating_sub((GRIDS_CHECKED + 1) * (side + WIDEST_GAP))
+        / side
+        * side;
+    let mut starts: Vec<_> = (aligned..places.len().min(aligned + side + WIDEST_GAP)).collect();
+    starts.order_by_key(|&start| std::cmp::Reverse(rows[places[start]].gap));
     let begins_grids = |&&start: &&usize| {
-        (side..=side + 3).any(|stride| {
-            (0..4).all(|index| {
+        (side..=side + WIDEST_GAP).any(|stride| {
+            (0..GRIDS_CHECKED).all(|index| {
                 grid(start + index * stride)
                     .is_some_and(|grid| is_sound(&read_grid(&grid, side, decoder)))
             })
@@ -270,10 +281,10 @@ fn demote_titles(rows: &mut Vec<GridRow>) {
         .filter(|&index| !rows[index].is_hollow())
         .collect();
     let (mut titles, mut grid_start) = (Vec::new(), 0);
-    for (place, window) in lines.windows(4).enumerate() {
+    for (place, window) in lines.windows(1 + STEADY_ROWS).enumerate() {
         let (row, side) = (&rows[window[0]], rows[window[1]].width());
         let is_word = row.cells.iter().all(|cell| cell.letter().is_some());
-        let is_title = (row.width() + 3 <= side || (is_word && row.width() != side))
+        let is_title = (row.width() + SLIP < side || (is_word && row.width() != side))
             && window[2..].iter().all(|&index| rows[index].width() == side)
             && (place - grid_start).is_multiple_of(side)
             && (place == 0 || rows[lines[place - 1]].width() != row.width())
@@ -298,20 +309,25 @@ fn character(cell: &Cell) -> Option<char> {
     }
 }
 
-/// How many rows come before three in a row of some other width.
+/// How many rows come before several in a row of some other width.
 fn same_size(rows: &[GridRow]) -> usize {
     let lines: Vec<_> = (0..rows.len())
         .filter(|&index| !rows[index].is_hollow())
         .collect();
-    let mut changes = lines.windows(4).enumerate().filter(|&(place, window)| {
-        let width = rows[window[1]].width();
-        rows[window[0]].width() != width
-            && window[2..]
-                .iter()
-                .all(|&index| rows[index].width() == width)
-            && (place >= 2 || rows[window[1]].gap > 0 || rows[window[0]].width() > 2 * width)
-            && usual_width(solid(&rows[..window[1]])) != Some(width)
-    });
+    let mut changes = lines
+        .windows(1 + STEADY_ROWS)
+        .enumerate()
+        .filter(|&(place, window)| {
+            let width = rows[window[1]].width();
+            rows[window[0]].width() != width
+                && window[2..]
+                    .iter()
+                    .all(|&index| rows[index].width() == width)
+                && (place >= SLIP
+                    || rows[window[1]].gap > 0
+                    || !HALF.is_reached(width, rows[window[0]].width()))
+                && usual_width(solid(&rows[..window[1]])) != Some(width)
+        });
     changes.next().map_or(rows.len(), |(_, window)| {
         let is_next = |index: &usize| rows[*index].width() == rows[window[1]].width();
         (window[0] + 1..=window[1])

@@ -10,7 +10,8 @@ use super::digits::Decoder;
 use super::fields::{read_variant, read_whole};
 use super::found::{Found, Outcome, Part, is_sound};
 use super::line::{Line, Span};
-use super::looks::{FEWEST_CELLS, NINE_BY_NINE, Role, like_puzzle, role};
+use super::looks::{Role, like_puzzle, role};
+use super::measures::{FEWEST_CELLS, HALF, USUAL_CELLS};
 use super::records::Records;
 use super::row::GridRow;
 use crate::formats::error::Fault;
@@ -279,7 +280,7 @@ impl Object {
             let line = Line::new(number, text.as_bytes()).indented(index + 1);
             let is_whole =
                 like_puzzle(&line.plain, decoder) && (is_named || text.len() >= SHORTEST_UNNAMED);
-            let is_whole = is_whole || (is_named && text.len() >= NINE_BY_NINE);
+            let is_whole = is_whole || (is_named && text.len() >= USUAL_CELLS);
             let whole = || is_whole.then(|| read_whole(&line, line.all(), None, None, decoder));
             return Vec::from_iter(read_variant(&line, line.all()).or_else(whole));
         } else if value.get().starts_with('{') {
@@ -322,7 +323,10 @@ impl Object {
             return records.add_string(&text, line, index + 1);
         }
         let items = items(value);
-        if 2 * items.iter().filter(|item| is_cell(item)).count() < items.len() {
+        if !HALF.is_reached(
+            items.iter().filter(|item| is_cell(item)).count(),
+            items.len(),
+        ) {
             items
                 .iter()
                 .for_each(|item| self.add_rows(item, 1, records));
@@ -348,7 +352,7 @@ fn has_the_shape_of_grids(list: &[&RawValue], decoder: &Decoder) -> bool {
     let row = items(first);
     let are_cells =
         |cells: &[&RawValue]| cells.len() >= MIN_SIDE && cells.iter().all(|cell| is_cell(cell));
-    (list.len() == NINE_BY_NINE && are_cells(list))
+    (list.len() == USUAL_CELLS && are_cells(list))
         || (row.len().abs_diff(list.len()) <= 1 && are_cells(&row))
         || scalar(first).is_some_and(|text| {
             text.len() >= SHORTEST_UNNAMED && like_puzzle(text.as_bytes(), decoder)

@@ -158,7 +158,7 @@ impl Line {
     pub fn drop_bullet(&mut self) {
         if let [b'-', b' ', item @ ..] = self.trimmed()
             && let item = item.trim_ascii()
-            && item.len() > 2
+            && item.len() > "10".len()
             && item
                 .iter()
                 .any(|&byte| byte.is_ascii_digit() || byte == b'.')

@@ -12,6 +12,7 @@ mod grids;
 mod json;
 mod line;
 mod looks;
+mod measures;
 mod order;
 pub(super) mod output;
 mod quick;
@@ -28,6 +29,7 @@ use self::cells::{Cell, Spacing, single};
 use self::digits::Decoder;
 use self::found::Found;
 use self::line::{Line, Span, count, is_letter};
+use self::measures::{USUAL_SIDE, has_row_of_fields};
 use self::order::Flow;
 use self::quick::Quick;
 use self::records::Records;
@@ -42,6 +44,10 @@ use crate::puzzle::{BoxShape, MAX_SIDE};
 
 pub(super) use self::classify::looks_typed;
 
+/// One dash begins a row and one its cell. More are blanks.
+const MAX_BULLETS: usize = 2;
+/// Longer text in brackets may be a lettered puzzle.
+const LONGEST_SECTION: usize = 40;
 /// How the names begin of the sections in which a saved game keeps what is not its puzzle.
 const PROGRESS_SECTIONS: [&str; 7] = [
     "state",
@@ -173,14 +179,14 @@ impl<'a> Parser<'a> {
                 .as_ref()
                 .is_some_and(|last| last.as_sudoku().is_some())
             && records.last_was_open
-            && records.habit.side == Some(9)
-            && self.quick_shape.side() == 9
+            && records.habit.side == Some(USUAL_SIDE)
+            && self.quick_shape.side() == USUAL_SIDE
             && records
                 .decoder
                 .options
                 .alphabet
                 .as_ref()
-                .is_none_or(|alphabet| alphabet.symbols().len() != 9);
+                .is_none_or(|alphabet| alphabet.symbols().len() != USUAL_SIDE);
         self.quick = match &self.table {
             _ if !is_steady => None,
             Some(table) => table.quick().filter(|_| !self.keeps_labels),
@@ -298,7 +304,7 @@ impl<'a> Parser<'a> {
     /// Classes a line that no open form has claimed.
     fn free_line(&mut self, line: &Line) {
         let text = line.trimmed();
-        let is_empty = text.is_empty() && count(&line.plain, |byte| byte == b'\t') < 3;
+        let is_empty = text.is_empty() && !has_row_of_fields(&line.plain, |byte| byte == b'\t');
         if is_empty || looks::like_rule(text) {
             self.last_gap = line.number;
             self.records.add_gap();
@@ -349,7 +355,7 @@ fn bullet(line: &Line) -> Option<(usize, Cell)> {
     let tokens = line.tokens(line.all(), |byte| byte == b' ');
     let (cell, dashes) = tokens.split_last()?;
     let (cell, text) = (line.bare(cell.clone()), line.bytes(cell));
-    let is_item = dashes.len() <= 2 && dashes.iter().all(|dash| line.bytes(dash) == b"-");
+    let is_item = dashes.len() <= MAX_BULLETS && dashes.iter().all(|dash| line.bytes(dash) == b"-");
     let is_cell = single(line.bytes(&cell)).is_some() && text != b"-";
     (is_item && is_cell).then(|| (dashes.len(), Cell::of_token(line, &cell)))
 }
@@ -359,6 +365,6 @@ fn section(line: &Line) -> Option<Span> {
     let [b'[', first, name @ .., b']'] = line.trimmed() else {
         return None;
     };
-    let is_name = is_letter(*first) && name.len() < 40 && !name.contains(&b']');
+    let is_name = is_letter(*first) && name.len() < LONGEST_SECTION && !name.contains(&b']');
     is_name.then(|| line.trim(line.all(), b" \t[]"))
 }

@@ -6,9 +6,10 @@ use super::digits::Decoder;
 use super::found::Outcome;
 use super::line::{Line, Span};
 use super::looks::integer;
+use super::measures::{LONGEST_NUMBER, SLIP};
 use super::row::Heading;
 use crate::formats::error::Fault;
-use crate::puzzle::MAX_SIDE;
+use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
 pub(super) struct Flow {
     line: u64,
@@ -21,7 +22,8 @@ pub(super) struct Flow {
 /// The numbers of a line that has only short ones.
 fn numbers(line: &Line) -> Option<Vec<Span>> {
     let tokens = line.tokens(line.all(), |byte| matches!(byte, b' ' | b'\t'));
-    let is_short = |token: &Span| token.len() <= 3 && integer(line.bytes(token)).is_some();
+    let is_short =
+        |token: &Span| token.len() <= LONGEST_NUMBER && integer(line.bytes(token)).is_some();
     tokens.iter().all(is_short).then_some(tokens)
 }
 
@@ -42,10 +44,11 @@ impl Flow {
             }
         };
         let side = order * order;
-        let is_row = numbers.len().abs_diff(side) <= 2
-            || (numbers.len() >= 4 && heading.states_side(numbers.len()));
-        let is_packed = numbers.iter().any(|number| number.len() == 3) && side < 100;
-        ((4..=MAX_SIDE).contains(&side) && !is_row && !is_packed).then(|| Self {
+        let is_row = numbers.len().abs_diff(side) <= SLIP
+            || (numbers.len() >= MIN_SIDE && heading.states_side(numbers.len()));
+        let is_packed =
+            numbers.iter().any(|number| number.len() == LONGEST_NUMBER) && side < MAX_SIDE;
+        ((MIN_SIDE..=MAX_SIDE).contains(&side) && !is_row && !is_packed).then(|| Self {
             line: line.number,
             side,
             cells: numbers

@@ -6,8 +6,11 @@
 use super::cells::{Symbol, is_cell, is_mark, single};
 use super::line::Line;
 use super::looks::like_rule;
-use crate::formats::alphabet::rank;
+use crate::formats::alphabet::{FIRST_RANKS, NUMERALS, rank};
 use crate::puzzle::{Grid, Puzzle};
+
+/// One cell, such as `12` or `--`. A longer word is a row if it is quoted, and a rule if it is dashes.
+const LONGEST_CELL: usize = 2;
 
 /// The last grid of the puzzle's size in `output`, whether or not it solves the puzzle.
 pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
@@ -33,7 +36,7 @@ pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
                 _ => (piece, b' '),
             };
             is_in_list &= scan.word(word);
-            if b"/[](){}".contains(&end) || (b"\"'".contains(&end) && word.len() > 2) {
+            if b"/[](){}".contains(&end) || (b"\"'".contains(&end) && word.len() > LONGEST_CELL) {
                 is_in_list = b"[({".contains(&end);
                 scan.end_group();
             }
@@ -65,11 +68,11 @@ impl Scan<'_> {
             self.puzzle.givens().width(),
             self.puzzle.givens().cells().len(),
         );
-        let is_rule = word.len() > 2 && word.iter().all(|byte| b"-+_*".contains(byte));
+        let is_rule = word.len() > LONGEST_CELL && word.iter().all(|byte| b"-+_*".contains(byte));
         if word.is_empty() || is_rule || word == b"+" {
             return true;
         }
-        let has_letters = self.puzzle.extent().digits > 9;
+        let has_letters = self.puzzle.extent().digits as usize > NUMERALS;
         let fills_rows = word.len() == cells || width.is_multiple_of(word.len());
         let is_digit = |&byte: &u8| {
             is_cell(byte) || (has_letters && fills_rows && byte.is_ascii_alphanumeric())
@@ -125,10 +128,9 @@ impl Scan<'_> {
 /// A large grid may count from 1, from 0 or from A. The way that keeps the givens is preferred.
 fn decode(cells: &[Symbol], puzzle: &Puzzle) -> Option<Grid> {
     let extent = puzzle.extent();
-    let firsts: &[u8] = if extent.digits > 9 {
-        &[1, 0, 10]
-    } else {
-        &[extent.lowest]
+    let firsts: &[u8] = match usize::from(extent.digits) > NUMERALS {
+        true => &FIRST_RANKS.map(|rank| rank as u8),
+        false => &[extent.lowest],
     };
     let counting_from = |&first: &u8| {
         let digit = |symbol: &Symbol| {

@@ -3,13 +3,17 @@
 //! It takes only lines on which it must agree with the general reader, and leaves it the rest.
 
 use super::line::Line;
-use super::looks::NINE_BY_NINE as CELLS;
+use super::measures::USUAL_CELLS as CELLS;
 use crate::formats::lines::Lines;
 use crate::formats::record::Sink;
 use crate::puzzle::BoxShape;
 
 /// Text beside a puzzle is too short to hold a rival to it, up to this length.
 const HARMLESS: usize = 60;
+/// Room for delimiters and a rating between a puzzle and its solution.
+const BEFORE_SOLUTION: usize = 12;
+/// A rounded number has only zeros from this cell on. It is a whole number of vectors.
+const LATE: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Quick {
@@ -81,7 +85,10 @@ fn read_plain(text: &[u8; CELLS], digits: &mut [u8; CELLS]) -> bool {
     }
     digits[CELLS - 1] = text[CELLS - 1].saturating_sub(b'0');
     // A full grid may be a solution, and one that ends in blanks a rounded number.
-    let has_late_given = digits[32..80].iter().fold(0, |any, digit| any | digit) != 0;
+    let has_late_given = digits[LATE..CELLS - 1]
+        .iter()
+        .fold(0, |any, digit| any | digit)
+        != 0;
     !(is_bad | is_foreign(text[CELLS - 1])) & (smallest <= b'0') & has_late_given
 }
 
@@ -104,7 +111,7 @@ fn among_fields(line: &[u8], has_solutions: bool) -> Option<&[u8; CELLS]> {
     let is_solution = |grid: &[u8; CELLS]| grid.iter().fold(true, |all, byte| all & is_digit(byte));
     let is_harmless = rest.len() <= HARMLESS
         || (has_solutions
-            && rest.len() <= CELLS + 12
+            && rest.len() <= CELLS + BEFORE_SOLUTION
             && rest.last_chunk().is_some_and(is_solution));
     is_harmless.then_some(text)
 }

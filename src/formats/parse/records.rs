@@ -1,16 +1,21 @@
 //! The records found so far, and the rows and headings that wait to become one.
 
-use super::cells::Spacing;
+use super::cells::{Cell, Spacing};
 use super::digits::Decoder;
 use super::fields::{Habit, read_cells, read_variant, read_whole};
 use super::found::{Found, Outcome};
 use super::grids::{Plan, WIDEST_PACKED, cut_point};
 use super::line::Line;
 use super::looks::{Role, like_rule, role};
+use super::measures::{EMPTY_PUZZLE_LENGTHS, SLIP, USUAL_SIDE, is_square};
 use super::row::{GridRow, Heading};
 use crate::formats::error::Fault;
-use crate::puzzle::{Kind, MAX_SIDE, ShapeError, variants};
+use crate::puzzle::{Kind, MAX_SIDE, MIN_SIDE, ShapeError, variants};
 
+/// The longest heading is the order format's, or a width and a height.
+const HEADING_NUMBERS: usize = 2;
+/// The digits of a count of puzzles. With more, the line is likelier a row of a 9×9 with a slip.
+const LONGEST_COUNT: usize = 7;
 /// The most rows held back to see whether they make whole grids.
 const MAX_ROWS: usize = 1200;
 /// Rows too wide for any grid are gathered up to this, so that one error can say so.
@@ -113,7 +118,7 @@ impl<'a> Records<'a> {
 
     pub fn add_number(&mut self, line: u64, number: i64) {
         self.settle(None);
-        if self.heading.numbers.len() == 2 {
+        if self.heading.numbers.len() == HEADING_NUMBERS {
             let (line, number) = self.heading.numbers.remove(0);
             self.add(Err(stray(line, number)), None);
         }
@@ -136,7 +141,7 @@ impl<'a> Records<'a> {
     pub fn add_line(&mut self, outcome: Outcome) {
         let side = outcome.as_ref().ok().map(Found::side);
         self.take_long_number();
-        self.settle(side.or(self.habit.side).or(Some(9)));
+        self.settle(side.or(self.habit.side).or(Some(USUAL_SIDE)));
         let heading = std::mem::take(&mut self.heading);
         // Any other number is as likely to be all that is left of a puzzle.
         if !side.is_some_and(|side| heading.states_side(side)) {
@@ -163,7 +168,7 @@ impl<'a> Records<'a> {
         if let [row] = &self.rows[..]
             && self.total == 0
             && row.spacing == Spacing::Packed
-            && (4..=7).contains(&row.width())
+            && (MIN_SIDE..=LONGEST_COUNT).contains(&row.width())
             && row.cells[0].number() != Some(0)
             && let Some(number) = row
                 .cells
@@ -195,15 +200,16 @@ impl<'a> Records<'a> {
     fn read_if_whole(&mut self, row: &GridRow) -> Option<Outcome> {
         let (width, stated) = (row.width(), self.decoder.stated_side());
         let widest = match row.spacing {
-            Spacing::Packed => WIDEST_PACKED.max(stated.map_or(0, |side| side + 2)),
+            Spacing::Packed => WIDEST_PACKED.max(stated.map_or(0, |side| side + SLIP)),
             _ => WIDEST_SPACED,
         };
         let side = width.isqrt();
         let is_row = stated == Some(width)
             || self.heading.states_side(width)
-            || side * side != width
-            || side < 4;
-        let is_empty_puzzle = matches!(width, 81 | 256) && row.cells[0].is_marked_blank();
+            || !is_square(width)
+            || side < MIN_SIDE;
+        let is_empty_puzzle =
+            EMPTY_PUZZLE_LENGTHS.contains(&width) && row.cells[0].is_marked_blank();
         if (is_row && width <= widest) || (row.is_hollow() && !is_empty_puzzle) {
             return None;
         }
@@ -224,11 +230,7 @@ impl<'a> Records<'a> {
         digits.sort_unstable();
         let repeats = digits.windows(2).any(|pair| pair[0] == pair[1]);
         let is_in_grid = self.rows.last().is_some_and(|last| {
-            last.width() == width
-                && last
-                    .cells
-                    .iter()
-                    .any(|cell| cell.letter().is_some() || cell.number() > Some(9))
+            last.width() == width && last.cells.iter().any(Cell::is_large_digit)
         });
         let is_whole = stated == Some(side)
             || (repeats && !is_in_grid && !found.clashes() && !self.decoder.is(Kind::Takuzu))

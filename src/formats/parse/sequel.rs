@@ -2,6 +2,7 @@
 //! jigsaw's map, or a variant that passes for a classic puzzle.
 
 use super::found::{Found, Outcome, Part};
+use super::measures::HALF;
 use crate::formats::error::Fault;
 use crate::formats::record::Sink;
 use crate::puzzle::{Kind, Puzzle, Sudoku, variants};
@@ -170,6 +171,6 @@ impl Sequel {
 fn uses_few_digits(sudoku: &Sudoku) -> bool {
     let cells = sudoku.givens().cells().iter();
     let digits = cells.fold(0u128, |digits, &digit| digits | 1 << digit) >> 1;
-    2 * digits.count_ones() as usize <= sudoku.shape().side()
+    !HALF.is_exceeded(digits.count_ones() as usize, sudoku.shape().side())
         && sudoku.givens().filled() >= TELLING_GIVENS
 }

@@ -1,8 +1,13 @@
 //! What surrounds a grid that comes from a spreadsheet: margins, labels and empty rows.
 
 use super::cells::{Cell, NOTHING, Spacing, Symbol};
+use super::measures::{WIDEST_GAP, is_square};
 use super::row::{GridRow, keep, solid};
-use crate::formats::alphabet::rank;
+use crate::formats::alphabet::{FIRST_RANKS, NUMERALS, rank};
+use crate::puzzle::MIN_SIDE;
+
+/// A grid may leave its first and last columns blank. More empty columns are a margin.
+const EDGES: usize = 2;
 
 /// Drops the empty fields around each row, where blanks have a mark and so these are not blanks.
 pub(super) fn trim_margins(rows: &mut [GridRow]) {
@@ -32,7 +37,7 @@ pub(super) fn strip_labels(rows: &mut Vec<GridRow>) {
     let Some(&last) = lines.last() else { return };
     let width = rows[last].width();
     let body = &lines[lines.len().saturating_sub(width - 1)..];
-    let has_label_column = width > 4
+    let has_label_column = width > MIN_SIDE
         && (width - 1..=width).contains(&lines.len())
         && body.iter().all(|&index| rows[index].width() == width)
         && (counts_up(body.iter().map(|&index| &rows[index].cells[0]))
@@ -43,7 +48,7 @@ pub(super) fn strip_labels(rows: &mut Vec<GridRow>) {
     // From 1 and on its own, it could as well be the first row of a grid with one too many.
     let has_label_row = lines.len() == side + 1
         && counts_up(top.iter())
-        && (has_label_column || (side <= 9 && top[0].number() != Some(1)));
+        && (has_label_column || (side <= NUMERALS && top[0].number() != Some(1)));
     if has_label_column && (has_label_row || lines.len() == side) {
         for &index in body {
             rows[index].cells.remove(0);
@@ -71,7 +76,7 @@ fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Cell>) -> bool {
     let first = cells
         .next()
         .and_then(value)
-        .filter(|first| [0, 1, 10].contains(first));
+        .filter(|first| FIRST_RANKS.contains(first));
     first.is_some_and(|first| {
         cells
             .zip(first + 1..)
@@ -141,20 +146,19 @@ fn column_ranges(rows: &[GridRow], width: usize) -> Vec<std::ops::Range<usize>> 
         .flat_map(|row| &row.cells)
         .filter_map(Cell::number);
     let largest = usize::from(numbers.max().unwrap_or(0));
-    let is_square = |side: usize| side.isqrt().pow(2) == side;
     let mut ranges = Vec::new();
     // A 9×9 with a margin of one is far likelier than a 10×10 with no 10 and two empty edges.
     if is_square(used.len()) && largest == used.len() && !is_square(width) {
         ranges.push(used.clone());
     }
     ranges.push(0..width);
-    if !is_square(width) || width > used.len() + 2 {
+    if !is_square(width) || width > used.len() + EDGES {
         ranges.push(used.clone());
         if used.start == 0 && (used.end..width).contains(&rows.len()) {
             ranges.push(0..rows.len());
         }
     }
-    ranges.retain(|range| range.len() == width || range.len() >= largest.max(4));
+    ranges.retain(|range| range.len() == width || range.len() >= largest.max(MIN_SIDE));
     ranges
 }
 
@@ -170,7 +174,7 @@ fn tile(
     let last_solid = hollow.iter().rposition(|hollow| !hollow)?;
     let mut tilings = Vec::new();
     for first in (first_solid + 1).saturating_sub(side)..=first_solid {
-        for stride in side..=side + 3 {
+        for stride in side..=side + WIDEST_GAP {
             let starts: Vec<_> = (first..=last_solid).step_by(stride).collect();
             let fits = |&start: &usize| {
                 let between = hollow.get(start + side..(start + stride).min(rows.len()));

@@ -4,11 +4,16 @@ use super::digits::Decoder;
 use super::fields::{self, Habit, MADE_A_NUMBER, ONLY_SOLUTION};
 use super::found::{Found, Outcome};
 use super::line::{Line, Span, count};
-use super::looks::{Role, like_remnant, like_rounded_number, role};
+use super::looks::{Role, like_remnant, like_rounded_number, remnant, role};
+use super::measures::{USUAL_CELLS, USUAL_SIDE};
 use super::quick::Quick;
 use crate::formats::error::Fault;
 use crate::puzzle::{Variant, variants};
 
+/// The most digits that a floating-point number keeps.
+const FLOAT_DIGITS: usize = 17;
+/// A rounded puzzle keeps at least this many givens. One with fewer was typed that way, as a test.
+const FEWEST_KEPT: usize = 3;
 /// The most characters in a row whose quoted field runs over several lines.
 const MAX_QUOTED: usize = 1 << 14;
 
@@ -229,7 +234,7 @@ impl Header {
                 .get(next)
                 .is_some_and(|span| span.start < field.end)
                 || like_rounded_number(text)
-                || (is_named(column) && like_remnant(text, 8))
+                || (is_named(column) && like_remnant(text, remnant::IN_NAMED_COLUMN))
         };
         // R leaves the column of row names out of the header.
         let is_shifted = fields.len() == self.roles.len() + 1 && !holds_grid(0);
@@ -268,9 +273,9 @@ impl Header {
             .iter()
             .position(|&role| role == Some(Role::Solution));
         let solution = solution.and_then(|column| fields.get(column));
-        if found.side() < 9
-            && solution.is_some_and(|solution| solution.len() == 81)
-            && span.len() < 81
+        if found.side() < USUAL_SIDE
+            && solution.is_some_and(|solution| solution.len() == USUAL_CELLS)
+            && span.len() < USUAL_CELLS
             && !line.bytes(span).contains(&b' ')
         {
             let message = format!(
@@ -317,10 +322,10 @@ impl Header {
 /// Whether a 9×9 has the 15 to 17 digits of a floating-point number, and then only zeros.
 fn is_rounded(text: &[u8]) -> bool {
     let is_given = |byte: u8| byte != b'0';
-    text.len() == 81
+    text.len() == USUAL_CELLS
         && text.iter().all(u8::is_ascii_digit)
         && is_given(text[0])
-        && count(&text[..17], is_given) >= 3
-        && count(&text[9..17], is_given) > 0
-        && count(&text[17..], is_given) == 0
+        && count(&text[..FLOAT_DIGITS], is_given) >= FEWEST_KEPT
+        && count(&text[USUAL_SIDE..FLOAT_DIGITS], is_given) > 0
+        && count(&text[FLOAT_DIGITS..], is_given) == 0
 }
