@@ -1,19 +1,27 @@
 //! Grids from NumPy arrays and lists, checked and narrowed to bytes at about the cost of scoring them.
 
-use fearless_simd::{Level, dispatch};
+use std::sync::Mutex;
+
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArrayDyn, PyReadonlyArrayDyn};
+use numpy::{PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use sudoku_bench::puzzle::Puzzle;
 
-/// The cells narrowed at a time, few enough to stay in the nearest cache until they are scored.
-const BLOCK: usize = 2048;
+use crate::narrow::{LANES, Number, narrow};
+use crate::waiting::locked;
 
-/// Cells as an array of NumPy's usual integers, in which arithmetic does not wrap.
-pub fn array<'py>(py: Python<'py>, cells: &[u8]) -> Bound<'py, PyArray1<i64>> {
-    PyArray1::from_iter(py, cells.iter().map(|&digit| digit.into()))
+/// The cells narrowed at a time. They stay in the nearest cache until they are scored, and 9×9s are
+/// scored fastest by multiples of 32.
+const BLOCK: usize = 64 * 81;
+
+/// An array of NumPy's usual integers, in which arithmetic does not wrap.
+pub fn array<'py, T: Copy + Into<i64>>(
+    py: Python<'py>,
+    numbers: &[T],
+) -> Bound<'py, PyArray1<i64>> {
+    PyArray1::from_iter(py, numbers.iter().map(|&number| number.into()))
 }
 
 /// The digits that each cell of a puzzle may hold, for as many grids as make a block.
@@ -21,8 +29,9 @@ pub struct Allowed {
     width: usize,
     height: usize,
     least: Vec<u8>,
-    /// How far above `least` a digit may be.
-    spread: Vec<u8>,
+    most: Vec<u8>,
+    /// The block in hand.
+    bytes: Mutex<Vec<u8>>,
 }
 
 /// One or more grids in a C-ordered array.
@@ -48,10 +57,14 @@ impl<'py> Numbers<'py> {
             let array = cells.cast::<PyArrayDyn<T>>().ok()?.try_readonly().ok()?;
             (array.is_c_contiguous() && array.is_aligned()).then_some(array)
         }
-        (of(cells).map(Self::Wide))
-            .or_else(|| of(cells).map(Self::Bytes))
-            .or_else(|| of(cells).map(Self::Narrow))
-            .or_else(|| of(cells).map(Self::Real))
+        // Trying each type in turn would take as long as scoring twenty grids.
+        let dtype = cells.cast::<PyUntypedArray>().ok()?.dtype();
+        match (dtype.kind(), dtype.itemsize()) {
+            (b'u', 1) => of(cells).map(Self::Bytes),
+            (b'i', 4) => of(cells).map(Self::Narrow),
+            (b'i', 8) => of(cells).map(Self::Wide),
+            _ => of(cells).map(Self::Real),
+        }
     }
 
     fn of(cells: &Bound<'py, PyAny>) -> PyResult<Self> {
@@ -88,56 +101,20 @@ impl<'py> Numbers<'py> {
     }
 }
 
-/// A number in a cell.
-trait Number: numpy::Element + Copy + std::fmt::Display {
-    /// What is not 0 unless the number is a byte.
-    type Excess: Default + PartialEq + std::ops::BitOrAssign;
-
-    fn split(self) -> (u8, Self::Excess);
-}
-
-macro_rules! whole_numbers {
-    ($($whole:ty),*) => {$(
-        impl Number for $whole {
-            type Excess = Self;
-
-            #[inline(always)]
-            fn split(self) -> (u8, Self) {
-                (self as u8, self & !0xFF)
-            }
-        }
-    )*};
-}
-whole_numbers!(u8, i32, i64);
-
-impl Number for f64 {
-    type Excess = u64;
-
-    /// Adding 2⁵² rounds a number into the low bits, which vectorises where a cast does not.
-    #[inline(always)]
-    fn split(self) -> (u8, u64) {
-        const SHIFT: f64 = (1u64 << 52) as f64;
-        let shifted = self + SHIFT;
-        let bits = shifted.to_bits() ^ SHIFT.to_bits();
-        (
-            bits as u8,
-            bits & !0xFF | u64::from(shifted - SHIFT != self),
-        )
-    }
-}
-
 impl Allowed {
     /// A given cell holds its given, and any other a digit or 0.
     pub fn by(puzzle: &Puzzle, digits: u8) -> Self {
         let givens = puzzle.givens();
-        let least = givens.cells().repeat((BLOCK / givens.cells().len()).max(1));
+        let mut least = givens.cells().repeat((BLOCK / givens.cells().len()).max(1));
+        least.extend([0; LANES]);
+        let most = least
+            .iter()
+            .map(|&given| if given == 0 { digits } else { given });
         Self {
             width: givens.width(),
             height: givens.height(),
-            spread: least
-                .iter()
-                .map(|&given| if given == 0 { digits } else { 0 })
-                .collect(),
+            most: most.collect(),
+            bytes: Mutex::new(least.clone()),
             least,
         }
     }
@@ -178,50 +155,31 @@ impl Allowed {
         numbers: &[T],
         mut visit: impl FnMut(&[u8]) -> PyResult<()>,
     ) -> PyResult<()> {
-        let (level, mut bytes) = (Level::new(), vec![0; self.least.len().min(numbers.len())]);
-        for (index, block) in numbers.chunks(self.least.len()).enumerate() {
-            let bytes = &mut bytes[..block.len()];
-            if !dispatch!(level, _ => self.narrow(block, bytes)) {
-                return Err(self.explain(block, index * self.least.len()));
+        let (mut bytes, length) = (locked(&self.bytes), self.least.len() - LANES);
+        for (index, block) in numbers.chunks(length).enumerate() {
+            if !narrow(block, [&self.least, &self.most], &mut bytes) {
+                return Err(self.explain(block, index * length));
             }
-            visit(bytes)?;
+            visit(&bytes[..block.len()])?;
         }
         Ok(())
-    }
-
-    /// Whether every number is allowed. It has no branch, so that it vectorises.
-    #[inline(always)]
-    fn narrow<T: Number>(&self, numbers: &[T], bytes: &mut [u8]) -> bool {
-        let (mut excess, mut beyond) = (T::Excess::default(), 0);
-        for (byte, number) in bytes.iter_mut().zip(numbers) {
-            let (low, rest) = number.split();
-            *byte = low;
-            excess |= rest;
-        }
-        for ((byte, least), spread) in bytes.iter().zip(&self.least).zip(&self.spread) {
-            beyond |= byte.wrapping_sub(*least).saturating_sub(*spread);
-        }
-        excess == T::Excess::default() && beyond == 0
     }
 
     #[cold]
     fn explain<T: Number>(&self, block: &[T], start: usize) -> PyErr {
         let is_bad = |&place: &usize| {
-            let (byte, excess) = block[place].split();
-            excess != T::Excess::default()
-                || byte.wrapping_sub(self.least[place]) > self.spread[place]
+            let bounds = [&self.least[place..], &self.most[place..]];
+            !narrow(&block[place..=place], bounds, &mut [0; 1 + LANES])
         };
-        let (place, size) = (
-            (0..block.len()).find(is_bad).unwrap_or(0),
-            self.width * self.height,
-        );
+        let place = (0..block.len()).find(is_bad).unwrap_or(0);
         let rule = match self.least[place] {
             0 => format!(
                 "it must be a whole number from 1 to {}, or 0 for a blank",
-                self.spread[place]
+                self.most[place]
             ),
             given => format!("it must keep its given {given}"),
         };
+        let size = self.width * self.height;
         let (cell, grid) = (place % size, (start + place) / size);
         PyValueError::new_err(format!(
             "cell {cell} of grid {grid} holds {}, but {rule}",

@@ -23,8 +23,7 @@ pub trait AnyTrial: Any + Send {
     fn propose(&mut self) -> Result<Swap, Stop>;
     /// `state` must be one of this trial's.
     fn evaluate_swap(&mut self, state: &dyn AnyState, swap: Swap) -> Result<i32, Stop>;
-    /// Appends the fitness of each of the grids that lie end to end in `cells`.
-    fn evaluate_each(&mut self, cells: &[u8], scores: &mut Vec<i64>) -> Result<(), Stop>;
+    fn evaluate_each(&mut self, grids: &[u8], scores: &mut [u32]) -> Result<(), Stop>;
 }
 
 /// A [`State`] of any shape.
@@ -93,11 +92,8 @@ impl<S: Shape> AnyTrial for Trial<S> {
         self.evaluate_swap(state.expect("a trial's states have its shape"), swap)
     }
 
-    fn evaluate_each(&mut self, cells: &[u8], scores: &mut Vec<i64>) -> Result<(), Stop> {
-        for grid in cells.chunks_exact(self.shape().cells()) {
-            scores.push(self.evaluate(grid)?.into());
-        }
-        Ok(())
+    fn evaluate_each(&mut self, grids: &[u8], scores: &mut [u32]) -> Result<(), Stop> {
+        self.evaluate_each(grids, scores)
     }
 }
 

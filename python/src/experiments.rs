@@ -15,8 +15,7 @@ use sudoku_bench::solvers::Registry;
 use crate::errors::exception;
 use crate::puzzles::{Puzzle, input_of};
 use crate::solvers::Solvers;
-use crate::trial::locked;
-use crate::waiting::{Caller, POLL, Waiter};
+use crate::waiting::{Caller, POLL, Waiter, locked};
 
 /// An experiment that has been read, but not yet checked.
 #[pyclass]

@@ -9,6 +9,7 @@ mod errors;
 mod experiments;
 mod figures;
 mod function;
+mod narrow;
 mod puzzles;
 mod report;
 mod results;

@@ -1,7 +1,7 @@
 //! What a Python solver works with: its trial, and that trial's states and swaps.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use numpy::PyArray1;
 use pyo3::exceptions::{PyBaseException, PyRuntimeError, PyValueError};
@@ -12,6 +12,7 @@ use sudoku_bench::{puzzle, search};
 use crate::cells::{Allowed, array};
 use crate::erased::{AnyState, AnyTrial};
 use crate::puzzles::Puzzle;
+use crate::waiting::locked;
 
 /// Room for every swap of a 9×9. Making an object costs as much as the rest of a proposal.
 const KEPT_SWAPS: usize = 8192;
@@ -30,11 +31,6 @@ pub struct Loan {
     pub stop: Option<search::Stop>,
     /// Whether the function should have returned by now.
     pub is_overdue: bool,
-}
-
-/// No Python code runs under these locks, so they cannot deadlock with the interpreter's.
-pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The puzzle, the random generator, the budget and the log of one run of a solver.
@@ -247,14 +243,17 @@ impl Trial {
     /// The fitness of one grid, or an array with the fitness of each row. One evaluation a grid.
     fn evaluate<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (py, grids) = (cells.py(), self.allowed.grids(cells)?);
-        let mut scores = Vec::with_capacity(grids.count.unwrap_or(1));
+        let mut scores = vec![0; grids.count.unwrap_or(1)];
+        let (size, mut done) = (self.puzzle.givens().cells().len(), 0);
         // Much time may have passed since the last batch, however quickly that was scored.
         self.check_clock()?;
         self.allowed.for_each_block(&grids, |block| {
-            self.step(|trial| trial.evaluate_each(block, &mut scores))
+            let scores = &mut scores[done..][..block.len() / size];
+            done += scores.len();
+            self.step(|trial| trial.evaluate_each(block, scores))
         })?;
         match grids.count {
-            Some(_) => Ok(PyArray1::from_vec(py, scores).into_any()),
+            Some(_) => Ok(array(py, &scores).into_any()),
             None => scores[0].into_bound_py_any(py),
         }
     }

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -14,6 +15,11 @@ use crate::errors::exception;
 
 /// How soon Ctrl-C is noticed, and how often progress is shown.
 pub const POLL: Duration = Duration::from_millis(50);
+
+/// No Python code runs under these locks, so they cannot deadlock with the interpreter's.
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Something that only the waiting thread can do. It is dropped undone after an interruption.
 type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;

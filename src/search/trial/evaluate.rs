@@ -1,7 +1,7 @@
 //! Scoring grids and swaps, each for one evaluation.
 
 use super::Trial;
-use crate::search::fitness::fitness;
+use crate::search::fitness::{fitness, fitness_of_each};
 use crate::search::outcome::Stop;
 use crate::search::shape::Shape;
 use crate::search::state::State;
@@ -17,6 +17,30 @@ impl<S: Shape> Trial<S> {
             self.notice_grid(cells, fitness)?;
         }
         Ok(fitness)
+    }
+
+    /// Does what [`Trial::evaluate`] does for each of the grids that lie end to end in `grids`.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one grid for each place in `scores`.
+    pub fn evaluate_each(&mut self, grids: &[u8], scores: &mut [u32]) -> Result<(), Stop> {
+        let cells = self.shape.cells();
+        assert_eq!(grids.len(), cells * scores.len(), "each score needs a grid");
+        let is_classic = self.variant.is_none();
+        if is_classic {
+            fitness_of_each(self.shape.boxes(), grids, scores);
+        }
+        for (grid, score) in grids.chunks_exact(cells).zip(scores) {
+            self.meter.tick()?;
+            if !is_classic {
+                *score = self.score(grid);
+            }
+            if *score < self.notice_below {
+                self.notice_grid(grid, *score)?;
+            }
+        }
+        Ok(())
     }
 
     /// Counts one evaluation of a grid whose fitness the solver keeps up to date itself.
