@@ -1,5 +1,6 @@
 """A Python function as a solver."""
 
+import contextlib
 import bdb
 import functools
 import inspect
@@ -135,7 +136,7 @@ class Registered:
         try:
             try:
                 self.trial = trial
-                self.function(trial, **keywords)
+                _score_if_grid(trial, self.function(trial, **keywords))
             finally:
                 self.trial = None
         except Stop:
@@ -145,6 +146,13 @@ class Registered:
         except BaseException as error:  # noqa: BLE001
             return _describe(error)
         return None
+
+
+def _score_if_grid(trial: Trial, returned: Any) -> None:
+    """A method that scores grids in its own way can still hand in its answer."""
+    with contextlib.suppress(TypeError, ValueError):
+        if np.size(returned) == trial.givens.size:
+            trial.evaluate(returned)
 
 
 def _describe(error: BaseException) -> str:

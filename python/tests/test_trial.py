@@ -50,11 +50,30 @@ def test_a_batch_stops_at_the_solution_or_the_budget() -> None:
         assert (rows.stop[0], rows.evaluations[0]) == (stop, used)
 
 
+def test_a_returned_grid_is_scored_and_nothing_else_is() -> None:
+    def answering(trial: sb.Trial, kind: str = "") -> object:
+        solution = np.array(sb.solve(trial.puzzle))
+        return {"grid": solution, "pair": (solution, 0), "log": [50] * 81, "none": None}[kind]
+
+    solver = {"name": "answering", "kind": ["grid", "pair", "log", "none"]}
+    rows = sb.run(experiment(solver, trials=1), [answering], "out", threads=1, report=False).trials
+    assert list(rows.stop) == ["solved", "finished", "finished", "finished"]
+
+
 def test_bad_grids_raise_and_cost_nothing() -> None:
     def score(trial: sb.Trial) -> None:
-        for value in 10, -1, 257, 2**32 + 1, 1.5, 1e300, np.nan, np.inf:
+        wholes = 10, -1, 257, 2**16 + 1, 2**32 + 1, 1 - 2**32
+        for value in *wholes, 1.5, 1 + 1e-9, -1e300, 1e300, np.nan, np.inf:
             with pytest.raises(ValueError, match="cell 0 of grid 0"):
                 trial.evaluate([value, *trial.givens[1:]])
+        # Wherever it lies in a vector, and in whichever block.
+        blanks = np.flatnonzero(np.tile(trial.givens, 60) == 0)
+        for dtype, value in ("u1", 10), ("i4", 257), ("i8", 2**32), ("f8", 256), ("f8", 0.5):
+            for place in *blanks[:130], *blanks[-130:]:
+                grids = np.tile(trial.givens, (60, 1)).astype(dtype)
+                grids.flat[place] = value
+                with pytest.raises(ValueError, match=f"cell {place % 81} of grid {place // 81} "):
+                    trial.evaluate(grids)
         with pytest.raises(ValueError, match=r"cell 2 of grid 1 holds 4, but .* given 3"):
             trial.evaluate([trial.givens, [0, 0, 4, *trial.givens[3:]]])
         for shape in 80, (2, 80), (81, 1), ():
