@@ -40,11 +40,11 @@ use crate::puzzle::{Grid, Puzzle};
 
 /// The number of solutions, or `limit` if there are that many or more.
 pub fn count(puzzle: &Puzzle, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
-    match puzzle {
-        _ if limit == 0 => Ok(0),
+    match limit {
+        0 => Ok(0),
         // Looking for symmetry would slow the common case, the check of uniqueness.
-        Puzzle::Sudoku(sudoku) if limit > 2 => symmetry::count(sudoku, limit, meter),
-        _ => count_each(puzzle, limit, meter),
+        1 | 2 => count_each(puzzle, limit, meter),
+        _ => symmetry::count(puzzle, limit, meter),
     }
 }
 

@@ -2,28 +2,27 @@
 
 use super::dispatch::count_each;
 use crate::budget::{Exhausted, Meter};
-use crate::puzzle::Sudoku;
+use crate::puzzle::Puzzle;
 
 /// The number of solutions, up to a limit of at least 1.
 ///
 /// The `k` digits that are never given can be relabelled in `k!` ways, and in just one of them
 /// they ascend along a chosen row. So it counts the puzzles that place them there in ascending
 /// order, one for each choice of cells, and multiplies.
-pub(super) fn count(sudoku: &Sudoku, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
+pub(super) fn count(puzzle: &Puzzle, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
+    let Some(sudoku) = puzzle.as_sudoku() else {
+        return count_each(puzzle, limit, meter);
+    };
     let (side, givens) = (sudoku.shape().side(), sudoku.givens().cells());
-    let given = givens
-        .iter()
-        .fold(0u128, |given, &digit| given | 1 << digit);
-    let absent: Vec<u8> = (1..=side as u8)
-        .filter(|digit| given >> digit & 1 == 0)
-        .collect();
-    let relabellings = (1..=absent.len() as u64).fold(1, u64::saturating_mul);
+    let absent = || (1..=side as u8).filter(|&digit| memchr::memchr(digit, givens).is_none());
     // With two or three digits the many small searches cost more than they save.
-    if absent.len() < 4 {
-        return count_each(&sudoku.clone().into(), limit, meter);
+    if absent().count() < 4 {
+        return count_each(puzzle, limit, meter);
     }
+    let absent: Vec<_> = absent().collect();
+    let relabellings = (1..=absent.len() as u64).fold(1, u64::saturating_mul);
     // One solution is then enough, and it is easiest to find with nothing placed.
-    let any = count_each(&sudoku.clone().into(), 1, meter)?;
+    let any = count_each(puzzle, 1, meter)?;
     if any == 0 || relabellings >= limit {
         return Ok(any * limit);
     }

@@ -72,24 +72,33 @@ impl Quick {
     }
 }
 
-/// Reads digits with `0`, `.` or `-` for a blank. It has no branches, and leaves the odd last
-/// cell apart, so that the compiler makes short vector code of it.
+/// Reads digits with `0`, `.` or `-` for a blank. It has no branches, and keeps its findings in
+/// lanes, so that the compiler makes short vector code of it.
 #[inline(always)]
 fn read_plain(text: &[u8; CELLS], digits: &mut [u8; CELLS]) -> bool {
-    let is_foreign = |byte: u8| (byte.wrapping_sub(b'-') > b'9' - b'-') | (byte == b'/');
-    let (mut is_bad, mut smallest) = (false, u8::MAX);
-    for (digit, &byte) in digits.iter_mut().zip(&text[..CELLS - 1]) {
-        *digit = byte.saturating_sub(b'0');
-        is_bad |= is_foreign(byte);
-        smallest = smallest.min(byte);
+    const LANES: usize = size_of::<u128>();
+    let last = text[CELLS - 1];
+    let (mut least, mut most) = ([last; LANES], [last; LANES]);
+    let (mut slashes, mut late) = ([u8::from(last == b'/'); LANES], [0; LANES]);
+    for start in (0..CELLS - 1).step_by(LANES) {
+        let bytes: [u8; LANES] = std::array::from_fn(|lane| text[start + lane]);
+        let values = bytes.map(|byte| byte.saturating_sub(b'0'));
+        digits[start..][..LANES].copy_from_slice(&values);
+        for lane in 0..LANES {
+            least[lane] = least[lane].min(bytes[lane]);
+            most[lane] = most[lane].max(bytes[lane]);
+            slashes[lane] |= u8::from(bytes[lane] == b'/');
+            late[lane] |= if start >= LATE { values[lane] } else { 0 };
+        }
     }
-    digits[CELLS - 1] = text[CELLS - 1].saturating_sub(b'0');
+    digits[CELLS - 1] = last.saturating_sub(b'0');
+    let any = |lanes| u128::from_ne_bytes(lanes) != 0;
+    let foreign = std::array::from_fn(|lane| {
+        b'-'.saturating_sub(least[lane]) | most[lane].saturating_sub(b'9') | slashes[lane]
+    });
     // A full grid may be a solution, and one that ends in blanks a rounded number.
-    let has_late_given = digits[LATE..CELLS - 1]
-        .iter()
-        .fold(0, |any, digit| any | digit)
-        != 0;
-    !(is_bad | is_foreign(text[CELLS - 1])) & (smallest <= b'0') & has_late_given
+    let blanks = least.map(|byte| b'1'.saturating_sub(byte));
+    !any(foreign) & any(blanks) & any(late)
 }
 
 fn ends_field(byte: u8) -> bool {
