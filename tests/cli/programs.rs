@@ -206,6 +206,7 @@ fn an_edited_script_is_not_resumed_but_its_data_may_change() {
 fn a_mistake_in_a_command_is_refused_before_any_trial() {
     for (from, to, phrases) in [
         ("'sh'", "'./nowhere'", ["line 6", "cannot find the program"]),
+        ("'sh'", "'./mine.sh'", ["line 6", "make it executable"]),
         (
             "seconds = 20",
             "evaluations = 20",

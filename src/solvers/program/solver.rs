@@ -95,8 +95,11 @@ impl Program {
             words.collect::<Vec<_>>(),
         );
         let path = which::which_in(&first, std::env::var_os("PATH"), &self.folder).map_err(|_| {
-            let advice = "install it, or give its path from the experiment's folder (such as ./mine) and make it executable";
-            ParameterError::new("command", format!("cannot find the program {first:?}; {advice}"))
+            let message = match self.folder.join(&first).is_file() {
+                true => format!("cannot run the file {first:?}; make it executable, and write a name alone as ./name"),
+                false => format!("cannot find the program {first:?}; install it, or give its path from the experiment's folder, such as ./mine"),
+            };
+            ParameterError::new("command", message)
         })?;
         let scripts = arguments
             .iter()
