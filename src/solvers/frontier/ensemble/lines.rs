@@ -54,6 +54,7 @@ impl<S: Simd> Lines<S> {
                         Matrix::Exact { size: 2 } => self.solve(2, messages, entry, row),
                         Matrix::Exact { size: 3 } => self.solve(3, messages, entry, row),
                         Matrix::Exact { size: 4 } => self.solve(4, messages, entry, row),
+                        Matrix::Exact { size: 5 } => self.solve(5, messages, entry, row),
                         Matrix::Exact { size } => self.solve(*size, messages, entry, row),
                         Matrix::Estimated { size, places } => {
                             self.estimate(*size, places, messages, entry, row);
