@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import marshal
 import os
 import pickle
 import random
@@ -10,6 +11,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -121,9 +123,11 @@ def _packed(solvers: list[Registered]) -> bytes:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Also sends a user's cached function by value, since a script cannot be imported."""
-
     def reducer_override(self, thing: Any) -> object:
+        # cloudpickle would drop the file's name, which a traceback needs.
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(thing),)
+        # A user's cached function goes by value too, since a script cannot be imported.
         if isinstance(thing, functools._lru_cache_wrapper) and not is_installed(thing.__module__):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
         return super().reducer_override(thing)

@@ -1,7 +1,7 @@
 """A Python function as a solver."""
 
-import contextlib
 import bdb
+import contextlib
 import functools
 import inspect
 import random

@@ -60,7 +60,7 @@ def test_an_exception_is_an_error_row_with_its_traceback(threads: int) -> None:
         rows = trials_of(faulty, threads, trials=6)
     assert caught[0].filename.endswith("conftest.py")
     assert set(rows.stop) == {"error"}
-    assert all("in faulty" in error for error in rows.error)
+    assert all("in faulty" in error and "test_workers.py" in error for error in rows.error)
     assert [error.endswith("SystemExit: 3") for error in rows.error] == list(rows.seed % 2 == 1)
 
 
