@@ -155,14 +155,17 @@ impl Plot {
         )?;
         let Some(place) = figures.iter().position(|figure| figure.name == name) else {
             let names: Vec<_> = figures.iter().map(|figure| figure.name.as_str()).collect();
+            let mut advice = nearest(&self.figure, &names);
+            if self.figure.starts_with("failed-grid") || self.figure == "fitness-distance" {
+                advice = format!("it needs failed trials to show; {advice}");
+            }
             return Err(ReportError::Unknown {
-                kind: if chosen.is_empty() && self.puzzles.is_empty() {
-                    "figure"
-                } else {
-                    "figure of that choice named"
+                kind: match chosen.is_empty() && self.puzzles.is_empty() {
+                    true => "figure",
+                    false => "figure, for the chosen solvers and puzzles, named",
                 },
-                advice: nearest(&self.figure, &names),
                 name: self.figure.clone(),
+                advice,
             });
         };
         let figure = figures.swap_remove(place);

@@ -103,6 +103,7 @@ fn a_bad_request_for_a_plot_says_what_would_do() {
             "times --puzzle p.txt:1 --out @f.pdf",
             &["shows all puzzles"],
         ),
+        ("failed-grid-3 --out @f.pdf", &["needs failed trials"]),
         ("times --rename zzz z --out @f.pdf", &["the choices are"]),
         ("times --width 85 --out @f.pdf", &["such as 85mm"]),
         ("times --out @f.jpg", &[".pdf, .svg or .png"]),
