@@ -95,14 +95,15 @@ impl Sink<'_> {
             .add(level, format_args!("{}:{line}", self.name), message);
     }
 
-    /// A plain 9×9. Unlike `push`, `extend` builds the record in its place, which saves a quarter
-    /// of the time that its line takes.
+    /// A 9×9 in digits, with `0` or a character before it for a blank. Unlike `push`, `extend`
+    /// builds the record in its place, which saves a quarter of the time that its line takes.
     #[inline(always)]
-    pub fn plain(&mut self, shape: BoxShape, digits: &[u8; 81], line: u64) {
+    pub fn plain(&mut self, shape: BoxShape, text: &[u8; 81], line: u64) {
         let source = self.source;
         self.entries.extend(std::iter::once_with(|| {
+            let digits = std::array::from_fn(|cell| text[cell].saturating_sub(b'0'));
             Ok(Record {
-                puzzle: Sudoku::of_side_nine(shape, *digits).into(),
+                puzzle: Sudoku::of_side_nine(shape, digits).into(),
                 notation: Notation::Numbers,
                 source,
                 line,

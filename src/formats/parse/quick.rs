@@ -2,6 +2,9 @@
 //!
 //! It takes only lines on which it must agree with the general reader, and leaves it the rest.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x32, u8x32};
+
 use super::line::Line;
 use super::measures::USUAL_CELLS as CELLS;
 use crate::formats::lines::Lines;
@@ -12,7 +15,7 @@ use crate::puzzle::BoxShape;
 const HARMLESS: usize = 60;
 /// Room for delimiters and a rating between a puzzle and its solution.
 const BEFORE_SOLUTION: usize = 12;
-/// A rounded number has only zeros from this cell on. It is a whole number of vectors.
+/// A rounded number has only zeros from this cell on.
 const LATE: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +34,6 @@ pub(super) enum Quick {
 
 impl Quick {
     /// Takes lines until the sink has `wanted` entries, or up to one for the general reader.
-    #[inline(always)]
     pub fn take(
         self,
         lines: &mut Lines,
@@ -39,66 +41,69 @@ impl Quick {
         sink: &mut Sink,
         wanted: usize,
     ) -> Option<Line> {
-        let mut digits = [0; CELLS];
+        dispatch!(Level::new(), simd => self.take_with(simd, lines, shape, sink, wanted))
+    }
+
+    #[inline(always)]
+    fn take_with(
+        self,
+        simd: impl Simd,
+        lines: &mut Lines,
+        shape: BoxShape,
+        sink: &mut Sink,
+        wanted: usize,
+    ) -> Option<Line> {
         while sink.entries.len() < wanted {
             let (number, bytes) = lines.take()?;
-            if !self.read(bytes, &mut digits) {
-                return Some(Line::new(number, bytes));
+            match self.puzzle(bytes) {
+                Some(text) if is_plain(simd, text) => sink.plain(shape, text, number),
+                _ => return Some(Line::new(number, bytes)),
             }
-            sink.plain(shape, &digits, number);
             // Lines that are a puzzle and nothing else need no search for their ends.
             if !matches!(self, Self::Column { .. }) {
-                lines.take_alike(wanted - sink.entries.len(), |number, text| {
-                    let is_plain = read_plain(text, &mut digits);
-                    if is_plain {
-                        sink.plain(shape, &digits, number);
-                    }
-                    is_plain
-                });
+                lines.take_alike(
+                    wanted - sink.entries.len(),
+                    #[inline(always)]
+                    |number, text| {
+                        let is_taken = is_plain(simd, text);
+                        if is_taken {
+                            sink.plain(shape, text, number);
+                        }
+                        is_taken
+                    },
+                );
             }
         }
         None
     }
 
-    /// Fills in the digits of a line, or gives false to leave it to the general reader.
+    /// Where the line has its puzzle, or `None` to leave it to the general reader.
     #[inline(always)]
-    fn read(self, line: &[u8], digits: &mut [u8; CELLS]) -> bool {
-        let text = match self {
+    fn puzzle(self, line: &[u8]) -> Option<&[u8; CELLS]> {
+        match self {
             Self::Alone => line.try_into().ok(),
             Self::AmongFields { has_solutions } => among_fields(line, has_solutions),
             Self::Column { delimiter, index } => column(line, delimiter, index),
-        };
-        text.is_some_and(|text| read_plain(text, digits))
+        }
     }
 }
 
-/// Reads digits with `0`, `.` or `-` for a blank. It has no branches, and keeps its findings in
-/// lanes, so that the compiler makes short vector code of it.
+/// Whether the text is a puzzle in digits, with `0`, `.` or `-` for a blank.
 #[inline(always)]
-fn read_plain(text: &[u8; CELLS], digits: &mut [u8; CELLS]) -> bool {
-    const LANES: usize = size_of::<u128>();
-    let last = text[CELLS - 1];
-    let (mut least, mut most) = ([last; LANES], [last; LANES]);
-    let (mut slashes, mut late) = ([u8::from(last == b'/'); LANES], [0; LANES]);
-    for start in (0..CELLS - 1).step_by(LANES) {
-        let bytes: [u8; LANES] = std::array::from_fn(|lane| text[start + lane]);
-        let values = bytes.map(|byte| byte.saturating_sub(b'0'));
-        digits[start..][..LANES].copy_from_slice(&values);
-        for lane in 0..LANES {
-            least[lane] = least[lane].min(bytes[lane]);
-            most[lane] = most[lane].max(bytes[lane]);
-            slashes[lane] |= u8::from(bytes[lane] == b'/');
-            late[lane] |= if start >= LATE { values[lane] } else { 0 };
+fn is_plain(simd: impl Simd, text: &[u8; CELLS]) -> bool {
+    const LANES: usize = 32;
+    let [mut foreign, mut blanks, mut late] = [mask8x32::splat(simd, false); 3];
+    for start in [0, LANES, CELLS - LANES] {
+        let bytes = u8x32::from_slice(simd, &text[start..][..LANES]);
+        let givens = bytes.simd_gt(b'0');
+        foreign |= bytes.simd_lt(b'-') | bytes.simd_gt(b'9') | bytes.simd_eq(b'/');
+        blanks |= !givens;
+        if start >= LATE {
+            late |= givens;
         }
     }
-    digits[CELLS - 1] = last.saturating_sub(b'0');
-    let any = |lanes| u128::from_ne_bytes(lanes) != 0;
-    let foreign = std::array::from_fn(|lane| {
-        b'-'.saturating_sub(least[lane]) | most[lane].saturating_sub(b'9') | slashes[lane]
-    });
     // A full grid may be a solution, and one that ends in blanks a rounded number.
-    let blanks = least.map(|byte| b'1'.saturating_sub(byte));
-    !any(foreign) & any(blanks) & any(late)
+    !foreign.any_true() && blanks.any_true() && late.any_true()
 }
 
 fn ends_field(byte: u8) -> bool {
@@ -158,4 +163,29 @@ fn unquoted<'a>(
     };
     let (text, rest) = quoted.split_first_chunk()?;
     Some((text, rest.strip_prefix(b"\"")?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_in_every_cell_is_judged_alike_at_each_vector_width() {
+        for (filler, cell, byte) in [b'.', b'5']
+            .into_iter()
+            .flat_map(|filler| (0..CELLS).map(move |cell| (filler, cell)))
+            .flat_map(|(filler, cell)| (0..=u8::MAX).map(move |byte| (filler, cell, byte)))
+        {
+            let mut text = [filler; CELLS];
+            text[cell] = byte;
+            let expected = match filler {
+                b'.' => cell >= LATE && b"123456789".contains(&byte),
+                _ => b"0.-".contains(&byte),
+            };
+            for level in [Level::baseline(), Level::new()] {
+                let found = dispatch!(level, simd => is_plain(simd, &text));
+                assert_eq!(found, expected, "{byte} in cell {cell}");
+            }
+        }
+    }
 }
