@@ -38,6 +38,9 @@
 
 mod lists;
 
+#[cfg(test)]
+mod testing;
+
 pub mod budget;
 
 pub mod rng;

@@ -96,7 +96,7 @@ impl Sink<'_> {
     }
 
     /// A 9×9 in digits, with `0` or a character before it for a blank. Unlike `push`, `extend`
-    /// builds the record in its place, which saves a quarter of the time that its line takes.
+    /// builds the record in its place, which saves copying it.
     #[inline(always)]
     pub fn plain(&mut self, shape: BoxShape, text: &[u8; 81], line: u64) {
         let source = self.source;

@@ -222,12 +222,6 @@ mod tests {
 
     #[test]
     fn every_instruction_set_finds_the_same_solutions_in_the_same_nodes() {
-        let mut levels = vec![Level::new()];
-        #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(Level::new().as_sse4_2().map(Simd::level));
-            levels.extend(Level::new().as_avx2().map(Simd::level));
-        }
         let mut rng = Rng::new(1);
         for givens in (0..40).cycle().take(120) {
             let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut rng);
@@ -235,7 +229,7 @@ mod tests {
             let order = [Order::Tightest, Order::Reading][rng.below(2)];
             let portable =
                 trace(|meter, visit| descend(Level::baseline(), &root, order, 200, meter, visit));
-            for &level in &levels {
+            for level in crate::testing::levels() {
                 let vector = trace(|meter, visit| descend(level, &root, order, 200, meter, visit));
                 assert_eq!(vector, portable, "{level:?} on {}", sudoku.givens());
             }

@@ -182,7 +182,7 @@ mod tests {
                 b'.' => cell >= LATE && b"123456789".contains(&byte),
                 _ => b"0.-".contains(&byte),
             };
-            for level in [Level::baseline(), Level::new()] {
+            for level in crate::testing::levels() {
                 let found = dispatch!(level, simd => is_plain(simd, &text));
                 assert_eq!(found, expected, "{byte} in cell {cell}");
             }

@@ -48,21 +48,13 @@ fn swept(sudoku: &Sudoku, level: Level, controls: Controls) -> Vec<u32> {
 
 #[test]
 fn every_instruction_set_gives_the_same_bits() {
-    let best = Level::new();
-    let levels = [
-        Some(Level::baseline()),
-        #[cfg(target_arch = "x86_64")]
-        best.as_sse4_2().map(Level::Sse4_2),
-        #[cfg(target_arch = "x86_64")]
-        best.as_avx2().map(Level::Avx2),
-    ];
     let controls = Controls {
         reinforcement: 0.2,
         ..Regime::CALM.controls
     };
     for sudoku in puzzles() {
-        let expected = swept(&sudoku, best, controls);
-        for level in levels.into_iter().flatten() {
+        let expected = swept(&sudoku, Level::new(), controls);
+        for level in crate::testing::levels() {
             assert!(swept(&sudoku, level, controls) == expected, "{level:?}");
         }
     }

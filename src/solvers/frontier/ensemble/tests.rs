@@ -26,17 +26,9 @@ fn swept(shape: &str, percent: usize, level: Level, sweeps: usize) -> Vec<u32> {
 
 #[test]
 fn every_instruction_set_gives_the_same_bits() {
-    let best = Level::new();
-    let levels = [
-        Some(Level::baseline()),
-        #[cfg(target_arch = "x86_64")]
-        best.as_sse4_2().map(Level::Sse4_2),
-        #[cfg(target_arch = "x86_64")]
-        best.as_avx2().map(Level::Avx2),
-    ];
     for (shape, percent) in [("4x4", 35), ("2x7", 30), ("1x12", 5), ("12x1", 5)] {
-        let expected = swept(shape, percent, best, 20);
-        for level in levels.into_iter().flatten() {
+        let expected = swept(shape, percent, Level::new(), 20);
+        for level in crate::testing::levels() {
             assert!(
                 swept(shape, percent, level, 20) == expected,
                 "{shape}, {level:?}"
