@@ -7,8 +7,6 @@ use std::cmp::Ordering;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 /// Stable sorts.
 pub(crate) trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
@@ -86,8 +84,18 @@ pub(crate) fn try_in_parallel<T: Send, E: Send>(
 }
 
 fn for_each_in_parallel(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    // One item may take far longer than its neighbours, so none is tied to another.
-    (0..count).into_par_iter().with_max_len(1).for_each(work);
+    // One item may take far longer than its neighbours, so threads take them one at a time.
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < count);
+    let work_through = || std::iter::from_fn(take).for_each(work);
+    if count <= 1 {
+        return work_through();
+    }
+    rayon_core::scope(|scope| {
+        for _ in 0..count.min(rayon_core::current_num_threads()) {
+            scope.spawn(|_| work_through());
+        }
+    });
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ mod formats;
 mod lists;
 #[path = "../../src/puzzle/mod.rs"]
 mod puzzle;
-#[path = "../../src/rng.rs"]
+#[path = "../../src/rng/mod.rs"]
 mod rng;
 
 use formats::{

@@ -102,7 +102,7 @@ fn print(
     make: impl Fn(u64) -> anyhow::Result<String> + Sync,
 ) -> anyhow::Result<Status> {
     let threads = args.threads.map_or(0, usize::from).min(MAX_BATCH as usize);
-    let pool = rayon::ThreadPoolBuilder::new()
+    let pool = rayon_core::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()?;
 

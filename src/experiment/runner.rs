@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::ThreadPool;
+use rayon_core::ThreadPool;
 
 use super::checked::Experiment;
 use super::schedule::Schedule;
@@ -70,11 +70,11 @@ pub enum RunError {
 }
 
 impl RunOptions {
-    pub(crate) fn pool_builder(&self) -> rayon::ThreadPoolBuilder {
+    pub(crate) fn pool_builder(&self) -> rayon_core::ThreadPoolBuilder {
         let threads = self
             .threads
             .map_or(0, |threads| threads.get().min(MAX_THREADS));
-        rayon::ThreadPoolBuilder::new()
+        rayon_core::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK_BYTES)
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::ThreadPool;
+use rayon_core::ThreadPool;
 
 use super::race::{Entrant, Tally, Track, race};
 use super::space::{Point, Space, typed};

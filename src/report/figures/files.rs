@@ -16,12 +16,12 @@ pub(crate) fn write_all<'a>(
 ) -> Result<Vec<(&'a Figure, String)>, StoreError> {
     // A figure takes about 20 MB while it is drawn, so only two are drawn at once. One is drawn on
     // this thread, where it can reuse the memory that the tables have freed.
-    let (here, there) = figures.split_at(figures.len() / rayon::current_num_threads().min(2));
+    let (here, there) = figures.split_at(figures.len() / rayon_core::current_num_threads().min(2));
     let write_each = |figures: &[Figure]| -> Vec<_> {
         figures.iter().map(|figure| write(folder, figure)).collect()
     };
     let mut rest = Vec::new();
-    let first = rayon::in_place_scope(|scope| {
+    let first = rayon_core::in_place_scope(|scope| {
         scope.spawn(|_| rest = write_each(there));
         write_each(here)
     });

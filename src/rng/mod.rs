@@ -1,13 +1,14 @@
 //! The bench's only source of randomness.
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+mod chacha;
 
-/// The most words that can be taken at once: all that the buffer holds.
+use chacha::{BATCH, Keystream};
+
+/// The most words that can be taken at once.
 pub(crate) const MAX_WORDS: usize = 128;
 
 /// A seeded random generator: ChaCha8, with ranges and shuffles of our own, so that a seed
-/// gives the same results whatever version of `rand` is in use.
+/// gives the same results on every machine and in every release.
 ///
 /// ```
 /// use sudoku_bench::rng::Rng;
@@ -17,9 +18,10 @@ pub(crate) const MAX_WORDS: usize = 128;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rng {
-    chacha: ChaCha8Rng,
+    keystream: Keystream,
     /// The stream's next words, where a hot loop can read them with no check for each.
-    buffer: [u32; MAX_WORDS],
+    /// What was left of the last batch lies just before the newest.
+    buffer: [u32; MAX_WORDS + BATCH],
     used: usize,
 }
 
@@ -31,14 +33,10 @@ impl Rng {
 
     /// One of many independent generators that share a seed.
     pub(crate) fn with_stream(seed: u64, stream: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let mut chacha = ChaCha8Rng::from_seed(key);
-        chacha.set_stream(stream);
         Self {
-            chacha,
-            buffer: [0; MAX_WORDS],
-            used: MAX_WORDS,
+            keystream: Keystream::new(seed, stream),
+            buffer: [0; MAX_WORDS + BATCH],
+            used: MAX_WORDS + BATCH,
         }
     }
 
@@ -61,7 +59,8 @@ impl Rng {
     pub(crate) fn peek(&mut self, least: usize) -> &[u32] {
         if self.used > self.buffer.len() - least {
             self.refill();
-            self.used = 0;
+            // This subtracts a batch, in a way that lets the compiler drop the checks of bounds.
+            self.used %= BATCH;
         }
         &self.buffer[self.used..]
     }
@@ -82,9 +81,10 @@ impl Rng {
 
     #[inline(never)]
     fn refill(&mut self) {
-        let left = self.buffer.len() - self.used;
-        self.buffer.copy_within(self.used.., 0);
-        self.chacha.fill(&mut self.buffer[left..]);
+        self.buffer.copy_within(BATCH.., 0);
+        let batch = self.buffer.last_chunk_mut();
+        self.keystream
+            .fill(batch.expect("the buffer holds a batch"));
     }
 
     /// A number in `0..bound`, each with a probability within 2⁻³² of `1 / bound`.
@@ -104,11 +104,9 @@ impl Rng {
     /// Fills `words` with what [`Rng::next_u32`] would give, but faster.
     #[inline]
     pub(crate) fn fill(&mut self, words: &mut [u32]) {
-        let buffered = words.len().min(self.buffer.len() - self.used);
-        let (head, tail) = words.split_at_mut(buffered);
-        head.copy_from_slice(&self.buffer[self.used..][..buffered]);
-        self.skip(buffered);
-        self.chacha.fill(tail);
+        for chunk in words.chunks_mut(MAX_WORDS) {
+            chunk.copy_from_slice(self.words(chunk.len()));
+        }
     }
 
     /// A uniform number in `0.0..1.0`.
