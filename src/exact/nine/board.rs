@@ -31,6 +31,8 @@ impl Board {
     }
 
     /// The cells of a solved board, in reading order.
+    // Inlined, its array would be kept as 81 separate values, which is slower.
+    #[inline(never)]
     pub fn digits(&self) -> Digits {
         const DIGITS: [u8; 512] = {
             let mut table = [0; 512];
@@ -42,12 +44,13 @@ impl Board {
             table
         };
         let mut cells = [0; 81];
-        for (row, digits) in cells.chunks_exact_mut(9).enumerate() {
-            for (column, digit) in digits.iter_mut().enumerate() {
+        nine!(|row, column| {
+            for block in 0..9 {
+                let (row, column) = (block / 3 * 3 + row, block % 3 * 3 + column);
                 let (place, lane) = place_and_lane(row, column);
-                *digit = DIGITS[usize::from(self.0[place][lane] & ALL_DIGITS)];
+                cells[9 * row + column] = DIGITS[usize::from(self.0[place][lane] & ALL_DIGITS)];
             }
-        }
+        });
         cells
     }
 }

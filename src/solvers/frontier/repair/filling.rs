@@ -73,18 +73,21 @@ impl<W: Word> Filling<W> {
     #[inline(always)]
     pub fn clashes(&self, cell: usize) -> Option<usize> {
         let digit = self.cells[cell];
-        let [row, column, block, row_part, column_part] =
-            self.zones[cell].map(|zone| usize::from(self.counts[self.index(zone, digit)]));
-        (digit != 0).then(|| row + column + block - row_part - column_part - 1)
+        let [row, column, block, row_part, column_part] = self.zones[cell];
+        let count = |zone| usize::from(self.counts[self.index(zone, digit)]);
+        let holders = count(row) + count(column) + count(block);
+        let peers = holders - count(row_part) - count(column_part);
+        (digit != 0).then(|| peers - 1)
     }
 
     /// The digits that stand in none, in at most one and in at most two of these places: the
     /// cell's row, its column, and the rest of its box.
     #[inline(always)]
     pub fn digits_by_clashes(&self, cell: usize) -> [W; 3] {
-        let [row, column, block, row_part, column_part] =
-            self.zones[cell].map(|zone| self.present[usize::from(zone)]);
-        let rest = block & !(row_part | column_part);
+        let [row, column, block, row_part, column_part] = self.zones[cell];
+        let present = |zone: u16| self.present[usize::from(zone)];
+        let (row, column) = (present(row), present(column));
+        let rest = present(block) & !(present(row_part) | present(column_part));
         [
             !(row | column | rest),
             !(row & column | (row | column) & rest),
