@@ -87,7 +87,7 @@ impl Plot {
         };
         let mut results = Results::open(folder.as_ref())?;
         let left_out = results.keep_common();
-        let figure = self.figure(&results)?;
+        let (figure, shown) = self.figure(&results)?;
         let canvas = figure
             .chart
             .draw(self.width, self.has_title.then_some(&figure.title));
@@ -103,6 +103,7 @@ impl Plot {
         });
         let warnings = unfinished
             .into_iter()
+            .chain(shown.namesakes(&results))
             .chain(font_warning(canvas.missing_characters()));
         Ok(Plotted {
             caption: figure.caption,
@@ -110,7 +111,7 @@ impl Plot {
         })
     }
 
-    fn figure(&self, results: &Results) -> Result<Figure, ReportError> {
+    fn figure(&self, results: &Results) -> Result<(Figure, Shown), ReportError> {
         let mut analysis = Analysis::new(results, self.rank_by.unwrap_or(results.design().rank_by));
         let chosen = self
             .solvers
@@ -174,6 +175,6 @@ impl Plot {
         {
             return Err(ReportError::OfAllPuzzles(name));
         }
-        Ok(figure)
+        Ok((figure, shown))
     }
 }

@@ -84,6 +84,16 @@ fn a_plot_has_its_real_width_in_each_format() {
 }
 
 #[test]
+fn a_plot_warns_when_two_solvers_are_given_one_name() {
+    let lab = ran(FAILING);
+    let renaming = "plot @out times --rename qsa sa --out @f.svg";
+    let warned = lab.command(renaming).stderr;
+    assert!(warned.contains("printed alike, as \"sa\""), "{warned}");
+    let alone = lab.command(&format!("{renaming} --solver qsa"));
+    assert_eq!(alone.stderr, "");
+}
+
+#[test]
 fn a_bad_request_for_a_plot_says_what_would_do() {
     let lab = ran(FAILING);
     for (request, phrases) in [

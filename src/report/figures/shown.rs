@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::styles::styles;
 use crate::analysis::Analysis;
-use crate::lists::Order;
+use crate::lists::{Order, grouped};
 use crate::report::draw::{COLOURS, Mark, Series, Style};
 use crate::report::error::{ReportError, find_puzzle};
+use crate::results::Results;
 
 /// The puzzles that get a convergence plot of their own, unless the user names some.
 const MAX_PUZZLE_PLOTS: usize = 10;
@@ -71,6 +72,20 @@ impl Shown {
         swept.map_or(stored.to_owned(), |(group, values)| {
             format!("{group}[{values}")
         })
+    }
+
+    /// A warning for each name that renaming has given to several of the settings.
+    pub fn namesakes(&self, results: &Results) -> Vec<String> {
+        let settings = &results.design().settings;
+        let labels = self.settings.iter().map(|&at| settings[at].label.as_str());
+        grouped(labels.map(|label| (self.name(label), label)))
+            .into_iter()
+            .filter(|(_, labels)| labels.len() > 1)
+            .map(|(name, labels)| {
+                let labels = labels.join(" and ");
+                format!("{labels} are printed alike, as {name:?}; rename them so that they differ")
+            })
+            .collect()
     }
 
     /// Of a setting's label, or of the label that a sweep shares.
