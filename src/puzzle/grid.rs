@@ -118,7 +118,9 @@ impl Grid {
 
     /// How many cells are not blank.
     pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|&&digit| digit != 0).count()
+        // A narrow sum fits more cells in a vector, and no grid overflows it.
+        let counts = self.cells.iter().map(|&digit| u16::from(digit != 0));
+        counts.sum::<u16>().into()
     }
 }
 

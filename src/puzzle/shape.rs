@@ -105,6 +105,22 @@ impl BoxShape {
         [row, side + column, 2 * side + self.box_at(row, column)]
     }
 
+    /// Shows `visit` each cell in reading order with its [units](BoxShape::units_of), and spares
+    /// the divisions that finding them one by one would take.
+    #[inline(always)]
+    pub(crate) fn for_each_cell(self, mut visit: impl FnMut(usize, [usize; 3])) {
+        let side = self.side();
+        for row in 0..side {
+            let (first_box, mut column) = (2 * side + self.box_at(row, 0), 0);
+            for block in first_box..first_box + self.rows() {
+                for _ in 0..self.columns() {
+                    visit(row * side + column, [row, side + column, block]);
+                    column += 1;
+                }
+            }
+        }
+    }
+
     /// The cells of a unit, numbered as by [`BoxShape::units_of`], in reading order.
     pub fn unit_cells(self, unit: usize) -> impl Iterator<Item = usize> + Clone {
         let side = self.side();

@@ -2,58 +2,61 @@
 
 use super::sudoku::Sudoku;
 
-/// The digits that each row, column and box still lacks; bit `d - 1` stands for digit `d`.
-struct Lacking {
-    digits: Vec<u128>,
-    units: Vec<[usize; 3]>,
+/// An open cell, with its row, column and box as `BoxShape::units_of` numbers them.
+#[derive(Clone, Copy, Default)]
+struct Blank {
+    cell: u16,
+    units: [u16; 3],
 }
 
+/// The digits that each row, column and box still lacks; bit `d - 1` stands for digit `d`.
+struct Lacking(Vec<u128>);
+
 impl Lacking {
-    fn new(sudoku: &Sudoku) -> Self {
-        let shape = sudoku.shape();
-        let units: Vec<_> = (0..shape.cells())
-            .map(|cell| shape.units_of(cell))
-            .collect();
-        let mut lacking = Self {
-            digits: vec![(1 << shape.side()) - 1; 3 * shape.side()],
-            units,
-        };
-        for (cell, &digit) in sudoku.givens().cells().iter().enumerate() {
-            if digit != 0 {
-                lacking.place(cell, 1 << (digit - 1));
-            }
-        }
-        lacking
+    /// It comes with the open cells, in reading order.
+    fn new(sudoku: &Sudoku) -> (Self, Vec<Blank>) {
+        let (shape, side) = (sudoku.shape(), sudoku.shape().side());
+        let mut lacking = Self(vec![(1 << side) - 1; 3 * side]);
+        let (mut blanks, mut open) = (vec![Blank::default(); shape.cells()], 0);
+        let digits = sudoku.givens().cells();
+        shape.for_each_cell(|cell, [row, column, block]| {
+            let blank = Blank {
+                cell: cell as u16,
+                units: [row as u16, column as u16, block as u16],
+            };
+            // Which cells are given cannot be predicted, so this takes no branch.
+            lacking.place(blank, 1 << digits[cell] >> 1);
+            blanks[open] = blank;
+            open += usize::from(digits[cell] == 0);
+        });
+        blanks.truncate(open);
+        (lacking, blanks)
     }
 
-    fn candidates(&self, cell: usize) -> u128 {
-        let [row, column, block] = self.units[cell];
-        self.digits[row] & self.digits[column] & self.digits[block]
+    fn candidates(&self, blank: Blank) -> u128 {
+        let [row, column, block] = blank.units;
+        self.0[usize::from(row)] & self.0[usize::from(column)] & self.0[usize::from(block)]
     }
 
-    fn place(&mut self, cell: usize, digit: u128) {
-        for unit in self.units[cell] {
-            self.digits[unit] &= !digit;
+    fn place(&mut self, blank: Blank, digit: u128) {
+        for unit in blank.units {
+            self.0[usize::from(unit)] &= !digit;
         }
     }
 
     /// For each unit, the digits with one place left; `None` if some digit has none.
-    fn hidden_singles(&self, open: &[usize]) -> Option<Vec<u128>> {
-        let mut once = vec![0; self.digits.len()];
-        let mut twice = once.clone();
-        for &cell in open {
-            let candidates = self.candidates(cell);
-            for unit in self.units[cell] {
-                twice[unit] |= once[unit] & candidates;
-                once[unit] |= candidates;
+    fn hidden_singles(&self, blanks: &[Blank]) -> Option<Vec<u128>> {
+        let mut seen = vec![(0, 0); self.0.len()];
+        for &blank in blanks {
+            let candidates = self.candidates(blank);
+            for unit in blank.units {
+                let (once, twice) = &mut seen[usize::from(unit)];
+                *twice |= *once & candidates;
+                *once |= candidates;
             }
         }
-        (once == self.digits).then(|| {
-            once.iter()
-                .zip(twice)
-                .map(|(once, twice)| once & !twice)
-                .collect()
-        })
+        let has_places = seen.iter().map(|(once, _)| once).eq(&self.0);
+        has_places.then(|| seen.iter().map(|(once, twice)| once & !twice).collect())
     }
 }
 
@@ -61,55 +64,48 @@ impl Sudoku {
     /// For each cell, the digits that no given excludes, with bit `d - 1` for digit `d`.
     /// A given cell has none.
     pub fn candidates(&self) -> Vec<u128> {
-        let lacking = Lacking::new(self);
-        let cells = self.givens().cells().iter().enumerate();
-        cells
-            .map(|(cell, &digit)| {
-                if digit == 0 {
-                    lacking.candidates(cell)
-                } else {
-                    0
-                }
-            })
-            .collect()
+        let (lacking, blanks) = Lacking::new(self);
+        let mut candidates = vec![0; self.shape().cells()];
+        for blank in blanks {
+            candidates[usize::from(blank.cell)] = lacking.candidates(blank);
+        }
+        candidates
     }
 
     /// This puzzle with naked and hidden singles filled in until none is left, or `None` if
     /// they show that it has no solution.
     pub fn with_singles(&self) -> Option<Sudoku> {
-        let mut lacking = Lacking::new(self);
-        let mut cells = self.givens().cells().to_vec();
-        let mut open: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell] == 0).collect();
+        let (mut lacking, mut blanks) = Lacking::new(self);
+        let mut filled = self.clone();
         // Without a clash, each open cell leaves its three units one digit short.
-        let short: usize = lacking
-            .digits
-            .iter()
-            .map(|digits| digits.count_ones() as usize)
-            .sum();
-        if short != 3 * open.len() {
+        let short: u32 = lacking.0.iter().map(|digits| digits.count_ones()).sum();
+        if short as usize != 3 * blanks.len() {
             return None;
         }
-        loop {
-            let hidden = lacking.hidden_singles(&open)?;
-            for &cell in &open {
-                let candidates = lacking.candidates(cell);
-                let [row, column, block] = lacking.units[cell];
-                let forced = candidates & (hidden[row] | hidden[column] | hidden[block]);
+        while !blanks.is_empty() {
+            let (hidden, mut open) = (lacking.hidden_singles(&blanks)?, 0);
+            for at in 0..blanks.len() {
+                let (blank, candidates) = (blanks[at], lacking.candidates(blanks[at]));
+                let hidden_in = |kind: usize| hidden[usize::from(blank.units[kind])];
+                let forced = candidates & (hidden_in(0) | hidden_in(1) | hidden_in(2));
                 let choice = if forced == 0 { candidates } else { forced };
                 if choice.is_power_of_two() {
-                    cells[cell] = choice.trailing_zeros() as u8 + 1;
-                    lacking.place(cell, choice);
+                    filled.give(blank.cell.into(), choice.trailing_zeros() as u8 + 1);
+                    lacking.place(blank, choice);
                 } else if choice == forced {
                     // The cell can hold nothing, or must hold two digits.
                     return None;
+                } else {
+                    blanks[open] = blank;
+                    open += 1;
                 }
             }
-            let before = open.len();
-            open.retain(|&cell| cells[cell] == 0);
-            if open.len() == before {
-                return Some(self.with_givens(&cells));
+            if open == blanks.len() {
+                break;
             }
+            blanks.truncate(open);
         }
+        Some(filled)
     }
 }
 

@@ -29,9 +29,8 @@ impl Units {
     fn of(puzzle: &Puzzle) -> Self {
         let side = puzzle.givens().width();
         if let Some(sudoku) = puzzle.as_sudoku() {
-            let main = (0..side * side)
-                .map(|cell| sudoku.shape().units_of(cell))
-                .collect();
+            let mut main = Vec::with_capacity(side * side);
+            sudoku.shape().for_each_cell(|_, units| main.push(units));
             return Self {
                 main,
                 extra: Vec::new(),
@@ -107,32 +106,37 @@ impl Matrix {
         const MET: Need = Need::MAX;
         let mut unit_needs = vec![0; units.count * side];
         for (cell, &digit) in givens.iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            let extra = extras(&units.extra, cell).iter().map(|&unit| unit as usize);
-            for unit in units.main[cell].into_iter().chain(extra) {
+            let mut is_new = |unit: usize| {
                 let need = &mut unit_needs[unit * side + usize::from(digit) - 1];
-                if std::mem::replace(need, MET) == MET {
-                    return None;
-                }
+                std::mem::replace(need, MET) != MET
+            };
+            let mut extra = extras(&units.extra, cell).iter();
+            let [row, column, block] = units.main[cell];
+            if !(is_new(row) & is_new(column) & is_new(block))
+                || !extra.all(|&unit| is_new(unit as usize))
+            {
+                return None;
             }
         }
         let mut need_count = blanks;
-        for need in unit_needs.iter_mut().filter(|need| **need != MET) {
-            *need = need_count as Need;
-            need_count += 1;
+        for need in &mut unit_needs {
+            let is_open = *need != MET;
+            *need |= need_count as Need;
+            need_count += usize::from(is_open);
         }
 
-        let (mut placements, mut needs_of, mut extras_of) = (Vec::new(), Vec::new(), Vec::new());
-        let mut sizes = vec![0u8; need_count];
         let masks = puzzle.candidates();
+        let count = masks.iter().map(|mask| mask.count_ones() as usize).sum();
+        let (mut placements, mut needs_of) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut sizes, mut extras_of) = (vec![0u8; need_count], Vec::new());
         let blank_cells = (0..givens.len()).filter(|&cell| givens[cell] == 0);
         for (cell, cell_need) in blank_cells.zip(0..) {
             let mut digits = masks[cell];
             while digits != 0 {
                 let digit = digits.trailing_zeros() as usize;
                 digits &= digits - 1;
-                let [row, column, block] =
-                    units.main[cell].map(|unit| unit_needs[unit * side + digit]);
-                let needs = [cell_need, row, column, block];
+                let need_in = |kind: usize| unit_needs[units.main[cell][kind] * side + digit];
+                let needs = [cell_need, need_in(0), need_in(1), need_in(2)];
                 needs.iter().for_each(|&need| sizes[need as usize] += 1);
                 placements.push((cell as u16, digit as u8 + 1));
                 needs_of.push(needs);
@@ -157,10 +161,12 @@ impl Matrix {
         }
         let mut members = vec![0; total as usize];
         for (candidate, needs) in needs_of.iter().enumerate().rev() {
-            for &need in needs.iter().chain(extras(&extras_of, candidate)) {
+            let mut join = |&need: &Need| {
                 starts[need as usize] -= 1;
                 members[starts[need as usize] as usize] = candidate as Candidate;
-            }
+            };
+            needs.iter().for_each(&mut join);
+            extras(&extras_of, candidate).iter().for_each(join);
         }
 
         let order: Vec<Need> = (0..sizes.len() as Need).collect();
@@ -170,8 +176,8 @@ impl Matrix {
             forced: forced.copied().collect(),
             places: order.clone(),
             open: order.len(),
-            removed: Vec::new(),
-            chosen: Vec::new(),
+            removed: Vec::with_capacity(count),
+            chosen: Vec::with_capacity(blanks),
             placements,
             needs_of,
             extras_of,
