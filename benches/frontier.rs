@@ -25,6 +25,7 @@ const HOPELESS: usize = 4;
 /// A shorter trial is repeated until it has filled this time, and its best time is kept. Otherwise
 /// what the processor remembers of the previous solver would decide the race.
 const BRIEF_SECONDS: f64 = 0.002;
+const TURNS: usize = 3;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Race {
@@ -157,7 +158,8 @@ impl Args {
         Ok(vec![(least >= 3.0, text)])
     }
 
-    /// A rival matters only if it beats `auto`, so its trials stop at twice `auto`'s median.
+    /// A rival matters only if it beats `auto`, so its trials stop at twice `auto`'s median. The
+    /// best rival then races `auto` again, in turns.
     fn classes(&self) -> Result<Verdicts> {
         let percents: Vec<_> = (0..100).step_by(5).collect();
         let (limit, mut ratios) = (self.limit(3.0), Vec::new());
@@ -175,7 +177,9 @@ impl Args {
             print!("side {side:>2}, {percent:>2}%: auto {auto} | ");
             match best {
                 (median, rival) if median.is_finite() => {
-                    let ratio = auto.median() / median;
+                    let enough = (4.0 * auto.median().max(median)).min(limit);
+                    let [auto, other] = self.in_turns(["auto", rival], &puzzles, enough)?;
+                    let ratio = auto.median() / other.median();
                     println!("{ratio:.2} of the time of {rival}");
                     ratios.push((ratio, format!("side {side}, {percent}%")));
                 }
@@ -339,6 +343,19 @@ impl Args {
             .iter()
             .map(|puzzle| self.trial(solver, puzzle, limit));
         Ok(Times(times.collect::<Result<_>>()?))
+    }
+
+    /// Each puzzle's best time over a few turns, so that a change in the machine's speed hits both.
+    fn in_turns(&self, solvers: [&str; 2], puzzles: &[Puzzle], limit: f64) -> Result<[Times; 2]> {
+        let mut times = solvers.map(|_| Times(vec![f64::INFINITY; puzzles.len()]));
+        for _ in 0..TURNS {
+            for (index, puzzle) in puzzles.iter().enumerate() {
+                for (solver, Times(best)) in solvers.iter().zip(&mut times) {
+                    best[index] = best[index].min(self.trial(solver, puzzle, limit)?);
+                }
+            }
+        }
+        Ok(times)
     }
 
     fn trials_until_lost(&self, solver: &str, puzzles: &[Puzzle], limit: f64) -> Result<Times> {
