@@ -2,16 +2,16 @@
 //!
 //! ```text
 //! an empty grid: write down a pattern, and stop
+//! a small grid: search exactly, briefly; if it is a nearly empty 9×9, guess some cells first
 //! a variant, or a grid of side 9 or less: search exactly, and stop
 //! fill in the singles
-//! a grid of side 16 or less that is neither empty nor nearly full: search exactly, briefly
 //! a sparse grid: `repair`, exact search and `bp` take turns, twice as long each time
 //! any other: `bp` has one turn; then exact search and `ensemble` take turns, likewise
 //! ```
 //!
 //! Every turn is measured in moves, sweeps or nodes and never in time, so a seed repeats its trial.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use super::bp::BeliefPropagation;
@@ -20,7 +20,7 @@ use super::ensemble::Ensemble;
 use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
-use crate::puzzle::{Grid, Puzzle, Sudoku};
+use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
 use crate::search::{Outcome, Parameters, Shape, Solver, Stop, Trial};
 use crate::solvers::engine::{Engine, Start, bare_outcome};
 use crate::solvers::method::{Description, Method};
@@ -28,9 +28,13 @@ use crate::solvers::stochastic::{Search, Stochastic};
 
 /// Up to this side, an exact search is over before any other method is set up.
 const SMALL_SIDE: usize = 9;
-/// Up to this side, exact search seldom has to take back a guess. It loses only where the open
-/// cells have fewer choices than `FEW_CHOICES`, to `bp`, or over half the digits, to `repair`.
+/// Up to this side, exact search seldom has to take back a guess. With a smaller share of the
+/// cells given than `MIDDLING` it loses to `repair`, and with a larger one to singles.
 const MIDDLE_SIDE: usize = 16;
+const MIDDLING: Range<f64> = 0.18..0.53;
+/// With this share given or less, nearly any digits that do not clash lead to a solution.
+const NEARLY_EMPTY: f64 = 0.13;
+/// With fewer choices to a cell, no grid is sparse.
 const FEW_CHOICES: f64 = 4.0;
 /// `repair` beats belief propagation once an open cell can take this share of the digits. That is
 /// below about 40% given, or 60% in a Latin square.
@@ -48,7 +52,9 @@ const NODES_PER_SWEEP: u64 = 4000;
 
 pub(super) fn method() -> Method {
     let about = "Some solution as fast as possible, for any size, density and kind";
-    let description = Description::of("auto", about).with_control("reinforcement");
+    let description = Description::of("auto", about)
+        .with_control("reinforcement")
+        .with_revision(2);
     Method::new(description, &|_| {
         Arc::new(Auto(Stochastic(Turns {
             repair: with_defaults(),
@@ -70,29 +76,80 @@ impl Engine for Auto {
     }
 
     fn run(&self, puzzle: &Puzzle, mut start: Start) -> Outcome {
-        match puzzle.as_sudoku() {
-            Some(empty) if empty.givens().cells().iter().all(|&digit| digit == 0) => {
-                return bare_outcome(puzzle, Some(pattern(empty)), Stop::Solved, 1, None);
-            }
-            Some(sudoku) if sudoku.shape().side() > SMALL_SIDE => {
+        let meter = &mut start.meter;
+        let answer = match puzzle.as_sudoku() {
+            None => first_solution(puzzle, meter),
+            Some(sudoku) => match short_cut(sudoku, meter) {
+                Err(limit) => Err(limit),
+                Ok(Some(solution)) => Ok(Some(solution)),
+                Ok(None) if sudoku.shape().side() <= SMALL_SIDE => first_solution(puzzle, meter),
                 // Singles finish most dense grids in less time than a trial takes to set up.
-                return match sudoku.with_singles() {
-                    None => bare_outcome(puzzle, None, Stop::Infeasible, 1, None),
-                    Some(full) if !full.givens().cells().contains(&0) => {
-                        bare_outcome(puzzle, Some(full.givens().clone()), Stop::Solved, 1, None)
+                Ok(None) => match sudoku.with_singles() {
+                    Some(rest) if rest.givens().cells().contains(&0) => {
+                        return self.0.run(&rest.into(), start);
                     }
-                    Some(rest) => self.0.run(&rest.into(), start),
-                };
-            }
-            _ => {}
-        }
-        let (solution, stop) = match first_solution(puzzle, &mut start.meter) {
+                    full => Ok(full.map(|full| full.givens().clone())),
+                },
+            },
+        };
+        let (solution, stop) = match answer {
             Ok(Some(grid)) => (Some(grid), Stop::Solved),
             Ok(None) => (None, Stop::Infeasible),
             Err(limit) => (None, limit.into()),
         };
         bare_outcome(puzzle, solution, stop, start.meter.used().max(1), None)
     }
+}
+
+/// A solution that takes next to no search, if the puzzle is of a sort that has one.
+fn short_cut(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+    let (shape, filled) = (sudoku.shape(), sudoku.givens().filled());
+    let share = filled as f64 / shape.cells() as f64;
+    let start = if filled == 0 {
+        return Ok(Some(pattern(sudoku)));
+    } else if shape == BoxShape::CLASSIC && share <= NEARLY_EMPTY {
+        with_guesses(sudoku)
+    } else if (SMALL_SIDE + 1..=MIDDLE_SIDE).contains(&shape.side()) && MIDDLING.contains(&share) {
+        sudoku.clone()
+    } else {
+        return Ok(None);
+    };
+    let search = |meter: &mut Meter| first_solution(&start.into(), meter);
+    Ok(meter
+        .within(brief_nodes(shape.cells() - filled), search)?
+        .flatten())
+}
+
+/// Enough for exact search to fill the open cells a few times over.
+fn brief_nodes(open_cells: usize) -> u64 {
+    4 * open_cells as u64
+}
+
+/// A 9×9 with the boxes on its diagonal filled in. They share no row or column, so each is filled alone.
+fn with_guesses(sudoku: &Sudoku) -> Sudoku {
+    let (mut guessed, candidates) = (sudoku.clone(), sudoku.candidates());
+    for corner in [0, 30, 60] {
+        let cells = [0, 1, 2, 9, 10, 11, 18, 19, 20].map(|offset| corner + offset);
+        fill(&mut guessed, &cells, &candidates, u128::MAX);
+    }
+    guessed
+}
+
+/// Gives each of these cells that is open another of the `unused` digits, if that can be done.
+fn fill(sudoku: &mut Sudoku, cells: &[usize], candidates: &[u128], unused: u128) -> bool {
+    let Some((&cell, rest)) = cells.split_first() else {
+        return true;
+    };
+    let mut digits = candidates[cell] & unused;
+    while digits != 0 {
+        let index = digits.trailing_zeros();
+        if fill(sudoku, rest, candidates, unused ^ 1 << index) {
+            sudoku.give(cell, index as u8 + 1);
+            return true;
+        }
+        digits &= digits - 1;
+    }
+    candidates[cell] == 0 && fill(sudoku, rest, candidates, unused)
 }
 
 /// Each row is the first one, rotated so that no column or box repeats a digit.
@@ -147,10 +204,6 @@ impl Features {
         }
     }
 
-    fn suits_exact_search(&self) -> bool {
-        self.side <= MIDDLE_SIDE && (FEW_CHOICES..self.side as f64 / 2.0).contains(&self.choices)
-    }
-
     fn is_sparse(&self) -> bool {
         let share = if self.is_latin {
             SPARSE_LATIN_SHARE
@@ -158,11 +211,6 @@ impl Features {
             SPARSE_SHARE
         };
         self.choices >= FEW_CHOICES.max(share * self.side as f64)
-    }
-
-    /// Enough for exact search to fill the grid a few times over.
-    fn nodes(&self) -> u64 {
-        4 * self.open_cells
     }
 
     /// A few times what `bp` usually needs where solutions are plentiful.
@@ -194,9 +242,6 @@ impl Search for Turns {
             return self.search_tight(trial, &sudoku, QUICK_SWEEPS);
         }
         let features = Features::of(&sudoku);
-        if features.suits_exact_search() {
-            search_exactly(trial, &sudoku, features.nodes())?;
-        }
         match features.is_sparse() {
             true => self.search_sparse(trial, &sudoku, &features),
             false => self.search_tight(trial, &sudoku, features.first_sweeps()),
@@ -214,7 +259,11 @@ impl Turns {
         for turn in 0.. {
             let longer = |first: u64| first.saturating_mul(2u64.saturating_pow(turn));
             self.repair.run(trial, sudoku, longer(features.moves()))?;
-            search_exactly(trial, sudoku, longer(features.nodes()))?;
+            search_exactly(
+                trial,
+                sudoku,
+                longer(brief_nodes(features.open_cells as usize)),
+            )?;
             self.bp
                 .run(trial, &Candidates::new(sudoku), longer(features.sweeps()))?;
         }
@@ -255,5 +304,28 @@ fn search_exactly<S: Shape>(trial: &mut Trial<S>, sudoku: &Sudoku, nodes: u64) -
         Some(Some(solution)) => trial.evaluate(solution.cells()).map(drop),
         Some(None) => Err(Stop::Infeasible),
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+    use crate::exact::generate::{Clues, Request};
+    use crate::search::Logging;
+    use crate::solvers::Registry;
+
+    #[test]
+    fn a_nearly_empty_grid_is_solved_even_if_the_guesses_are_wrong() {
+        let auto = Registry::standard().configure("auto", &[]).unwrap();
+        let (request, mut wrong) = (Request::new(BoxShape::CLASSIC, Clues::Givens(10)), 0);
+        for index in 0..300 {
+            let sudoku = request.puzzle(1, index).unwrap();
+            let guessed = exact::count(&with_guesses(&sudoku).into(), 1, &mut Meter::unlimited());
+            wrong += usize::from(guessed == Ok(0));
+            let outcome = auto.run(&sudoku.into(), 1, Budget::UNLIMITED, Logging::NONE);
+            assert_eq!(outcome.stop, Stop::Solved, "{index}");
+        }
+        assert!((1..100).contains(&wrong), "{wrong}");
     }
 }

@@ -96,7 +96,7 @@ fn the_ensemble_solves_the_hardest_densities() {
 #[test]
 fn auto_solves_every_density() {
     for shape in ["3x3", "4x4", "3x7", "5x5", "1x25"] {
-        for percent in [0.0, 25.0, 40.0, 46.0, 60.0, 90.0] {
+        for percent in [0.0, 10.0, 25.0, 40.0, 46.0, 60.0, 90.0] {
             let request = Request::new(shape.parse().unwrap(), Clues::Percent(percent));
             let outcome = run_auto(&request.puzzle(1, 0).unwrap().into());
             assert_eq!(outcome.stop, Stop::Solved, "{shape} at {percent}%");
@@ -112,6 +112,14 @@ fn run_auto(puzzle: &Puzzle) -> Outcome {
         Budget::UNLIMITED.with_evaluations(50_000),
         Logging::NONE,
     )
+}
+
+#[test]
+fn repair_gets_out_of_a_trap() {
+    // With this seed the first search is caught with two clashes left.
+    let request = Request::new("9x9".parse().unwrap(), Clues::Percent(15.0));
+    let outcome = run_auto(&request.puzzle(1, 9).unwrap().into());
+    assert_eq!(outcome.stop, Stop::Solved);
 }
 
 #[test]

@@ -7,6 +7,7 @@
 //!     give it a digit that clashes least and is not tabu
 //!     make the digit that it left tabu for that cell, for a while
 //!     put the cells that it now clashes with on the agenda, and drop those that no longer clash
+//!     start afresh if the best grid is far older than the search was when it found it
 //! ```
 //!
 //! Where `tabu` keeps the cost of every candidate up to date, this keeps only the set of digits
@@ -29,6 +30,9 @@ use word::Word;
 
 /// Scoring a new best grid takes as long as many moves, so not every move is an evaluation.
 const MOVES_PER_EVALUATION: u64 = 64;
+/// Now and then the last few clashes get into a trap. A search starts afresh at this many times
+/// the moves that its best grid took, so getting back to such a grid costs little.
+const PATIENCE: u64 = 16;
 
 pub(super) struct Repair {
     tenure: usize,
@@ -39,6 +43,7 @@ pub(super) struct Repair {
 impl Solver for Repair {
     const NAME: &str = "repair";
     const ABOUT: &str = "A greedy start repaired by tabu moves on sets of digits, for sparse grids";
+    const REVISION: u32 = 2;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let solver = Self {
@@ -94,9 +99,17 @@ impl Repair {
         moves: u64,
     ) -> Result<(), Stop> {
         let mut search = Repairing::<W>::new(sudoku);
-        while search.moves < moves {
+        let (mut best, mut give_up_at) = (u32::MAX, u64::MAX);
+        for _ in 0..moves.div_ceil(MOVES_PER_EVALUATION) {
+            if search.moves >= give_up_at {
+                (search, best) = (Repairing::new(sudoku), u32::MAX);
+                trial.next_restart();
+            }
             search.advance(self, trial.rng());
             let (cells, fitness) = (search.filling.cells(), search.filling.fitness());
+            if fitness < best {
+                (best, give_up_at) = (fitness, PATIENCE * search.moves);
+            }
             trial.next_iteration();
             trial.evaluate_known(fitness, cells)?;
             trial.observe_grid(cells, || Observation::new(fitness));
