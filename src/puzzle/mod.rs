@@ -12,6 +12,7 @@ mod stored;
 mod structure;
 mod sudoku;
 pub(crate) mod variants;
+mod word;
 
 pub use any::Puzzle;
 pub(crate) use extent::Extent;
@@ -24,3 +25,4 @@ pub use structure::{Cage, Lines, Operation, Structure};
 pub use sudoku::{Clash, Sudoku};
 pub use variants::error::VariantError;
 pub use variants::variant::Variant;
+pub(crate) use word::Word;

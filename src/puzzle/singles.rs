@@ -1,6 +1,7 @@
 //! Candidates, and the naked and hidden singles that follow from them.
 
 use super::sudoku::Sudoku;
+use super::word::Word;
 
 /// An open cell, with its row, column and box as `BoxShape::units_of` numbers them.
 #[derive(Clone, Copy, Default)]
@@ -10,13 +11,13 @@ struct Blank {
 }
 
 /// The digits that each row, column and box still lacks; bit `d - 1` stands for digit `d`.
-struct Lacking(Vec<u128>);
+struct Lacking<W>(Vec<W>);
 
-impl Lacking {
+impl<W: Word> Lacking<W> {
     /// It comes with the open cells, in reading order.
     fn new(sudoku: &Sudoku) -> (Self, Vec<Blank>) {
         let (shape, side) = (sudoku.shape(), sudoku.shape().side());
-        let mut lacking = Self(vec![(1 << side) - 1; 3 * side]);
+        let mut lacking = Self(vec![W::narrow((1 << side) - 1); 3 * side]);
         let (mut blanks, mut open) = (vec![Blank::default(); shape.cells()], 0);
         let digits = sudoku.givens().cells();
         shape.for_each_cell(|cell, [row, column, block]| {
@@ -25,28 +26,29 @@ impl Lacking {
                 units: [row as u16, column as u16, block as u16],
             };
             // Which cells are given cannot be predicted, so this takes no branch.
-            lacking.place(blank, 1 << digits[cell] >> 1);
+            let digit = usize::from(digits[cell]);
+            lacking.place(blank, W::only_if(digit.saturating_sub(1), digit != 0));
             blanks[open] = blank;
-            open += usize::from(digits[cell] == 0);
+            open += usize::from(digit == 0);
         });
         blanks.truncate(open);
         (lacking, blanks)
     }
 
-    fn candidates(&self, blank: Blank) -> u128 {
+    fn candidates(&self, blank: Blank) -> W {
         let [row, column, block] = blank.units;
         self.0[usize::from(row)] & self.0[usize::from(column)] & self.0[usize::from(block)]
     }
 
-    fn place(&mut self, blank: Blank, digit: u128) {
+    fn place(&mut self, blank: Blank, digit: W) {
         for unit in blank.units {
             self.0[usize::from(unit)] &= !digit;
         }
     }
 
     /// For each unit, the digits with one place left; `None` if some digit has none.
-    fn hidden_singles(&self, blanks: &[Blank]) -> Option<Vec<u128>> {
-        let mut seen = vec![(0, 0); self.0.len()];
+    fn hidden_singles(&self, blanks: &[Blank]) -> Option<Vec<W>> {
+        let mut seen = vec![(W::EMPTY, W::EMPTY); self.0.len()];
         for &blank in blanks {
             let candidates = self.candidates(blank);
             for unit in blank.units {
@@ -56,7 +58,7 @@ impl Lacking {
             }
         }
         let has_places = seen.iter().map(|(once, _)| once).eq(&self.0);
-        has_places.then(|| seen.iter().map(|(once, twice)| once & !twice).collect())
+        has_places.then(|| seen.iter().map(|&(once, twice)| once & !twice).collect())
     }
 }
 
@@ -75,22 +77,36 @@ impl Sudoku {
     /// This puzzle with naked and hidden singles filled in until none is left, or `None` if
     /// they show that it has no solution.
     pub fn with_singles(&self) -> Option<Sudoku> {
-        let (mut lacking, mut blanks) = Lacking::new(self);
-        let mut filled = self.clone();
+        match self.shape().side() <= 64 {
+            true => self.with_singles_in::<u64>(),
+            false => self.with_singles_in::<u128>(),
+        }
+    }
+
+    fn with_singles_in<W: Word>(&self) -> Option<Sudoku> {
+        let (mut lacking, mut blanks) = Lacking::<W>::new(self);
         // Without a clash, each open cell leaves its three units one digit short.
-        let short: u32 = lacking.0.iter().map(|digits| digits.count_ones()).sum();
-        if short as usize != 3 * blanks.len() {
+        if lacking.0.iter().map(|digits| digits.len()).sum::<usize>() != 3 * blanks.len() {
             return None;
         }
+        let mut filled = self.clone();
+        let (mut hidden, mut is_slow) = (vec![W::EMPTY; lacking.0.len()], false);
         while !blanks.is_empty() {
-            let (hidden, mut open) = (lacking.hidden_singles(&blanks)?, 0);
+            if is_slow {
+                hidden = lacking.hidden_singles(&blanks)?;
+            }
+            let mut open = 0;
             for at in 0..blanks.len() {
                 let (blank, candidates) = (blanks[at], lacking.candidates(blanks[at]));
                 let hidden_in = |kind: usize| hidden[usize::from(blank.units[kind])];
                 let forced = candidates & (hidden_in(0) | hidden_in(1) | hidden_in(2));
-                let choice = if forced == 0 { candidates } else { forced };
-                if choice.is_power_of_two() {
-                    filled.give(blank.cell.into(), choice.trailing_zeros() as u8 + 1);
+                let choice = if forced.is_empty() {
+                    candidates
+                } else {
+                    forced
+                };
+                if !choice.is_empty() && choice.without_first().is_empty() {
+                    filled.give(blank.cell.into(), choice.first() as u8 + 1);
                     lacking.place(blank, choice);
                 } else if choice == forced {
                     // The cell can hold nothing, or must hold two digits.
@@ -100,9 +116,11 @@ impl Sudoku {
                     open += 1;
                 }
             }
-            if open == blanks.len() {
+            if is_slow && open == blanks.len() {
                 break;
             }
+            // Looking for hidden singles takes longer than a pass, so it waits while passes do well.
+            is_slow = 5 * open > 4 * blanks.len();
             blanks.truncate(open);
         }
         Some(filled)
@@ -112,6 +130,7 @@ impl Sudoku {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::testing::pattern_puzzle;
 
     fn singles(text: &str) -> Option<String> {
         Some(
@@ -137,6 +156,50 @@ mod tests {
             singles(".234/3.12/21.3/432.").unwrap(),
             "1234/3412/2143/4321"
         );
+    }
+
+    /// Places every single in sight until there is none. The puzzle must be solvable.
+    fn plainly(mut sudoku: Sudoku) -> Sudoku {
+        let (shape, before, candidates) = (sudoku.shape(), sudoku.clone(), sudoku.candidates());
+        for unit in 0..3 * shape.side() {
+            for digit in 0..shape.side() {
+                let can_take = |cell: &usize| candidates[*cell] >> digit & 1 == 1;
+                let places: Vec<_> = shape.unit_cells(unit).filter(can_take).collect();
+                for &cell in &places {
+                    if places.len() == 1 || candidates[cell].count_ones() == 1 {
+                        sudoku.give(cell, digit as u8 + 1);
+                    }
+                }
+            }
+        }
+        if sudoku == before {
+            sudoku
+        } else {
+            plainly(sudoku)
+        }
+    }
+
+    #[test]
+    fn singles_agree_with_their_definition() {
+        // Sides 64 and 65 lie on either side of the change to wider sets.
+        for (shape, seeds) in [
+            ("3x3", 20),
+            ("4x4", 10),
+            ("1x7", 10),
+            ("8x8", 1),
+            ("5x13", 1),
+        ] {
+            for (percent, seed) in [35, 50, 62, 80]
+                .into_iter()
+                .flat_map(|percent| (0..seeds).map(move |seed| (percent, seed)))
+            {
+                let sudoku = pattern_puzzle(shape.parse().unwrap(), percent, seed);
+                assert!(
+                    sudoku.with_singles() == Some(plainly(sudoku)),
+                    "{shape}, {percent}%, {seed}"
+                );
+            }
+        }
     }
 
     #[test]

@@ -3,8 +3,7 @@
 //! As many cells have a *slot* as a word has bits, so that a set of them is one word. Any more wait their turn.
 
 use super::filling::Filling;
-use super::word::Word;
-use crate::puzzle::Sudoku;
+use crate::puzzle::{Sudoku, Word};
 use crate::rng::Rng;
 
 /// What a move does to its cell's clashes, from the most wanted to the least.

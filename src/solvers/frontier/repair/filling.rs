@@ -1,7 +1,6 @@
 //! A grid that is being filled, with the digits of each unit as a set.
 
-use super::word::Word;
-use crate::puzzle::Sudoku;
+use crate::puzzle::{Sudoku, Word};
 
 /// A cell lies in five *zones*: its row, column and box, and the parts of its row and of its
 /// column that are inside the box. The last two let a peer that shares both a line and the box

@@ -15,18 +15,16 @@
 
 mod agenda;
 mod filling;
-mod word;
 
 use std::collections::VecDeque;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::puzzle::Sudoku;
+use crate::puzzle::{Sudoku, Word};
 use crate::rng::Rng;
 use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
 use agenda::{Agenda, Rank};
 use filling::Filling;
-use word::Word;
 
 /// Scoring a new best grid takes as long as many moves, so not every move is an evaluation.
 const MOVES_PER_EVALUATION: u64 = 64;

@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXorAssign, Not};
 
-/// A set of digits or of slots. Sides below 64 use `u64`, which is quicker than `u128`.
-pub(super) trait Word:
+/// A set of digits or of slots. Where they fit, `u64` is quicker than `u128`.
+pub(crate) trait Word:
     Copy
     + Eq
     + Not<Output = Self>
