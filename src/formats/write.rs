@@ -1,7 +1,5 @@
 //! Writing a grid in forms that read back.
 
-use std::io::Write;
-
 use super::alphabet::{NUMERALS, Notation};
 use crate::puzzle::{BoxShape, Grid, Puzzle};
 
@@ -123,15 +121,19 @@ fn write_order(text: &mut Vec<u8>, grid: &Grid, order: usize) {
 }
 
 fn write_cell(text: &mut Vec<u8>, digit: u8, notation: &Notation, width: usize) {
-    let written = match (digit, notation) {
-        (0, _) => write!(text, "{:>width$}", '.'),
-        (_, Notation::Numbers) => write!(text, "{digit:>width$}"),
-        (_, Notation::NumbersFromZero) => write!(text, "{:>width$}", digit - 1),
-        (_, Notation::Characters(alphabet)) => {
-            text.write_all(&[alphabet.symbols()[usize::from(digit) - 1]])
-        }
+    // `write!` would show beside the solving of an easy large grid.
+    let mut number = itoa::Buffer::new();
+    let symbol = match (digit, notation) {
+        (0, _) => b".",
+        (_, Notation::Numbers) => number.format(digit).as_bytes(),
+        (_, Notation::NumbersFromZero) => number.format(digit - 1).as_bytes(),
+        (_, Notation::Characters(alphabet)) => &alphabet.symbols()[usize::from(digit) - 1..][..1],
     };
-    written.expect("memory takes any write");
+    text.extend(std::iter::repeat_n(
+        b' ',
+        width.saturating_sub(symbol.len()),
+    ));
+    symbol.iter().for_each(|&byte| text.push(byte));
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! The candidates of a 9×9 grid, laid out so that one vector holds a cell of every box.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::{Level, dispatch, u64x4};
 
-use super::lanes::{ALL_DIGITS, Boxes, all_digits, nine, table, three};
+use super::lanes::{Boxes, all_digits, nine, table, three};
 
 /// The cells in reading order, each a digit or 0 for a blank.
 pub(super) type Digits = [u8; 81];
@@ -19,6 +19,19 @@ const fn place_and_lane(row: usize, column: usize) -> (usize, usize) {
     (row % 3 * 3 + column % 3, row / 3 * 4 + column / 3)
 }
 
+/// Multiplied by this, each digit's bit gives another top four bits of 16, and none gives 0.
+const SPREADER: u16 = 0x9af0;
+
+/// The inverse of that map.
+const fn digit_of_top() -> [u8; 16] {
+    let (mut digits, mut digit) = ([0; 16], 1);
+    while digit <= 9 {
+        digits[(SPREADER << (digit - 1)) as usize >> 12] = digit;
+        digit += 1;
+    }
+    digits
+}
+
 impl Board {
     /// The board of a full grid.
     pub fn solved(cells: &[u8]) -> Self {
@@ -31,27 +44,8 @@ impl Board {
     }
 
     /// The cells of a solved board, in reading order.
-    // Inlined, its array would be kept as 81 separate values, which is slower.
-    #[inline(never)]
     pub fn digits(&self) -> Digits {
-        const DIGITS: [u8; 512] = {
-            let mut table = [0; 512];
-            let mut digit = 1;
-            while digit <= 9 {
-                table[1 << (digit - 1)] = digit;
-                digit += 1;
-            }
-            table
-        };
-        let mut cells = [0; 81];
-        nine!(|row, column| {
-            for block in 0..9 {
-                let (row, column) = (block / 3 * 3 + row, block % 3 * 3 + column);
-                let (place, lane) = place_and_lane(row, column);
-                cells[9 * row + column] = DIGITS[usize::from(self.0[place][lane] & ALL_DIGITS)];
-            }
-        });
-        cells
+        dispatch!(Level::new(), simd => Cells::load(simd, self).digits(simd))
     }
 }
 
@@ -83,6 +77,32 @@ impl<S: Simd> Cells<S> {
             let high: Boxes<S> = high.swizzle_dyn_within_blocks(cells).bitcast();
             (low & 0xff | high << 8) & all_digits(simd)
         }))
+    }
+
+    /// The digit of each cell, which must have only one.
+    #[inline(always)]
+    fn digits(&self, simd: S) -> Digits {
+        let digit_of_top = table(simd, const { digit_of_top() });
+        let pairs = table(simd, [0, 1, 6, 2, 3, 6, 4, 5, 8, 9, 14, 10, 11, 14, 12, 13]);
+        let thirds = table(
+            simd,
+            [6, 6, 0, 6, 6, 2, 6, 6, 14, 14, 8, 14, 14, 10, 14, 14],
+        );
+        let mut cells = [0; 81];
+        for (row, sets) in self.0.iter().enumerate() {
+            let [a, b, c] = three!(|column| (sets[column] * SPREADER) >> 12);
+            let first_two = digit_of_top.swizzle_dyn_within_blocks((a | b << 8).to_bytes());
+            let third = digit_of_top.swizzle_dyn_within_blocks(c.to_bytes());
+            // Eight cells of this row in each band. Bytes 6 and 14 are in spare lanes, so are 0.
+            let eights = first_two.swizzle_dyn_within_blocks(pairs)
+                | third.swizzle_dyn_within_blocks(thirds);
+            for band in 0..3 {
+                let line = &mut cells[27 * band + 9 * row..][..9];
+                line[..8].copy_from_slice(&eights.to_array()[8 * band..][..8]);
+                line[8] = third.to_array()[8 * band + 4];
+            }
+        }
+        cells
     }
 
     #[inline(always)]

@@ -141,6 +141,10 @@ pub(super) fn single(token: &[u8]) -> Option<Symbol> {
         [character] if character.is_ascii_alphanumeric() => Symbol::Character(*character),
         [mark, again] if mark == again && is_mark(*mark) => Symbol::Blank(*mark),
         [b'+', digit @ b'1'..=b'9'] => Symbol::Character(*digit),
+        // Most cells of a large grid.
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
+            Symbol::Number(10 * (tens - b'0') + (ones - b'0'))
+        }
         [b'0'..=b'9' | b'-', ..] => match whole_number(token)? {
             -1 => Symbol::Blank(NULL),
             digit @ 0..=9 => Symbol::Character(b'0' + digit as u8),
