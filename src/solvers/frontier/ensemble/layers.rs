@@ -53,15 +53,20 @@ pub(super) struct Layer {
 pub(super) struct Layers {
     pub layers: Vec<Layer>,
     pub sites: Vec<Site>,
+    /// Where each candidate is among the sites.
+    pub site_of: Vec<u32>,
 }
 
 impl Layers {
     pub fn new(candidates: &Candidates) -> Self {
         let shape = candidates.shape;
         let mut by_digit = vec![Vec::new(); shape.side()];
+        let mut site_of = Vec::new();
         for (index, &cell) in candidates.open.iter().enumerate() {
             for Candidate { digit, .. } in &candidates.all[candidates.of_cell(cell)] {
-                by_digit[usize::from(digit - 1)].push(Site {
+                let sites = &mut by_digit[usize::from(digit - 1)];
+                site_of.push(sites.len() as u32);
+                sites.push(Site {
                     cell: index as u16,
                     entries: [0; 2],
                     block: 0,
@@ -85,7 +90,14 @@ impl Layers {
             });
             all.extend(sites);
         }
-        Self { layers, sites: all }
+        for (site, candidate) in site_of.iter_mut().zip(&candidates.all) {
+            *site += layers[usize::from(candidate.digit - 1)].sites.start as u32;
+        }
+        Self {
+            layers,
+            sites: all,
+            site_of,
+        }
     }
 }
 

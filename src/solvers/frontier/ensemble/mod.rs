@@ -7,6 +7,7 @@
 //!         set the reinforcement higher if the cells are in much doubt, and lower if in little
 //!         for each digit:
 //!             bias its candidates by their odds, the more so the surer their cell is
+//!             raise those that could swap cells with another digit
 //!             update the messages of its bands, of its stacks and to its cells
 //!         every few sweeps, score the grid of the best replica
 //! ```
@@ -15,6 +16,7 @@ mod layers;
 mod lines;
 mod regime;
 mod replicas;
+mod swaps;
 #[cfg(test)]
 mod tests;
 
@@ -39,6 +41,7 @@ impl Solver for Ensemble {
     const NAME: &str = "ensemble";
     const ABOUT: &str = "Sixteen replicas of belief propagation, for the hardest densities";
     const CONTROL: Option<&str> = Some("reinforcement");
+    const REVISION: u32 = 2;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let solver = Self {
@@ -85,7 +88,7 @@ impl Ensemble {
         let mut replicas = replicas(Level::new(), candidates, regimes);
         let (mut cells, mut length) = (candidates.cells.clone(), self.round_length);
         loop {
-            replicas.reset(trial.rng());
+            replicas.reset(trial.rng(), length);
             for _ in 0..length.div_ceil(SWEEPS_PER_EVALUATION) {
                 for _ in 0..SWEEPS_PER_EVALUATION {
                     // The trial spaces its readings of the clock by quicker work that came before.

@@ -15,13 +15,22 @@ pub(super) struct Regime<T> {
     pub caution: T,
     /// How far a candidate's belief lowers its bias, which keeps hard cells from freezing.
     pub fatigue: T,
+    /// How far a belief above its recent mean raises the bias, which lets a change be tried out.
+    pub persistence: T,
+    /// The share of the newest belief in that mean.
+    pub recency: T,
+    /// The power to which the correction for swaps is raised.
+    pub swapping: T,
+    /// The most that a candidate's odds count for in a swap.
+    pub swap_odds: T,
     /// How much of the old bias a sweep keeps, on a logarithmic scale.
     pub memory: T,
     /// The mean doubt that the thermostat aims at.
     pub target: T,
     /// How strongly the reinforcement follows the mean doubt at once.
     pub response: T,
-    /// The most that the reinforcement's level moves in a sweep.
+    /// The most that the reinforcement's level moves in a round. A longer round therefore hardens
+    /// more slowly, and ends up nearer to a solution.
     pub gain: T,
     /// The reinforcement rises through a range this wide and drops back, `pace` times a sweep.
     pub swing: T,
@@ -31,34 +40,42 @@ pub(super) struct Regime<T> {
 impl Regime<f32> {
     /// For puzzles with many solutions, any of which will do.
     pub const ROAMING: Self = Self {
-        tempering: 0.974,
-        cell_slack: 5e-5,
-        box_slack: 1e-4,
-        floor: 0.24,
-        caution: 0.21,
-        fatigue: 0.37,
-        memory: 0.45,
-        target: 0.13,
-        response: 0.48,
-        gain: 8e-4,
-        swing: 0.22,
-        pace: 0.21,
+        tempering: 0.933,
+        cell_slack: 3e-5,
+        box_slack: 2e-4,
+        floor: 1.0,
+        caution: 0.15,
+        fatigue: 0.29,
+        persistence: 0.1,
+        recency: 0.59,
+        swapping: 0.27,
+        swap_odds: 20.0,
+        memory: 0.61,
+        target: 0.1,
+        response: 0.61,
+        gain: 3.0,
+        swing: 0.1,
+        pace: 0.28,
     };
 
     /// For puzzles whose few solutions are alike, so that the givens point at them faintly.
     pub const HOMING: Self = Self {
-        tempering: 0.967,
-        cell_slack: 3e-3,
-        box_slack: 2e-5,
-        floor: 0.18,
-        caution: 0.17,
-        fatigue: 0.27,
-        memory: 0.49,
-        target: 0.163,
-        response: 0.31,
-        gain: 6e-4,
-        swing: 0.22,
-        pace: 0.39,
+        tempering: 0.934,
+        cell_slack: 6e-3,
+        box_slack: 5e-5,
+        floor: 0.53,
+        caution: 0.14,
+        fatigue: 0.15,
+        persistence: 0.13,
+        recency: 0.11,
+        swapping: 0.35,
+        swap_odds: 2.2,
+        memory: 0.36,
+        target: 0.14,
+        response: 0.75,
+        gain: 1.0,
+        swing: 0.15,
+        pace: 0.41,
     };
 
     /// For Latin squares, whose messages are all estimates.
@@ -69,10 +86,14 @@ impl Regime<f32> {
         floor: 0.03,
         caution: 0.25,
         fatigue: 0.26,
+        persistence: 0.0,
+        recency: 0.0,
+        swapping: 0.0,
+        swap_odds: 0.0,
         memory: 0.38,
         target: 0.134,
         response: 0.62,
-        gain: 0.0015,
+        gain: 1.5,
         swing: 0.2,
         pace: 0.21,
     };
@@ -88,6 +109,10 @@ impl<T> Regime<T> {
             floor: make(|regime| regime.floor),
             caution: make(|regime| regime.caution),
             fatigue: make(|regime| regime.fatigue),
+            persistence: make(|regime| regime.persistence),
+            recency: make(|regime| regime.recency),
+            swapping: make(|regime| regime.swapping),
+            swap_odds: make(|regime| regime.swap_odds),
             memory: make(|regime| regime.memory),
             target: make(|regime| regime.target),
             response: make(|regime| regime.response),

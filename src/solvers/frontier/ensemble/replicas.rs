@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
 use super::layers::{Layer, Layers, Matrix};
 use super::lines::Lines;
 use super::regime::Regime;
+use super::swaps::Swaps;
 use crate::rng::Rng;
 use crate::solvers::frontier::candidates::Candidates;
 
@@ -16,18 +17,22 @@ const REPLICAS: usize = 16;
 
 /// It keeps the square of a claim from becoming subnormal, which some CPUs are slow at.
 const LEAST_CLAIM: f32 = 1e-15;
-/// The reinforcement's level starts about where it usually settles, and stays within limits that
-/// keep every weight in the range of `f32`.
+/// The reinforcement's level starts low, since replicas that harden at once stay far from any
+/// solution. Its limits keep every weight in the range of `f32`.
 const FIRST_LEVEL: f32 = 0.06;
 const LOWEST_LEVEL: f32 = -0.3;
 const HIGHEST_LEVEL: f32 = 1.0;
+/// About the mean belief in the hard band.
+const FIRST_BELIEF: f32 = 0.2;
+/// The weight of a site's swaps, times this, is what raises its bias. It was tuned with the regimes.
+const SWAP_GAIN: f32 = 11.0;
 /// A natural logarithm in the units of [`rough_log`].
 const NAT: f32 = (1 << 23) as f32 * std::f32::consts::LOG2_E;
 
 /// The replicas, whatever instructions they are compiled for.
 pub(super) trait Sweeper {
-    /// Forgets everything, and draws random claims.
-    fn reset(&mut self, rng: &mut Rng);
+    /// Forgets everything, and draws random claims for a round of so many sweeps.
+    fn reset(&mut self, rng: &mut Rng, sweeps: u64);
 
     /// Updates every message once, one digit after another.
     fn sweep(&mut self);
@@ -67,6 +72,7 @@ struct CellSums<S: Simd> {
 struct SiteState<S: Simd> {
     claim: f32x16<S>,
     log_bias: f32x16<S>,
+    recent_belief: f32x16<S>,
 }
 
 struct Replicas<'a, S: Simd> {
@@ -80,9 +86,15 @@ struct Replicas<'a, S: Simd> {
     messages: [Vec<f32x16<S>>; 2],
     starts: Vec<[usize; 2]>,
     lines: Lines<S>,
+    swaps: Swaps,
+    /// For each site, its odds in the last sweep, and the weight of its swaps under those odds.
+    swap_odds: Vec<f32x16<S>>,
+    swap_weights: Vec<f32x16<S>>,
     /// For each site of the layer in hand, its bias, and that times its cell's message.
     priors: Vec<[f32x16<S>; 2]>,
     level: f32x16<S>,
+    /// The most that the level moves in a sweep.
+    step: f32x16<S>,
     phase: f32x16<S>,
     doubt: f32x16<S>,
     strongest: Vec<f32x16<S>>,
@@ -126,7 +138,8 @@ impl<'a, S: Simd> Replicas<'a, S> {
             sites: vec![
                 SiteState {
                     claim: zero,
-                    log_bias: zero
+                    log_bias: zero,
+                    recent_belief: zero,
                 };
                 layers.sites.len()
             ],
@@ -134,8 +147,12 @@ impl<'a, S: Simd> Replicas<'a, S> {
             messages: ends.map(|end| vec![zero; end]),
             starts,
             lines: Lines::new(simd, entries, regime.box_slack, regime.tempering),
+            swaps: Swaps::new(candidates, &layers.site_of),
+            swap_odds: vec![zero; layers.sites.len()],
+            swap_weights: vec![zero; layers.sites.len()],
             priors: vec![[zero; 2]; most(|layer| layer.sites.len())],
             level: zero,
+            step: zero,
             phase: zero,
             doubt: zero,
             strongest: vec![zero; candidates.open.len()],
@@ -143,11 +160,13 @@ impl<'a, S: Simd> Replicas<'a, S> {
         }
     }
 
-    /// Finds each cell's doubt, steps the thermostat, and returns the sweep's reinforcement.
+    /// Weighs the swaps, finds each cell's doubt, and steps the thermostat to a new reinforcement.
     #[inline(always)]
     fn begin_sweep(&mut self) -> f32x16<S> {
         let (simd, regime) = (self.simd, &self.regime);
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        self.swaps
+            .weigh(simd, &self.swap_odds, &mut self.swap_weights);
         let mut doubts = zero;
         for cell in &mut self.cells {
             *cell = CellSums {
@@ -160,7 +179,7 @@ impl<'a, S: Simd> Replicas<'a, S> {
         }
         self.doubt = doubts / self.cells.len() as f32;
         let error = self.doubt - regime.target;
-        self.level += regime.gain * error / (self.doubt + regime.target);
+        self.level += self.step * error / (self.doubt + regime.target);
         self.level = self.level.max(LOWEST_LEVEL).min(HIGHEST_LEVEL);
         self.phase += regime.pace;
         self.phase = self.phase.simd_ge(one).select(self.phase - one, self.phase);
@@ -176,23 +195,33 @@ impl<'a, S: Simd> Replicas<'a, S> {
         let [bands, stacks] = &mut self.messages;
         let bands = &mut bands[self.starts[index][0]..];
         let stacks = &mut stacks[self.starts[index][1]..];
-        let (one, fatigue) = (f32x16::splat(simd, 1.0), regime.fatigue * NAT);
+        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let (fatigue, persistence) = (regime.fatigue * NAT, regime.persistence * NAT);
 
-        // Hear the cells, and renew the biases.
+        // Hear the swaps and the cells, and renew the biases.
+        let swap_odds = &mut self.swap_odds[layer.sites.clone()];
+        let swap_weights = &mut self.swap_weights[layer.sites.clone()];
         let weights = &mut self.lines.weights[..];
-        for ((site, state), priors) in sites.iter().zip(&mut *states).zip(&mut *priors) {
+        for (at, (site, state)) in sites.iter().zip(&mut *states).enumerate() {
             let (cell, claim) = (&mut cells[usize::from(site.cell)], state.claim);
             cell.pending = (cell.pending - claim).max(0.0);
             let rivals = cell.renewed + cell.pending;
             let message = one / (rivals + claim * (one - regime.tempering));
             let power = reinforcement - regime.caution * cell.doubt;
-            let belief = claim / (rivals + claim);
-            let aim = rough_log(simd, claim * message + regime.floor) * power - belief * fatigue;
+            let (odds, belief) = (claim * message, claim / (rivals + claim));
+            let rise = belief - state.recent_belief;
+            let swaps = std::mem::replace(&mut swap_weights[at], zero) * SWAP_GAIN + one;
+            let aim = (rough_log(simd, odds + regime.floor) * power
+                + rough_log(simd, swaps) * regime.swapping)
+                + (rise * persistence - belief * fatigue);
+            swap_odds[at] = odds.min(regime.swap_odds);
+            state.recent_belief += rise * regime.recency;
             state.log_bias = aim + (state.log_bias - aim) * regime.memory;
             let bias = rough_exp(simd, state.log_bias);
-            *priors = [bias, bias * message];
+            let prior = bias * message;
+            priors[at] = [bias, prior];
             let [in_band, in_stack] = site.entries.map(usize::from);
-            weights[in_band] += priors[1] * stacks[in_stack];
+            weights[in_band] += prior * stacks[in_stack];
         }
         self.lines.pass(&layer.matrices[0], bands);
 
@@ -247,7 +276,7 @@ impl<'a, S: Simd> Replicas<'a, S> {
 }
 
 impl<S: Simd> Sweeper for Replicas<'_, S> {
-    fn reset(&mut self, rng: &mut Rng) {
+    fn reset(&mut self, rng: &mut Rng, sweeps: u64) {
         let simd = self.simd;
         simd.vectorize(
             #[inline(always)]
@@ -264,14 +293,17 @@ impl<S: Simd> Sweeper for Replicas<'_, S> {
                     *state = SiteState {
                         claim,
                         log_bias: zero,
+                        recent_belief: f32x16::splat(simd, FIRST_BELIEF),
                     };
                     let cell = &mut self.cells[usize::from(site.cell)];
                     cell.renewed += claim;
                     cell.squares += claim * claim;
                 }
+                self.swap_odds.fill(zero);
                 for messages in &mut self.messages {
                     messages.fill(f32x16::splat(simd, 0.3));
                 }
+                self.step = self.regime.gain / sweeps as f32;
                 (self.level, self.phase) = (f32x16::splat(simd, FIRST_LEVEL), zero);
             },
         );

@@ -15,7 +15,7 @@ fn swept(shape: &str, percent: usize, level: Level, sweeps: usize) -> Vec<u32> {
         &candidates,
         &[Regime::ROAMING, Regime::HOMING, Regime::LATIN],
     );
-    replicas.reset(&mut Rng::new(1));
+    replicas.reset(&mut Rng::new(1), 1000);
     for _ in 0..sweeps {
         replicas.sweep();
         let is_in_range = |claim: &f32| *claim > 0.0 && (claim * claim).is_normal();
