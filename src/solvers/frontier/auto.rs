@@ -2,16 +2,17 @@
 //!
 //! ```text
 //! an empty grid: write down a pattern, and stop
-//! a small grid: search exactly, briefly; if it is a nearly empty 9×9, guess some cells first
+//! a nearly empty 9×9: guess some cells, and search exactly, briefly
 //! a variant, or a grid of side 9 or less: search exactly, and stop
 //! fill in the singles
+//! a grid of side 16 or less that is not sparse: search exactly, briefly
 //! a sparse grid: `repair`, exact search and `bp` take turns, twice as long each time
 //! any other: `bp` has one turn; then exact search and `ensemble` take turns, likewise
 //! ```
 //!
 //! Every turn is measured in moves, sweeps or nodes and never in time, so a seed repeats its trial.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::bp::BeliefPropagation;
@@ -29,9 +30,9 @@ use crate::solvers::stochastic::{Search, Stochastic};
 /// Up to this side, an exact search is over before any other method is set up.
 const SMALL_SIDE: usize = 9;
 /// Up to this side, exact search seldom has to take back a guess. With a smaller share of the
-/// cells given than `MIDDLING` it loses to `repair`, and with a larger one to singles.
+/// cells given than `MIDDLING` it loses to `repair`.
 const MIDDLE_SIDE: usize = 16;
-const MIDDLING: Range<f64> = 0.18..0.53;
+const MIDDLING: f64 = 0.18;
 /// With this share given or less, nearly any digits that do not clash lead to a solution.
 const NEARLY_EMPTY: f64 = 0.13;
 /// With fewer choices to a cell, no grid is sparse.
@@ -86,7 +87,10 @@ impl Engine for Auto {
                 // Singles finish most dense grids in less time than a trial takes to set up.
                 Ok(None) => match sudoku.with_singles() {
                     Some(rest) if rest.givens().cells().contains(&0) => {
-                        return self.0.run(&rest.into(), start);
+                        match search_briefly(&rest, meter) {
+                            Ok(None) => return self.0.run(&rest.into(), start),
+                            answer => answer,
+                        }
                     }
                     full => Ok(full.map(|full| full.givens().clone())),
                 },
@@ -101,23 +105,39 @@ impl Engine for Auto {
     }
 }
 
-/// A solution that takes next to no search, if the puzzle is of a sort that has one.
+/// A solution that takes next to no search, if the grid is empty or a nearly empty 9×9.
 fn short_cut(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
     let (shape, filled) = (sudoku.shape(), sudoku.givens().filled());
-    let share = filled as f64 / shape.cells() as f64;
-    let start = if filled == 0 {
-        return Ok(Some(pattern(sudoku)));
-    } else if shape == BoxShape::CLASSIC && share <= NEARLY_EMPTY {
-        with_guesses(sudoku)
-    } else if (SMALL_SIDE + 1..=MIDDLE_SIDE).contains(&shape.side()) && MIDDLING.contains(&share) {
-        sudoku.clone()
+    if filled == 0 {
+        Ok(Some(pattern(sudoku)))
+    } else if shape == BoxShape::CLASSIC && filled as f64 <= NEARLY_EMPTY * 81.0 {
+        let guessed = with_guesses(sudoku).into();
+        let search = |meter: &mut Meter| first_solution(&guessed, meter);
+        Ok(meter.within(brief_nodes(81 - filled), search)?.flatten())
     } else {
+        Ok(None)
+    }
+}
+
+/// A solution that a brief exact search finds, if the grid is of middle size and not sparse.
+fn search_briefly(sudoku: &Sudoku, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
+    let (shape, filled) = (sudoku.shape(), sudoku.givens().filled());
+    let (share, nodes) = (
+        filled as f64 / shape.cells() as f64,
+        brief_nodes(shape.cells() - filled),
+    );
+    if shape.side() > MIDDLE_SIDE || share < MIDDLING {
         return Ok(None);
-    };
-    let search = |meter: &mut Meter| first_solution(&start.into(), meter);
-    Ok(meter
-        .within(brief_nodes(shape.cells() - filled), search)?
-        .flatten())
+    }
+    // The plain backtracker is the quickest to set up.
+    if share >= NEARLY_FULL
+        && let Some(Some(solution)) =
+            meter.within(nodes, |meter| exact::backtrack(sudoku, meter))?
+    {
+        return Ok(Some(solution));
+    }
+    let search = |meter: &mut Meter| first_solution(&sudoku.clone().into(), meter);
+    Ok(meter.within(nodes, search)?.flatten())
 }
 
 /// Enough for exact search to fill the open cells a few times over.
