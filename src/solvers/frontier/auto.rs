@@ -41,9 +41,10 @@ const FEW_CHOICES: f64 = 4.0;
 /// below about 40% given, or 60% in a Latin square.
 const SPARSE_SHARE: f64 = 0.28;
 const SPARSE_LATIN_SHARE: f64 = 0.165;
-/// With this many choices to a cell, solutions are plentiful and one replica soon finds one. With
-/// fewer, it either succeeds in `QUICK_SWEEPS` or is slower than `ensemble`.
+/// With this many choices to a cell, or up to this side, `bp` usually finishes before `ensemble`
+/// has hardened. Otherwise it either succeeds in `QUICK_SWEEPS` or is the slower.
 const MANY_CHOICES: f64 = 7.7;
+const MODEST_SIDE: usize = 36;
 const QUICK_SWEEPS: u64 = 200;
 /// With this share of its cells filled, a grid has few choices at any side.
 const NEARLY_FULL: f64 = 0.8;
@@ -241,7 +242,7 @@ impl Features {
     /// The turn that `bp` gets on a tight grid. On a Latin square `ensemble` is the quicker even
     /// where solutions are plentiful.
     fn first_sweeps(&self) -> u64 {
-        match self.choices >= MANY_CHOICES && !self.is_latin {
+        match (self.choices >= MANY_CHOICES || self.side <= MODEST_SIDE) && !self.is_latin {
             true => self.sweeps(),
             false => QUICK_SWEEPS,
         }
