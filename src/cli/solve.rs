@@ -69,10 +69,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         if !is_exact {
             return args.try_with(&solver, puzzle, layout, answer);
         }
-        match args
-            .limits
-            .search(puzzle, |meter| exact::smallest_of_several(puzzle, meter))
-        {
+        let found = args.limits.search(puzzle, |meter| match args.quiet {
+            true => Ok(exact::smallest(puzzle, meter)?.map(|grid| (grid, false))),
+            false => exact::smallest_of_several(puzzle, meter),
+        });
+        match found {
             Ok(Some((grid, has_others))) => {
                 if has_others {
                     several.fetch_add(1, Ordering::Relaxed);
@@ -89,9 +90,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
             }
         }
     })?;
-    if let count @ 1.. = several.into_inner()
-        && !args.quiet
-    {
+    if let count @ 1.. = several.into_inner() {
         let puzzles = if count == 1 { "puzzle" } else { "puzzles" };
         note(format_args!(
             "note: {count} {puzzles} had several solutions, and got the smallest; if a variant's rules are missing, name them with --kind"
