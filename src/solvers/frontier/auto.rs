@@ -56,7 +56,7 @@ pub(super) fn method() -> Method {
     let about = "Some solution as fast as possible, for any size, density and kind";
     let description = Description::of("auto", about)
         .with_control("reinforcement")
-        .with_revision(3);
+        .with_revision(4);
     Method::new(description, &|_| {
         Arc::new(Auto(Stochastic(Turns {
             repair: with_defaults(),

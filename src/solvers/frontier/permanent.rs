@@ -7,6 +7,10 @@ use std::ops::{Add, Mul};
 
 /// The largest matrix done exactly, at a cost of `size · 2^size`. Square boxes never need more.
 pub(super) const MAX_EXACT: usize = 10;
+/// The largest size that may be fixed at compile time.
+pub(super) const MAX_FIXED: usize = 5;
+/// In place of a fixed size, for one that is known only at run time.
+pub(super) const ANY_SIZE: usize = 0;
 /// The entries of a row should sum to `ROW_SUM`, and none be below the share `LEAST_ENTRY` of it.
 /// Then a product of nine neither overflows nor becomes subnormal, which some CPUs are slow at.
 pub(super) const ROW_SUM: f32 = 4096.0;
@@ -33,9 +37,10 @@ impl<T: Copy> Subsets<T> {
         }
     }
 
-    /// Fills `minors`. `load` turns a stored entry into one to reckon with.
+    /// Fills `minors`. `load` turns a stored entry into one to reckon with. If `FIXED` repeats
+    /// the size, every loop is unrolled and the sums stay in registers.
     #[inline(always)]
-    pub fn minors<V: Copy + Add<Output = V> + Mul<Output = V> + Into<T>>(
+    pub fn minors<const FIXED: usize, V: Copy + Add<Output = V> + Mul<Output = V> + Into<T>>(
         &mut self,
         size: usize,
         matrix: &[T],
@@ -44,29 +49,56 @@ impl<T: Copy> Subsets<T> {
         load: impl Fn(&T) -> V,
     ) {
         let all = (1usize << size) - 1;
-        let (heads, tails) = (&mut self.heads[..=all], &mut self.tails[..=all]);
-        for subset in 1..all {
-            let row = &matrix[(subset.count_ones() as usize - 1) * size..];
-            let mut sum = zero;
-            for column in bits(subset) {
-                sum = sum + load(&heads[subset ^ 1 << column]) * load(&row[column]);
-            }
-            heads[subset] = sum.into();
-        }
+        let [heads, tails] = &mut [[self.one; 1 << MAX_FIXED]; 2];
+        let (heads, tails) = match FIXED {
+            ANY_SIZE => (&mut self.heads[..=all], &mut self.tails[..=all]),
+            _ => (&mut heads[..], &mut tails[..]),
+        };
+        for_each_subset::<FIXED>(
+            all,
+            #[inline(always)]
+            |subset| {
+                let row = &matrix[(subset.count_ones() as usize - 1) * size..];
+                let mut sum = zero;
+                for column in bits(subset) {
+                    sum = sum + load(&heads[subset ^ 1 << column]) * load(&row[column]);
+                }
+                heads[subset] = sum.into();
+            },
+        );
         minors.fill(zero.into());
         tails[all] = self.one;
-        for subset in (1..all).rev() {
-            let row = subset.count_ones() as usize * size;
-            let (head, mut sum) = (load(&heads[subset]), zero);
-            for column in bits(all ^ subset) {
-                let tail = load(&tails[subset | 1 << column]);
-                sum = sum + tail * load(&matrix[row + column]);
-                minors[row + column] = (load(&minors[row + column]) + head * tail).into();
-            }
-            tails[subset] = sum.into();
-        }
+        for_each_subset::<FIXED>(
+            all,
+            #[inline(always)]
+            |rest| {
+                let subset = all ^ rest;
+                let row = subset.count_ones() as usize * size;
+                let (head, mut sum) = (load(&heads[subset]), zero);
+                for column in bits(rest) {
+                    let tail = load(&tails[subset | 1 << column]);
+                    sum = sum + tail * load(&matrix[row + column]);
+                    minors[row + column] = (load(&minors[row + column]) + head * tail).into();
+                }
+                tails[subset] = sum.into();
+            },
+        );
         for column in 0..size {
             minors[column] = tails[1 << column];
+        }
+    }
+}
+
+/// Steps through `1..all`. The compiler would not unroll so long a loop by itself.
+#[inline(always)]
+fn for_each_subset<const FIXED: usize>(all: usize, mut step: impl FnMut(usize)) {
+    macro_rules! unrolled {
+        ($($subset:literal)*) => { $(if const { $subset + 1 < 1 << FIXED } { step($subset) })* };
+    }
+    unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
+    if FIXED == ANY_SIZE {
+        for subset in 1..all {
+            step(subset);
         }
     }
 }
@@ -104,13 +136,12 @@ mod tests {
             .collect()
     }
 
-    #[test]
-    fn minors_equal_their_expansions() {
+    fn check<const FIXED: usize>(sizes: &[usize]) {
         let (mut subsets, mut rng) = (Subsets::new(6, 1.0), Rng::new(1));
-        for size in [1, 6, 2, 5, 3, 4] {
+        for &size in sizes {
             let matrix: Vec<f64> = (0..size * size).map(|_| 0.1 + rng.unit()).collect();
             let mut minors = matrix.clone();
-            subsets.minors(size, &matrix, &mut minors, 0.0, |&entry| entry);
+            subsets.minors::<FIXED, _>(size, &matrix, &mut minors, 0.0, |&entry| entry);
             let all: Vec<_> = (0..size).collect();
             let entry = |row: usize, column: usize| matrix[row * size + column];
             for (at, minor) in minors.iter().enumerate() {
@@ -119,5 +150,14 @@ mod tests {
                 assert!((minor / expected - 1.0).abs() < 1e-12);
             }
         }
+    }
+
+    #[test]
+    fn minors_equal_their_expansions() {
+        check::<ANY_SIZE>(&[1, 6, 2, 5, 3, 4]);
+        check::<2>(&[2]);
+        check::<3>(&[3]);
+        check::<4>(&[4]);
+        check::<MAX_FIXED>(&[MAX_FIXED]);
     }
 }

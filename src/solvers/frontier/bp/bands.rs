@@ -13,7 +13,7 @@ use super::lanes::{LANES, Lanes, load, rough_exp, rough_log};
 use super::schedule::Controls;
 use crate::solvers::frontier::candidates::{Candidates, UnitKind};
 use crate::solvers::frontier::permanent::{
-    LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, ROW_SUM, Subsets,
+    ANY_SIZE, LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, ROW_SUM, Subsets,
 };
 
 /// Where the matrices lie. The first vector of every table is spare, for padding to point at.
@@ -179,7 +179,7 @@ impl Bands {
             }
         }
         if size <= MAX_EXACT {
-            self.subsets.minors(
+            self.subsets.minors::<ANY_SIZE, _>(
                 size,
                 matrix,
                 minors,

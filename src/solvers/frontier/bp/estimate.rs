@@ -42,14 +42,20 @@ mod tests {
 
     use super::*;
     use crate::rng::Rng;
-    use crate::solvers::frontier::permanent::{MAX_EXACT, Subsets};
+    use crate::solvers::frontier::permanent::{ANY_SIZE, MAX_EXACT, Subsets};
 
     #[test]
     fn estimates_come_within_a_few_percent_on_a_large_matrix() {
         let (size, mut rng) = (MAX_EXACT, Rng::new(2));
         let matrix: Vec<f32> = (0..size * size).map(|_| 0.1 + rng.unit() as f32).collect();
         let mut exact = matrix.clone();
-        Subsets::new(size, 1.0).minors(size, &matrix, &mut exact, 0.0, |&entry: &f32| entry);
+        Subsets::new(size, 1.0).minors::<ANY_SIZE, _>(
+            size,
+            &matrix,
+            &mut exact,
+            0.0,
+            |&entry: &f32| entry,
+        );
         let matrix: Vec<Lanes> = matrix.iter().map(|&entry| [entry; _]).collect();
         let mut estimates = vec![[1.0; _]; size * size];
         for _ in 0..20 {

@@ -5,7 +5,7 @@ use fearless_simd::{f32x16, prelude::*};
 use super::layers::Matrix;
 use crate::puzzle::MAX_SIDE;
 use crate::solvers::frontier::permanent::{
-    LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, ROW_SUM, Subsets,
+    ANY_SIZE, LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, MAX_FIXED, ROW_SUM, Subsets,
 };
 
 /// The buffers of a pass over some matrices.
@@ -50,12 +50,14 @@ impl<S: Simd> Lines<S> {
                     let messages = &mut messages[entry..];
                     // A constant size lets the compiler unroll the commonest matrices.
                     match matrix {
-                        Matrix::Exact { size: 1 } => self.solve(1, messages, entry, row),
-                        Matrix::Exact { size: 2 } => self.solve(2, messages, entry, row),
-                        Matrix::Exact { size: 3 } => self.solve(3, messages, entry, row),
-                        Matrix::Exact { size: 4 } => self.solve(4, messages, entry, row),
-                        Matrix::Exact { size: 5 } => self.solve(5, messages, entry, row),
-                        Matrix::Exact { size } => self.solve(*size, messages, entry, row),
+                        Matrix::Exact { size: 1 } => self.solve::<1>(1, messages, entry, row),
+                        Matrix::Exact { size: 2 } => self.solve::<2>(2, messages, entry, row),
+                        Matrix::Exact { size: 3 } => self.solve::<3>(3, messages, entry, row),
+                        Matrix::Exact { size: 4 } => self.solve::<4>(4, messages, entry, row),
+                        Matrix::Exact { size: 5 } => self.solve::<5>(5, messages, entry, row),
+                        Matrix::Exact { size } => {
+                            self.solve::<ANY_SIZE>(*size, messages, entry, row)
+                        }
                         Matrix::Estimated { size, places } => {
                             self.estimate(*size, places, messages, entry, row);
                         }
@@ -68,7 +70,13 @@ impl<S: Simd> Lines<S> {
 
     /// An entry's message is the weight of all the ways to place the other boxes in other lines.
     #[inline(always)]
-    fn solve(&mut self, size: usize, messages: &mut [f32x16<S>], entry: usize, first_row: usize) {
+    fn solve<const FIXED: usize>(
+        &mut self,
+        size: usize,
+        messages: &mut [f32x16<S>],
+        entry: usize,
+        first_row: usize,
+    ) {
         let (simd, slack, entries) = (self.simd, self.slack, size * size);
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
         let (weights, messages) = (
@@ -76,11 +84,15 @@ impl<S: Simd> Lines<S> {
             &mut messages[..entries],
         );
         let totals = &mut self.totals[first_row..][..size];
-        if size == 1 {
+        if FIXED == 1 {
             (messages[0], totals[0], weights[0]) = (one, weights[0] + slack, zero);
             return;
         }
-        let (scaled, minors) = (&mut self.scaled[..entries], &mut self.minors[..entries]);
+        let [scaled, minors] = &mut [[zero; MAX_FIXED * MAX_FIXED]; 2];
+        let (scaled, minors) = match FIXED {
+            ANY_SIZE => (&mut self.scaled[..entries], &mut self.minors[..entries]),
+            _ => (&mut scaled[..entries], &mut minors[..entries]),
+        };
         for row in 0..size {
             let mut sum = zero;
             for &weight in &weights[row * size..][..size] {
@@ -91,11 +103,12 @@ impl<S: Simd> Lines<S> {
                 scaled[at] = (weights[at] + slack) * scale + LEAST_ENTRY * ROW_SUM;
             }
         }
-        self.subsets.minors(
+        self.subsets.minors::<FIXED, _>(
             size,
             scaled,
             minors,
-            zero,
+            // Adding −0 changes no float, so the compiler can leave it out.
+            -zero,
             #[inline(always)]
             |&vector| vector,
         );

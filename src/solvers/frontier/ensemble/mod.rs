@@ -28,8 +28,8 @@ use crate::solvers::counts::MAX_COUNT;
 use regime::Regime;
 use replicas::replicas;
 
-/// A solution lasts for several sweeps, so looking after each one would only cost time.
-const SWEEPS_PER_EVALUATION: u64 = 4;
+/// A solution lasts for dozens of sweeps, so looking after each one would only cost time.
+const SWEEPS_PER_EVALUATION: u64 = 16;
 
 pub(super) struct Ensemble {
     /// `None` leaves them to the puzzle.
@@ -41,7 +41,7 @@ impl Solver for Ensemble {
     const NAME: &str = "ensemble";
     const ABOUT: &str = "Sixteen replicas of belief propagation, for the hardest densities";
     const CONTROL: Option<&str> = Some("reinforcement");
-    const REVISION: u32 = 2;
+    const REVISION: u32 = 3;
 
     fn configure(parameters: &mut Parameters) -> Self {
         let solver = Self {

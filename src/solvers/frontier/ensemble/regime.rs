@@ -38,24 +38,24 @@ pub(super) struct Regime<T> {
 }
 
 impl Regime<f32> {
-    /// For puzzles with many solutions, any of which will do.
+    /// For puzzles with many solutions, any of which will do. It is hardly worse on the others.
     pub const ROAMING: Self = Self {
-        tempering: 0.933,
-        cell_slack: 3e-5,
-        box_slack: 2e-4,
-        floor: 1.0,
-        caution: 0.15,
-        fatigue: 0.29,
-        persistence: 0.1,
-        recency: 0.59,
+        tempering: 0.91,
+        cell_slack: 2e-4,
+        box_slack: 1.2e-5,
+        floor: 1.1,
+        caution: 0.13,
+        fatigue: 0.125,
+        persistence: 0.115,
+        recency: 0.21,
         swapping: 0.27,
-        swap_odds: 20.0,
-        memory: 0.61,
-        target: 0.1,
-        response: 0.61,
-        gain: 3.0,
-        swing: 0.1,
-        pace: 0.28,
+        swap_odds: 3.5,
+        memory: 0.42,
+        target: 0.125,
+        response: 0.67,
+        gain: 1.3,
+        swing: 0.04,
+        pace: 0.45,
     };
 
     /// For puzzles whose few solutions are alike, so that the givens point at them faintly.

@@ -26,6 +26,8 @@ const HIGHEST_LEVEL: f32 = 1.0;
 const FIRST_BELIEF: f32 = 0.2;
 /// The weight of a site's swaps, times this, is what raises its bias. It was tuned with the regimes.
 const SWAP_GAIN: f32 = 11.0;
+/// Weighing the swaps this seldom costs no successes; half as often costs up to a fifth of them.
+const SWEEPS_PER_WEIGHING: u64 = 2;
 /// A natural logarithm in the units of [`rough_log`].
 const NAT: f32 = (1 << 23) as f32 * std::f32::consts::LOG2_E;
 
@@ -87,11 +89,13 @@ struct Replicas<'a, S: Simd> {
     starts: Vec<[usize; 2]>,
     lines: Lines<S>,
     swaps: Swaps,
-    /// For each site, its odds in the last sweep, and the weight of its swaps under those odds.
+    /// For each site, its odds in the last sweep, and the weight of its swaps.
     swap_odds: Vec<f32x16<S>>,
     swap_weights: Vec<f32x16<S>>,
-    /// For each site of the layer in hand, its bias, and that times its cell's message.
-    priors: Vec<[f32x16<S>; 2]>,
+    /// The sweeps of this round so far.
+    sweeps: u64,
+    /// For each site of the layer in hand, its bias times its cell's message.
+    priors: Vec<f32x16<S>>,
     level: f32x16<S>,
     /// The most that the level moves in a sweep.
     step: f32x16<S>,
@@ -150,7 +154,8 @@ impl<'a, S: Simd> Replicas<'a, S> {
             swaps: Swaps::new(candidates, &layers.site_of),
             swap_odds: vec![zero; layers.sites.len()],
             swap_weights: vec![zero; layers.sites.len()],
-            priors: vec![[zero; 2]; most(|layer| layer.sites.len())],
+            sweeps: 0,
+            priors: vec![zero; most(|layer| layer.sites.len())],
             level: zero,
             step: zero,
             phase: zero,
@@ -165,8 +170,11 @@ impl<'a, S: Simd> Replicas<'a, S> {
     fn begin_sweep(&mut self) -> f32x16<S> {
         let (simd, regime) = (self.simd, &self.regime);
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        self.swaps
-            .weigh(simd, &self.swap_odds, &mut self.swap_weights);
+        if self.sweeps.is_multiple_of(SWEEPS_PER_WEIGHING) {
+            self.swaps
+                .weigh(simd, &self.swap_odds, &mut self.swap_weights);
+        }
+        self.sweeps += 1;
         let mut doubts = zero;
         for cell in &mut self.cells {
             *cell = CellSums {
@@ -195,12 +203,12 @@ impl<'a, S: Simd> Replicas<'a, S> {
         let [bands, stacks] = &mut self.messages;
         let bands = &mut bands[self.starts[index][0]..];
         let stacks = &mut stacks[self.starts[index][1]..];
-        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let one = f32x16::splat(simd, 1.0);
         let (fatigue, persistence) = (regime.fatigue * NAT, regime.persistence * NAT);
 
         // Hear the swaps and the cells, and renew the biases.
         let swap_odds = &mut self.swap_odds[layer.sites.clone()];
-        let swap_weights = &mut self.swap_weights[layer.sites.clone()];
+        let swap_weights = &self.swap_weights[layer.sites.clone()];
         let weights = &mut self.lines.weights[..];
         for (at, (site, state)) in sites.iter().zip(&mut *states).enumerate() {
             let (cell, claim) = (&mut cells[usize::from(site.cell)], state.claim);
@@ -210,23 +218,22 @@ impl<'a, S: Simd> Replicas<'a, S> {
             let power = reinforcement - regime.caution * cell.doubt;
             let (odds, belief) = (claim * message, claim / (rivals + claim));
             let rise = belief - state.recent_belief;
-            let swaps = std::mem::replace(&mut swap_weights[at], zero) * SWAP_GAIN + one;
+            let swaps = swap_weights[at] * SWAP_GAIN + one;
             let aim = (rough_log(simd, odds + regime.floor) * power
                 + rough_log(simd, swaps) * regime.swapping)
                 + (rise * persistence - belief * fatigue);
             swap_odds[at] = odds.min(regime.swap_odds);
             state.recent_belief += rise * regime.recency;
             state.log_bias = aim + (state.log_bias - aim) * regime.memory;
-            let bias = rough_exp(simd, state.log_bias);
-            let prior = bias * message;
-            priors[at] = [bias, prior];
+            let prior = rough_exp(simd, state.log_bias) * message;
+            priors[at] = prior;
             let [in_band, in_stack] = site.entries.map(usize::from);
             weights[in_band] += prior * stacks[in_stack];
         }
         self.lines.pass(&layer.matrices[0], bands);
 
         let weights = &mut self.lines.weights[..];
-        for (site, &[_, prior]) in sites.iter().zip(&*priors) {
+        for (site, &prior) in sites.iter().zip(&*priors) {
             let [in_band, in_stack] = site.entries.map(usize::from);
             weights[in_stack] += prior * bands[in_band];
         }
@@ -234,11 +241,11 @@ impl<'a, S: Simd> Replicas<'a, S> {
 
         // Renew the claims.
         let totals = &self.lines.totals[..];
-        for ((site, state), &[bias, prior]) in sites.iter().zip(states).zip(&*priors) {
+        for ((site, state), &prior) in sites.iter().zip(states).zip(&*priors) {
             let [in_band, in_stack] = site.entries.map(usize::from);
             let from_lines = bands[in_band] * stacks[in_stack];
             let rivals = totals[usize::from(site.block)] - from_lines * prior * regime.tempering;
-            let claim = from_lines * bias / rivals + LEAST_CLAIM;
+            let claim = from_lines * rough_exp(simd, state.log_bias) / rivals + LEAST_CLAIM;
             let cell = &mut cells[usize::from(site.cell)];
             state.claim = claim;
             cell.renewed += claim;
@@ -300,6 +307,7 @@ impl<S: Simd> Sweeper for Replicas<'_, S> {
                     cell.squares += claim * claim;
                 }
                 self.swap_odds.fill(zero);
+                self.sweeps = 0;
                 for messages in &mut self.messages {
                     messages.fill(f32x16::splat(simd, 0.3));
                 }

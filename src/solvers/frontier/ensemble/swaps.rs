@@ -46,10 +46,11 @@ impl Swaps {
         Self { by_shared }
     }
 
-    /// Adds to each site the weight of the swaps that it takes part in.
+    /// Gives each site the weight of the swaps that it takes part in.
     #[inline(always)]
     pub fn weigh<S: Simd>(&self, simd: S, odds: &[f32x16<S>], weights: &mut [f32x16<S>]) {
         let weights = &mut weights[..odds.len()];
+        weights.fill(f32x16::splat(simd, 0.0));
         for (shared, pairs) in self.by_shared.iter().enumerate().skip(2) {
             for mates in pairs.chunks_exact(shared) {
                 let mut all = f32x16::splat(simd, 0.0);
@@ -78,7 +79,7 @@ mod tests {
 
     fn weighed<S: Simd>(simd: S, swaps: &Swaps, odds: &[f32]) -> Vec<f32> {
         let odds: Vec<_> = odds.iter().map(|&odds| f32x16::splat(simd, odds)).collect();
-        let mut weights = vec![f32x16::splat(simd, 0.0); odds.len()];
+        let mut weights = odds.clone();
         swaps.weigh(simd, &odds, &mut weights);
         weights.iter().map(|weight| weight[0]).collect()
     }
