@@ -28,7 +28,7 @@ use crate::solvers::counts::MAX_COUNT;
 use regime::Regime;
 use replicas::replicas;
 
-/// A solution lasts for dozens of sweeps, so looking after each one would only cost time.
+/// A solution nearly always lasts this long, so looking more often would only cost time.
 const SWEEPS_PER_EVALUATION: u64 = 16;
 
 pub(super) struct Ensemble {

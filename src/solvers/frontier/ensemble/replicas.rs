@@ -26,7 +26,7 @@ const HIGHEST_LEVEL: f32 = 1.0;
 const FIRST_BELIEF: f32 = 0.2;
 /// The weight of a site's swaps, times this, is what raises its bias. It was tuned with the regimes.
 const SWAP_GAIN: f32 = 11.0;
-/// Weighing the swaps this seldom costs no successes; half as often costs up to a fifth of them.
+/// Weighing the swaps this seldom costs no measurable success; half as often costs up to a fifth.
 const SWEEPS_PER_WEIGHING: u64 = 2;
 /// A natural logarithm in the units of [`rough_log`].
 const NAT: f32 = (1 << 23) as f32 * std::f32::consts::LOG2_E;
