@@ -36,8 +36,6 @@
 
 // Data moves one way: a module imports only from those above it.
 
-mod lists;
-
 #[cfg(test)]
 mod testing;
 

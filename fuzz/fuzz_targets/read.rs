@@ -7,11 +7,9 @@
 // The sources are included, and not linked, to reach the streaming reader and the writers.
 #[path = "../../src/formats/mod.rs"]
 mod formats;
-#[path = "../../src/lists.rs"]
-mod lists;
 #[path = "../../src/puzzle/mod.rs"]
 mod puzzle;
-#[path = "../../src/rng/mod.rs"]
+#[path = "../../src/rng.rs"]
 mod rng;
 
 use formats::{

@@ -1,5 +1,6 @@
 //! Simple features of a puzzle, and how well each predicts what a solver spends on it.
 
+use rayon::prelude::*;
 use statrs::function::factorial::ln_factorial;
 
 use super::interval::{Interval, MIN_SAMPLE, Z, ranks};
@@ -7,7 +8,6 @@ use super::ranking::Analysis;
 use super::summary::Standing;
 use crate::budget::{Budget, Meter};
 use crate::exact;
-use crate::lists::in_parallel;
 use crate::puzzle::{Puzzle, Sudoku};
 
 /// Enough puzzles to know a correlation to about 0.14.
@@ -85,7 +85,7 @@ impl Analysis<'_> {
             .collect();
         let nodes = SEARCH_WORK / cells(&spread);
         let measure = |puzzle: usize| (puzzle, features(records[puzzle].puzzle(), nodes));
-        in_parallel(spread.len(), |index| measure(spread[index]))
+        spread.into_par_iter().map(measure).collect()
     }
 
     /// For each feature, its correlation with a setting's ERT. Unsolved puzzles tie for hardest.

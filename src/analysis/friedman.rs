@@ -3,7 +3,6 @@
 use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, Normal};
 
 use super::interval::{ALPHA, solve_rising};
-use crate::lists::Order;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Friedman {
@@ -26,7 +25,7 @@ impl Friedman {
         let (mut rank_sums, mut tie_term) = (vec![0.0; settings], 0.0);
         for costs in blocks {
             let mut order: Vec<_> = (0..settings).collect();
-            order.order_by(|&a, &b| costs[a].total_cmp(&costs[b]));
+            order.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
             let mut ranked = 0.0;
             for tied in order.chunk_by(|&a, &b| costs[a] == costs[b]) {
                 let size = tied.len() as f64;

@@ -6,7 +6,6 @@ use super::interval::{quantile, sorted};
 use super::prediction::Moments;
 use super::ranking::Analysis;
 use super::summary::Measure;
-use crate::lists::Order;
 use crate::results::{Setting, TrialRecord};
 
 /// The group of the puzzles that lack the attribute.
@@ -67,7 +66,7 @@ impl<'a> Analysis<'a> {
             .all(|group| number(group).is_some() || group.name == UNGROUPED)
         {
             let size = |group: &Group| number(group).unwrap_or(f64::INFINITY);
-            groups.order_by(|a, b| size(a).total_cmp(&size(b)));
+            groups.sort_by(|a, b| size(a).total_cmp(&size(b)));
         }
         groups
     }

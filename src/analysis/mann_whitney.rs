@@ -3,7 +3,6 @@
 //! It works on sorted samples, since each is compared with many others, and finds exact
 //! p-values by counting, not by enumerating, since a report may need a hundred thousand of them.
 
-use crate::lists::Order;
 use statrs::function::erf::erfc;
 
 /// SciPy's rule: with no ties, the test is exact unless both samples are larger than this.
@@ -79,7 +78,7 @@ fn exact_cdf(u: usize, smaller: usize, larger: usize) -> f64 {
 /// The p-values of a family of tests, adjusted by Holm's method.
 pub(super) fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<_> = (0..p_values.len()).collect();
-    order.order_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let (mut adjusted, mut floor) = (vec![0.0; p_values.len()], 0.0_f64);
     for (rank, index) in order.into_iter().enumerate() {
         floor = floor

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
+
 use super::friedman::Friedman;
 use super::summary::{self, Standing, Totals};
-use crate::lists::{Order, in_parallel};
 use crate::results::{Cost, Results};
 
 /// The statistics of a results folder.
@@ -22,9 +23,9 @@ impl<'a> Analysis<'a> {
     pub fn new(results: &'a Results, cost: Cost) -> Self {
         let design = results.design();
         let standing = |setting| summary::standing(results.trials_of(setting), design.seed);
-        let standings = in_parallel(design.settings.len(), standing);
-        let mut ranking: Vec<_> = standings.into_iter().flatten().collect();
-        ranking.order_by(|a, b| {
+        let standings = (0..design.settings.len()).into_par_iter().map(standing);
+        let mut ranking: Vec<_> = standings.flatten().collect();
+        ranking.sort_by(|a, b| {
             let key = |standing: &Standing| {
                 [
                     standing.overall.totals.ert(cost),
@@ -55,7 +56,7 @@ impl<'a> Analysis<'a> {
     /// The standings in the order of the experiment file.
     pub fn in_file_order(&self) -> Vec<&Standing> {
         let mut standings: Vec<_> = self.ranking.iter().collect();
-        standings.order_by_key(|standing| standing.setting);
+        standings.sort_by_key(|standing| standing.setting);
         standings
     }
 
@@ -87,7 +88,7 @@ impl<'a> Analysis<'a> {
             .map(|puzzle| (puzzle, totals(puzzle)))
             .collect();
         puzzles.retain(|(_, totals)| totals.trials > 0);
-        puzzles.order_by(|(_, a), (_, b)| b.ert(self.cost).total_cmp(&a.ert(self.cost)));
+        puzzles.sort_by(|(_, a), (_, b)| b.ert(self.cost).total_cmp(&a.ert(self.cost)));
         puzzles
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::interval::{ALPHA, Interval, MIN_SAMPLE, odds_interval, t_quantile};
-use crate::lists::distinct;
 use crate::results::TrialRecord;
 
 /// With this many puzzles, an interval can speak for other puzzles like them.
@@ -93,7 +94,13 @@ pub(crate) enum Direction {
 
 impl ErtRatio {
     pub(super) fn new(sides: [Vec<Attempt>; 2]) -> Self {
-        let puzzles = distinct(sides.iter().flatten().map(|each| each.puzzle));
+        let puzzles = sides
+            .iter()
+            .flatten()
+            .map(|each| each.puzzle)
+            .sorted()
+            .dedup()
+            .collect_vec();
         let by_puzzle = puzzles.len() >= MANY_PUZZLES;
         let (mut sums, mut blocks) = (Sums::default(), BTreeMap::<_, Sums>::new());
         for (side, attempts) in sides.iter().enumerate() {

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, bail};
+use rayon::prelude::*;
 
 use super::Status;
 use super::input::kinds;
 use crate::exact::generate::{Clues, Series};
 use crate::formats::{Layout, puzzle_text};
-use crate::lists::in_parallel;
 use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The most puzzles made before any of them is printed.
@@ -102,7 +102,7 @@ fn print(
     make: impl Fn(u64) -> anyhow::Result<String> + Sync,
 ) -> anyhow::Result<Status> {
     let threads = args.threads.map_or(0, usize::from).min(MAX_BATCH as usize);
-    let pool = rayon_core::ThreadPoolBuilder::new()
+    let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()?;
 
@@ -111,7 +111,8 @@ fn print(
     let mut stdout = io::stdout().lock();
     while made < args.count {
         let size = batch.min(args.count - made);
-        let texts = pool.install(|| in_parallel(size as usize, |index| make(made + index as u64)));
+        let texts: Vec<_> =
+            pool.install(|| (made..made + size).into_par_iter().map(&make).collect());
         for text in texts {
             let text = match made {
                 0 => text?,

@@ -5,7 +5,6 @@
 
 use std::ops::ControlFlow;
 
-use crate::lists::Order;
 use crate::puzzle::{BoxShape, Grid};
 
 const SIDE: usize = 9;
@@ -149,7 +148,7 @@ fn complete(
 /// The grid with the queen digits first, and each group numbered along the top row.
 fn labelled(cut: &[Pattern]) -> Grid {
     let mut cut = cut.to_vec();
-    cut.order_by_key(|&pattern| (!is_queens(pattern), pattern.trailing_zeros()));
+    cut.sort_by_key(|&pattern| (!is_queens(pattern), pattern.trailing_zeros()));
     let mut digits = [0; SIDE * SIDE];
     for (digit, pattern) in (1..).zip(cut) {
         cells(pattern).for_each(|cell| digits[cell] = digit);

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::fault::{ExperimentError, Fault};
 use super::puzzles::Puzzles;
 use super::specification::Specification;
@@ -10,7 +12,6 @@ use super::sweep::Axes;
 use crate::budget::Budget;
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
-use crate::lists::distinct;
 use crate::results::{Cost, Design, MAX_TRIALS, PuzzleRecord, Setting};
 use crate::search::{MAX_SAMPLES, nearest};
 use crate::solvers::{Configured, Registry};
@@ -272,14 +273,20 @@ fn check_names(design: &Design, puzzles: &[NamedPuzzle]) -> Result<(), Fault> {
         .map(|named| PuzzleRecord::new(named, &Truth::Unknown));
     let mut groups = Vec::new();
     if let Some(key) = &design.group_by {
-        groups = distinct(records.clone().filter_map(|record| record.group(key)));
+        groups = records
+            .clone()
+            .filter_map(|record| record.group(key))
+            .sorted()
+            .dedup()
+            .collect_vec();
         if groups.is_empty() {
             let usual = ["folder", "batch", "givens", "side", "kind"].map(str::to_owned);
-            let mut keys = distinct(
-                records
-                    .flat_map(|record| record.attributes.into_keys())
-                    .chain(usual),
-            );
+            let mut keys = records
+                .flat_map(|record| record.attributes.into_keys())
+                .chain(usual)
+                .sorted()
+                .dedup()
+                .collect_vec();
             keys.retain(|other| other != key);
             let keys: Vec<_> = keys.iter().map(String::as_str).collect();
             return Err(Fault::at(

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::error::Error;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
 use crate::budget::{Budget, Meter};
 use crate::exact::{self, generate::Clues, generate::Series};
 use crate::formats::NamedPuzzle;
-use crate::lists::{Order, try_in_parallel};
 use crate::puzzle::{BoxShape, Kind, Puzzle};
 use crate::results::Batch;
 
@@ -158,16 +158,16 @@ impl Batch {
         let make = |index| series.puzzle(self.seed, index);
         let mut kept: Vec<u64> = (0..self.pool).collect();
         if self.pool > self.count {
-            let nodes = try_in_parallel(kept.len(), |index| {
-                make(kept[index]).map(|puzzle| hardness(&puzzle))
-            })?;
-            kept.order_by_key(|&index| Reverse(nodes[index as usize]));
+            let nodes: Vec<_> = (kept.par_iter())
+                .map(|&index| make(index).map(|puzzle| hardness(&puzzle)))
+                .collect::<Result<_, _>>()?;
+            kept.sort_by_key(|&index| Reverse(nodes[index as usize]));
             kept.truncate(self.count as usize);
         }
-        let puzzles = try_in_parallel(kept.len(), |place| {
-            let name = format!("{stem}-{}", kept[place] + 1);
-            make(kept[place]).map(|puzzle| NamedPuzzle::new(name, puzzle))
-        })?;
+        let named = |&index: &u64| {
+            make(index).map(|puzzle| NamedPuzzle::new(format!("{stem}-{}", index + 1), puzzle))
+        };
+        let puzzles = kept.par_iter().map(named).collect::<Result<_, _>>()?;
         Ok((stem, puzzles))
     }
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon_core::ThreadPool;
+use rayon::ThreadPool;
+use rayon::prelude::*;
 
 use super::checked::Experiment;
 use super::schedule::Schedule;
@@ -14,7 +15,6 @@ use super::timing::Stopwatch;
 use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
-use crate::lists::try_in_parallel;
 use crate::results::{
     Contents, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
 };
@@ -70,11 +70,11 @@ pub enum RunError {
 }
 
 impl RunOptions {
-    pub(crate) fn pool_builder(&self) -> rayon_core::ThreadPoolBuilder {
+    pub(crate) fn pool_builder(&self) -> rayon::ThreadPoolBuilder {
         let threads = self
             .threads
             .map_or(0, |threads| threads.get().min(MAX_THREADS));
-        rayon_core::ThreadPoolBuilder::new()
+        rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK_BYTES)
     }
@@ -173,7 +173,11 @@ impl Experiment {
                 _ => Ok(PuzzleRecord::new(named, &truth_of(named)?)),
             }
         };
-        let puzzles = try_in_parallel(self.puzzles.len(), |index| record(&self.puzzles[index]))?;
+        let puzzles = self
+            .puzzles
+            .par_iter()
+            .map(record)
+            .collect::<Result<_, _>>()?;
         Ok(Contents::new(self.design.clone(), options.shard, puzzles))
     }
 }

@@ -5,10 +5,11 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::error::ReadError;
 use super::parse::looks_typed;
 use super::record::Record;
-use crate::lists::distinct;
 
 /// Something that holds puzzles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,7 +146,7 @@ fn walk(path: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<Input>) -> Result
         .into_iter()
         .map(|name| (natural_key(&name.to_string_lossy()), name));
     above.push(folder);
-    for (_, name) in distinct(keyed) {
+    for (_, name) in keyed.sorted().dedup().collect_vec() {
         walk(&path.join(name), above, files)?;
     }
     above.pop();

@@ -1,10 +1,11 @@
 //! A puzzle's structure restated as a few kinds of constraint. `model` makes those linear, so it
 //! needs to know nothing of cages or Takuzu lines.
 
+use itertools::Itertools;
+
 use super::grid::Grid;
 use super::structure::{Cage, Lines, Operation, Structure};
 use super::sudoku::Clash;
-use crate::lists::distinct;
 
 /// How many Takuzu lines of 2, 4, 6 and 8 cells are legal. Longer ones outnumber any grid's lines.
 const LEGAL_LINES: [usize; 4] = [2, 6, 14, 34];
@@ -112,8 +113,20 @@ fn holds(cage: &Cage, side: usize) -> Rule {
         Operation::Difference => pairs(u128::saturating_add),
         Operation::Quotient => pairs(u128::saturating_mul),
     };
-    let rows = distinct(cage.cells.iter().map(|cell| cell / side));
-    let columns = distinct(cage.cells.iter().map(|cell| cell % side));
+    let rows = cage
+        .cells
+        .iter()
+        .map(|cell| cell / side)
+        .sorted()
+        .dedup()
+        .collect_vec();
+    let columns = cage
+        .cells
+        .iter()
+        .map(|cell| cell % side)
+        .sorted()
+        .dedup()
+        .collect_vec();
     Rule::Holds {
         cells: cage.cells.clone(),
         contents,

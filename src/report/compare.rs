@@ -1,12 +1,13 @@
 //! Two results folders side by side: what was changed, and whether it helped.
 
+use itertools::Itertools;
+
 use super::contrasts::{ratio_cell, ratio_note, word_for};
 use super::error::ReportError;
 use super::table::{Column, Screen, Table};
 use super::unit::{Unit, counted};
 use super::verdict::listed;
 use crate::analysis::{Change, Measure, Versions};
-use crate::lists::distinct;
 use crate::results::{Cost, Results, Setting};
 
 /// The same code can take this much longer in one run than in another, as the machine's load and
@@ -169,7 +170,13 @@ fn differing(prefix: &str, [old, new]: [Facts; 2]) -> Vec<String> {
         });
         (was != now).then(|| format!("{prefix}{name} {was} → {now}"))
     };
-    let names = distinct(old.iter().chain(&new).map(|&(name, _)| name));
+    let names = old
+        .iter()
+        .chain(&new)
+        .map(|&(name, _)| name)
+        .sorted()
+        .dedup()
+        .collect_vec();
     names.into_iter().filter_map(line).collect()
 }
 
@@ -184,7 +191,13 @@ fn unshared(versions: &Versions, matched: &[[usize; 2]]) -> Vec<String> {
         let mut only: Vec<_> = settings
             .map(|setting| results.label(setting).to_owned())
             .collect();
-        let contents = distinct(results.puzzles().iter().map(|puzzle| puzzle.content()));
+        let contents = results
+            .puzzles()
+            .iter()
+            .map(|puzzle| puzzle.content())
+            .sorted()
+            .dedup()
+            .collect_vec();
         if let puzzles @ 1.. = contents.len() - versions.puzzles.len() {
             only.push(counted(puzzles, "puzzle"));
         }

@@ -10,7 +10,6 @@ use super::csv_file::{Schema, measure};
 use super::error::StoreError;
 use super::files::replace;
 use super::plan::{TrialId, TrialSet};
-use crate::lists::Order;
 
 /// A log of up to this many bytes is read at once, which spares two system calls a block.
 const READ_WHOLE: u64 = 32 << 20;
@@ -75,7 +74,7 @@ impl Log {
         drop(file);
         index
             .blocks
-            .order_by_key(|(trial, bytes)| (*trial, bytes.start));
+            .sort_by_key(|(trial, bytes)| (*trial, bytes.start));
         index.save()
     }
 }

@@ -13,7 +13,6 @@ use super::error::{FORMAT, StoreError};
 use super::files::{if_found, replace};
 use super::plan::Shard;
 use super::rows::{ERRORS, PUZZLES, SAMPLES, SOLVERS, TRACES, TRIALS};
-use crate::lists::Order;
 
 pub(super) const MANIFEST: &str = "manifest.json";
 
@@ -185,7 +184,7 @@ impl Manifest {
         join(&mut self.programs, &other.programs);
         join(&mut self.machines, &other.machines);
         join(&mut self.runs, &other.runs);
-        self.runs.order_by(|a, b| a.date.cmp(&b.date));
+        self.runs.sort_by(|a, b| a.date.cmp(&b.date));
     }
 }
 

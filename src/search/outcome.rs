@@ -1,5 +1,6 @@
 //! What a trial records and how it ends.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,18 @@ impl From<Exhausted> for Stop {
             Exhausted::Seconds => Self::Seconds,
         }
     }
+}
+
+/// Whose word a trial's count of evaluations is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Counted {
+    /// The solver could learn a fitness only by paying for it.
+    Bench,
+    /// The count is the solver's own word.
+    Solver,
+    /// There is no count.
+    None,
 }
 
 /// What to record of a trial besides its end. It never changes the search.
@@ -202,6 +215,8 @@ pub struct Outcome {
     pub best_fitness: u32,
     /// Candidates scored, or nodes visited.
     pub evaluations: u64,
+    /// Who counted them.
+    pub counted: Counted,
     /// Iterations completed, in the method's own unit.
     pub iterations: u64,
     /// Wall time.
@@ -212,6 +227,8 @@ pub struct Outcome {
     pub trace: Vec<TracePoint>,
     /// The periodic samples, if any were asked for.
     pub samples: Vec<Sample>,
+    /// The last value of each measure that the solver recorded.
+    pub metrics: BTreeMap<String, f64>,
     /// What went wrong, when `stop` is [`Stop::Error`].
     pub fault: Option<String>,
     /// The frames, if it was recorded.

@@ -104,6 +104,8 @@ pub(super) fn bare_outcome(
         cpu_seconds: 0.0,
         trace: Vec::new(),
         samples: Vec::new(),
+        counted: crate::search::Counted::Bench,
+        metrics: Default::default(),
         fault,
         frames: Vec::new(),
     }

@@ -9,7 +9,6 @@
 //! ```
 
 use super::space::{Point, Space};
-use crate::lists::Order;
 use crate::rng::Rng;
 
 const MAX_HEATS: u64 = 5;
@@ -178,7 +177,7 @@ impl<S, T: Track<S>> Race<'_, S, T> {
             let order =
                 |a: &Entrant<S>, b: &Entrant<S>| a.tally.rank().partial_cmp(&b.tally.rank());
             self.field
-                .order_by(|a, b| order(a, b).expect("no cost is NaN"));
+                .sort_by(|a, b| order(a, b).expect("no cost is NaN"));
             self.dropped
                 .extend(self.field.drain(size.div_ceil(2).max(keep).min(size)..));
             if self.field.len() <= keep {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon_core::ThreadPool;
+use rayon::ThreadPool;
+use rayon::prelude::*;
 
 use super::race::{Entrant, Tally, Track, race};
 use super::space::{Point, Space, typed};
@@ -16,7 +17,6 @@ use crate::experiment::specification::Specification;
 use crate::experiment::sweep::{Axes, Sweep};
 use crate::experiment::timing::Stopwatch;
 use crate::formats::{self, Input, NamedPuzzle};
-use crate::lists::try_in_parallel;
 use crate::results::Cost;
 use crate::rng::Rng;
 use crate::search::{Logging, Stop};
@@ -149,8 +149,8 @@ impl<'a> Tuning<'a> {
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Tuned, RunError> {
         let pool = options.pool()?;
-        let check = |index: usize| truth_of(&self.training[index]).map(drop);
-        pool.install(|| try_in_parallel(self.training.len(), check))?;
+        let check = |puzzle| truth_of(puzzle).map(drop);
+        pool.install(|| self.training.par_iter().try_for_each(check))?;
         let (done, faults) = (AtomicU64::new(0), Mutex::new(Faults::default()));
         let planned = u64::from(self.trials) * self.solvers.len() as u64;
         let advance = |trials| {
@@ -382,7 +382,10 @@ impl Track<Configured> for Training<'_> {
             self.trial(&mut stopwatch, &field[entrant].solver, puzzle, seed)
                 .ok_or(RunError::Cancelled)
         };
-        let tallies = self.pool.install(|| try_in_parallel(turns.len(), play))?;
+        let played = (0..turns.len()).into_par_iter().with_max_len(1).map(play);
+        let tallies = self
+            .pool
+            .install(|| played.collect::<Result<Vec<_>, _>>())?;
         for (&(entrant, _), tally) in turns.iter().zip(tallies) {
             field[entrant].tally.add(tally);
         }

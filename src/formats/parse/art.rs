@@ -4,7 +4,6 @@ use super::cells::{Cell, Spacing, Symbol, is_bar};
 use super::line::{Line, Span};
 use super::measures::is_square;
 use super::row::GridRow;
-use crate::lists::Order;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
 /// A cell of two digits with a space on each side.
@@ -92,7 +91,7 @@ fn read(lines: &[&Line]) -> Option<Vec<Vec<Cell>>> {
         rows[0].len() >= usize::from(largest.unwrap_or(0)).max(MIN_SIDE)
     });
     // A finer layout fits whatever a coarser one does, so it needs the number of rows on its side.
-    readings.order_by_key(|rows| rows[0].len());
+    readings.sort_by_key(|rows| rows[0].len());
     readings.dedup_by(|one, other| symbols(one).eq(symbols(other)));
     let is_whole = |rows: &Vec<Vec<Cell>>| rows[0].len() == rows.len();
     let is_coarsest = readings

@@ -6,7 +6,6 @@ use super::measures::HALF;
 use crate::formats::alphabet::{Alphabet, NUMERALS, Notation, RANKS};
 use crate::formats::error::Fault;
 use crate::formats::options::ReadOptions;
-use crate::lists::Order;
 use crate::puzzle::{BoxShape, Kind, ShapeError, Sudoku, Variant, VariantError, variants};
 
 pub(super) const PENCIL_MARKS: &str =
@@ -141,7 +140,7 @@ impl<'a> Decoder<'a> {
         if readings.len() > 1 {
             narrow_by_zeros(&mut readings, cells, shape);
         }
-        readings.order_by_key(|reading| reading.misfits.len());
+        readings.sort_by_key(|reading| reading.misfits.len());
         if let Some(cell) = readings[0].misfits.first() {
             return Err(misfit(cell, &readings[0].notation, side));
         }

@@ -10,7 +10,6 @@ use super::measures::{
 };
 use super::variants;
 use crate::formats::error::Fault;
-use crate::lists::Order;
 use crate::puzzle::{BoxShape, MAX_SIDE, MIN_SIDE};
 
 /// A 9×9 written with nine candidates for each cell. It is far commoner than a 27×27.
@@ -215,7 +214,7 @@ pub(super) fn candidates(line: &Line, tokens: &[Span], decoder: &Decoder) -> Vec
             spans.extend(group.iter().filter(is_puzzle).cloned());
         }
     }
-    spans.order_by_key(|span| span.start);
+    spans.sort_by_key(|span| span.start);
     spans
 }
 

@@ -11,7 +11,6 @@ use super::square::{read_grid, wrong_height};
 use super::{art, sheet};
 use crate::formats::alphabet::RANKS;
 use crate::formats::error::Fault;
-use crate::lists::Order;
 use crate::puzzle::{BoxShape, Kind, MAX_SIDE, MIN_SIDE, Sudoku};
 
 /// Up to one row in this many past a grid is taken as spare, and more as the start of another.
@@ -259,7 +258,7 @@ pub(super) fn cut_point(rows: &mut [GridRow], decoder: &mut Decoder) -> usize {
         / side
         * side;
     let mut starts: Vec<_> = (aligned..places.len().min(aligned + side + WIDEST_GAP)).collect();
-    starts.order_by_key(|&start| std::cmp::Reverse(rows[places[start]].gap));
+    starts.sort_by_key(|&start| std::cmp::Reverse(rows[places[start]].gap));
     let begins_grids = |&&start: &&usize| {
         (side..=side + WIDEST_GAP).any(|stride| {
             (0..GRIDS_CHECKED).all(|index| {

@@ -1,7 +1,6 @@
 //! Random cages and jigsaw regions, for the generator.
 
 use super::variant::{Variant, neighbours};
-use crate::lists::Order;
 use crate::puzzle::grid::Grid;
 use crate::puzzle::kind::Kind;
 use crate::puzzle::structure::{Cage, Operation};
@@ -85,7 +84,7 @@ impl Variant {
             return None;
         }
         traded.iter_mut().for_each(|region| region.sort_unstable());
-        traded.order_by(Ord::cmp);
+        traded.sort_by(Ord::cmp);
         self.clone().with_regions(traded).ok()
     }
 }

@@ -6,7 +6,6 @@ use serde_json::Value;
 use super::declared::{declared, unknown};
 use super::error::{Parsed, refuse};
 use super::variant::Variant;
-use crate::lists::Order;
 use crate::puzzle::any::Puzzle;
 use crate::puzzle::kind::Kind;
 use crate::puzzle::shape::BoxShape;
@@ -52,7 +51,7 @@ impl Ipuz {
             .iter()
             .map(|zone| zone.cells(side))
             .collect::<Parsed<Vec<_>>>()?;
-        zones.order_by(Ord::cmp);
+        zones.sort_by(Ord::cmp);
         // A zone is a rule, whether or not the kind says so.
         for kind in [Kind::Diagonal, Kind::Hyper] {
             let Ok(blank) = Variant::blank(&[Kind::Jigsaw, kind], &side.to_string()) else {

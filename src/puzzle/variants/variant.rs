@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::error::{Parsed, refuse};
-use crate::lists::Order;
 use crate::puzzle::grid::Grid;
 use crate::puzzle::kind::Kind;
 use crate::puzzle::shape::BoxShape;
@@ -186,7 +185,7 @@ impl Variant {
             refuse!("a cage is missing: {cell} is in no cage{others}");
         }
         cages.iter_mut().for_each(|cage| cage.cells.sort_unstable());
-        cages.order_by_key(|cage| cage.cells[0]);
+        cages.sort_by_key(|cage| cage.cells[0]);
         self.0.structure.cages = cages;
         Ok(self)
     }

@@ -1,10 +1,10 @@
 //! A list of shapes. Lengths are in points, from the top left.
 
+use itertools::Itertools;
 use plotters::style::RGBColor;
 
 use super::font;
 use super::width::Width;
-use crate::lists::distinct;
 use crate::report::wrap::wrap;
 
 pub(crate) type Point = (f64, f64);
@@ -252,7 +252,11 @@ impl Canvas {
             Shape::Text(_, text, _) => Some(text),
             _ => None,
         });
-        distinct(texts.flat_map(|text| text.chars()))
+        texts
+            .flat_map(|text| text.chars())
+            .sorted()
+            .dedup()
+            .collect_vec()
     }
 
     /// The characters of its text that the font lacks.

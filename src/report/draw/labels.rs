@@ -1,7 +1,8 @@
 //! Fits labels into a figure without cutting any, since a sweep's differ only in their values.
 
+use itertools::Itertools;
+
 use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen};
-use crate::lists::distinct;
 
 /// The room that upright labels get under an axis. They get twice as much if they stand too
 /// close for a second line.
@@ -62,7 +63,11 @@ fn without_names(labels: &[&str]) -> Option<(Vec<String>, String)> {
     }
     // A solver with two different sweeps keeps its names.
     let parsed = labels.iter().filter_map(|label| parse(label));
-    let sweeps = distinct(parsed.map(|(group, (names, _))| (group, names)));
+    let sweeps = parsed
+        .map(|(group, (names, _))| (group, names))
+        .sorted()
+        .dedup()
+        .collect_vec();
     let has_one_sweep = |group: &str| sweeps.iter().filter(|(own, _)| *own == group).count() == 1;
     let bracketed = |group: &str, words: &[&str]| format!("{group}[{}]", words.join(", "));
     let shorten = |&label: &&str| match parse(label) {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use itertools::Itertools;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
@@ -10,7 +11,6 @@ use sha2::{Digest, Sha256};
 
 use super::canvas::{Canvas, Point, Shape};
 use super::font::{self, FACE};
-use crate::lists::distinct;
 
 const FONT: Name = Name(b"F");
 /// A character's code in the file is its place among the characters used.
@@ -115,7 +115,10 @@ impl Canvas {
             }
             content.restore_state();
         }
-        (content.finish().into_vec(), distinct(opacities))
+        (
+            content.finish().into_vec(),
+            opacities.into_iter().sorted().dedup().collect_vec(),
+        )
     }
 }
 

@@ -1,7 +1,8 @@
 //! The lines and clues that show a puzzle's rules. Lengths are in cells, from the top left.
 
+use itertools::Itertools;
+
 use super::canvas::Point;
-use crate::lists::distinct;
 use crate::puzzle::Structure;
 
 /// How far inside its cells the outline of a killer's cage runs.
@@ -89,7 +90,7 @@ fn outline(cells: &[usize], width: usize, inset: f64) -> Vec<[Point; 2]> {
     let places = cells
         .iter()
         .map(|&cell| ((cell % width) as i32, (cell / width) as i32));
-    let inside = distinct(places);
+    let inside = places.sorted().dedup().collect_vec();
     let holds = |place| inside.binary_search(&place).is_ok();
     let mut pieces = Vec::new();
     for (out_x, out_y) in [(0, -1), (1, 0), (0, 1), (-1, 0)] {

@@ -1,7 +1,8 @@
 //! Draws the figures of a report, and writes their files.
 
+use itertools::Itertools;
+
 use super::figure::Figure;
-use crate::lists::distinct;
 use crate::report::draw::{Width, font_warning};
 use crate::results::{Folder, StoreError};
 
@@ -16,18 +17,20 @@ pub(crate) fn write_all<'a>(
 ) -> Result<Vec<(&'a Figure, String)>, StoreError> {
     // A figure takes about 20 MB while it is drawn, so only two are drawn at once. One is drawn on
     // this thread, where it can reuse the memory that the tables have freed.
-    let (here, there) = figures.split_at(figures.len() / rayon_core::current_num_threads().min(2));
+    let (here, there) = figures.split_at(figures.len() / rayon::current_num_threads().min(2));
     let write_each = |figures: &[Figure]| -> Vec<_> {
         figures.iter().map(|figure| write(folder, figure)).collect()
     };
     let mut rest = Vec::new();
-    let first = rayon_core::in_place_scope(|scope| {
+    let first = rayon::in_place_scope(|scope| {
         scope.spawn(|_| rest = write_each(there));
         write_each(here)
     });
     let drawn: Vec<_> = first.into_iter().chain(rest).collect::<Result<_, _>>()?;
     let (svgs, missing): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
-    warnings.extend(font_warning(distinct(missing.concat())));
+    warnings.extend(font_warning(
+        missing.concat().into_iter().sorted().dedup().collect_vec(),
+    ));
     Ok(figures.iter().zip(svgs).collect())
 }
 

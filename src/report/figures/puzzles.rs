@@ -4,7 +4,6 @@ use super::figure::{Figure, Section};
 use super::shown::{Shown, spread};
 use super::speed::{MAX_ROWS, cut_note};
 use crate::analysis::{Analysis, Totals};
-use crate::lists::Order;
 use crate::report::draw::{Axis, Chart, HeatMap};
 use crate::report::table::csv;
 use crate::report::unit::Unit;
@@ -33,7 +32,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
             .iter()
             .position(|group| group.puzzles.contains(&puzzle))
     };
-    puzzles.order_by_key(|&puzzle| group_of(puzzle));
+    puzzles.sort_by_key(|&puzzle| group_of(puzzle));
     let standings = &analysis.ranking[..analysis.ranking.len().min(MAX_ROWS)];
     let names: Vec<_> = puzzles
         .iter()

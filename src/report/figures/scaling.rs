@@ -1,9 +1,10 @@
 //! Success and time against the side of the grid, and against the percentage given.
 
+use itertools::Itertools;
+
 use super::figure::{Figure, Section};
 use super::shown::Shown;
 use crate::analysis::{Analysis, Totals};
-use crate::lists::grouped;
 use crate::report::draw::{Axis, LineChart, Mark, Trace};
 use crate::report::unit::Unit;
 use crate::results::{Cost, PuzzleRecord};
@@ -19,7 +20,12 @@ fn classes(
     puzzles: impl Iterator<Item = usize>,
     key: impl Fn(&PuzzleRecord) -> usize,
 ) -> Classes {
-    grouped(puzzles.map(|puzzle| (key(&analysis.results.puzzles()[puzzle]), puzzle)))
+    puzzles
+        .map(|puzzle| (key(&analysis.results.puzzles()[puzzle]), puzzle))
+        .into_group_map()
+        .into_iter()
+        .sorted_by_key(|group| group.0)
+        .collect_vec()
 }
 
 pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::styles::styles;
 use crate::analysis::Analysis;
-use crate::lists::{Order, grouped};
 use crate::report::draw::{COLOURS, Mark, Series, Style};
 use crate::report::error::{ReportError, find_puzzle};
 use crate::results::Results;
@@ -35,7 +36,7 @@ impl Shown {
             .iter()
             .map(|standing| !groups.insert(&results.design().settings[standing.setting].group))
             .collect();
-        places.order_by_key(|&place| repeats[place]);
+        places.sort_by_key(|&place| repeats[place]);
         places.truncate(COLOURS);
         places.sort_unstable();
 
@@ -78,8 +79,11 @@ impl Shown {
     pub fn namesakes(&self, results: &Results) -> Vec<String> {
         let settings = &results.design().settings;
         let labels = self.settings.iter().map(|&at| settings[at].label.as_str());
-        grouped(labels.map(|label| (self.name(label), label)))
+        labels
+            .map(|label| (self.name(label), label))
+            .into_group_map()
             .into_iter()
+            .sorted()
             .filter(|(_, labels)| labels.len() > 1)
             .map(|(name, labels)| {
                 let labels = labels.join(" and ");

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::figure::{Figure, Section};
 use super::shown::Shown;
 use crate::analysis::{Analysis, Friedman, Standing, quantile, sorted};
-use crate::lists::Order;
 use crate::report::draw::{Axis, Bar, BarChart, Chart, LineChart, Mark, RankChart, Trace};
 use crate::report::table::csv;
 use crate::report::tables;
@@ -228,7 +227,7 @@ fn ranks(analysis: &Analysis, shown: &Shown, test: &Friedman) -> Figure {
         .zip(&test.mean_ranks)
         .map(|(label, &rank)| (shown.name(label), shown.style(label), rank))
         .collect();
-    ranks.order_by(|(.., a), (.., b)| a.total_cmp(b));
+    ranks.sort_by(|(.., a), (.., b)| a.total_cmp(b));
     ranks.truncate(MAX_ROWS);
     let title = format!(
         "Mean rank by ERT in {} over {}",

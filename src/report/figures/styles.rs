@@ -5,9 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use crate::lists::distinct;
 use crate::report::draw::{COLOURS, Dash, MARKERS, Style};
 use crate::results::Setting;
 
@@ -45,11 +45,12 @@ fn style_of(name: &str) -> Style {
 
 /// The style of each label, and of each label that a sweep's settings share.
 pub(super) fn styles(settings: &[Setting]) -> HashMap<String, Style> {
-    let groups = distinct(
-        settings
-            .iter()
-            .map(|setting| (&*setting.name, &*setting.group)),
-    );
+    let groups = settings
+        .iter()
+        .map(|setting| (&*setting.name, &*setting.group))
+        .sorted()
+        .dedup()
+        .collect_vec();
     let is_plain = |&&(solver, group): &&(&str, &str)| {
         group == solver || groups.iter().filter(|(other, _)| *other == solver).count() == 1
     };

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::figure::{Figure, Section};
 use super::shown::Shown;
 use crate::analysis::{Analysis, Standing, Totals};
-use crate::lists::{Order, grouped};
 use crate::report::draw::{Axis, COLOURS, Chart, HeatMap, LineChart, Mark, Trace};
 use crate::report::table::csv;
 use crate::report::tables;
@@ -42,7 +43,7 @@ impl<'a> Values<'a> {
         }
         let number = |text: &String| text.parse().ok().filter(|number: &f64| number.is_finite());
         if texts.iter().all(|text| number(text).is_some()) {
-            texts.order_by(|a, b| number(a).partial_cmp(&number(b)).expect("they are finite"));
+            texts.sort_by(|a, b| number(a).partial_cmp(&number(b)).expect("they are finite"));
         }
         let numbers = texts.iter().map(number).collect();
         Self {
@@ -102,7 +103,12 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
             })),
         }
     }
-    let by_key = grouped(singles);
+    let by_key = singles
+        .into_iter()
+        .into_group_map()
+        .into_iter()
+        .sorted_by_key(|group| group.0)
+        .collect_vec();
     let shared = (by_key.iter())
         .flat_map(|(key, sweeps)| sweeps.chunks(COLOURS).map(move |sweeps| (*key, sweeps)));
     let curves = shared
@@ -141,7 +147,7 @@ fn curves(
                     ));
                     marks.push(mark);
                 }
-                marks.order_by(|a, b| a.x.total_cmp(&b.x));
+                marks.sort_by(|a, b| a.x.total_cmp(&b.x));
                 series.push(shown.one_series(sweep.group, marks));
             }
             let chart = LineChart {
@@ -202,9 +208,14 @@ fn heat_map(shown: &Shown, number: usize, sweep: &Sweep, keys: [&String; 2]) -> 
     let cell = |setting| [across.index_of(setting), down.index_of(setting)];
     let members =
         (sweep.members.iter()).map(|&(setting, standing)| (cell(setting), standing.overall.totals));
-    let cells: Vec<(_, Totals)> = (grouped(members).into_iter())
-        .map(|(cell, totals)| (cell, totals.into_iter().sum()))
-        .collect();
+    let cells: Vec<(_, Totals)> = (members
+        .into_group_map()
+        .into_iter()
+        .sorted_by_key(|group| group.0)
+        .collect_vec()
+        .into_iter())
+    .map(|(cell, totals)| (cell, totals.into_iter().sum()))
+    .collect();
     let rows = cells.iter().map(|&([column, row], totals)| {
         let (x, y) = (
             (across.key, &across.texts[column]),

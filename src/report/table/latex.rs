@@ -3,11 +3,12 @@
 //! The file cannot know how wide a line it will be given. So it holds a layout for each usual
 //! width that needs one, and LaTeX takes the widest that fits.
 
+use itertools::Itertools;
+
 use super::contents::Table;
 use super::latex_text::{escape, escape_wrapping, is_missing, width};
 use super::layout::{Layout, Part, Ruler};
 use super::printed::{Entry, Printed, on_one_line};
-use crate::lists::distinct;
 use crate::report::wrap::wrap;
 
 const RULER: Ruler = Ruler { width, gap: 1.0 };
@@ -68,7 +69,11 @@ impl Table {
         let characters = texts
             .chain([&self.title, &self.note])
             .flat_map(|text| text.chars());
-        let missing = distinct(characters.filter(|&c| !c.is_control() && is_missing(c)));
+        let missing = characters
+            .filter(|&c| !c.is_control() && is_missing(c))
+            .sorted()
+            .dedup()
+            .collect_vec();
         (!missing.is_empty()).then(|| {
             format!(
                 "pdflatex's fonts lack {}, so the .tex tables have codes such as {} in their place. \

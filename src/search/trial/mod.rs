@@ -225,6 +225,8 @@ impl<S: Shape> Trial<S> {
             cpu_seconds: self.meter.cpu_elsewhere.as_secs_f64(),
             trace: self.trace,
             samples: self.samples,
+            counted: super::Counted::Bench,
+            metrics: Default::default(),
             fault: self.fault,
             frames,
         }

@@ -13,7 +13,6 @@ use super::command::{Word, is_script, quoted};
 use super::{answer, process};
 use crate::budget::{Budget, Meter};
 use crate::formats::{Layout, puzzle_text};
-use crate::lists::Order;
 use crate::puzzle::Puzzle;
 use crate::search::{Outcome, ParameterError, Stop, nearest};
 use crate::solvers::configured::Configured;
@@ -161,7 +160,7 @@ impl Program {
                 .map(|run| run.cpu)
         };
         let mut times: Vec<_> = (0..RUNS).map(run).collect::<Result<_, _>>().ok()?;
-        times.order_by(Ord::cmp);
+        times.sort_by(Ord::cmp);
         Some(times[RUNS / 2].as_secs_f64())
     }
 }

@@ -141,6 +141,8 @@ impl SentOutcome {
             samples: self.samples.into_iter().map(sample).collect(),
             fault: self.fault,
             frames: Vec::new(),
+            counted: crate::search::Counted::Bench,
+            metrics: Default::default(),
         })
     }
 }

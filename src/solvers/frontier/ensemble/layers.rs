@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::lists::Order;
 use crate::solvers::frontier::candidates::{Candidate, Candidates};
 use crate::solvers::frontier::permanent::MAX_EXACT;
 
@@ -105,7 +104,7 @@ impl Layers {
 fn arrange(sites: &mut [Site], way: usize, band_of_line: impl Fn(usize) -> usize) -> Vec<Matrix> {
     let band_of = |site: &&mut Site| band_of_line(site.units[way].into());
     let mut sorted: Vec<_> = sites.iter_mut().collect();
-    sorted.order_by_key(band_of);
+    sorted.sort_by_key(band_of);
     let (mut matrices, mut entries, mut rows) = (Vec::new(), 0, 0);
     for band in sorted.chunk_by_mut(|a, b| band_of(a) == band_of(b)) {
         // A digit placed in a band takes one box and one line, so equally many of each are left.

@@ -1,14 +1,18 @@
 //! The bench's only source of randomness.
 
-mod chacha;
+use std::convert::Infallible;
 
-use chacha::{BATCH, Keystream};
+use rand::{RngExt, SeedableRng, TryRng};
+use rand_chacha::ChaCha8Rng;
 
+/// The words that are drawn from the cipher at once.
+const BATCH: usize = 256;
 /// The most words that can be taken at once.
 pub(crate) const MAX_WORDS: usize = 128;
 
 /// A seeded random generator: ChaCha8, with ranges and shuffles of our own, so that a seed
-/// gives the same results on every machine and in every release.
+/// gives the same results on every machine and in every release. It implements
+/// [`rand::Rng`], so rand's distributions can draw from it too.
 ///
 /// ```
 /// use sudoku_bench::rng::Rng;
@@ -18,7 +22,7 @@ pub(crate) const MAX_WORDS: usize = 128;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rng {
-    keystream: Keystream,
+    chacha: ChaCha8Rng,
     /// The stream's next words, where a hot loop can read them with no check for each.
     /// What was left of the last batch lies just before the newest.
     buffer: [u32; MAX_WORDS + BATCH],
@@ -33,8 +37,12 @@ impl Rng {
 
     /// One of many independent generators that share a seed.
     pub(crate) fn with_stream(seed: u64, stream: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut chacha = ChaCha8Rng::from_seed(key);
+        chacha.set_stream(stream);
         Self {
-            keystream: Keystream::new(seed, stream),
+            chacha,
             buffer: [0; MAX_WORDS + BATCH],
             used: MAX_WORDS + BATCH,
         }
@@ -82,9 +90,7 @@ impl Rng {
     #[inline(never)]
     fn refill(&mut self) {
         self.buffer.copy_within(BATCH.., 0);
-        let batch = self.buffer.last_chunk_mut();
-        self.keystream
-            .fill(batch.expect("the buffer holds a batch"));
+        self.chacha.fill(&mut self.buffer[MAX_WORDS..]);
     }
 
     /// A number in `0..bound`, each with a probability within 2⁻³² of `1 / bound`.
@@ -135,6 +141,22 @@ impl Rng {
     }
 }
 
+impl TryRng for Rng {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(self.next_u32())
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.next_u64())
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
+    }
+}
+
 /// What [`Rng::below`] makes of one word.
 #[inline(always)]
 pub(crate) fn scale(word: u32, bound: usize) -> usize {
@@ -163,6 +185,14 @@ mod tests {
             mixed.skip(2);
             words.extend(mixed.words(round.min(MAX_WORDS)));
             assert!(words.into_iter().all(|word| word == plain.next_u32()));
+        }
+    }
+
+    #[test]
+    fn rands_distributions_draw_from_the_same_stream() {
+        let (mut ours, mut theirs) = (Rng::new(0), ChaCha8Rng::from_seed([0; 32]));
+        for _ in 0..1000 {
+            assert_eq!(ours.random_range(0.0..5.0), theirs.random_range(0.0..5.0));
         }
     }
 
