@@ -23,8 +23,10 @@ mod options;
 mod parse;
 mod reader;
 mod record;
+mod stored;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod write;
 
 pub use alphabet::{Alphabet, AlphabetError};

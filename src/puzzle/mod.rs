@@ -8,7 +8,6 @@ mod kind;
 mod rule;
 mod shape;
 mod singles;
-mod stored;
 mod structure;
 mod sudoku;
 pub(crate) mod variants;

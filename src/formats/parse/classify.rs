@@ -12,7 +12,7 @@ use super::{brackets, fields, looks};
 use crate::formats::error::Fault;
 use crate::formats::lines::is_control;
 use crate::formats::options::ReadOptions;
-use crate::puzzle::variants;
+use crate::formats::variants;
 
 /// Such as `txt` and `ipuz`. A shorter ending is as likely to be the last cells of a lettered grid.
 const EXTENSION_LENGTHS: std::ops::RangeInclusive<usize> = 3..=5;

@@ -6,7 +6,8 @@ use super::measures::HALF;
 use crate::formats::alphabet::{Alphabet, NUMERALS, Notation, RANKS};
 use crate::formats::error::Fault;
 use crate::formats::options::ReadOptions;
-use crate::puzzle::{BoxShape, Kind, ShapeError, Sudoku, Variant, VariantError, variants};
+use crate::formats::variants;
+use crate::puzzle::{BoxShape, Kind, ShapeError, Sudoku, Variant, VariantError};
 
 pub(super) const PENCIL_MARKS: &str =
     "these are pencil marks, which are candidates and not givens; export the givens alone";

@@ -15,7 +15,7 @@ use super::measures::{FEWEST_CELLS, HALF, USUAL_CELLS};
 use super::records::Records;
 use super::row::GridRow;
 use crate::formats::error::Fault;
-use crate::puzzle::variants::{self, Ipuz};
+use crate::formats::variants::{self, Ipuz};
 use crate::puzzle::{Kind, MAX_SIDE, MIN_SIDE};
 
 /// An object is held whole. This much fits, with all that is made of it, in 1 GB of memory.

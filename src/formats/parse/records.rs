@@ -10,7 +10,8 @@ use super::looks::{Role, like_rule, role};
 use super::measures::{EMPTY_PUZZLE_LENGTHS, SLIP, USUAL_SIDE, is_square};
 use super::row::{GridRow, Heading};
 use crate::formats::error::Fault;
-use crate::puzzle::{Kind, MAX_SIDE, MIN_SIDE, ShapeError, variants};
+use crate::formats::variants;
+use crate::puzzle::{Kind, MAX_SIDE, MIN_SIDE, ShapeError};
 
 /// The longest heading is the order format's, or a width and a height.
 const HEADING_NUMBERS: usize = 2;

@@ -5,7 +5,8 @@ use super::found::{Found, Outcome, Part};
 use super::measures::HALF;
 use crate::formats::error::Fault;
 use crate::formats::record::Sink;
-use crate::puzzle::{Kind, Puzzle, Sudoku, variants};
+use crate::formats::variants;
+use crate::puzzle::{Kind, Puzzle, Sudoku};
 
 /// With fewer givens than this, using few of the digits is no sign of anything.
 const TELLING_GIVENS: usize = 4;

@@ -8,7 +8,8 @@ use super::looks::{Role, like_remnant, like_rounded_number, remnant, role};
 use super::measures::{USUAL_CELLS, USUAL_SIDE};
 use super::quick::Quick;
 use crate::formats::error::Fault;
-use crate::puzzle::{Variant, variants};
+use crate::formats::variants;
+use crate::puzzle::Variant;
 
 /// The most digits that a floating-point number keeps.
 const FLOAT_DIGITS: usize = 17;

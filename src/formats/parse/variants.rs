@@ -1,7 +1,8 @@
 //! The one place where the forms of the variants enter the reader.
 
 use crate::formats::error::Fault;
-use crate::puzzle::{Puzzle, Variant, variants};
+use crate::formats::variants;
+use crate::puzzle::{Puzzle, Variant};
 
 /// The most parts, between commas, that a game ID has.
 const MAX_PARTS: usize = 4;

@@ -8,7 +8,7 @@ use crate::puzzle::shape::ShapeError;
 #[error("{0}")]
 pub struct VariantError(pub(crate) String);
 
-pub(super) type Parsed<T> = Result<T, VariantError>;
+pub(crate) type Parsed<T> = Result<T, VariantError>;
 
 /// Returns a [`VariantError`] with this message.
 macro_rules! refuse {
@@ -16,7 +16,7 @@ macro_rules! refuse {
         return Err($crate::puzzle::variants::error::VariantError(format!($($message)+)))
     };
 }
-pub(in crate::puzzle) use refuse;
+pub(crate) use refuse;
 
 impl From<ShapeError> for VariantError {
     fn from(error: ShapeError) -> Self {

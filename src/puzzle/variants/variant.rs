@@ -12,7 +12,7 @@ use crate::puzzle::structure::{Cage, Lines, Operation, Structure};
 /// The largest side of a variant with digits. It bounds the size of the model.
 const MAX_SIDE: usize = 36;
 /// A Takuzu's model grows with the cube of the side.
-pub(in crate::puzzle) const MAX_TAKUZU_SIDE: usize = 50;
+pub(crate) const MAX_TAKUZU_SIDE: usize = 50;
 
 /// A puzzle of any [`Kind`] but the classic one.
 ///
@@ -30,11 +30,11 @@ pub(in crate::puzzle) const MAX_TAKUZU_SIDE: usize = 50;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Variant(pub(in crate::puzzle) Box<Parts>);
+pub struct Variant(pub(crate) Box<Parts>);
 
 /// Boxed, so that variants do not make every puzzle larger.
 #[derive(Clone, PartialEq, Eq)]
-pub(in crate::puzzle) struct Parts {
+pub(crate) struct Parts {
     pub kind: Kind,
     pub structure: Structure,
     pub givens: Grid,
@@ -96,7 +96,7 @@ impl Variant {
     }
 
     /// A Takuzu whose lines may be alike.
-    pub(super) fn with_repeats(mut self) -> Self {
+    pub(crate) fn with_repeats(mut self) -> Self {
         self.0.structure.lines = Lines::Balanced { distinct: false };
         self
     }
@@ -117,7 +117,7 @@ impl Variant {
     }
 
     /// A jigsaw with these regions, which hold each cell once and are in order.
-    pub(super) fn with_regions(mut self, regions: Vec<Vec<usize>>) -> Parsed<Self> {
+    pub(crate) fn with_regions(mut self, regions: Vec<Vec<usize>>) -> Parsed<Self> {
         let side = self.0.structure.width;
         if let Some(region) = regions.iter().find(|region| region.len() != side) {
             let (first, cells) = (cell_name(region[0], side), region.len());
@@ -128,7 +128,7 @@ impl Variant {
     }
 
     /// A cage for this killer or calcudoku. Its cells are in the grid, and there is at least one.
-    pub(super) fn cage(
+    pub(crate) fn cage(
         &self,
         cells: Vec<usize>,
         target: &str,
@@ -159,7 +159,7 @@ impl Variant {
     }
 
     /// The puzzle with these cages. It refuses cages that overlap or leave a cell out.
-    pub(super) fn with_cages(mut self, mut cages: Vec<Cage>) -> Parsed<Self> {
+    pub(crate) fn with_cages(mut self, mut cages: Vec<Cage>) -> Parsed<Self> {
         let side = self.0.structure.width;
         let mut holders = vec![None; side * side];
         for (index, cage) in cages.iter().enumerate() {
@@ -232,18 +232,18 @@ fn side(text: &str, kind: Kind, sides: RangeInclusive<usize>) -> Parsed<usize> {
 }
 
 /// A number in plain digits.
-pub(super) fn number<T: FromStr>(text: &str) -> Option<T> {
+pub(crate) fn number<T: FromStr>(text: &str) -> Option<T> {
     let is_plain = text.bytes().all(|byte| byte.is_ascii_digit());
     text.parse().ok().filter(|_| is_plain)
 }
 
 /// A cell as the plain form writes it.
-pub(super) fn cell_name(cell: usize, side: usize) -> String {
+pub(crate) fn cell_name(cell: usize, side: usize) -> String {
     format!("r{}c{}", cell / side + 1, cell % side + 1)
 }
 
 /// The cells above, below and beside `cell`.
-pub(super) fn neighbours(cell: usize, side: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn neighbours(cell: usize, side: usize) -> impl Iterator<Item = usize> {
     let (row, column) = (cell / side, cell % side);
     let around = [
         (row > 0).then(|| cell - side),

@@ -1,7 +1,7 @@
 //! The parts that the game IDs of Simon Tatham's puzzle collection have in common.
 
-use super::error::{Parsed, refuse};
-use super::variant::{neighbours, number};
+use crate::puzzle::variants::error::{Parsed, refuse};
+use crate::puzzle::variants::variant::{neighbours, number};
 
 /// What comes before the colon of an ID.
 pub(super) struct Parameters<'a> {

@@ -4,13 +4,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::declared::{declared, unknown};
-use super::error::{Parsed, refuse};
-use super::variant::Variant;
-use crate::puzzle::any::Puzzle;
-use crate::puzzle::kind::Kind;
-use crate::puzzle::shape::BoxShape;
-use crate::puzzle::structure::Cage;
-use crate::puzzle::sudoku::Sudoku;
+use crate::puzzle::variants::error::{Parsed, refuse};
+use crate::puzzle::variants::variant::Variant;
+use crate::puzzle::{BoxShape, Cage, Kind, Puzzle, Sudoku};
 
 /// The keys of an ipuz object that state rules.
 #[derive(Deserialize)]

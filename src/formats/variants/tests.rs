@@ -176,7 +176,7 @@ fn the_checkers_catch_each_broken_rule() {
         ("takuzu 2", "12/23", false),
         ("takuzu 2; 1./..", "12/21", false),
     ] {
-        let is_solved = parsed(text).is_solved_by(&grid.parse().unwrap());
+        let is_solved = Puzzle::from(parsed(text)).is_solved_by(&grid.parse().unwrap());
         assert_eq!(is_solved, verdict, "{grid} for {text}");
     }
 }

@@ -1,11 +1,7 @@
 //! A puzzle and its grids as results store them.
 
-use super::any::Puzzle;
-use super::extent::Extent;
-use super::grid::{Grid, GridError};
-use super::shape::BoxShape;
-use super::sudoku::Sudoku;
-use super::variants::error::{VariantError, refuse};
+use crate::puzzle::variants::error::{VariantError, refuse};
+use crate::puzzle::{BoxShape, Extent, Grid, GridError, Puzzle, Sudoku};
 
 impl Puzzle {
     /// A variant's plain form on one line, givens and all; empty for a classic puzzle.

@@ -7,15 +7,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::{Parsed, VariantError, refuse};
 use super::ids::import;
 use super::tatham::split_digits;
-use super::variant::{Variant, cell_name, number};
-use crate::puzzle::any::Puzzle;
-use crate::puzzle::extent::Extent;
-use crate::puzzle::kind::Kind;
-use crate::puzzle::shape::BoxShape;
-use crate::puzzle::structure::{Cage, Lines, Operation};
+use crate::puzzle::variants::error::{Parsed, VariantError, refuse};
+use crate::puzzle::variants::variant::{Variant, cell_name, number};
+use crate::puzzle::{BoxShape, Cage, Extent, Kind, Lines, Operation, Puzzle};
 
 const BLANKS: [char; 5] = ['.', '_', '-', '*', '?'];
 /// The labels with which a jigsaw's map is written.

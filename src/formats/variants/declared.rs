@@ -1,10 +1,8 @@
 //! The words with which files name their rules, and a classic grid under the rules so named.
 
-use super::error::{Parsed, refuse};
-use super::variant::Variant;
-use crate::puzzle::any::Puzzle;
-use crate::puzzle::kind::Kind;
-use crate::puzzle::sudoku::Sudoku;
+use crate::puzzle::variants::error::{Parsed, refuse};
+use crate::puzzle::variants::variant::Variant;
+use crate::puzzle::{Kind, Puzzle, Sudoku};
 
 /// Well-known rules that the bench does not have.
 const OTHER_RULES: &str = "samurai thermo thermometer arrow sandwich kropki anti antiknight antiking consecutive nonconsecutive \

@@ -2,14 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::error::{Parsed, refuse};
 use super::tatham::{self, Parameters};
-use super::variant::{Variant, cell_name, number};
-use crate::puzzle::any::Puzzle;
-use crate::puzzle::kind::Kind;
-use crate::puzzle::shape::BoxShape;
-use crate::puzzle::structure::Operation;
-use crate::puzzle::sudoku::Sudoku;
+use crate::puzzle::variants::error::{Parsed, refuse};
+use crate::puzzle::variants::variant::{Variant, cell_name, number};
+use crate::puzzle::{BoxShape, Kind, Operation, Puzzle, Sudoku};
 
 /// Reads a game ID, which may turn out to hold a classic puzzle; `None` if `text` does not look
 /// like one.
