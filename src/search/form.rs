@@ -1,5 +1,8 @@
 //! Forms: the ways to cut a grid into groups of cells that keep their digits.
 
+use std::str::FromStr;
+
+use super::parameters::{ParameterError, named};
 use crate::puzzle::{Lines, Puzzle, Structure};
 use crate::rng::Rng;
 
@@ -27,7 +30,22 @@ pub struct Group {
     pub digits: Vec<u8>,
 }
 
+impl FromStr for Form {
+    type Err = ParameterError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        named("form", name, &Self::NAMED)
+    }
+}
+
 impl Form {
+    /// Each form with the name by which users choose it.
+    pub const NAMED: [(&str, Self); 3] = [
+        ("box", Self::Natural),
+        ("row", Self::Rows),
+        ("column", Self::Columns),
+    ];
+
     /// The same form, with `Natural` left only where there are boxes or regions.
     pub(super) fn within(self, structure: &Structure) -> Self {
         match self {

@@ -1,5 +1,7 @@
 //! The Metropolis acceptance rule, without an exponential in the inner loop.
 
+use super::parameters::{MAX_COUNT, Parameters};
+
 /// The most that a swap changes the fitness of a classic puzzle: a digit in each of four units.
 pub(crate) const SMALL_CHANGE: i32 = 4;
 
@@ -62,6 +64,23 @@ impl Metropolis {
     #[inline(always)]
     pub(super) fn accepts_small(&self, change: i32, chance: Chance) -> bool {
         chance.is_below(self.thresholds[change as usize % 16])
+    }
+}
+
+/// The number of proposals in a Markov chain: by default the square of the empty cells.
+#[derive(Clone, Copy, Debug)]
+pub struct ChainLength(Option<usize>);
+
+impl ChainLength {
+    /// Declares `chain_length`.
+    pub fn configure(parameters: &mut Parameters) -> Self {
+        let help = "Proposals in a chain; auto is the square of the empty cells";
+        Self(parameters.whole_or_auto("chain_length", 1..=MAX_COUNT, help))
+    }
+
+    /// The length for a puzzle with this many empty cells.
+    pub fn given(self, free_cells: usize) -> usize {
+        self.0.unwrap_or(free_cells * free_cells)
     }
 }
 

@@ -8,6 +8,7 @@
 mod fitness;
 mod form;
 mod metropolis;
+pub mod operators;
 mod outcome;
 mod parameters;
 #[cfg(test)]
@@ -27,15 +28,15 @@ mod vector_form;
 pub use fitness::fitness;
 pub use form::{Form, Group};
 pub(crate) use metropolis::SMALL_CHANGE;
-pub use metropolis::{Chance, Metropolis};
+pub use metropolis::{ChainLength, Chance, Metropolis};
 pub use outcome::{Counted, Logging, Observation, Outcome, Sample, Stop, TracePoint};
 pub(crate) use outcome::{Frame, MAX_SAMPLES, Recording};
 pub(crate) use parameters::nearest;
-pub use parameters::{Domain, Parameter, ParameterError, Parameters};
+pub use parameters::{Domain, MAX_COUNT, Parameter, ParameterError, Parameters};
 pub(crate) use scoring::{Scoring, fitness_of};
 pub use shape::Shape;
 pub(crate) use shape::{AnyShape, Nine};
-pub use solver::{SAMPLING, Solver};
+pub use solver::{SAMPLING, Search, Solver};
 pub use state::State;
 pub(crate) use swaps::Draw;
 pub use swaps::Swap;

@@ -3,6 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
+/// The largest count that a parameter should ask for.
+pub const MAX_COUNT: usize = 1_000_000_000;
+
 /// The settings that a user gave a solver, from which [`Solver::configure`](super::Solver::configure)
 /// takes its parameters.
 ///
@@ -12,7 +15,27 @@ use std::ops::RangeInclusive;
 pub struct Parameters {
     settings: Vec<(String, String)>,
     declared: Vec<Parameter>,
+    /// What a tuning may try of the next parameter to be declared.
+    tuning: Option<Tuning>,
     error: Option<ParameterError>,
+}
+
+#[derive(Debug)]
+enum Tuning {
+    Range(RangeInclusive<f64>),
+    Options,
+}
+
+impl Tuning {
+    fn within(self, domain: &Domain) -> Domain {
+        match (self, domain) {
+            (Self::Range(range), Domain::Whole(_)) => {
+                Domain::Whole(*range.start() as usize..=*range.end() as usize)
+            }
+            (Self::Range(range), _) => Domain::Real(range),
+            (Self::Options, _) => domain.clone(),
+        }
+    }
 }
 
 /// One declared parameter.
@@ -79,6 +102,8 @@ impl Display for Domain {
 pub struct ParameterError {
     /// The key of the setting at fault.
     pub key: String,
+    /// Whether each value is allowed, and only their combination makes no sense.
+    pub is_conflict: bool,
     message: String,
 }
 
@@ -86,6 +111,7 @@ impl ParameterError {
     pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
         Self {
             key: key.to_owned(),
+            is_conflict: false,
             message: message.into(),
         }
     }
@@ -96,8 +122,22 @@ impl Parameters {
         Self {
             settings,
             declared: Vec::new(),
+            tuning: None,
             error: None,
         }
+    }
+
+    /// Lets a tuning try this range of the number that is declared next:
+    /// `parameters.tuned(0.1..=1.5).real("temperature", 0.4, 0.0..=1000.0, "…")`.
+    pub fn tuned(&mut self, range: RangeInclusive<f64>) -> &mut Self {
+        self.tuning = Some(Tuning::Range(range));
+        self
+    }
+
+    /// Lets a tuning try every option of the choice or switch that is declared next.
+    pub fn tuned_options(&mut self) -> &mut Self {
+        self.tuning = Some(Tuning::Options);
+        self
     }
 
     /// A real number.
@@ -194,33 +234,41 @@ impl Parameters {
         })
     }
 
-    /// Lets a tuning try this range of a number that has been declared.
+    /// As [`Parameters::tuned`], for a number that has been declared already.
     pub fn tune(&mut self, name: &str, range: RangeInclusive<f64>) {
-        self.set_tuned(name, |domain| match domain {
-            Domain::Whole(_) => Domain::Whole(*range.start() as usize..=*range.end() as usize),
-            _ => Domain::Real(range),
-        });
+        self.set_tuned(name, Tuning::Range(range));
     }
 
-    /// Lets a tuning try every option of a choice or switch that has been declared.
+    /// As [`Parameters::tuned_options`], for a choice or switch that has been declared already.
     pub fn tune_options(&mut self, name: &str) {
-        self.set_tuned(name, Domain::clone);
+        self.set_tuned(name, Tuning::Options);
     }
 
-    fn set_tuned(&mut self, name: &str, narrow: impl FnOnce(&Domain) -> Domain) {
+    fn set_tuned(&mut self, name: &str, tuning: Tuning) {
         match self
             .declared
             .iter_mut()
             .find(|declared| declared.name == name)
         {
-            Some(parameter) => parameter.tuned = Some(narrow(&parameter.domain)),
-            None => self.refuse(name, format!("{name} must be declared before it is tuned")),
+            Some(parameter) => parameter.tuned = Some(tuning.within(&parameter.domain)),
+            None => self.reject(name, format!("{name} must be declared before it is tuned")),
         }
     }
 
-    /// Refuses the value of a parameter, as when it makes no sense beside another.
+    /// Refuses the value of a parameter because it makes no sense beside another. A sweep skips
+    /// such a combination, and lists it.
     pub fn refuse(&mut self, name: &str, reason: impl Into<String>) {
-        self.error.get_or_insert(ParameterError::new(name, reason));
+        self.error.get_or_insert(ParameterError {
+            is_conflict: true,
+            ..ParameterError::new(name, reason)
+        });
+    }
+
+    /// Refuses a value that is wrong whatever the others are, which outranks a conflict.
+    pub(crate) fn reject(&mut self, name: &str, reason: impl Into<String>) {
+        if self.error.as_ref().is_none_or(|error| error.is_conflict) {
+            self.error = Some(ParameterError::new(name, reason));
+        }
     }
 
     fn or_auto<T: Display>(
@@ -265,7 +313,7 @@ impl Parameters {
             _ => Err(format!("{name} is set twice; set it once")),
         };
         let value = parsed.unwrap_or_else(|message| {
-            self.refuse(name, message);
+            self.reject(name, message);
             None
         });
         let value = value.unwrap_or(default);
@@ -275,8 +323,8 @@ impl Parameters {
             range,
             help,
             default: default_text,
+            tuned: self.tuning.take().map(|tuning| tuning.within(&domain)),
             domain,
-            tuned: None,
         });
         value
     }
@@ -320,6 +368,22 @@ fn real_in(text: &str, range: &RangeInclusive<f64>) -> Option<f64> {
 fn whole_in(text: &str, range: &RangeInclusive<usize>) -> Option<usize> {
     let value = real_in(text, &(*range.start() as f64..=*range.end() as f64))?;
     (value.fract() == 0.0).then_some(value as usize)
+}
+
+/// The option with this name. `key` says what kind of thing they are.
+pub(crate) fn named<T: Copy>(
+    key: &str,
+    name: &str,
+    options: &[(&str, T)],
+) -> Result<T, ParameterError> {
+    let found = options.iter().find(|option| option.0 == name);
+    found.map(|option| option.1).ok_or_else(|| {
+        let names: Vec<_> = options.iter().map(|option| option.0).collect();
+        ParameterError::new(
+            key,
+            format!("there is no {key} {name:?}; {}", nearest(name, &names)),
+        )
+    })
 }
 
 /// Advice for an unknown name: the whole list of valid ones, and the nearest if it is near.

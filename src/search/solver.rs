@@ -81,3 +81,45 @@ pub trait Solver: Send + Sync + Sized + 'static {
         0
     }
 }
+
+/// The loop of a solver, without its name and constants. Every [`Solver`] is one. Implement it for
+/// a solver that is registered at run time, by
+/// [`Registry::with_search`](crate::solvers::Registry::with_search).
+pub trait Search: Send + Sync + 'static {
+    /// As [`Solver::search`].
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop>;
+
+    /// As [`Solver::takes`]: by default, only classic Sudoku.
+    fn takes(&self, puzzle: &Puzzle) -> bool {
+        puzzle.as_sudoku().is_some()
+    }
+
+    /// As [`Solver::form`].
+    fn form(&self) -> Form {
+        Form::Natural
+    }
+
+    /// As [`Solver::memory`].
+    fn memory(&self, _shape: BoxShape) -> u64 {
+        0
+    }
+}
+
+impl<T: Solver> Search for T {
+    #[inline]
+    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
+        Solver::search(self, trial)
+    }
+
+    fn takes(&self, puzzle: &Puzzle) -> bool {
+        Solver::takes(self, puzzle)
+    }
+
+    fn form(&self) -> Form {
+        Solver::form(self)
+    }
+
+    fn memory(&self, shape: BoxShape) -> u64 {
+        Solver::memory(self, shape)
+    }
+}

@@ -1,5 +1,8 @@
 //! The artificial bee colony of Pacurib, Seno and Yusiong (2009), on the box form.
 //!
+//! J. Pacurib, G. Seno and J. Yusiong, *Solving Sudoku puzzles using improved artificial bee
+//! colony algorithm* (2009).
+//!
 //! ```text
 //! give each employed bee a random grid
 //! each cycle:
@@ -12,8 +15,8 @@
 //!     swap that digit into j from its place in the box, and keep the better grid
 //! ```
 
-use super::population::{self, Individual};
 use crate::puzzle::{BoxShape, Puzzle};
+use crate::search::operators::population::{self, Individual};
 use crate::search::{Group, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct BeeColony {
@@ -30,26 +33,22 @@ impl Solver for BeeColony {
 
     fn configure(parameters: &mut Parameters) -> Self {
         let bees = 0..=1_000_000;
-        let colony = Self {
-            employed: population::size(parameters, 100, 2),
-            onlookers: parameters.whole(
+        Self {
+            employed: population::size(parameters.tuned(2.0..=300.0), 100, 2),
+            onlookers: parameters.tuned(0.0..=600.0).whole(
                 "onlookers",
                 200,
                 bees.clone(),
                 "Further moves in a cycle, shared among the grids by their quality",
             ),
-            scouts: parameters.whole(
+            scouts: parameters.tuned(0.0..=30.0).whole(
                 "scouts",
                 10,
                 bees,
                 "Random grids in a cycle, each of which may replace the worst",
             ),
             cycles: population::max_iterations(parameters, 100_000),
-        };
-        parameters.tune("population", 2.0..=300.0);
-        parameters.tune("onlookers", 0.0..=600.0);
-        parameters.tune("scouts", 0.0..=30.0);
-        colony
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

@@ -1,5 +1,8 @@
 //! The paper's genetic algorithm on the vector form, which it reports as never solving.
 //!
+//! M. Perez and T. Marwala, *Stochastic Optimization Approaches for Solving Sudoku*,
+//! arXiv:0805.0697 (2008).
+//!
 //! ```text
 //! make a population with a random digit in each free cell
 //! each generation:
@@ -7,12 +10,12 @@
 //!     the children replace their parents
 //! ```
 
-use super::genetic::{
-    BATCH, Encoding, Replacement, Representation, Tournament, crossover, replacement,
-};
-use super::population::{self, Individual};
 use crate::puzzle::{BoxShape, Puzzle};
 use crate::rng::scale;
+use crate::search::operators::population::{self, Individual};
+use crate::search::operators::{
+    BATCH, Encoding, Replacement, Representation, Tournament, crossover, replacement,
+};
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
 pub(super) struct VectorGenetic {
@@ -34,26 +37,26 @@ impl Solver for VectorGenetic {
             ("generational", Replacement::Generational),
             ("steady-state", Replacement::SteadyState),
         ];
-        let cga = Self {
-            population: population::size(parameters, 50, 1),
+        Self {
+            population: population::size(parameters.tuned(2.0..=500.0), 50, 1),
             tournament: Tournament::configure(parameters),
-            mutations: parameters.whole("mutations", 3, 0..=10_000, "Cells redrawn in each child"),
-            replacement: parameters.choice(
+            mutations: parameters.tuned(1.0..=6.0).whole(
+                "mutations",
+                3,
+                0..=10_000,
+                "Cells redrawn in each child",
+            ),
+            replacement: parameters.tuned_options().choice(
                 "replacement",
                 &replacements,
                 "Whether children replace all their parents, or each the worst individual",
             ),
-            candidates: parameters.choice(
+            candidates: parameters.tuned_options().choice(
                 "domain",
                 &[("all", false), ("candidates", true)],
                 "Whether a cell draws from all digits, or those that the givens allow",
             ),
-        };
-        parameters.tune("population", 2.0..=500.0);
-        parameters.tune("mutations", 1.0..=6.0);
-        parameters.tune_options("replacement");
-        parameters.tune_options("domain");
-        cga
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

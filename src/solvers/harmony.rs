@@ -1,5 +1,8 @@
 //! The harmony search of Geem (2007), on the vector form.
 //!
+//! Z. W. Geem (2007), which we know only at second hand. D. Weyland disputes its results in
+//! *A critical analysis of the harmony search algorithm* (2015).
+//!
 //! ```text
 //! fill the memory with random grids
 //! each iteration, make a new grid cell by cell:
@@ -11,10 +14,10 @@
 //!
 //! "Better" is by the distance of each unit's sum from 45, which is 0 on some wrong grids.
 
-use super::genetic::{Encoding, Guide, GuidingFitness, Representation};
-use super::population::{self, Individual};
 use crate::puzzle::{BoxShape, Puzzle};
 use crate::rng::Rng;
+use crate::search::operators::population::{self, Individual};
+use crate::search::operators::{Encoding, Guide, GuidingFitness, Representation};
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct HarmonySearch {
@@ -31,26 +34,27 @@ impl Solver for HarmonySearch {
     const CONTROL: Option<&str> = Some("best guiding fitness");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let harmony = Self {
-            memory: parameters.whole("memory", 50, 1..=1_000_000, "Grids in the memory"),
-            copy_rate: parameters.real(
+        Self {
+            memory: parameters.tuned(1.0..=200.0).whole(
+                "memory",
+                50,
+                1..=1_000_000,
+                "Grids in the memory",
+            ),
+            copy_rate: parameters.tuned(0.5..=1.0).real(
                 "hmcr",
                 0.7,
                 0.0..=1.0,
                 "The probability that a cell is copied from the memory",
             ),
-            adjust_rate: parameters.real(
+            adjust_rate: parameters.tuned(0.0..=0.5).real(
                 "par",
                 0.1,
                 0.0..=1.0,
                 "The probability that a copied digit then moves by 1",
             ),
             max_iterations: population::max_iterations(parameters, 0),
-        };
-        parameters.tune("memory", 1.0..=200.0);
-        parameters.tune("hmcr", 0.5..=1.0);
-        parameters.tune("par", 0.0..=0.5);
-        harmony
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

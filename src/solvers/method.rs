@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, RefUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::engine::Engine;
-use super::stochastic::{Compiled, Stochastic};
+use super::stochastic::Stochastic;
 use crate::puzzle::Puzzle;
 use crate::search::{Parameter, ParameterError, Parameters, Solver};
 
@@ -122,7 +122,7 @@ impl Method {
             fingerprint: None,
         };
         Self::new(description, &|parameters| {
-            Arc::new(Stochastic(Compiled(T::configure(parameters))))
+            Arc::new(Stochastic(T::configure(parameters)))
         })
     }
 

@@ -6,16 +6,13 @@ mod cga_vector;
 mod clocks;
 mod complete;
 mod configured;
-mod counts;
 mod eda;
 mod engine;
 mod frontier;
 mod ga;
-mod genetic;
 mod harmony;
 mod hgasa;
 mod method;
-mod population;
 mod program;
 mod qsa;
 mod registry;
@@ -32,8 +29,8 @@ mod conformance;
 #[cfg(test)]
 mod golden;
 
+pub use crate::search::Search;
 pub use configured::{Configured, Unfit};
 pub use method::{Description, Method};
 pub(crate) use program::Program;
 pub use registry::{ConfigureError, Registry};
-pub use stochastic::Search;

@@ -1,5 +1,8 @@
 //! The paper's quantum simulated annealing: tunnelling strength sets the size of a move.
 //!
+//! M. Perez and T. Marwala, *Stochastic Optimization Approaches for Solving Sudoku*,
+//! arXiv:0805.0697 (2008).
+//!
 //! ```text
 //! start from a random grid
 //! for each of the chains:
@@ -10,13 +13,13 @@
 //! stop, solved or not
 //! ```
 
-use super::counts::{ChainLength, MAX_COUNT};
 use crate::puzzle::Puzzle;
 use crate::search::{
-    Chance, Metropolis, Observation, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,
+    ChainLength, Chance, MAX_COUNT, Metropolis, Observation, Parameters, SAMPLING, Shape, Solver,
+    State, Stop, Trial,
 };
 
-pub(super) struct Tunnelling {
+pub(super) struct QuantumAnnealing {
     strength: f64,
     cooling: f64,
     chains: usize,
@@ -24,7 +27,7 @@ pub(super) struct Tunnelling {
     temperature: f64,
 }
 
-impl Solver for Tunnelling {
+impl Solver for QuantumAnnealing {
     const NAME: &str = "qsa";
     const ABOUT: &str =
         "The paper's quantum simulated annealing: many swaps a move at first, one at last";
@@ -32,39 +35,33 @@ impl Solver for Tunnelling {
     const CONTROL: Option<&str> = Some("swaps");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            strength: parameters.real(
+        Self {
+            strength: parameters.tuned(1.0..=200.0).real(
                 "strength",
                 100.0,
                 0.0..=100_000.0,
                 "Swaps in a proposal of the first chain",
             ),
-            cooling: parameters.real(
+            cooling: parameters.tuned(0.3..=1.0).real(
                 "cooling",
                 0.8,
                 0.0..=1.0,
                 "Factor on the strength after each chain",
             ),
-            chains: parameters.whole(
+            chains: parameters.tuned(10.0..=1000.0).whole(
                 "chains",
                 20,
                 1..=MAX_COUNT,
                 "Chains in the schedule, after which it stops",
             ),
-            chain_length: ChainLength::configure(parameters),
-            temperature: parameters.real(
+            chain_length: ChainLength::configure(parameters.tuned(100.0..=20_000.0)),
+            temperature: parameters.tuned(0.0..=1.0).real(
                 "temperature",
                 0.0,
                 0.0..=1000.0,
                 "Metropolis temperature; 0 accepts only what is no worse",
             ),
-        };
-        parameters.tune("strength", 1.0..=200.0);
-        parameters.tune("cooling", 0.3..=1.0);
-        parameters.tune("chains", 10.0..=1000.0);
-        parameters.tune("chain_length", 100.0..=20_000.0);
-        parameters.tune("temperature", 0.0..=1.0);
-        solver
+        }
     }
 
     fn takes(&self, _: &Puzzle) -> bool {
@@ -92,7 +89,7 @@ impl Solver for Tunnelling {
     }
 }
 
-impl Tunnelling {
+impl QuantumAnnealing {
     /// A chain whose proposals are several swaps each, and so are scored as whole grids.
     fn tunnel<S: Shape>(
         &self,

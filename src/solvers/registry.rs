@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::configured::Configured;
 use super::method::{Description, Method};
-use super::stochastic::{Search, Stochastic};
-use crate::search::{ParameterError, Parameters, Solver, nearest};
+use super::stochastic::Stochastic;
+use crate::search::{ParameterError, Parameters, Search, Solver, nearest};
 
 /// The methods that commands and experiments can name.
 ///

@@ -1,5 +1,7 @@
 //! Simulated annealing after Lewis (2007): the control that the paper's methods should beat.
 //!
+//! R. Lewis, *Metaheuristics can solve Sudoku puzzles* (2007).
+//!
 //! ```text
 //! start from a random grid
 //! repeat:
@@ -11,10 +13,10 @@
 //!
 //! Lewis's own method is `draw = "cell"`, `reheat = "fresh"` and some `probes`.
 
-use super::counts::{ChainLength, MAX_COUNT};
 use crate::puzzle::Puzzle;
 use crate::search::{
-    Draw, Form, Metropolis, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,
+    ChainLength, Draw, Form, MAX_COUNT, Metropolis, Parameters, SAMPLING, Shape, Solver, State,
+    Stop, Trial,
 };
 
 pub(super) struct Annealing {
@@ -35,29 +37,29 @@ impl Solver for Annealing {
     const CONTROL: Option<&str> = Some("temperature");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            temperature: parameters.real(
+        Self {
+            temperature: parameters.tuned(0.1..=1.5).real(
                 "temperature",
                 0.42,
                 0.0..=1000.0,
                 "Temperature at the start and after reheating",
             ),
-            cooling: parameters.real(
+            cooling: parameters.tuned(0.8..=1.0).real(
                 "cooling",
                 0.99,
                 0.0..=1.0,
                 "Factor on the temperature after each chain; 1 holds it fixed",
             ),
-            patience: parameters.whole(
+            patience: parameters.tuned(1.0..=100.0).whole(
                 "patience",
                 20,
                 1..=MAX_COUNT,
                 "Chains without improvement before reheating",
             ),
-            chain_length: ChainLength::configure(parameters),
+            chain_length: ChainLength::configure(parameters.tuned(100.0..=20_000.0)),
             form: parameters.choice(
                 "representation",
-                &[("box", Form::Natural), ("row", Form::Rows), ("column", Form::Columns)],
+                &Form::NAMED,
                 "The groups within which cells are swapped; without boxes, box means regions or rows",
             ),
             draw: parameters.choice(
@@ -76,12 +78,7 @@ impl Solver for Annealing {
                 &[("keep", false), ("fresh", true)],
                 "Whether reheating keeps the grid, or starts from a new random one",
             ),
-        };
-        parameters.tune("temperature", 0.1..=1.5);
-        parameters.tune("cooling", 0.8..=1.0);
-        parameters.tune("patience", 1.0..=100.0);
-        parameters.tune("chain_length", 100.0..=20_000.0);
-        solver
+        }
     }
 
     fn takes(&self, _: &Puzzle) -> bool {

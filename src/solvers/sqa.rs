@@ -12,11 +12,11 @@
 //!     if the field is below final_field, restore it
 //! ```
 
-use super::counts::ChainLength;
-use super::population;
 use crate::puzzle::{BoxShape, Puzzle};
+use crate::search::operators::population;
 use crate::search::{
-    Chance, Parameters, SAMPLING, SMALL_CHANGE, Shape, Solver, State, Stop, Swap, Trial,
+    ChainLength, Chance, Parameters, SAMPLING, SMALL_CHANGE, Shape, Solver, State, Stop, Swap,
+    Trial,
 };
 
 pub(super) struct PathIntegral {
@@ -36,40 +36,39 @@ impl Solver for PathIntegral {
     const CONTROL: Option<&str> = Some("field");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            replicas: parameters.whole("population", 4, 2..=10_000, "Trotter replicas on the ring"),
-            temperature: parameters.real(
+        Self {
+            replicas: parameters.tuned(2.0..=32.0).whole(
+                "population",
+                4,
+                2..=10_000,
+                "Trotter replicas on the ring",
+            ),
+            temperature: parameters.tuned(0.1..=1.5).real(
                 "temperature",
                 0.45,
                 0.001..=1000.0,
                 "Temperature of each replica: the system's times the replicas",
             ),
-            field: parameters.real(
+            field: parameters.tuned(0.1..=5.0).real(
                 "field",
                 1.0,
                 0.001..=1000.0,
                 "Transverse field at the start of an anneal",
             ),
-            final_field: parameters.real(
+            final_field: parameters.tuned(0.01..=1.0).real(
                 "final_field",
                 0.2,
                 0.001..=1000.0,
                 "The field below which the anneal begins again",
             ),
-            cooling: parameters.real(
+            cooling: parameters.tuned(0.5..=1.0).real(
                 "cooling",
                 0.95,
                 0.0..=1.0,
                 "Factor on the field after each chain",
             ),
             chain_length: ChainLength::configure(parameters),
-        };
-        parameters.tune("population", 2.0..=32.0);
-        parameters.tune("temperature", 0.1..=1.5);
-        parameters.tune("field", 0.1..=5.0);
-        parameters.tune("final_field", 0.01..=1.0);
-        parameters.tune("cooling", 0.5..=1.0);
-        solver
+        }
     }
 
     fn takes(&self, _: &Puzzle) -> bool {

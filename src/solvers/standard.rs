@@ -14,7 +14,7 @@ impl Registry {
             .with::<cga_vector::VectorGenetic>()
             .with::<rpso::BoxSwarm>()
             .with::<rpso_vector::VectorSwarm>()
-            .with::<qsa::Tunnelling>()
+            .with::<qsa::QuantumAnnealing>()
             .with::<hgasa::Hybrid>()
             .with::<sa::Annealing>()
             .with::<sqa::PathIntegral>()

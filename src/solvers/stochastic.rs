@@ -4,54 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::engine::{Engine, Start, bare_outcome, describe};
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
-use crate::search::{AnyShape, Form, Group, Nine, Outcome, Shape, Solver, Stop, Trial};
+use crate::search::{AnyShape, Form, Group, Nine, Outcome, Search, Shape, Stop, Trial};
 
 /// The most memory that a solver's parameters may ask for in one trial.
 const MAX_TRIAL_BYTES: u64 = 1 << 30;
-
-/// The loop of a solver that is registered at run time, by
-/// [`Registry::with_search`](super::Registry::with_search).
-pub trait Search: Send + Sync + 'static {
-    /// As [`Solver::search`].
-    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop>;
-
-    /// As [`Solver::takes`]: by default, only classic Sudoku.
-    fn takes(&self, puzzle: &Puzzle) -> bool {
-        puzzle.as_sudoku().is_some()
-    }
-
-    /// As [`Solver::form`].
-    fn form(&self) -> Form {
-        Form::Natural
-    }
-
-    /// As [`Solver::memory`].
-    fn memory(&self, _shape: BoxShape) -> u64 {
-        0
-    }
-}
-
-/// A solver that is known when the program is compiled.
-pub(super) struct Compiled<T>(pub T);
-
-impl<T: Solver> Search for Compiled<T> {
-    #[inline]
-    fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        self.0.search(trial)
-    }
-
-    fn takes(&self, puzzle: &Puzzle) -> bool {
-        self.0.takes(puzzle)
-    }
-
-    fn form(&self) -> Form {
-        self.0.form()
-    }
-
-    fn memory(&self, shape: BoxShape) -> u64 {
-        self.0.memory(shape)
-    }
-}
 
 pub(super) struct Stochastic<T>(pub T);
 

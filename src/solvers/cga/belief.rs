@@ -1,8 +1,8 @@
 //! The belief space: what the population has learnt, and how that shapes its children.
 
+use crate::search::operators::Truncation;
+use crate::search::operators::population::{self, Individual, Progress};
 use crate::search::{Shape, Swap, Trial};
-use crate::solvers::genetic::Truncation;
-use crate::solvers::population::{self, Individual, Progress};
 
 /// One in this many of the population is of the elite.
 const ELITE_SHARE: usize = 5;

@@ -1,5 +1,8 @@
 //! The paper's cultural genetic algorithm, on the box form.
 //!
+//! M. Perez and T. Marwala, *Stochastic Optimization Approaches for Solving Sudoku*,
+//! arXiv:0805.0697 (2008).
+//!
 //! ```text
 //! make a random population, and a belief space that knows its best fitness
 //! each generation:
@@ -13,13 +16,12 @@ mod belief;
 
 use belief::BeliefSpace;
 
-use super::counts::MAX_COUNT;
-use super::genetic::{
+use crate::puzzle::{BoxShape, Puzzle};
+use crate::search::operators::population::{self, Individual};
+use crate::search::operators::{
     BATCH, Encoding, Replacement, Representation, Tournament, Truncation, crossover, replacement,
 };
-use super::population::{self, Individual};
-use crate::puzzle::{BoxShape, Puzzle};
-use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
+use crate::search::{MAX_COUNT, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct Cultural {
     population: usize,
@@ -41,38 +43,32 @@ impl Solver for Cultural {
             ("truncation", Replacement::Truncation),
             ("generational", Replacement::Generational),
         ];
-        let cga = Self {
-            population: population::size(parameters, 100, 1),
+        Self {
+            population: population::size(parameters.tuned(2.0..=500.0), 100, 1),
             tournament: Tournament::configure(parameters),
-            swap_rate: parameters.real(
+            swap_rate: parameters.tuned(0.01..=1.0).real(
                 "swap_rate",
                 0.5,
                 0.0..=10.0,
                 "Swaps in a mutation for each point of the best fitness, rounded up",
             ),
-            restart: parameters.whole(
+            restart: parameters.tuned(5.0..=1000.0).whole(
                 "restart",
                 500,
                 1..=MAX_COUNT,
                 "Generations without improvement before it starts afresh",
             ),
-            replacement: parameters.choice(
+            replacement: parameters.tuned_options().choice(
                 "replacement",
                 &replacements,
                 "Whether the best of parents and children survive, or just the children",
             ),
-            learns: parameters.choice(
+            learns: parameters.tuned_options().choice(
                 "belief",
                 &[("basic", false), ("learned", true)],
                 "Whether swaps also lean towards the digits that the elite hold",
             ),
-        };
-        parameters.tune("population", 2.0..=500.0);
-        parameters.tune("swap_rate", 0.01..=1.0);
-        parameters.tune("restart", 5.0..=1000.0);
-        parameters.tune_options("replacement");
-        parameters.tune_options("belief");
-        cga
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

@@ -1,5 +1,8 @@
 //! The restarted estimation of distribution algorithm of Maire and Prissette (2012).
 //!
+//! S. Maire and C. Prissette, *A restarted estimation of distribution algorithm for solving
+//! Sudoku puzzles* (2012).
+//!
 //! ```text
 //! give each free cell a probability for each digit
 //! each round, until every cell has a digit above the threshold:
@@ -13,9 +16,9 @@ mod distribution;
 
 use distribution::Distribution;
 
-use super::genetic::Truncation;
-use super::population::{self, Individual};
 use crate::puzzle::{BoxShape, Sudoku};
+use crate::search::operators::Truncation;
+use crate::search::operators::population::{self, Individual};
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct Estimation {
@@ -49,20 +52,20 @@ impl Solver for Estimation {
 
     fn configure(parameters: &mut Parameters) -> Self {
         let eda = Self {
-            population: population::size(parameters, 100, 1),
-            elite: parameters.whole(
+            population: population::size(parameters.tuned(20.0..=500.0), 100, 1),
+            elite: parameters.tuned(1.0..=50.0).whole(
                 "elite",
                 10,
                 1..=1_000_000,
                 "The best grids of a round, from which it learns",
             ),
-            retention: parameters.real(
+            retention: parameters.tuned(0.0..=0.99).real(
                 "retention",
                 0.7,
                 0.0..=1.0,
                 "The weight of the old probabilities in the new ones",
             ),
-            threshold: parameters.real(
+            threshold: parameters.tuned(0.4..=0.95).real(
                 "threshold",
                 0.6,
                 0.0..=1.0,
@@ -78,7 +81,7 @@ impl Solver for Estimation {
                 true,
                 "Whether a drawn box holds each digit once",
             ),
-            restart_units: parameters.choice(
+            restart_units: parameters.tuned_options().choice(
                 "partial_restart",
                 &RESTART_UNITS,
                 "The units of a failed result that are fixed in turn for another run",
@@ -94,11 +97,6 @@ impl Solver for Estimation {
             let reason = format!("elite = {elite} is more than population = {population}");
             parameters.refuse("elite", format!("{reason}; lower elite"));
         }
-        parameters.tune("population", 20.0..=500.0);
-        parameters.tune("elite", 1.0..=50.0);
-        parameters.tune("retention", 0.0..=0.99);
-        parameters.tune("threshold", 0.4..=0.95);
-        parameters.tune_options("partial_restart");
         eda
     }
 

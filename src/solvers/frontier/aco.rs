@@ -32,39 +32,38 @@ impl Solver for Colony {
     const ABOUT: &str = "Ant colony system that fills in singles after every choice";
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            population: parameters.whole("population", 10, 1..=100_000, "Ants in an iteration"),
-            greed: parameters.real(
+        Self {
+            population: parameters.tuned(1.0..=50.0).whole(
+                "population",
+                10,
+                1..=100_000,
+                "Ants in an iteration",
+            ),
+            greed: parameters.tuned(0.0..=1.0).real(
                 "greed",
                 0.1,
                 0.0..=1.0,
                 "Chance that an ant takes the digit with most pheromone instead of drawing one",
             ),
-            local_update: parameters.real(
+            local_update: parameters.tuned(0.0..=0.5).real(
                 "local_update",
                 0.1,
                 0.0..=1.0,
                 "How far a choice pulls its pheromone back to the starting level",
             ),
-            global_update: parameters.real(
+            global_update: parameters.tuned(0.1..=1.0).real(
                 "global_update",
                 0.9,
                 0.0..=1.0,
                 "How far the best grid's pheromone moves to its reward in an iteration",
             ),
-            evaporation: parameters.real(
+            evaporation: parameters.tuned(0.0..=0.1).real(
                 "evaporation",
                 0.005,
                 0.0..=1.0,
                 "Share of the best grid's reward that is lost in an iteration",
             ),
-        };
-        parameters.tune("population", 1.0..=50.0);
-        parameters.tune("greed", 0.0..=1.0);
-        parameters.tune("local_update", 0.0..=0.5);
-        parameters.tune("global_update", 0.1..=1.0);
-        parameters.tune("evaporation", 0.0..=0.1);
-        solver
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

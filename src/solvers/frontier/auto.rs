@@ -22,10 +22,10 @@ use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
-use crate::search::{Outcome, Parameters, Shape, Solver, Stop, Trial};
+use crate::search::{Outcome, Parameters, Search, Shape, Solver, Stop, Trial};
 use crate::solvers::engine::{Engine, Start, bare_outcome};
 use crate::solvers::method::{Description, Method};
-use crate::solvers::stochastic::{Search, Stochastic};
+use crate::solvers::stochastic::Stochastic;
 
 /// Up to this side, an exact search is over before any other method is set up.
 const SMALL_SIDE: usize = 9;

@@ -1,5 +1,8 @@
 //! The paper's hybrid: a small genetic algorithm, finished by a walk of single swaps.
 //!
+//! M. Perez and T. Marwala, *Stochastic Optimization Approaches for Solving Sudoku*,
+//! arXiv:0805.0697 (2008).
+//!
 //! ```text
 //! make a random population
 //! each generation, until the best fitness is down to the threshold:
@@ -9,14 +12,15 @@
 //! start afresh if the walk fails, or if the best fitness stands for too long before it
 //! ```
 
-mod brood;
+mod offspring;
 
-use brood::Brood;
+use offspring::Offspring;
 
-use super::counts::{ChainLength, MAX_COUNT};
-use super::population::{self, Progress};
 use crate::puzzle::{BoxShape, Puzzle};
-use crate::search::{Metropolis, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial};
+use crate::search::operators::population::{self, Progress};
+use crate::search::{
+    ChainLength, MAX_COUNT, Metropolis, Parameters, SAMPLING, Shape, Solver, State, Stop, Trial,
+};
 
 pub(super) struct Hybrid {
     population: usize,
@@ -35,9 +39,9 @@ impl Solver for Hybrid {
     const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let hybrid = Self {
-            population: population::size(parameters, 10, 1),
-            threshold: parameters.whole(
+        Self {
+            population: population::size(parameters.tuned(1.0..=100.0), 10, 1),
+            threshold: parameters.tuned(0.0..=10.0).whole(
                 "threshold",
                 2,
                 0..=MAX_COUNT,
@@ -49,42 +53,36 @@ impl Solver for Hybrid {
                 0..=MAX_COUNT,
                 "Generations without improvement that it waits there first",
             ),
-            chains: parameters.whole(
+            chains: parameters.tuned(0.0..=5.0).whole(
                 "chains",
                 1,
                 0..=MAX_COUNT,
                 "How many of the best individuals walk; 0 turns the walk off",
             ),
             chain_length: ChainLength::configure(parameters),
-            temperature: parameters.real(
+            temperature: parameters.tuned(0.0..=1.0).real(
                 "temperature",
                 0.0,
                 0.0..=1000.0,
                 "Temperature of the walk; 0 accepts only what is no worse",
             ),
-            restart: parameters.whole(
+            restart: parameters.tuned(20.0..=2000.0).whole(
                 "restart",
                 200,
                 1..=MAX_COUNT,
                 "Generations without improvement before it starts afresh",
             ),
-        };
-        parameters.tune("population", 1.0..=100.0);
-        parameters.tune("threshold", 0.0..=10.0);
-        parameters.tune("chains", 0.0..=5.0);
-        parameters.tune("temperature", 0.0..=1.0);
-        parameters.tune("restart", 20.0..=2000.0);
-        hybrid
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let length = self.chain_length.given(trial.free_cells());
-        let mut brood = Brood::new(self.population);
+        let mut offspring = Offspring::new(self.population);
         loop {
             let mut population = (0..self.population)
                 .map(|_| trial.random_state())
                 .collect::<Result<Vec<_>, _>>()?;
-            if self.evolve(&mut population, &mut brood, trial)? {
+            if self.evolve(&mut population, &mut offspring, trial)? {
                 population.sort_by_key(State::fitness);
                 for state in population.iter_mut().take(self.chains) {
                     trial.walk(state, &Metropolis::at(self.temperature), length, None)?;
@@ -108,7 +106,7 @@ impl Hybrid {
     fn evolve<S: Shape>(
         &self,
         population: &mut [State<S>],
-        brood: &mut Brood,
+        offspring: &mut Offspring,
         trial: &mut Trial<S>,
     ) -> Result<bool, Stop> {
         let mut progress = Progress::NONE;
@@ -125,12 +123,12 @@ impl Hybrid {
                 .iter()
                 .map(|state| (state.cells(), state.fitness()));
             trial.observe_population(members, None);
-            brood.conceive(|parent| {
+            offspring.breed(|parent| {
                 let (parent, (swap, _)) = (&population[parent], trial.propose());
                 let change = trial.evaluate_swap(parent, swap)?;
                 Ok((swap, parent.fitness().wrapping_add_signed(change)))
             })?;
-            brood.keep_better_half(population);
+            offspring.keep_better_half(population);
             trial.next_iteration();
         }
     }

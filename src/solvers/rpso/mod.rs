@@ -14,12 +14,12 @@
 mod particle;
 mod velocity;
 
-use particle::{Order, Particle};
-use velocity::{Odds, Velocity};
+use particle::{FreeCells, Particle};
+use velocity::{Probability, Velocity};
 
-use super::population;
 use crate::puzzle::{BoxShape, Puzzle};
 use crate::rng::Rng;
+use crate::search::operators::population;
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 /// How many swaps repulsion looks at to find one that leaves the rival's best.
@@ -27,10 +27,10 @@ const REPULSION_TRIES: usize = 4;
 
 pub(super) struct BoxSwarm {
     population: usize,
-    inertia: Odds,
-    attraction: Odds,
+    inertia: Probability,
+    attraction: Probability,
     repulsion: f64,
-    borrowing: Odds,
+    borrowing: Probability,
 }
 
 impl Solver for BoxSwarm {
@@ -40,39 +40,33 @@ impl Solver for BoxSwarm {
     const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            population: population::size(parameters, 20, 2),
-            inertia: Odds::of(parameters.real(
+        Self {
+            population: population::size(parameters.tuned(2.0..=200.0), 20, 2),
+            inertia: Probability::of(parameters.tuned(0.0..=1.0).real(
                 "inertia",
                 0.1,
                 0.0..=1.0,
                 "The chance of replaying each swap of the last velocity",
             )),
-            attraction: Odds::of(parameters.real(
+            attraction: Probability::of(parameters.tuned(0.0..=1.0).real(
                 "attraction",
                 0.9,
                 0.0..=1.0,
                 "The chance of restoring each cell that differs from the particle's own best",
             )),
-            repulsion: parameters.real(
+            repulsion: parameters.tuned(0.1..=5.0).real(
                 "repulsion",
                 1.0,
                 0.0..=100.0,
                 "Mean swaps away from a random other particle's best",
             ),
-            borrowing: Odds::of(parameters.real(
+            borrowing: Probability::of(parameters.tuned(0.0..=1.0).real(
                 "borrowing",
                 0.1,
                 0.0..=1.0,
                 "The chance of copying each swap of a random particle's velocity",
             )),
-        };
-        parameters.tune("population", 2.0..=200.0);
-        parameters.tune("inertia", 0.0..=1.0);
-        parameters.tune("attraction", 0.0..=1.0);
-        parameters.tune("repulsion", 0.1..=5.0);
-        parameters.tune("borrowing", 0.0..=1.0);
-        solver
+        }
     }
 
     fn takes(&self, _: &Puzzle) -> bool {
@@ -80,9 +74,9 @@ impl Solver for BoxSwarm {
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let order = Order::new(&trial.groups(), trial.shape().cells());
+        let free = FreeCells::new(&trial.groups(), trial.shape().cells());
         let mut swarm = (0..self.population)
-            .map(|_| Particle::random(&order, trial))
+            .map(|_| Particle::random(&free, trial))
             .collect::<Result<Vec<_>, _>>()?;
         let mut velocities = vec![Velocity::new(); swarm.len()];
         let mut velocity = Velocity::new();
@@ -128,7 +122,7 @@ impl BoxSwarm {
     ) {
         let mut from = 0;
         while let Some(stray) = particle.next_stray(from) {
-            if self.attraction.come_up(rng) {
+            if self.attraction.happens(rng) {
                 particle.swap(particle.swap_that_restores(stray), velocity);
             }
             from = stray + 1;

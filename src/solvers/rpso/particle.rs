@@ -6,13 +6,13 @@ use super::velocity::Velocity;
 use crate::search::{Group, Shape, State, Stop, Swap, Trial};
 
 /// The free cells, group by group. A cell's place in this list is its rank.
-pub struct Order {
+pub struct FreeCells {
     /// For each rank, its cell and the first rank of its group.
     ranked: Vec<(u16, u16)>,
     rank_of: Vec<u16>,
 }
 
-impl Order {
+impl FreeCells {
     pub fn new(groups: &[Group], cells: usize) -> Self {
         let (mut ranked, mut rank_of) = (Vec::new(), vec![0; cells]);
         for group in groups {
@@ -27,7 +27,7 @@ impl Order {
 }
 
 pub struct Particle<'a, S: Shape> {
-    order: &'a Order,
+    free: &'a FreeCells,
     state: State<S>,
     best: S::Cells,
     best_fitness: u32,
@@ -36,14 +36,14 @@ pub struct Particle<'a, S: Shape> {
 }
 
 impl<'a, S: Shape> Particle<'a, S> {
-    pub fn random(order: &'a Order, trial: &mut Trial<S>) -> Result<Self, Stop> {
+    pub fn random(free: &'a FreeCells, trial: &mut Trial<S>) -> Result<Self, Stop> {
         let state = trial.random_state()?;
         Ok(Self {
-            order,
+            free,
             best: trial.shape().copy(state.cells()),
             best_fitness: state.fitness(),
             state,
-            strays: vec![0; order.ranked.len() / 64 + 1],
+            strays: vec![0; free.ranked.len() / 64 + 1],
         })
     }
 
@@ -68,7 +68,7 @@ impl<'a, S: Shape> Particle<'a, S> {
         let (one, other) = (self.cells()[first], self.cells()[second]);
         for (cell, digit) in [(first, other), (second, one)] {
             let (rank, is_stray) = (
-                usize::from(self.order.rank_of[cell]),
+                usize::from(self.free.rank_of[cell]),
                 digit != self.best()[cell],
             );
             let word = &mut self.strays[rank / 64];
@@ -93,11 +93,11 @@ impl<'a, S: Shape> Particle<'a, S> {
     /// The swap that brings a stray its digit of the best grid, from another stray of its group.
     #[inline(always)]
     pub fn swap_that_restores(&self, stray: usize) -> Swap {
-        let (cell, first_of_group) = self.order.ranked[stray];
+        let (cell, first_of_group) = self.free.ranked[stray];
         let mut from = usize::from(first_of_group);
         loop {
             let rank = self.next_stray(from).expect("a group keeps its digits");
-            let holder = self.order.ranked[rank].0;
+            let holder = self.free.ranked[rank].0;
             if self.cells()[usize::from(holder)] == self.best()[usize::from(cell)] {
                 return Swap::of([cell, holder]);
             }

@@ -12,21 +12,21 @@ const BLOCK: usize = 8;
 
 /// A probability, in the form that decides exactly as [`Rng::chance`] does, but on whole numbers.
 #[derive(Clone, Copy)]
-pub struct Odds(u64);
+pub struct Probability(u64);
 
-impl Odds {
+impl Probability {
     pub fn of(probability: f64) -> Self {
         Self((probability * (1u64 << 53) as f64).ceil() as u64)
     }
 
     #[inline(always)]
-    pub fn come_up(self, rng: &mut Rng) -> bool {
-        let comes_up = self.decide(rng.peek(2));
+    pub fn happens(self, rng: &mut Rng) -> bool {
+        let happens = self.decide(rng.peek(2));
         rng.skip(2);
-        comes_up
+        happens
     }
 
-    /// Calls `take` on each swap for which the odds come up.
+    /// Calls `take` on each swap with this probability.
     #[inline(always)]
     pub fn for_some(self, velocity: &[Swap], rng: &mut Rng, mut take: impl FnMut(Swap)) {
         for block in velocity.chunks(BLOCK) {
@@ -55,18 +55,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn odds_decide_as_a_plain_chance_does() {
+    fn a_probability_decides_as_a_plain_chance_does() {
         let (mut plain, mut fast) = (Rng::new(1), Rng::new(1));
         for (length, probability) in (0..60).zip([0.0, 0.1, 0.5, 0.9, 1.0].into_iter().cycle()) {
             let (mut expected, mut taken): (Velocity, _) = (
                 (0..length).map(|cell| Swap::of([cell, cell + 1])).collect(),
                 Vec::new(),
             );
-            Odds::of(probability).for_some(&expected, &mut fast, |swap| taken.push(swap));
+            Probability::of(probability).for_some(&expected, &mut fast, |swap| taken.push(swap));
             expected.retain(|_| plain.chance(probability));
             assert_eq!(taken, expected);
             assert_eq!(
-                Odds::of(probability).come_up(&mut fast),
+                Probability::of(probability).happens(&mut fast),
                 plain.chance(probability)
             );
         }

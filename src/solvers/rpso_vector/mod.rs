@@ -1,5 +1,8 @@
 //! The paper's repulsive particle swarm, on the vector form.
 //!
+//! M. Perez and T. Marwala, *Stochastic Optimization Approaches for Solving Sudoku*,
+//! arXiv:0805.0697 (2008).
+//!
 //! ```text
 //! start each particle at rest, at a random position x
 //! repeat, for each particle in turn:
@@ -16,8 +19,8 @@ mod particle;
 use fearless_simd::{Level, dispatch};
 use particle::{Dimension, Particle, Step};
 
-use super::population;
 use crate::puzzle::BoxShape;
+use crate::search::operators::population;
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
 pub(super) struct VectorSwarm {
@@ -34,34 +37,39 @@ impl Solver for VectorSwarm {
     const FAMILY: &str = SAMPLING;
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let population = population::size(parameters, 50, 2);
-        let mut weight =
-            |name, default, help| parameters.real(name, default, -100.0..=100.0, help) as f32;
-        let solver = Self {
+        let population = population::size(parameters.tuned(2.0..=200.0), 50, 2);
+        let mut weight = |name, default, tuned, help| {
+            parameters
+                .tuned(tuned)
+                .real(name, default, -100.0..=100.0, help) as f32
+        };
+        Self {
             population,
             inertia: weight(
                 "inertia",
                 0.1,
+                0.0..=1.0,
                 "w: the share of velocity kept, and the scale of the last two terms",
             ),
-            attraction: weight("attraction", 2.0, "c1: the pull of the particle's own best"),
+            attraction: weight(
+                "attraction",
+                2.0,
+                0.0..=4.0,
+                "c1: the pull of the particle's own best",
+            ),
             repulsion: weight(
                 "repulsion",
                 -2.0,
+                -4.0..=0.0,
                 "c2: the pull of a random other particle's best; below 0 it pushes",
             ),
             borrowing: weight(
                 "borrowing",
                 2.0,
+                0.0..=4.0,
                 "c3: the weight of a random particle's velocity",
             ),
-        };
-        parameters.tune("population", 2.0..=200.0);
-        parameters.tune("inertia", 0.0..=1.0);
-        parameters.tune("attraction", 0.0..=4.0);
-        parameters.tune("repulsion", -4.0..=0.0);
-        parameters.tune("borrowing", 0.0..=4.0);
-        solver
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

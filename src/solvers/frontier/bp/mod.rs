@@ -24,8 +24,7 @@ use fearless_simd::Level;
 
 use super::candidates::{Candidates, fill_singles};
 use super::tabu::Stepper;
-use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
-use crate::solvers::counts::MAX_COUNT;
+use crate::search::{MAX_COUNT, Observation, Parameters, Shape, Solver, Stop, Trial};
 use beliefs::Beliefs;
 use schedule::{Regime, Thermostat};
 
@@ -49,7 +48,7 @@ impl Solver for BeliefPropagation {
     const CONTROL: Option<&str> = Some("reinforcement");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let regimes = parameters.choice::<&[Regime]>(
+        let regimes = parameters.tuned_options().choice::<&[Regime]>(
             "regime",
             &[
                 ("both", &[Regime::CALM, Regime::RESTLESS]),
@@ -58,12 +57,12 @@ impl Solver for BeliefPropagation {
             ],
             "Calm rounds suit few solutions and restless ones many; both takes turns",
         );
-        let tempering = parameters.real_or_auto(
+        let tempering = parameters.tuned(0.85..=0.995).real_or_auto(
             "tempering",
             0.0..=0.999,
             "From Sinkhorn scaling at 0 to plain belief propagation at 1; auto is the regime's",
         );
-        let damping = parameters.real_or_auto(
+        let damping = parameters.tuned(0.0..=0.7).real_or_auto(
             "damping",
             0.0..=0.99,
             "How much of a line's old message a sweep keeps; auto is the regime's",
@@ -73,9 +72,9 @@ impl Solver for BeliefPropagation {
             controls.tempering = tempering.map_or(controls.tempering, |value| value as f32);
             controls.damping = damping.map_or(controls.damping, |value| value as f32);
         }
-        let solver = Self {
+        Self {
             regimes,
-            round_length: parameters.whole(
+            round_length: parameters.tuned(20.0..=2000.0).whole(
                 "round_length",
                 200,
                 1..=MAX_COUNT,
@@ -87,19 +86,13 @@ impl Solver for BeliefPropagation {
                 0..=MAX_COUNT,
                 "Sweeps by which each round is longer than the last",
             ),
-            finish_steps: parameters.whole(
+            finish_steps: parameters.tuned(0.0..=1000.0).whole(
                 "finish_steps",
                 100,
                 0..=MAX_COUNT,
                 "Steps of tabu search from a near-solution; 0 turns it off",
             ) as u64,
-        };
-        parameters.tune_options("regime");
-        parameters.tune("tempering", 0.85..=0.995);
-        parameters.tune("damping", 0.0..=0.7);
-        parameters.tune("round_length", 20.0..=2000.0);
-        parameters.tune("finish_steps", 0.0..=1000.0);
-        solver
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

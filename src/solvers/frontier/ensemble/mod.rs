@@ -23,8 +23,7 @@ mod tests;
 use fearless_simd::Level;
 
 use super::candidates::{Candidates, fill_singles, is_latin};
-use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
-use crate::solvers::counts::MAX_COUNT;
+use crate::search::{MAX_COUNT, Observation, Parameters, Shape, Solver, Stop, Trial};
 use regime::Regime;
 use replicas::replicas;
 
@@ -44,8 +43,8 @@ impl Solver for Ensemble {
     const REVISION: u32 = 3;
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            regimes: parameters.choice::<Option<&[_]>>(
+        Self {
+            regimes: parameters.tuned_options().choice::<Option<&[_]>>(
                 "regime",
                 &[
                     ("auto", None),
@@ -55,16 +54,13 @@ impl Solver for Ensemble {
                 ],
                 "Roaming suits many solutions, homing few, latin Latin squares; auto mixes them",
             ),
-            round_length: parameters.whole(
+            round_length: parameters.tuned(50.0..=10_000.0).whole(
                 "round_length",
                 1000,
                 1..=MAX_COUNT,
                 "Sweeps in the first round; each round is twice as long as the last",
             ) as u64,
-        };
-        parameters.tune_options("regime");
-        parameters.tune("round_length", 50.0..=10_000.0);
-        solver
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

@@ -44,30 +44,26 @@ impl Solver for Repair {
     const REVISION: u32 = 2;
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            tenure: parameters.whole(
+        Self {
+            tenure: parameters.tuned(1.0..=40.0).whole(
                 "tenure",
                 6,
                 1..=10_000,
                 "A digit that a cell leaves is tabu for a random number of moves up to this",
             ),
-            tenure_per_clash: parameters.real(
+            tenure_per_clash: parameters.tuned(0.0..=1.5).real(
                 "tenure_per_clash",
                 0.42,
                 0.0..=100.0,
                 "Moves added to the tenure for each clashing cell",
             ),
-            mixing: parameters.real(
+            mixing: parameters.tuned(0.0..=1.0).real(
                 "mixing",
                 0.08,
                 0.0..=1.0,
                 "Chance that a sideways move is drawn from all clashing cells, not only the worst",
             ),
-        };
-        parameters.tune("tenure", 1.0..=40.0);
-        parameters.tune("tenure_per_clash", 0.0..=1.5);
-        parameters.tune("mixing", 0.0..=1.0);
-        solver
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

@@ -19,8 +19,7 @@ pub(super) use steps::Stepper;
 
 use super::candidates::{Candidates, fill_singles};
 use crate::puzzle::BoxShape;
-use crate::search::{Observation, Parameters, Shape, Solver, Stop, Trial};
-use crate::solvers::counts::MAX_COUNT;
+use crate::search::{MAX_COUNT, Observation, Parameters, Shape, Solver, Stop, Trial};
 
 pub(super) struct Tabu {
     population: usize,
@@ -40,37 +39,32 @@ impl Solver for Tabu {
     const ABOUT: &str = "Weighted tabu search over candidates, restarted from its best grids";
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let solver = Self {
-            population: parameters.whole(
+        Self {
+            population: parameters.tuned(1.0..=200.0).whole(
                 "population",
                 50,
                 1..=100_000,
                 "The most equally good grids kept to start rounds from",
             ),
-            round_length: parameters.whole(
+            round_length: parameters.tuned(100.0..=1e6).whole(
                 "round_length",
                 100_000,
                 1..=MAX_COUNT,
                 "Steps in a round from a new grid",
             ) as u64,
-            round_growth: parameters.whole(
+            round_growth: parameters.tuned(0.0..=1e6).whole(
                 "round_growth",
                 400_000,
                 0..=MAX_COUNT,
                 "Steps added to a grid's rounds each time one finds nothing new",
             ) as u64,
-            weighting: parameters.real(
+            weighting: parameters.tuned(0.0..=1.0).real(
                 "weighting",
                 0.2,
                 0.0..=1.0,
                 "Chance that each clash of a newly kept grid gains weight",
             ),
-        };
-        parameters.tune("population", 1.0..=200.0);
-        parameters.tune("round_length", 100.0..=1e6);
-        parameters.tune("round_growth", 0.0..=1e6);
-        parameters.tune("weighting", 0.0..=1.0);
-        solver
+        }
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {

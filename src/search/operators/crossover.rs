@@ -1,18 +1,23 @@
 //! Crossover: how a child is made from two parents.
 
+use std::str::FromStr;
+
 use super::encoding::{Encoding, Representation};
 use crate::puzzle::{MAX_SIDE, Puzzle};
 use crate::rng::Rng;
-use crate::search::Parameters;
+use crate::search::Form;
+use crate::search::parameters::{ParameterError, Parameters, named};
 
 /// The grids of a mother and a father.
-type Parents<'a> = [&'a [u8]; 2];
+pub type Parents<'a> = [&'a [u8]; 2];
 
 /// Writes a child of the parents.
-pub(in crate::solvers) type Cross = fn(&Encoding, Parents, &mut [u8], &mut Rng);
+pub type Cross = fn(&Encoding, Parents, &mut [u8], &mut Rng);
 
+/// A way of crossing two parents. Parse one from its name, such as `"pmx"`.
 #[derive(Clone, Copy)]
-pub(in crate::solvers) struct Crossover {
+pub struct Crossover {
+    name: &'static str,
     /// How each child of one pair of parents is made.
     pub children: &'static [Cross],
     needs: Needs,
@@ -40,22 +45,57 @@ pub(super) const CROSSOVERS: [(&str, &[Cross], Needs); 8] = [
 ];
 
 impl Crossover {
-    /// Declares `crossover`, and refuses one that does not suit the representation.
-    pub fn configure(parameters: &mut Parameters, representation: Representation) -> Self {
-        let options = CROSSOVERS.map(|crossover| (crossover.0, crossover));
-        let (name, children, needs) = parameters.choice(
-            "crossover",
-            &options,
-            "How a child is made from two parents",
-        );
-        if let Some(reason) = needs.unmet_by(representation) {
-            parameters.refuse("crossover", format!("crossover = {name} {reason}"));
-        }
-        Self { children, needs }
+    fn options() -> [(&'static str, Self); 8] {
+        CROSSOVERS.map(|(name, children, needs)| {
+            (
+                name,
+                Self {
+                    name,
+                    children,
+                    needs,
+                },
+            )
+        })
     }
 
+    /// Declares `crossover`, and refuses one that does not suit the representation.
+    pub fn configure(parameters: &mut Parameters, representation: Representation) -> Self {
+        let help = "How a child is made from two parents";
+        let crossover = parameters.choice("crossover", &Self::options(), help);
+        if let Some(reason) = crossover.needs.unmet_by(representation) {
+            let name = crossover.name;
+            parameters.refuse("crossover", format!("crossover = {name} {reason}"));
+        }
+        crossover
+    }
+
+    /// Whether it can cross grids of this kind of puzzle.
     pub fn takes(self, puzzle: &Puzzle) -> bool {
         self.needs != Needs::Boxes || puzzle.box_shape().is_some()
+    }
+
+    /// Refuses a puzzle or a form whose groups it would cut apart.
+    pub fn check(self, puzzle: &Puzzle, form: Form) -> Result<(), ParameterError> {
+        let suits = |crossover: Self| {
+            crossover.takes(puzzle) && (crossover.needs != Needs::Boxes || form == Form::Natural)
+        };
+        if suits(self) {
+            return Ok(());
+        }
+        let others = Self::options().into_iter().filter(|other| suits(other.1));
+        let others: Vec<_> = others.map(|other| other.0).collect();
+        let (name, others) = (self.name, others.join(", "));
+        let message =
+            format!("{name} needs a puzzle with boxes, in the box form; these do not: {others}");
+        Err(ParameterError::new("crossover", message))
+    }
+}
+
+impl FromStr for Crossover {
+    type Err = ParameterError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        named("crossover", name, &Self::options())
     }
 }
 
@@ -74,25 +114,20 @@ impl Needs {
 }
 
 /// A copy of the mother.
-pub(in crate::solvers) fn none(_: &Encoding, [mother, _]: Parents, child: &mut [u8], _: &mut Rng) {
+pub fn none(_: &Encoding, [mother, _]: Parents, child: &mut [u8], _: &mut Rng) {
     child.copy_from_slice(mother);
 }
 
 /// The groups before a random point are the mother's, and the rest the father's.
 #[inline(always)]
-pub(in crate::solvers) fn one_point(
-    encoding: &Encoding,
-    parents: Parents,
-    child: &mut [u8],
-    rng: &mut Rng,
-) {
+pub fn one_point(encoding: &Encoding, parents: Parents, child: &mut [u8], rng: &mut Rng) {
     let point = 1 + rng.below(encoding.groups.len().max(2) - 1);
     cut_at(point, encoding, parents, child);
 }
 
 /// One-point crossover that takes `point` groups from the mother.
 #[inline(always)]
-pub(in crate::solvers) fn cut_at(
+pub(crate) fn cut_at(
     point: usize,
     encoding: &Encoding,
     [mother, father]: Parents,

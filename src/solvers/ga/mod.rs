@@ -9,15 +9,17 @@
 //! start afresh when the best fitness has stood for too long
 //! ```
 
-use super::counts::MAX_COUNT;
-use super::genetic::{
+#[cfg(test)]
+mod tests;
+
+use crate::puzzle::{BoxShape, Puzzle};
+use crate::rng::Rng;
+use crate::search::operators::population::{self, Individual, Progress};
+use crate::search::operators::{
     BATCH, Crossover, Encoding, Guide, GuidingFitness, Mutation, Replacement, Representation,
     Selection, Selector, Truncation, crossover, replacement,
 };
-use super::population::{self, Individual, Progress};
-use crate::puzzle::{BoxShape, Puzzle};
-use crate::rng::Rng;
-use crate::search::{Form, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
+use crate::search::{Form, MAX_COUNT, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct Genetic {
     representation: Representation,
@@ -43,19 +45,19 @@ impl Solver for Genetic {
     const CONTROL: Option<&str> = Some("best guiding fitness");
 
     fn configure(parameters: &mut Parameters) -> Self {
-        let representation = Representation::configure(parameters);
+        let representation = Representation::configure(parameters.tuned_options());
         let ga = Self {
             representation,
-            candidates: parameters.flag(
+            candidates: parameters.tuned_options().flag(
                 "candidates",
                 false,
                 "Whether a cell may hold only the digits that the givens allow",
             ),
             fitness: GuidingFitness::configure(parameters),
-            population: population::size(parameters, 100, 1),
+            population: population::size(parameters.tuned(2.0..=500.0), 100, 1),
             selection: Selection::configure(parameters),
-            crossover: Crossover::configure(parameters, representation),
-            crossover_rate: parameters.real(
+            crossover: Crossover::configure(parameters.tuned_options(), representation),
+            crossover_rate: parameters.tuned(0.0..=1.0).real(
                 "crossover_rate",
                 1.0,
                 0.0..=1.0,
@@ -68,7 +70,7 @@ impl Solver for Genetic {
                 1..=1000,
                 "Mutants made of each child, of which the best is kept",
             ),
-            replacement: parameters.choice(
+            replacement: parameters.tuned_options().choice(
                 "replacement",
                 &[
                     ("truncation", Replacement::Truncation),
@@ -83,7 +85,7 @@ impl Solver for Genetic {
                 0..=1_000_000,
                 "The best individuals, for generational replacement and elite selection",
             ),
-            restart: match parameters.whole(
+            restart: match parameters.tuned(5.0..=1000.0).whole(
                 "restart",
                 100,
                 0..=MAX_COUNT,
@@ -101,19 +103,6 @@ impl Solver for Genetic {
         };
         if let Some(reason) = ga.fault_of_elite() {
             parameters.refuse("elite", reason);
-        }
-        parameters.tune("population", 2.0..=500.0);
-        parameters.tune("crossover_rate", 0.0..=1.0);
-        parameters.tune("mutation_rate", 0.1..=1.0);
-        parameters.tune("restart", 5.0..=1000.0);
-        for slot in [
-            "representation",
-            "candidates",
-            "selection",
-            "crossover",
-            "replacement",
-        ] {
-            parameters.tune_options(slot);
         }
         ga
     }

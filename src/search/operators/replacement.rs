@@ -3,19 +3,23 @@
 //! A population is kept youngest first and ties go to the young. Otherwise its oldest members
 //! would anchor it, and it could not drift along a plateau.
 
+use super::population::{self, Individual, fitnesses};
 use super::truncation::Truncation;
 use crate::search::Shape;
-use crate::solvers::population::{self, Individual, fitnesses};
 
+/// A choice among the functions of this module.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::solvers) enum Replacement {
+pub enum Replacement {
+    /// See [`truncate`].
     Truncation,
+    /// See [`generational`].
     Generational,
+    /// See [`steady_state`].
     SteadyState,
 }
 
 /// The best of parents and children survive, in `parents`. There must be as many of each.
-pub(in crate::solvers) fn truncate<S: Shape>(
+pub fn truncate<S: Shape>(
     parents: &mut Vec<Individual<S>>,
     children: &mut Vec<Individual<S>>,
     truncation: &mut Truncation,
@@ -33,7 +37,7 @@ pub(in crate::solvers) fn truncate<S: Shape>(
 }
 
 /// The children replace all but the `elite` best parents, for whom `children` has room at its end.
-pub(in crate::solvers) fn generational<S: Shape>(
+pub fn generational<S: Shape>(
     parents: &mut Vec<Individual<S>>,
     children: &mut Vec<Individual<S>>,
     elite: usize,
@@ -48,7 +52,7 @@ pub(in crate::solvers) fn generational<S: Shape>(
 
 /// The child replaces the worst individual, unless it is worse still. Gives the place it took.
 #[inline]
-pub(in crate::solvers) fn steady_state<S: Shape>(
+pub fn steady_state<S: Shape>(
     parents: &mut [Individual<S>],
     child: &Individual<S>,
 ) -> Option<usize> {

@@ -1,11 +1,10 @@
 //! What the population methods share: individuals, their parameters and their samples.
 
-use super::counts::MAX_COUNT;
 use crate::puzzle::BoxShape;
-use crate::search::{Parameters, Shape, Stop, Trial};
+use crate::search::{MAX_COUNT, Parameters, Shape, Stop, Trial};
 
 /// Declares `population`, which has the same meaning and limit everywhere.
-pub(super) fn size(parameters: &mut Parameters, default: usize, least: usize) -> usize {
+pub fn size(parameters: &mut Parameters, default: usize, least: usize) -> usize {
     parameters.whole(
         "population",
         default,
@@ -15,14 +14,16 @@ pub(super) fn size(parameters: &mut Parameters, default: usize, least: usize) ->
 }
 
 /// The bytes that `count` things take when each has `per_cell` bytes for each cell.
-pub(super) fn memory(count: usize, per_cell: usize, shape: BoxShape) -> u64 {
+pub fn memory(count: usize, per_cell: usize, shape: BoxShape) -> u64 {
     count as u64 * (per_cell * shape.cells() + 128) as u64
 }
 
 /// A grid and its fitness.
 #[derive(Clone)]
-pub(super) struct Individual<S: Shape> {
+pub struct Individual<S: Shape> {
+    /// The grid in reading order.
     pub cells: S::Cells,
+    /// What the search minimises.
     pub fitness: u32,
 }
 
@@ -52,7 +53,7 @@ impl<S: Shape> Individual<S> {
 
 /// Scores each individual. One evaluation each.
 #[inline]
-pub(super) fn evaluate<S: Shape>(
+pub fn evaluate<S: Shape>(
     population: &mut [Individual<S>],
     trial: &mut Trial<S>,
 ) -> Result<(), Stop> {
@@ -63,7 +64,7 @@ pub(super) fn evaluate<S: Shape>(
 }
 
 /// Offers the trial a sample of a population, with the method's control parameter if it has one.
-pub(super) fn observe<'a, S: Shape>(
+pub fn observe<'a, S: Shape>(
     trial: &mut Trial<S>,
     members: impl IntoIterator<Item = &'a Individual<S>>,
     control: Option<f64>,
@@ -76,8 +77,10 @@ pub(super) fn observe<'a, S: Shape>(
 
 /// The best fitness since the last fresh start, and how long it has stood.
 #[derive(Clone, Copy)]
-pub(super) struct Progress {
+pub struct Progress {
+    /// The best fitness.
     pub best: u32,
+    /// The generations since it was first reached.
     pub stale_generations: usize,
 }
 
@@ -102,7 +105,7 @@ impl Progress {
 }
 
 /// Declares `max_iterations`: papers limit a run in their own unit, and a budget cannot.
-pub(super) fn max_iterations(parameters: &mut Parameters, default: usize) -> usize {
+pub fn max_iterations(parameters: &mut Parameters, default: usize) -> usize {
     let help = "Iterations after which it stops; 0 leaves that to the budget";
     match parameters.whole("max_iterations", default, 0..=MAX_COUNT, help) {
         0 => usize::MAX,
@@ -112,9 +115,7 @@ pub(super) fn max_iterations(parameters: &mut Parameters, default: usize) -> usi
 
 /// The fitness of each individual.
 #[inline]
-pub(super) fn fitnesses<S: Shape>(
-    population: &[Individual<S>],
-) -> impl Iterator<Item = u32> + Clone {
+pub fn fitnesses<S: Shape>(population: &[Individual<S>]) -> impl Iterator<Item = u32> + Clone {
     population.iter().map(|member| member.fitness)
 }
 
@@ -128,7 +129,7 @@ pub(super) fn worst<S: Shape>(population: &[Individual<S>]) -> usize {
 
 /// The newcomer replaces the worst individual, if it is better.
 #[inline]
-pub(super) fn replace_worst<S: Shape>(population: &mut [Individual<S>], newcomer: &Individual<S>) {
+pub fn replace_worst<S: Shape>(population: &mut [Individual<S>], newcomer: &Individual<S>) {
     let worst = &mut population[worst(population)];
     if newcomer.fitness < worst.fitness {
         worst.copy_from(newcomer);

@@ -3,16 +3,16 @@
 use std::sync::LazyLock;
 
 use super::encoding::Encoding;
+use super::population::{self, Individual};
 use crate::puzzle::{Lines, MAX_SIDE, Puzzle};
 use crate::search::{Parameters, Scoring, Shape, Stop, Trial};
-use crate::solvers::population::{self, Individual};
 
 /// How far the digits of a unit are from holding each digit once.
 type Measure = fn(&[u8]) -> u32;
 
 /// A measure that is summed over the units, or none for the repeat/miss fitness on record.
 #[derive(Clone, Copy)]
-pub(in crate::solvers) struct GuidingFitness(Option<Measure>);
+pub struct GuidingFitness(Option<Measure>);
 
 pub(super) const FITNESSES: [(&str, GuidingFitness); 5] = [
     ("repeat-miss", GuidingFitness(None)),
@@ -23,11 +23,18 @@ pub(super) const FITNESSES: [(&str, GuidingFitness); 5] = [
 ];
 
 impl GuidingFitness {
+    /// The distance of each unit's sum from the right one.
     pub const SUM: Self = Self(Some(wrong_sum));
 
+    /// Declares `fitness`.
     pub fn configure(parameters: &mut Parameters) -> Self {
         let help = "What guides the search; the fitness on record is always repeat-miss";
         parameters.choice("fitness", &FITNESSES, help)
+    }
+
+    /// Whether it is the fitness that the trial records.
+    pub fn is_on_record(self) -> bool {
+        self.0.is_none()
     }
 
     /// A Takuzu has no unit that holds each digit once, so a measure would have nothing to score.
@@ -85,13 +92,14 @@ static LOGARITHMS: LazyLock<[u64; MAX_SIDE + 1]> = LazyLock::new(|| {
 });
 
 /// A guiding fitness, applied to one puzzle.
-pub(in crate::solvers) struct Guide {
+pub struct Guide {
     measure: Option<Measure>,
     units: Vec<Vec<usize>>,
     scoring: Scoring,
 }
 
 impl Guide {
+    /// The guide for the trial's puzzle.
     pub fn new<S: Shape>(fitness: GuidingFitness, trial: &Trial<S>) -> Self {
         Self {
             measure: fitness.0,

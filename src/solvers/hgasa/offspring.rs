@@ -1,8 +1,8 @@
 //! The children of one generation. A child is only a parent and a swap until it has survived, so
 //! most are never copied.
 
+use crate::search::operators::Truncation;
 use crate::search::{Shape, State, Stop, Swap};
-use crate::solvers::genetic::Truncation;
 
 struct Child {
     /// The parent's place in the population.
@@ -13,7 +13,7 @@ struct Child {
     parent_survives: bool,
 }
 
-pub(super) struct Brood {
+pub(super) struct Offspring {
     /// Places in the population, youngest first. In a tie the oldest dies: otherwise it would
     /// anchor the population, which could not drift along a plateau.
     by_age: Vec<usize>,
@@ -21,7 +21,7 @@ pub(super) struct Brood {
     truncation: Truncation,
 }
 
-impl Brood {
+impl Offspring {
     pub fn new(population: usize) -> Self {
         Self {
             by_age: (0..population).collect(),
@@ -32,7 +32,7 @@ impl Brood {
 
     /// Asks for the swap and the fitness of the child of each place, youngest parent first.
     #[inline(always)]
-    pub fn conceive(
+    pub fn breed(
         &mut self,
         mut child_of: impl FnMut(usize) -> Result<(Swap, u32), Stop>,
     ) -> Result<(), Stop> {

@@ -2,18 +2,21 @@
 
 use std::hint::select_unpredictable;
 
+use super::population::{self, Individual};
 use super::truncation::Truncation;
 use crate::rng::{MAX_WORDS, Rng, scale};
 use crate::search::{Parameters, Shape};
-use crate::solvers::population::{self, Individual};
 
 /// Gives each fitness a weight on a roulette wheel, knowing the size of the elite.
 type Weigh = fn(&[u32], usize) -> Vec<f64>;
 
 /// A way of choosing parents.
 #[derive(Clone, Copy)]
-pub(in crate::solvers) enum Selection {
+#[non_exhaustive]
+pub enum Selection {
+    /// The fittest of a few.
     Tournament(Tournament),
+    /// A roulette wheel, with the function that weighs the population's fitnesses.
     Wheel(Weigh),
     /// A wheel that makes no sense without an elite.
     EliteWheel(Weigh),
@@ -32,7 +35,9 @@ impl Selection {
             ("random", Self::Tournament(Tournament(1))),
             ("elite", Self::EliteWheel(only_the_elite)),
         ];
-        parameters.choice("selection", &selections, "How parents are chosen")
+        parameters
+            .tuned_options()
+            .choice("selection", &selections, "How parents are chosen")
     }
 }
 
@@ -62,13 +67,16 @@ fn only_the_elite(fitnesses: &[u32], elite: usize) -> Vec<f64> {
 }
 
 /// A selection that is ready to pick from one population.
-pub(in crate::solvers) enum Selector<'a, S: Shape> {
+#[non_exhaustive]
+pub enum Selector<'a, S: Shape> {
+    /// It needs no preparation.
     Tournament(&'a [Individual<S>], Tournament),
     /// With the running total of the weights.
     Wheel(&'a [Individual<S>], Vec<f64>),
 }
 
 impl<'a, S: Shape> Selector<'a, S> {
+    /// Prepares the selection. Only `elite` selection looks at the size of the elite.
     pub fn new(selection: Selection, population: &'a [Individual<S>], elite: usize) -> Self {
         match selection {
             Selection::Tournament(tournament) => Self::Tournament(population, tournament),
@@ -83,6 +91,7 @@ impl<'a, S: Shape> Selector<'a, S> {
         }
     }
 
+    /// One parent.
     #[inline(always)]
     pub fn pick(&self, rng: &mut Rng) -> &'a Individual<S> {
         match self {
@@ -97,14 +106,17 @@ impl<'a, S: Shape> Selector<'a, S> {
 
 /// Picks the fittest of a few individuals drawn with replacement. Ties go to the first drawn.
 #[derive(Clone, Copy)]
-pub(in crate::solvers) struct Tournament(usize);
+pub struct Tournament(usize);
 
 impl Tournament {
+    /// Declares `tournament`.
     pub fn configure(parameters: &mut Parameters) -> Self {
         let help = "Individuals that compete to be a parent";
-        let size = parameters.whole("tournament", 3, 1..=1000, help);
-        parameters.tune("tournament", 1.0..=10.0);
-        Self(size)
+        Self(
+            parameters
+                .tuned(1.0..=10.0)
+                .whole("tournament", 3, 1..=1000, help),
+        )
     }
 
     /// The grids of a mother and a father.
@@ -136,13 +148,13 @@ impl Tournament {
     }
 
     /// The random words that a couple takes.
-    pub fn words(self) -> usize {
+    pub(crate) fn words(self) -> usize {
         2 * self.0
     }
 
     /// As [`Tournament::couple`], from words that have been drawn already.
     #[inline(always)]
-    pub fn couple_from<'a, S: Shape>(
+    pub(crate) fn couple_from<'a, S: Shape>(
         self,
         population: &'a [Individual<S>],
         words: &[u32],

@@ -1,18 +1,17 @@
 //! Properties of every operator, in every representation and on every kind of puzzle.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::crossover::{CROSSOVERS, Needs};
 use super::guide::FITNESSES;
 use super::mutation::MOVES;
-use super::{Encoding, Guide, Representation};
-use crate::budget::Budget;
+use super::{Encoding, Guide, Move, Representation};
+use crate::budget::Meter;
+use crate::exact;
 use crate::puzzle::Puzzle;
 use crate::rng::Rng;
-use crate::search::testing::{EASY, pattern_puzzle, unlimited_trial, variants};
-use crate::search::{AnyShape, Logging, Stop, Trial};
-use crate::solvers::Registry;
+use crate::search::testing::{pattern_puzzle, unlimited_trial, variants};
+use crate::search::{AnyShape, Stop, Trial};
 
 const REPRESENTATIONS: [Representation; 3] = [
     Representation::Box,
@@ -21,7 +20,7 @@ const REPRESENTATIONS: [Representation; 3] = [
 ];
 
 /// Classic puzzles of several shapes, and one of each variant.
-static PUZZLES: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
+pub(crate) static PUZZLES: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
     let classic = [("3x3", 30), ("2x3", 0), ("4x3", 50), ("1x5", 20)]
         .map(|(shape, percent)| pattern_puzzle(shape.parse().unwrap(), percent, 1).into());
     classic.into_iter().chain(variants()).collect()
@@ -155,8 +154,8 @@ fn bands_and_stacks_come_from_the_parent_that_scores_better_there() {
 fn every_mutation_keeps_the_form_and_changes_only_its_group() {
     let mut rng = Rng::new(1);
     for case in cases() {
-        for (name, make, needs_permutations) in MOVES {
-            if needs_permutations && case.representation == Representation::Vector {
+        for (name, Move { make, is_swap }) in MOVES {
+            if is_swap && case.representation == Representation::Vector {
                 continue;
             }
             let (mut grid, mut has_changed) = (case.random_grid(&mut rng), false);
@@ -184,12 +183,11 @@ fn every_mutation_keeps_the_form_and_changes_only_its_group() {
 
 #[test]
 fn every_guide_is_zero_on_a_solution_and_the_sound_ones_on_nothing_else() {
-    let (exact, mut rng) = (
-        Registry::standard().configure("exact", &[]).unwrap(),
-        Rng::new(1),
-    );
+    let mut rng = Rng::new(1);
     for puzzle in &*PUZZLES {
-        let solution = exact.run(puzzle, 1, Budget::UNLIMITED, Logging::NONE).grid;
+        let solution = exact::smallest(puzzle, &mut Meter::unlimited())
+            .unwrap()
+            .unwrap();
         for (name, fitness) in FITNESSES.into_iter().filter(|row| row.1.takes(puzzle)) {
             let mut trial = trial(puzzle);
             let guide = Guide::new(fitness, &trial);
@@ -218,132 +216,4 @@ fn every_guide_is_zero_on_a_solution_and_the_sound_ones_on_nothing_else() {
             }
         }
     }
-}
-
-fn configure(settings: &str) -> Result<crate::solvers::Configured, String> {
-    let pairs: Vec<_> = settings
-        .split_whitespace()
-        .filter_map(|pair| pair.split_once('='))
-        .collect();
-    (Registry::standard().configure("ga", &pairs)).map_err(|error| error.to_string())
-}
-
-#[test]
-fn any_mix_of_parts_is_refused_or_runs_truthfully() {
-    let (mut rng, mut ran) = (Rng::new(1), 0);
-    let parameters = Registry::standard().find("ga").unwrap().parameters();
-    for seed in 0..400 {
-        let mut settings = format!(
-            "population={} elite={} mutants={} restart=3 crossover_rate=0.8 mutation_rate=0.6",
-            1 + rng.below(7),
-            rng.below(3),
-            1 + rng.below(2)
-        );
-        for parameter in parameters
-            .iter()
-            .filter(|parameter| parameter.name != "propagate")
-        {
-            if let crate::search::Domain::Options(options) = &parameter.domain {
-                settings += &format!(" {}={}", parameter.name, options[rng.below(options.len())]);
-            }
-        }
-        let puzzle = &PUZZLES[rng.below(PUZZLES.len())];
-        let Some(solver) = configure(&settings)
-            .ok()
-            .filter(|solver| solver.check(puzzle).is_ok())
-        else {
-            continue;
-        };
-        let outcome = solver.run(
-            puzzle,
-            seed,
-            Budget::UNLIMITED.with_evaluations(150),
-            Logging::NONE,
-        );
-        assert_eq!(outcome.fault, None, "{settings}");
-        assert!(outcome.grid.extends(puzzle.givens()), "{settings}");
-        assert_eq!(
-            outcome.best_fitness == 0,
-            puzzle.is_solved_by(&outcome.grid),
-            "{settings}"
-        );
-        ran += 1;
-    }
-    assert!(ran > 200, "{ran}");
-}
-
-#[test]
-fn a_combination_that_makes_no_sense_is_refused_by_name() {
-    for settings in [
-        "representation=vector crossover=pmx",
-        "representation=vector crossover=cycle",
-        "representation=vector crossover=one-cycle",
-        "representation=vector crossover=sorting",
-        "representation=vector mutation=swap",
-        "representation=row crossover=bands-stacks",
-        "replacement=generational elite=20 population=20",
-        "selection=elite",
-    ] {
-        let more = if settings == "selection=elite" {
-            "elite=0"
-        } else {
-            ""
-        };
-        let message = configure(&format!("{settings} {more}"))
-            .err()
-            .expect(settings);
-        let mut named = settings.split(' ').map(|pair| pair.replace('=', " = "));
-        assert!(named.all(|pair| message.contains(&pair)), "{message}");
-    }
-    let refused = |settings: &str| {
-        let solver = configure(settings).unwrap();
-        let refused = PUZZLES
-            .iter()
-            .filter(|puzzle| solver.check(puzzle).is_err());
-        let reason = solver
-            .check(refused.clone().next()?)
-            .unwrap_err()
-            .to_string();
-        assert!(reason.contains(&settings.replace('=', " = ")), "{reason}");
-        Some(refused.map(Puzzle::kind).collect::<BTreeSet<_>>())
-    };
-    assert_eq!(refused("representation=row"), None);
-    assert_eq!(
-        refused("crossover=bands-stacks"),
-        Some(["calcudoku", "jigsaw", "takuzu"].into())
-    );
-    assert_eq!(refused("fitness=sum"), Some(["takuzu"].into()));
-}
-
-#[test]
-fn a_generation_costs_what_its_parameters_say() {
-    let puzzle = Puzzle::Sudoku(EASY.parse().unwrap());
-    for (settings, children) in [
-        ("replacement=truncation", 71),
-        ("replacement=steady-state crossover=bands-stacks", 71),
-        ("replacement=generational elite=4", 67),
-        ("replacement=generational elite=0 mutants=3", 213),
-    ] {
-        let solver = configure(&format!("population=71 max_iterations=2 {settings}")).unwrap();
-        let outcome = solver.run(&puzzle, 1, Budget::UNLIMITED, Logging::NONE);
-        assert_eq!(
-            (outcome.stop, outcome.iterations, outcome.evaluations),
-            (Stop::Finished, 2, 71 + 2 * children),
-            "{settings}"
-        );
-    }
-}
-
-#[test]
-fn the_sums_lead_to_a_wrong_grid_which_is_not_recorded_as_solved() {
-    let puzzle = pattern_puzzle("2x3".parse().unwrap(), 0, 1).into();
-    let solver = configure("fitness=sum restart=0").unwrap();
-    let outcome = solver.run(
-        &puzzle,
-        1,
-        Budget::UNLIMITED.with_evaluations(100_000),
-        Logging::NONE,
-    );
-    assert_eq!(outcome.stop, Stop::Finished);
-    assert!(outcome.best_fitness > 0);
 }

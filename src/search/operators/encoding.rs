@@ -4,8 +4,10 @@ use crate::puzzle::BoxShape;
 use crate::rng::Rng;
 use crate::search::{Form, Group, Parameters, Shape, Trial};
 
+/// Which cells an operator treats together.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::solvers) enum Representation {
+#[non_exhaustive]
+pub enum Representation {
     /// Each box keeps its digits; in a puzzle without boxes, each region or else each row.
     Box,
     /// Each row keeps its digits.
@@ -15,6 +17,7 @@ pub(in crate::solvers) enum Representation {
 }
 
 impl Representation {
+    /// Declares `representation`.
     pub fn configure(parameters: &mut Parameters) -> Self {
         parameters.choice(
             "representation",
@@ -37,7 +40,7 @@ impl Representation {
 }
 
 /// A representation, applied to one puzzle.
-pub(in crate::solvers) struct Encoding {
+pub struct Encoding {
     /// In the vector form each has one cell, and more digits than it can hold at once.
     pub groups: Vec<Group>,
     /// The groups that can be filled in more than one way.
@@ -45,12 +48,13 @@ pub(in crate::solvers) struct Encoding {
     /// For each number of groups, where its mask starts in `masks`.
     mask_starts: Vec<usize>,
     masks: Vec<u8>,
-    pub boxes: Option<BoxShape>,
+    pub(super) boxes: Option<BoxShape>,
     /// The candidates of each cell, if a permutation must keep to them.
     candidates: Option<Vec<u128>>,
 }
 
 impl Encoding {
+    /// The groups are those of the trial's form, unless the representation is the vector.
     pub fn new<S: Shape>(
         representation: Representation,
         keeps_to_candidates: bool,
@@ -79,12 +83,12 @@ impl Encoding {
     /// A byte for each cell, and perhaps more. Of the free cells, those of the first `groups`
     /// groups have all their bits set, and the others none.
     #[inline(always)]
-    pub fn mask_of_first(&self, groups: usize) -> &[u8] {
+    pub(super) fn mask_of_first(&self, groups: usize) -> &[u8] {
         &self.masks[self.mask_starts[groups]..]
     }
 
     #[inline]
-    pub fn keeps_to_candidates(&self) -> bool {
+    pub(super) fn keeps_to_candidates(&self) -> bool {
         self.candidates.is_some()
     }
 

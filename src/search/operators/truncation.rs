@@ -2,7 +2,7 @@
 
 /// Finds the fitness at which the best end, and keeps its buffers from one generation to the next.
 #[derive(Default)]
-pub(in crate::solvers) struct Truncation {
+pub struct Truncation {
     /// Side by side and signed, since any processor can compare many such numbers at once.
     fitnesses: Vec<i32>,
     /// The fitness at which the best end, and how many of those who have it still get a place.
@@ -30,7 +30,7 @@ impl Truncation {
 
     /// Prepares to admit the `places` best of these, of which there must be as many at least.
     #[inline]
-    pub fn rank(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) {
+    pub(crate) fn rank(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) {
         self.fitnesses.clear();
         self.fitnesses
             .extend(fitnesses.map(|fitness| fitness as i32));
@@ -64,7 +64,7 @@ impl Truncation {
 
     /// Whether one of those ranked is among the best. Among equals, those asked about first are.
     #[inline]
-    pub fn admits(&mut self, fitness: u32) -> bool {
+    pub(crate) fn admits(&mut self, fitness: u32) -> bool {
         admits(fitness, self.cutoff, &mut self.places_at_cutoff)
     }
 }

@@ -1,23 +1,76 @@
 //! Mutation: the random changes made to a child.
 
+use std::str::FromStr;
+
 use super::encoding::{Encoding, Representation};
 use crate::rng::Rng;
-use crate::search::{Group, Parameters, Shape, Trial};
+use crate::search::parameters::{ParameterError, Parameters, named};
+use crate::search::{Group, Shape, Trial};
 
-/// Changes one group of a grid.
-pub(super) type Move = fn(&Encoding, &Group, &mut [u8], &mut Rng);
+/// A random change to one group of a grid. Parse one from its name, such as `"swap"`.
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub(super) make: fn(&Encoding, &Group, &mut [u8], &mut Rng),
+    /// A swap needs a group of several cells, and can be drawn from the trial's own table.
+    pub(super) is_swap: bool,
+}
 
-/// Each move, and whether it needs a group of several cells.
-pub(super) const MOVES: [(&str, Move, bool); 3] = [
-    ("swap", swap, true),
-    ("reshuffle", Encoding::deal, false),
-    ("none", |_, _, _, _| {}, false),
+pub(super) const MOVES: [(&str, Move); 3] = [
+    (
+        "swap",
+        Move {
+            make: swap,
+            is_swap: true,
+        },
+    ),
+    (
+        "reshuffle",
+        Move {
+            make: Encoding::deal,
+            is_swap: false,
+        },
+    ),
+    (
+        "none",
+        Move {
+            make: |_, _, _, _| {},
+            is_swap: false,
+        },
+    ),
 ];
 
+impl Move {
+    /// Makes the move `times` times, each in a random group. The encoding must have a movable group.
+    #[inline(always)]
+    pub fn apply<S: Shape>(
+        self,
+        times: usize,
+        encoding: &Encoding,
+        grid: &mut [u8],
+        trial: &mut Trial<S>,
+    ) {
+        // The trial has a table of the same swaps, which is much faster to draw from.
+        if self.is_swap && !encoding.keeps_to_candidates() && trial.can_swap() {
+            return trial.apply_random_swaps(grid, times);
+        }
+        let (groups, rng) = (&encoding.movable, trial.rng());
+        for _ in 0..times {
+            (self.make)(encoding, &groups[rng.below(groups.len())], grid, rng);
+        }
+    }
+}
+
+impl FromStr for Move {
+    type Err = ParameterError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        named("mutation", name, &MOVES)
+    }
+}
+
 /// A move, and how often it is made.
-pub(in crate::solvers) struct Mutation {
-    make: Move,
-    is_swap: bool,
+pub struct Mutation {
+    change: Move,
     rate: f64,
     /// Whether the rate is that of each group, and not of the child.
     is_for_each_group: bool,
@@ -30,21 +83,20 @@ impl Mutation {
     pub fn configure(parameters: &mut Parameters, representation: Representation) -> Self {
         let is_vector = representation == Representation::Vector;
         let [swap, reshuffle, ..] = MOVES;
-        let mut options = vec![("auto", if is_vector { reshuffle } else { swap })];
-        options.extend(MOVES.map(|option| (option.0, option)));
-        let (name, make, needs_permutations) = parameters.choice(
+        let mut options = vec![("auto", if is_vector { reshuffle.1 } else { swap.1 })];
+        options.extend(MOVES);
+        let change = parameters.choice(
             "mutation",
             &options,
             "How a group is changed; auto is swap, or reshuffle in the vector form",
         );
-        if is_vector && needs_permutations {
+        if is_vector && change.is_swap {
             let reason = "needs permutations, and representation = vector has none; use reshuffle";
-            parameters.refuse("mutation", format!("mutation = {name} {reason}"));
+            parameters.refuse("mutation", format!("mutation = swap {reason}"));
         }
         Self {
-            make,
-            is_swap: name == swap.0,
-            rate: parameters.real(
+            change,
+            rate: parameters.tuned(0.1..=1.0).real(
                 "mutation_rate",
                 1.0,
                 0.0..=1.0,
@@ -80,23 +132,15 @@ impl Mutation {
         child: &mut [u8],
         trial: &mut Trial<S>,
     ) {
-        let groups = &encoding.movable;
         if self.is_for_each_group {
             let rng = trial.rng();
-            for group in groups {
+            for group in &encoding.movable {
                 if rng.happens(self.rate) {
-                    (0..moves).for_each(|_| (self.make)(encoding, group, child, rng));
+                    (0..moves).for_each(|_| (self.change.make)(encoding, group, child, rng));
                 }
             }
         } else if trial.rng().happens(self.rate) {
-            // The trial has a table of the same swaps, which is much faster to draw from.
-            if self.is_swap && !encoding.keeps_to_candidates() && trial.can_swap() {
-                return trial.apply_random_swaps(child, moves);
-            }
-            let rng = trial.rng();
-            for _ in 0..moves {
-                (self.make)(encoding, &groups[rng.below(groups.len())], child, rng);
-            }
+            self.change.apply(moves, encoding, child, trial);
         }
     }
 }
