@@ -220,6 +220,20 @@ impl Meter {
         Ok(())
     }
 
+    /// The limit on evaluations; `u64::MAX` if there is none.
+    pub(crate) fn allowed(&self) -> u64 {
+        self.allowed
+    }
+
+    /// Moves the limit on evaluations.
+    pub(crate) fn allow(&mut self, allowed: u64) {
+        self.allowed = allowed;
+        self.checkpoint = match self.clock {
+            Some(_) => self.checkpoint.min(allowed),
+            None => allowed,
+        };
+    }
+
     /// Runs `search` for at most `evaluations` more; `None` if they did not suffice.
     pub(crate) fn within<T>(
         &mut self,
@@ -227,13 +241,9 @@ impl Meter {
         search: impl FnOnce(&mut Self) -> Result<T, Exhausted>,
     ) -> Result<Option<T>, Exhausted> {
         let allowed = self.allowed;
-        self.allowed = allowed.min(self.used.saturating_add(evaluations));
-        self.checkpoint = self.checkpoint.min(self.allowed);
+        self.allow(allowed.min(self.used.saturating_add(evaluations)));
         let result = search(self);
-        self.allowed = allowed;
-        if self.clock.is_none() {
-            self.checkpoint = allowed;
-        }
+        self.allow(allowed);
         match result {
             Err(Exhausted::Evaluations) if self.used < allowed => Ok(None),
             result => result.map(Some),

@@ -63,7 +63,7 @@ impl Search for Function {
                 (loan.stop, fault),
             )
         });
-        trial.charge(started.elapsed());
+        trial.charge_cpu(started.elapsed());
         match (fault, stop) {
             (Some(fault), _) => Err(trial.fail(fault)),
             (None, Some(stop)) => Err(stop),

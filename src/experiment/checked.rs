@@ -65,7 +65,8 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
     let sweeps = specification.read_sweeps(registry)?;
     let mut puzzles = Puzzles::read(specification, seed)?;
     check_size(&sweeps, puzzles.count(), trials)?;
-    let expanded = expand(&sweeps, budget)?;
+    let mut warnings = Vec::new();
+    let expanded = expand(&sweeps, budget, &mut warnings)?;
     puzzles.complete(specification.group_by.as_deref())?;
     for (table, _, solver) in &expanded {
         check_fit(solver, &puzzles.named).map_err(|fault| fault.in_table("solver", *table))?;
@@ -107,7 +108,7 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
         settings,
     };
     check_names(&design, &puzzles.named)?;
-    let mut warnings = puzzles.warnings;
+    warnings.extend(puzzles.warnings);
     if let (Some(evaluations), Some(every)) = (budget.evaluations, log.sample_every)
         && evaluations / every > MAX_SAMPLES as u64
     {
@@ -212,12 +213,15 @@ fn check_size(sweeps: &[Axes], puzzles: u64, trials: u32) -> Result<(), Fault> {
 }
 
 /// Every setting, with the number of its table.
-fn expand(sweeps: &[Axes], budget: Budget) -> Result<Vec<(usize, Setting, Configured)>, Fault> {
+fn expand(
+    sweeps: &[Axes],
+    budget: Budget,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(usize, Setting, Configured)>, Fault> {
     let (mut expanded, mut labels) = (Vec::new(), HashSet::new());
     for (table, sweep) in sweeps.iter().enumerate() {
         let in_table = |fault: Fault| fault.in_table("solver", table);
-        for index in 0..sweep.len() as usize {
-            let (setting, solver) = sweep.setting(index).map_err(in_table)?;
+        for (setting, solver) in sweep.settings(warnings).map_err(in_table)? {
             if !labels.insert(setting.label.clone()) {
                 let message = format!(
                     "{:?} appears twice; remove one, or give it a label of its own",

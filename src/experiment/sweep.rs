@@ -1,8 +1,10 @@
 //! A `[[solver]]` table, and the settings that its lists expand into.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -258,38 +260,73 @@ impl Axes<'_> {
         error.filter(|error| matches!(error, ConfigureError::Parameter(bad) if bad.key == key))
     }
 
-    /// Setting number `index`. The last parameter varies fastest.
-    pub fn setting(&self, mut index: usize) -> Result<(Setting, Configured), Fault> {
-        let mut places = vec![0; self.parameters.len()];
-        for (place, axis) in places.iter_mut().zip(&self.parameters).rev() {
-            (*place, index) = (index % axis.values.len(), index / axis.values.len());
-        }
-        let chosen = self.parameters.iter().zip(&places);
-        let values: Vec<_> = chosen
-            .clone()
-            .map(|(axis, &place)| (axis.key, axis.values[place].as_str()))
-            .collect();
-        let solver = self.configure(&values).map_err(|error| {
-            let key = match &error {
-                ConfigureError::Parameter(bad) => bad.key.as_str(),
-                ConfigureError::UnknownSolver { .. } => "name",
-            };
-            let place = chosen
+    /// Every setting; the last parameter varies fastest. Combinations that make no sense are left
+    /// out and listed in `warnings`, unless no other is left.
+    pub fn settings(
+        &self,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<(Setting, Configured)>, Fault> {
+        let (mut settings, mut skipped, mut conflict) =
+            (Vec::new(), BTreeMap::<_, Vec<_>>::new(), None);
+        let places = self.parameters.iter().map(|axis| 0..axis.values.len());
+        for places in places.multi_cartesian_product() {
+            let chosen = self.parameters.iter().zip(places);
+            let values = chosen
                 .clone()
-                .find(|(axis, _)| axis.key == key)
-                .map(|(_, &place)| place);
-            Fault::at(place.unwrap_or(0), &error).within(key)
-        })?;
+                .map(|(axis, place)| (axis.key, axis.values[place].as_str()));
+            let values: Vec<_> = values.collect();
+            let error = match self.configure(&values) {
+                Ok(solver) => {
+                    settings.push((self.setting(&solver), solver));
+                    continue;
+                }
+                Err(ConfigureError::Parameter(error)) => error,
+                Err(unknown) => return Err(Fault::at("name", unknown)),
+            };
+            let at_fault = chosen.clone().find(|(axis, _)| axis.key == error.key);
+            let fault = Fault::at(at_fault.map_or(0, |(_, place)| place), &error)
+                .within(error.key.as_str());
+            if !error.is_conflict {
+                return Err(fault);
+            }
+            conflict.get_or_insert(fault);
+            let label = self.label_with(|key| {
+                values
+                    .iter()
+                    .find(|pair| pair.0 == key)
+                    .map_or("", |pair| pair.1)
+            });
+            skipped.entry(error.to_string()).or_default().push(label);
+        }
+        if let Some(fault) = conflict.filter(|_| settings.is_empty()) {
+            return Err(fault);
+        }
+        warnings.extend(
+            skipped
+                .iter()
+                .map(|(reason, labels)| format!("skipped {}: {reason}", labels.join(", "))),
+        );
+        Ok(settings)
+    }
 
-        let mut setting = Setting::of(self.label, &solver);
+    /// Its label, followed by the value of each parameter that it sweeps.
+    fn label_with<'v>(&self, value_of: impl Fn(&str) -> &'v str) -> String {
+        let swept = self.parameters.iter().filter(|axis| axis.is_swept);
+        match swept
+            .map(|axis| format!("{}={}", axis.key, value_of(axis.key)))
+            .join(",")
+        {
+            none if none.is_empty() => self.label.to_owned(),
+            values => format!("{}[{}]", self.label, values.replace(char::is_control, " ")),
+        }
+    }
+
+    fn setting(&self, solver: &Configured) -> Setting {
+        let mut setting = Setting::of(self.label, solver);
         let swept = self.parameters.iter().filter(|axis| axis.is_swept);
         setting.swept = swept.map(|axis| axis.key.to_owned()).collect();
-        if !setting.swept.is_empty() {
-            let value = |key| format!("{key}={}", setting.parameters[key]);
-            let values: Vec<_> = setting.swept.iter().map(value).collect();
-            setting.label += &format!("[{}]", values.join(",").replace(char::is_control, " "));
-        }
-        Ok((setting, solver))
+        setting.label = self.label_with(|key| &setting.parameters[key]);
+        setting
     }
 }
 

@@ -11,9 +11,11 @@ mod metropolis;
 pub mod operators;
 mod outcome;
 mod parameters;
+mod problem;
 #[cfg(test)]
 mod properties;
 mod recording;
+mod restarts;
 mod scoring;
 mod shape;
 mod solver;
@@ -33,6 +35,8 @@ pub use outcome::{Counted, Logging, Observation, Outcome, Sample, Stop, TracePoi
 pub(crate) use outcome::{Frame, MAX_SAMPLES, Recording};
 pub(crate) use parameters::nearest;
 pub use parameters::{Domain, MAX_COUNT, Parameter, ParameterError, Parameters};
+pub use problem::{Infeasible, Problem};
+pub(crate) use restarts::Restarts;
 pub(crate) use scoring::{Scoring, fitness_of};
 pub use shape::Shape;
 pub(crate) use shape::{AnyShape, Nine};
@@ -40,5 +44,5 @@ pub use solver::{SAMPLING, Search, Solver};
 pub use state::State;
 pub(crate) use swaps::Draw;
 pub use swaps::Swap;
-pub use trial::Trial;
+pub use trial::{SwapError, Trial};
 pub use vector_form::VectorForm;

@@ -195,6 +195,21 @@ impl Parameters {
         self.or_auto(name, domain, help, |text| whole_in(text, &range))
     }
 
+    /// A whole number, or one of some words, of which the first is the default.
+    pub(crate) fn whole_or_word<T: Copy>(
+        &mut self,
+        name: &'static str,
+        words: &[(&str, T)],
+        range: RangeInclusive<usize>,
+        help: &'static str,
+        of_whole: impl Fn(usize) -> T,
+    ) -> T {
+        let names: Vec<_> = words.iter().map(|word| word.0).collect();
+        let parse = |text: &str| whole_in(text, &range);
+        let text = self.declare_words(name, &names, Domain::Whole(range.clone()), help, parse);
+        parse(&text).map_or_else(|| named(name, &text, words).unwrap_or(words[0].1), of_whole)
+    }
+
     /// A switch.
     pub fn flag(&mut self, name: &'static str, default: bool, help: &'static str) -> bool {
         let domain = Domain::Options(vec!["true".to_owned(), "false".to_owned()]);
@@ -278,11 +293,24 @@ impl Parameters {
         help: &'static str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Option<T> {
-        let canonical = |text: &str| match text {
-            "auto" => Some(text.to_owned()),
-            _ => parse(text).map(|value| value.to_string()),
+        parse(&self.declare_words(name, &["auto"], domain, help, &parse))
+    }
+
+    /// Declares a number that may also be one of some words, and gives its text.
+    fn declare_words<T: Display>(
+        &mut self,
+        name: &'static str,
+        words: &[&str],
+        domain: Domain,
+        help: &'static str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> String {
+        let canonical = |text: &str| match words.contains(&text) {
+            true => Some(text.to_owned()),
+            false => parse(text).map(|value| value.to_string()),
         };
-        parse(&self.declare(name, "auto".to_owned(), domain, help, canonical))
+        let range = format!("{} or {domain}", words.join(", "));
+        self.declare_as(name, words[0].to_owned(), (domain, range), help, canonical)
     }
 
     fn declare<T: Display>(
@@ -293,13 +321,19 @@ impl Parameters {
         help: &'static str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> T {
+        let range = domain.to_string();
+        self.declare_as(name, default, (domain, range), help, parse)
+    }
+
+    fn declare_as<T: Display>(
+        &mut self,
+        name: &'static str,
+        default: T,
+        (domain, range): (Domain, String),
+        help: &'static str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> T {
         let default_text = default.to_string();
-        let range = match domain {
-            Domain::Real(_) | Domain::Whole(_) if default_text == "auto" => {
-                format!("auto or {domain}")
-            }
-            _ => domain.to_string(),
-        };
         let mut given = self
             .settings
             .iter()

@@ -5,8 +5,10 @@ use super::metropolis::Chance;
 use super::shape::Shape;
 use crate::rng::Rng;
 
-/// An exchange of two free cells of one group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An exchange of two free cells of one group, from [`Trial::propose`](super::Trial::propose),
+/// [`Trial::swap`](super::Trial::swap) or [`Trial::swaps`](super::Trial::swaps). Their order
+/// makes no difference.
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Swap {
     cells: [u16; 2],
 }
@@ -29,6 +31,13 @@ impl Swap {
     pub fn apply_to(self, cells: &mut [u8]) {
         let [first, second] = self.cells();
         cells.swap(first, second);
+    }
+}
+
+impl PartialEq for Swap {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.cells == other.cells || self.cells == [other.cells[1], other.cells[0]]
     }
 }
 

@@ -122,7 +122,7 @@ impl Method {
             fingerprint: None,
         };
         Self::new(description, &|parameters| {
-            Arc::new(Stochastic(T::configure(parameters)))
+            Arc::new(Stochastic::new(T::configure(parameters), parameters))
         })
     }
 

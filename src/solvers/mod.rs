@@ -12,6 +12,7 @@ mod frontier;
 mod ga;
 mod harmony;
 mod hgasa;
+mod local;
 mod method;
 mod program;
 mod qsa;
@@ -23,6 +24,7 @@ mod sa;
 mod sqa;
 mod standard;
 mod stochastic;
+mod swap_tabu;
 
 #[cfg(test)]
 mod conformance;
@@ -31,6 +33,7 @@ mod golden;
 
 pub use crate::search::Search;
 pub use configured::{Configured, Unfit};
+pub use local::LocalSearch;
 pub use method::{Description, Method};
 pub(crate) use program::Program;
 pub use registry::{ConfigureError, Registry};

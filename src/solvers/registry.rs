@@ -70,7 +70,7 @@ impl Registry {
         configure: impl Fn(&mut Parameters) -> T + Send + Sync + 'static,
     ) -> Self {
         self.with_all([Method::at_run_time(description, move |parameters| {
-            Arc::new(Stochastic(configure(parameters)))
+            Arc::new(Stochastic::new(configure(parameters), parameters))
         })])
     }
 

@@ -3,7 +3,7 @@
 use super::registry::Registry;
 use super::{
     abc, cga, cga_vector, complete, eda, frontier, ga, harmony, hgasa, qsa, rpso, rpso_vector, sa,
-    sqa,
+    sqa, swap_tabu,
 };
 
 impl Registry {
@@ -18,6 +18,7 @@ impl Registry {
             .with::<hgasa::Hybrid>()
             .with::<sa::Annealing>()
             .with::<sqa::PathIntegral>()
+            .with::<swap_tabu::SwapTabu>()
             .with::<ga::Genetic>()
             .with::<abc::BeeColony>()
             .with::<eda::Estimation>()

@@ -4,12 +4,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::engine::{Engine, Start, bare_outcome, describe};
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
-use crate::search::{AnyShape, Form, Group, Nine, Outcome, Search, Shape, Stop, Trial};
+use crate::search::{
+    AnyShape, Form, Nine, Outcome, Parameters, Problem, Restarts, Search, Shape, Stop, Trial,
+};
 
 /// The most memory that a solver's parameters may ask for in one trial.
 const MAX_TRIAL_BYTES: u64 = 1 << 30;
 
-pub(super) struct Stochastic<T>(pub T);
+pub(super) struct Stochastic<T>(pub T, pub Restarts);
+
+impl<T> Stochastic<T> {
+    /// The search must have declared its own parameters.
+    pub fn new(search: T, parameters: &mut Parameters) -> Self {
+        Self(search, Restarts::configure(parameters))
+    }
+}
 
 impl<T: Search> Engine for Stochastic<T> {
     fn takes(&self, puzzle: &Puzzle) -> bool {
@@ -31,12 +40,12 @@ impl<T: Search> Engine for Stochastic<T> {
 
     fn run(&self, puzzle: &Puzzle, start: Start) -> Outcome {
         let form = self.0.form();
-        if has_plainly_no_solution(puzzle, form) {
+        if Problem::check(puzzle, form).is_err() {
             return bare_outcome(puzzle, None, Stop::Infeasible, 1, None);
         }
         match (puzzle.as_sudoku().map(Sudoku::shape), form) {
-            (Some(BoxShape::CLASSIC), Form::Natural) => run_in(Nine, &self.0, puzzle, start),
-            _ => run_in(AnyShape::of(puzzle), &self.0, puzzle, start),
+            (Some(BoxShape::CLASSIC), Form::Natural) => run_in(Nine, self, puzzle, start),
+            _ => run_in(AnyShape::of(puzzle), self, puzzle, start),
         }
     }
 }
@@ -48,13 +57,12 @@ fn shape_for_memory(puzzle: &Puzzle) -> BoxShape {
     puzzle.as_sudoku().map_or_else(latin, Sudoku::shape)
 }
 
-fn has_plainly_no_solution(puzzle: &Puzzle, form: Form) -> bool {
-    // Where a classic puzzle's givens do not clash, its groups can always be filled.
-    let can_be_filled = || form.groups(puzzle).iter().all(Group::can_be_filled);
-    puzzle.flaw().is_some() || (puzzle.as_sudoku().is_none() && !can_be_filled())
-}
-
-fn run_in<S: Shape>(shape: S, search: &impl Search, puzzle: &Puzzle, start: Start) -> Outcome {
+fn run_in<S: Shape>(
+    shape: S,
+    Stochastic(search, restarts): &Stochastic<impl Search>,
+    puzzle: &Puzzle,
+    start: Start,
+) -> Outcome {
     let mut trial = Trial::new(
         shape,
         puzzle.clone(),
@@ -67,7 +75,8 @@ fn run_in<S: Shape>(shape: S, search: &impl Search, puzzle: &Puzzle, start: Star
     if trial.free_cells() == 0 {
         return trial.finish(Stop::Finished);
     }
-    let stop = match catch_unwind(AssertUnwindSafe(|| search.search(&mut trial))) {
+    let run = || restarts.run(&mut trial, |trial| search.search(trial));
+    let stop = match catch_unwind(AssertUnwindSafe(run)) {
         Ok(ended) => ended.err().unwrap_or(Stop::Finished),
         Err(panic) => trial.fail(describe(&*panic)),
     };

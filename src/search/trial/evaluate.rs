@@ -1,8 +1,9 @@
 //! Scoring grids and swaps, each for one evaluation.
 
 use super::Trial;
-use crate::search::fitness::{fitness, fitness_of_each};
+use crate::search::fitness::fitness;
 use crate::search::outcome::Stop;
+use crate::search::scoring::Scoring;
 use crate::search::shape::Shape;
 use crate::search::state::State;
 use crate::search::swaps::Swap;
@@ -27,18 +28,8 @@ impl<S: Shape> Trial<S> {
     pub fn evaluate_each(&mut self, grids: &[u8], scores: &mut [u32]) -> Result<(), Stop> {
         let cells = self.shape.cells();
         assert_eq!(grids.len(), cells * scores.len(), "each score needs a grid");
-        let is_classic = self.variant.is_none();
-        if is_classic {
-            fitness_of_each(self.shape.boxes(), grids, scores);
-        }
         for (grid, score) in grids.chunks_exact(cells).zip(scores) {
-            self.meter.tick()?;
-            if !is_classic {
-                *score = self.score(grid);
-            }
-            if *score < self.notice_below {
-                self.notice_grid(grid, *score)?;
-            }
+            *score = self.evaluate(grid)?;
         }
         Ok(())
     }
@@ -50,11 +41,10 @@ impl<S: Shape> Trial<S> {
         self.meter.tick()?;
         if claimed < self.notice_below {
             let fitness = self.score(cells);
-            if claimed < self.best_fitness {
-                debug_assert_eq!(claimed, fitness);
-                return self.notice_grid(cells, fitness);
-            }
-            self.record_scored(cells, fitness, true);
+            debug_assert_eq!(claimed, fitness);
+            let is_current = fitness >= self.best_fitness;
+            self.keep_if_best(cells, None, fitness)?;
+            self.record_scored(cells, fitness, is_current);
         }
         Ok(())
     }
@@ -66,43 +56,45 @@ impl<S: Shape> Trial<S> {
         let change = state.change(swap);
         let fitness = state.fitness().wrapping_add_signed(change);
         if fitness < self.notice_below {
-            self.notice_swap(state, swap.cells(), fitness)?;
+            self.notice_swap(state, swap, fitness)?;
         }
         Ok(change)
+    }
+
+    /// What each of the swaps would add to the state's fitness. One evaluation each.
+    pub fn evaluate_swaps(&mut self, state: &State<S>, swaps: &[Swap]) -> Result<Vec<i32>, Stop> {
+        let mut changes = vec![0; swaps.len()];
+        for (change, &swap) in changes.iter_mut().zip(swaps) {
+            *change = self.evaluate_swap(state, swap)?;
+        }
+        Ok(changes)
     }
 
     /// The fitness of a grid, neither counted nor logged.
     #[inline(always)]
     pub(super) fn score(&self, cells: &[u8]) -> u32 {
-        match &self.variant {
-            Some(scoring) if !S::NINE => scoring.fitness(cells),
-            _ => fitness(self.shape.boxes(), cells),
+        if S::NINE || self.puzzle.as_sudoku().is_some() {
+            fitness(self.shape.boxes(), cells)
+        } else {
+            self.scoring().fitness(cells)
         }
+    }
+
+    pub(super) fn scoring(&self) -> &Scoring {
+        self.scoring.get_or_init(|| Scoring::new(&self.puzzle))
     }
 
     #[cold]
     fn notice_grid(&mut self, cells: &[u8], fitness: u32) -> Result<(), Stop> {
-        if fitness < self.best_fitness {
-            self.best.as_mut().copy_from_slice(cells);
-            self.improved(fitness)?;
-        }
+        self.keep_if_best(cells, None, fitness)?;
         self.record_scored(cells, fitness, false);
         Ok(())
     }
 
     #[cold]
     #[inline(never)]
-    fn notice_swap(
-        &mut self,
-        state: &State<S>,
-        [first, second]: [usize; 2],
-        fitness: u32,
-    ) -> Result<(), Stop> {
-        if fitness < self.best_fitness {
-            self.best.as_mut().copy_from_slice(state.cells());
-            self.best.as_mut().swap(first, second);
-            self.improved(fitness)?;
-        }
+    fn notice_swap(&mut self, state: &State<S>, swap: Swap, fitness: u32) -> Result<(), Stop> {
+        self.keep_if_best(state.cells(), Some(swap), fitness)?;
         self.record_scored(state.cells(), state.fitness(), true);
         Ok(())
     }

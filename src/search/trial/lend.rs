@@ -26,7 +26,7 @@ impl<S: Shape> Trial<S> {
     }
 
     /// Adds CPU time that was spent on other threads. The bench measures only the trial's own.
-    pub fn charge(&mut self, cpu: Duration) {
+    pub fn charge_cpu(&mut self, cpu: Duration) {
         self.meter.cpu_elsewhere += cpu;
     }
 }

@@ -1,4 +1,4 @@
-//! What a trial keeps as it goes: the trace, the samples and a replay's frames.
+//! What a trial keeps as it goes: the trace, the samples, its measures and a replay's frames.
 
 use std::num::NonZeroU64;
 
@@ -6,8 +6,17 @@ use super::Trial;
 use crate::search::outcome::{Frame, MAX_SAMPLES, Observation, Sample, Stop, TracePoint};
 use crate::search::recording::Hooks;
 use crate::search::shape::Shape;
+use crate::search::swaps::Swap;
 
 impl<S: Shape> Trial<S> {
+    /// Stores a measure of the solver's own with the trial's row. The last value of a name stands.
+    pub fn record(&mut self, name: &str, value: f64) {
+        match self.metrics.get_mut(name) {
+            Some(stored) => *stored = value,
+            None => drop(self.metrics.insert(name.to_owned(), value)),
+        }
+    }
+
     /// Offers a look at the solver's state. Call it once an iteration: `look` runs only when a
     /// sample or a replay's frame is due. The frame shows a grid that was scored lately.
     #[inline(always)]
@@ -79,26 +88,47 @@ impl<S: Shape> Trial<S> {
         self.next_look = (evaluations / every + 1).saturating_mul(every.get());
     }
 
-    /// Logs a new best fitness, whose grid is already in `best`.
+    /// Keeps a grid, with the swap made in it, if it is the best of the trial or of an inner search.
     #[cold]
-    pub(super) fn improved(&mut self, fitness: u32) -> Result<(), Stop> {
-        self.best_fitness = fitness;
-        if self.recorder.is_none() {
-            self.notice_below = fitness;
-        }
-        if self.logging.traces {
+    pub(super) fn keep_if_best(
+        &mut self,
+        cells: &[u8],
+        swap: Option<Swap>,
+        fitness: u32,
+    ) -> Result<(), Stop> {
+        let keep = |best: &mut S::Cells, best_fitness: &mut u32| {
+            let is_better = fitness < *best_fitness;
+            if is_better {
+                best.as_mut().copy_from_slice(cells);
+                swap.inspect(|swap| swap.apply_to(best.as_mut()));
+                *best_fitness = fitness;
+            }
+            is_better
+        };
+        let is_inner_best = (self.inner.as_mut())
+            .is_some_and(|inner| keep(&mut inner.best, &mut inner.best_fitness));
+        let is_best = keep(&mut self.best, &mut self.best_fitness);
+        self.watch_for_improvements();
+        if is_best && self.logging.traces {
             self.trace.push(TracePoint {
                 evaluations: self.meter.used(),
-                iterations: self.iterations,
+                iterations: self.own_iterations(),
                 seconds: self.started.elapsed().as_secs_f64(),
                 best_fitness: fitness,
             });
         }
-        if fitness == 0 {
-            Err(Stop::Solved)
-        } else {
-            Ok(())
+        if fitness == 0 && (is_inner_best || (is_best && !self.is_endless)) {
+            return Err(Stop::Solved);
         }
+        Ok(())
+    }
+
+    pub(super) fn watch_for_improvements(&mut self) {
+        self.notice_below = match &self.inner {
+            Some(inner) => inner.best_fitness,
+            None if self.recorder.is_some() => u32::MAX,
+            None => self.best_fitness,
+        };
     }
 
     fn record_observed(&mut self, observation: Observation, shown: Option<&[u8]>) {
@@ -122,7 +152,7 @@ impl<S: Shape> Trial<S> {
 
     /// While recording, makes frames for a solver that calls no hook, or calls one only rarely.
     pub(super) fn record_scored(&mut self, cells: &[u8], fitness: u32, is_current: bool) {
-        let Some(mut recorder) = self.recorder.take() else {
+        let Some(mut recorder) = self.recorder.take_if(|_| self.inner.is_none()) else {
             return;
         };
         recorder.note(cells, fitness, is_current);

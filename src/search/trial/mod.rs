@@ -1,15 +1,26 @@
 //! One run of one solver on one puzzle.
 
+mod breed;
 mod evaluate;
+mod improve;
 mod lend;
 mod log;
 mod moves;
+mod neighbourhood;
+#[cfg(test)]
+mod tests;
 mod walk;
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 use std::time::Instant;
 
+use improve::Inner;
+pub use neighbourhood::SwapError;
+
 use super::form::{Form, Group};
-use super::outcome::{Logging, Outcome, Sample, Stop, TracePoint};
+use super::operators::Encoding;
+use super::outcome::{Counted, Logging, Outcome, Sample, Stop, TracePoint};
 use super::recording::Recorder;
 use super::scoring::Scoring;
 use super::shape::Shape;
@@ -27,32 +38,40 @@ use crate::rng::Rng;
 pub struct Trial<S: Shape> {
     shape: S,
     puzzle: Puzzle,
-    /// The rules of a variant. A classic puzzle needs only its shape.
-    variant: Option<Scoring>,
+    /// Made on first use, since a classic puzzle is scored by its shape alone.
+    scoring: OnceLock<Scoring>,
     free_cells: usize,
     seed: u64,
     rng: Rng,
 
     form: Form,
     draw: Draw,
-    /// These three are made on first use: they are large on large grids, and many methods never swap.
+    /// These are made on first use: they are large on large grids, and many methods never swap.
     groups: Vec<Group>,
+    /// For each free cell, its place in `groups`.
+    group_of: Vec<Option<u8>>,
     swaps: Swaps,
+    encoding: Option<Encoding>,
     blank_tally: Option<S::Tally>,
 
     meter: Meter,
+    counted: Counted,
+    /// Whether it goes on past a solution.
+    is_endless: bool,
+    inner: Option<Inner<S>>,
     iterations: u64,
     restarts: u64,
     best: S::Cells,
     best_fitness: u32,
-    /// Scoring leaves its fast path for a fitness below this: the best so far, or any fitness at
-    /// all while recording. So a trial that is not recorded pays nothing for the possibility.
+    /// Scoring leaves its fast path for a fitness below this: the best so far of the running
+    /// search, or any fitness at all while recording. So other trials pay nothing for either.
     notice_below: u32,
 
     started: Instant,
     logging: Logging,
     trace: Vec<TracePoint>,
     samples: Vec<Sample>,
+    metrics: BTreeMap<String, f64>,
     /// The evaluations at which the next sample or frame is due.
     next_look: u64,
     recorder: Option<Box<Recorder>>,
@@ -73,16 +92,21 @@ impl<S: Shape> Trial<S> {
         let is_watched = logging.sample_every.is_some() || logging.recording.is_some();
         Self {
             shape,
-            variant: puzzle.as_sudoku().is_none().then(|| Scoring::new(&puzzle)),
+            scoring: OnceLock::new(),
             free_cells: shape.cells() - puzzle.givens().filled(),
             seed,
             rng: Rng::new(seed),
             form: Form::Natural,
             draw: Draw::ByGroup,
             groups: Vec::new(),
+            group_of: Vec::new(),
             swaps: Swaps::default(),
+            encoding: None,
             blank_tally: None,
             meter,
+            counted: Counted::Bench,
+            is_endless: false,
+            inner: None,
             iterations: 0,
             restarts: 0,
             best: shape.copy(puzzle.givens().cells()),
@@ -92,6 +116,7 @@ impl<S: Shape> Trial<S> {
             logging,
             trace: Vec::new(),
             samples: Vec::new(),
+            metrics: BTreeMap::new(),
             next_look: if is_watched { 0 } else { u64::MAX },
             recorder: logging
                 .recording
@@ -108,6 +133,19 @@ impl<S: Shape> Trial<S> {
             "the 9×9's tally counts on whole boxes"
         );
         Self { form, ..self }
+    }
+
+    /// The same new trial, which neither a solution nor a lack of swaps will stop.
+    pub(super) fn endless(self) -> Self {
+        Self {
+            is_endless: true,
+            ..self
+        }
+    }
+
+    /// The form of its states and swaps.
+    pub fn form(&self) -> Form {
+        self.form
     }
 
     /// The shape of the grid.
@@ -136,10 +174,15 @@ impl<S: Shape> Trial<S> {
         &self.puzzle
     }
 
-    /// The seed of [`Trial::rng`], for a library that brings its own generator.
+    /// The seed of [`Trial::rng`], for a library that brings its own generator. Under
+    /// `restart_every`, each later run has a new one.
     #[inline]
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    pub(super) fn reseed(&mut self) {
+        self.seed = self.rng.next_u64();
     }
 
     /// Makes the trial an error with this message. Return the result: `Err(trial.fail("…"))`.
@@ -169,6 +212,30 @@ impl<S: Shape> Trial<S> {
     #[inline]
     pub fn evaluations(&self) -> u64 {
         self.meter.used()
+    }
+
+    /// The evaluations left, if they are limited. Under `restart_every`, those of this run.
+    pub fn remaining(&self) -> Option<u64> {
+        let allowed = self.meter.allowed();
+        (allowed < u64::MAX).then(|| allowed.saturating_sub(self.meter.used()))
+    }
+
+    /// Counts evaluations that were made elsewhere, such as in a compiled kernel. Call it before
+    /// handing in what they found. The trial's count is then [the solver's word](Counted::Solver).
+    pub fn charge(&mut self, evaluations: u64) -> Result<(), Stop> {
+        self.mark_self_counted();
+        let left = self.meter.allowed().saturating_sub(self.meter.used());
+        self.meter.spend(evaluations.min(left));
+        if evaluations > left {
+            return Err(Stop::Evaluations);
+        }
+        self.check_clock()
+    }
+
+    /// Notes that the solver has what it needs to score grids for itself, so that the trial's count
+    /// is [its own word](Counted::Solver).
+    pub fn mark_self_counted(&mut self) {
+        self.counted = Counted::Solver;
     }
 
     /// The best fitness so far; `u32::MAX` before the first evaluation.
@@ -225,8 +292,8 @@ impl<S: Shape> Trial<S> {
             cpu_seconds: self.meter.cpu_elsewhere.as_secs_f64(),
             trace: self.trace,
             samples: self.samples,
-            counted: super::Counted::Bench,
-            metrics: Default::default(),
+            counted: self.counted,
+            metrics: self.metrics,
             fault: self.fault,
             frames,
         }

@@ -1,6 +1,6 @@
 //! Grids in the trial's form, and random swaps that keep them in it.
 
-use super::Trial;
+use super::{Inner, Trial};
 use crate::search::form::Group;
 use crate::search::metropolis::Chance;
 use crate::search::outcome::Stop;
@@ -25,13 +25,16 @@ impl<S: Shape> Trial<S> {
     /// A random grid in the solver's form, and its fitness. One evaluation. If it is the only
     /// such grid, the trial is finished.
     pub fn random_grid(&mut self) -> Result<(S::Cells, u32), Stop> {
+        if let Some(Inner { start, .. }) = &self.inner {
+            return Ok((self.shape.copy(start.cells()), start.fitness()));
+        }
         self.prepare_form();
         let mut cells = self.givens();
         for group in &self.groups {
             group.fill(cells.as_mut(), &mut self.rng);
         }
         let fitness = self.evaluate(cells.as_ref())?;
-        if self.swaps.is_empty() {
+        if self.swaps.is_empty() && !self.is_endless {
             Err(Stop::Finished)
         } else {
             Ok((cells, fitness))
@@ -40,8 +43,11 @@ impl<S: Shape> Trial<S> {
 
     /// A [`Trial::random_grid`] that is ready for incremental scoring. One evaluation.
     pub fn random_state(&mut self) -> Result<State<S>, Stop> {
+        if let Some(inner) = &self.inner {
+            return Ok(inner.start.clone());
+        }
         let (cells, fitness) = self.random_grid()?;
-        Ok(self.state_scored(cells, fitness))
+        Ok(self.state_unchecked(cells, fitness))
     }
 
     /// A grid of the solver's own making, such as a crossover's, made ready for incremental
@@ -51,22 +57,38 @@ impl<S: Shape> Trial<S> {
     ///
     /// If the grid has lost a given, or some group does not hold its digits.
     pub fn state_of(&mut self, cells: S::Cells) -> Result<State<S>, Stop> {
-        self.prepare_form();
-        let mut pairs = self.puzzle.givens().cells().iter().zip(cells.as_ref());
-        assert!(
-            pairs.all(|(&given, &digit)| given == 0 || given == digit)
-                && self
-                    .groups
-                    .iter()
-                    .all(|group| group.is_kept_by(cells.as_ref())),
-            "a state must keep the givens, and each box or other group its digits"
-        );
+        self.assert_in_form(cells.as_ref());
         let fitness = self.evaluate(cells.as_ref())?;
-        Ok(self.state_scored(cells, fitness))
+        Ok(self.state_unchecked(cells, fitness))
     }
 
-    /// A state from a grid in the form that has already been scored.
-    pub(crate) fn state_scored(&mut self, cells: S::Cells, fitness: u32) -> State<S> {
+    /// As [`Trial::state_of`] for a grid that the trial has scored already, and at no cost.
+    ///
+    /// # Panics
+    ///
+    /// Also if the grid has another fitness.
+    pub fn state_scored(&mut self, cells: S::Cells, fitness: u32) -> State<S> {
+        self.assert_in_form(cells.as_ref());
+        assert_eq!(
+            self.score(cells.as_ref()),
+            fitness,
+            "the grid has another fitness"
+        );
+        self.state_unchecked(cells, fitness)
+    }
+
+    pub(super) fn assert_in_form(&mut self, cells: &[u8]) {
+        self.prepare_form();
+        let mut pairs = self.puzzle.givens().cells().iter().zip(cells);
+        assert!(
+            pairs.all(|(&given, &digit)| given == 0 || given == digit)
+                && self.groups.iter().all(|group| group.is_kept_by(cells)),
+            "a state must keep the givens, and each box or other group its digits"
+        );
+    }
+
+    /// A state from a grid that is known to be in the form, and to have this fitness.
+    pub(crate) fn state_unchecked(&mut self, cells: S::Cells, fitness: u32) -> State<S> {
         let blank = self
             .blank_tally
             .get_or_insert_with(|| Tally::new(&self.puzzle, self.form));
@@ -85,23 +107,34 @@ impl<S: Shape> Trial<S> {
         self.swaps.propose::<S>(&mut self.rng)
     }
 
-    /// Applies the next `count` proposals to a bare grid, without scoring it.
+    /// Applies the next `count` proposals to a bare grid, without scoring it. It panics where
+    /// [`Trial::propose`] does.
     #[inline(always)]
-    pub(crate) fn apply_random_swaps(&mut self, cells: &mut [u8], count: usize) {
+    pub fn apply_random_swaps(&mut self, cells: &mut [u8], count: usize) {
         self.swaps.apply_random::<S>(cells, count, &mut self.rng);
     }
 
-    /// Sets how swaps are drawn. Call it before asking for a grid.
+    /// Sets how swaps are drawn.
     pub(crate) fn draw_swaps(&mut self, draw: Draw) {
-        debug_assert!(self.groups.is_empty(), "the swaps have been listed");
-        self.draw = draw;
+        if std::mem::replace(&mut self.draw, draw) != draw {
+            self.swaps = Swaps::new(&self.groups, draw);
+        }
     }
 
     #[inline]
-    fn prepare_form(&mut self) {
+    pub(super) fn prepare_form(&mut self) {
         if self.groups.is_empty() {
-            self.groups = self.form.groups(&self.puzzle);
-            self.swaps = Swaps::new(&self.groups, self.draw);
+            self.list_groups();
         }
+    }
+
+    #[cold]
+    fn list_groups(&mut self) {
+        self.groups = self.form.groups(&self.puzzle);
+        self.group_of = vec![None; self.shape.cells()];
+        for (index, group) in (0..).zip(&self.groups) {
+            (group.cells.iter()).for_each(|&cell| self.group_of[cell] = Some(index));
+        }
+        self.swaps = Swaps::new(&self.groups, self.draw);
     }
 }

@@ -44,9 +44,8 @@ impl<S: Shape> Trial<S> {
                 lowest = lowest.min(state.fitness());
                 // An improvement is logged before its own iteration is complete.
                 self.iterations += made as u64 - 1;
-                if lowest < self.best_fitness {
-                    self.best.as_mut().copy_from_slice(state.cells());
-                    self.improved(lowest)?;
+                if state.fitness() < self.notice_below {
+                    self.keep_if_best(state.cells(), None, state.fitness())?;
                 }
                 self.next_iteration();
             }

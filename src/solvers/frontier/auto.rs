@@ -22,7 +22,7 @@ use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
-use crate::search::{Outcome, Parameters, Search, Shape, Solver, Stop, Trial};
+use crate::search::{Outcome, Parameters, Restarts, Search, Shape, Solver, Stop, Trial};
 use crate::solvers::engine::{Engine, Start, bare_outcome};
 use crate::solvers::method::{Description, Method};
 use crate::solvers::stochastic::Stochastic;
@@ -58,11 +58,14 @@ pub(super) fn method() -> Method {
         .with_control("reinforcement")
         .with_revision(4);
     Method::new(description, &|_| {
-        Arc::new(Auto(Stochastic(Turns {
-            repair: with_defaults(),
-            bp: with_defaults(),
-            ensemble: with_defaults(),
-        })))
+        Arc::new(Auto(Stochastic(
+            Turns {
+                repair: with_defaults(),
+                bp: with_defaults(),
+                ensemble: with_defaults(),
+            },
+            Restarts::Never,
+        )))
     })
 }
 

@@ -5,6 +5,7 @@
 //! each generation:
 //!     select parents, and cross them to make children
 //!     mutate the children, and score them
+//!     perhaps improve each by a local search, as the first population was
 //!     replace some of the population by children
 //! start afresh when the best fitness has stood for too long
 //! ```
@@ -12,6 +13,7 @@
 #[cfg(test)]
 mod tests;
 
+use super::local::LocalSearch;
 use crate::puzzle::{BoxShape, Puzzle};
 use crate::rng::Rng;
 use crate::search::operators::population::{self, Individual, Progress};
@@ -36,6 +38,8 @@ pub(super) struct Genetic {
     restart: usize,
     stops_when_stale: bool,
     max_generations: usize,
+    local_search: Option<LocalSearch>,
+    local_evaluations: usize,
 }
 
 impl Solver for Genetic {
@@ -100,7 +104,17 @@ impl Solver for Genetic {
                 "Whether it then starts afresh, or stops",
             ),
             max_generations: population::max_iterations(parameters, 0),
+            local_search: LocalSearch::configure(parameters),
+            local_evaluations: parameters.whole(
+                "local_evaluations",
+                500,
+                1..=MAX_COUNT,
+                "Evaluations that the local search has for each individual",
+            ),
         };
+        if let Some(reason) = ga.fault_of_local_search() {
+            parameters.refuse("local_search", reason);
+        }
         if let Some(reason) = ga.fault_of_elite() {
             parameters.refuse("elite", reason);
         }
@@ -148,6 +162,22 @@ impl Solver for Genetic {
 }
 
 impl Genetic {
+    /// Why a local search makes no sense beside the other parameters, if it does not.
+    fn fault_of_local_search(&self) -> Option<&'static str> {
+        self.local_search.as_ref()?;
+        if self.representation == Representation::Vector {
+            Some(
+                "local_search swaps within groups, and representation = vector has none; use box or row",
+            )
+        } else if self.candidates {
+            Some("local_search does not keep to the candidates, as candidates = true asks")
+        } else if !self.fitness.is_on_record() {
+            Some("local_search follows fitness = repeat-miss, and no other")
+        } else {
+            None
+        }
+    }
+
     /// Why the elite makes no sense beside the other parameters, if it does not.
     fn fault_of_elite(&self) -> Option<String> {
         let (elite, population) = (self.elite, self.population);
@@ -188,9 +218,11 @@ impl<'a, S: Shape> Breeder<'a, S> {
     }
 
     fn first_generation(&self, trial: &mut Trial<S>) -> Result<Vec<Individual<S>>, Stop> {
-        (0..self.ga.population)
+        let mut population = (0..self.ga.population)
             .map(|_| self.guide.random_individual(&self.encoding, trial))
-            .collect()
+            .collect::<Result<Vec<_>, _>>()?;
+        self.improve(&mut population, trial)?;
+        Ok(population)
     }
 
     fn next_generation(
@@ -251,6 +283,21 @@ impl<'a, S: Shape> Breeder<'a, S> {
                     }
                 }
             }
+            self.improve(batch, trial)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces each scored individual by the best that the local search finds from it.
+    fn improve(&self, individuals: &mut [Individual<S>], trial: &mut Trial<S>) -> Result<(), Stop> {
+        let Some(search) = &self.ga.local_search else {
+            return Ok(());
+        };
+        for individual in individuals {
+            let state = trial.state_unchecked(individual.cells.clone(), individual.fitness);
+            let improved = trial.improve(&state, search, self.ga.local_evaluations as u64)?;
+            individual.cells.as_mut().copy_from_slice(improved.cells());
+            individual.fitness = improved.fitness();
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ fn configure(settings: &str) -> Result<crate::solvers::Configured, String> {
 fn any_mix_of_parts_is_refused_or_runs_truthfully() {
     let (mut rng, mut ran) = (Rng::new(1), 0);
     let parameters = Registry::standard().find("ga").unwrap().parameters();
-    for seed in 0..400 {
+    for seed in 0..600 {
         let mut settings = format!(
             "population={} elite={} mutants={} restart=3 crossover_rate=0.8 mutation_rate=0.6",
             1 + rng.below(7),
@@ -29,11 +29,14 @@ fn any_mix_of_parts_is_refused_or_runs_truthfully() {
         );
         for parameter in parameters
             .iter()
-            .filter(|parameter| parameter.name != "propagate")
+            .filter(|parameter| !["propagate", "local_search"].contains(&parameter.name))
         {
             if let crate::search::Domain::Options(options) = &parameter.domain {
                 settings += &format!(" {}={}", parameter.name, options[rng.below(options.len())]);
             }
+        }
+        if rng.chance(0.3) {
+            settings += " local_search=sa local_evaluations=10";
         }
         let puzzle = &PUZZLES[rng.below(PUZZLES.len())];
         let Some(solver) = configure(&settings)
@@ -119,6 +122,31 @@ fn a_generation_costs_what_its_parameters_say() {
             (Stop::Finished, 2, 71 + 2 * children),
             "{settings}"
         );
+    }
+}
+
+#[test]
+fn a_local_search_is_paid_for_and_refused_where_it_cannot_work() {
+    let puzzle = pattern_puzzle("4x4".parse().unwrap(), 40, 1).into();
+    for name in ["sa", "swap-tabu", "qsa", "sqa", "hgasa", "cga", "rpso"] {
+        let settings =
+            format!("population=3 max_iterations=2 local_search={name} local_evaluations=40");
+        let outcome =
+            configure(&settings)
+                .unwrap()
+                .run(&puzzle, 1, Budget::UNLIMITED, Logging::TRACES);
+        assert_eq!(
+            (outcome.stop, outcome.iterations, outcome.evaluations),
+            (Stop::Finished, 2, 9 * 41),
+            "{name}"
+        );
+        assert!(outcome.trace.iter().all(|point| point.iterations <= 2));
+    }
+    for other in ["representation=vector", "candidates=true", "fitness=sum"] {
+        let message = configure(&format!("local_search=sa {other}"))
+            .err()
+            .unwrap();
+        assert!(message.starts_with("local_search"), "{message}");
     }
 }
 
