@@ -2,7 +2,7 @@
 
 /// The text in pieces between which a line may end: after a space, before a bracket, and after
 /// a comma that is not inside a number. So `sa[cooling=0.9,patience=5]` has three.
-pub(super) fn pieces(text: &str) -> Vec<&str> {
+fn pieces(text: &str) -> Vec<&str> {
     let (mut pieces, mut start, mut last) = (Vec::new(), 0, ' ');
     for (at, next) in text.char_indices() {
         let may_break = last == ' ' || next == '[' || last == ',' && !next.is_ascii_digit();
@@ -16,17 +16,16 @@ pub(super) fn pieces(text: &str) -> Vec<&str> {
     pieces
 }
 
-/// A piece whole if it fits, and otherwise broken after its hyphens or, failing that, anywhere.
-pub(super) fn parts<'a>(piece: &'a str, fits: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
-    if fits(piece) {
-        return vec![piece];
-    }
-    let words = piece.split_inclusive(['-', '_', '/', '=', ':']);
-    words
-        .flat_map(|word| {
-            let is_too_wide = !fits(word);
-            word.split_inclusive(move |_| is_too_wide)
-        })
+/// The pieces, each whole if it fits, and otherwise broken after its hyphens or, failing that,
+/// anywhere.
+pub(super) fn breakable<'a>(text: &'a str, fits: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
+    let split = |text: &'a str, after: fn(char) -> bool| {
+        let is_too_wide = !fits(text);
+        text.split_inclusive(move |character| is_too_wide && after(character))
+    };
+    (pieces(text).into_iter())
+        .flat_map(|piece| split(piece, |character| "-_/=:".contains(character)))
+        .flat_map(|word| split(word, |_| true))
         .collect()
 }
 
@@ -35,14 +34,12 @@ pub(super) fn wrap(text: &str, room: f64, width: impl Fn(&str) -> f64) -> Vec<St
     // Callers often derive the room from this very width, give or take rounding.
     let fits = |text: &str| width(text.trim_end()) <= room + 1e-6;
     let (mut lines, mut line) = (Vec::new(), String::new());
-    for piece in pieces(text) {
-        for part in parts(piece, &fits) {
-            if !line.is_empty() && !fits(&format!("{line}{part}")) {
-                lines.push(line.trim_end().to_owned());
-                line.clear();
-            }
-            line += part;
+    for part in breakable(text, &fits) {
+        if !line.is_empty() && !fits(&format!("{line}{part}")) {
+            lines.push(line.trim_end().to_owned());
+            line.clear();
         }
+        line += part;
     }
     lines.push(line.trim_end().to_owned());
     lines

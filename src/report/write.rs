@@ -13,10 +13,7 @@ use crate::analysis::{Analysis, Convergence};
 use crate::results::{Cost, Folder, Results, StoreError};
 
 /// What a report is fitted to when it is displayed as a string.
-const PLAIN_SCREEN: Screen = Screen {
-    width: 100,
-    has_bold: false,
-};
+const PLAIN_SCREEN: Screen = Screen { width: 100 };
 
 /// What a user may choose about a report.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,6 @@
 //! The terminal on which tables are printed.
 
 use std::env;
-use std::io::{IsTerminal, stdout};
 
 use crate::report::Screen;
 
@@ -16,6 +15,5 @@ pub(super) fn screen() -> Screen {
             .filter(|&width| width > 0)
             .or_else(measured)
             .unwrap_or(USUAL_WIDTH),
-        has_bold: stdout().is_terminal() && env::var_os("NO_COLOR").is_none(),
     }
 }

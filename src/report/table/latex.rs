@@ -1,208 +1,213 @@
-//! A table for `\input`, in the style of booktabs.
-//!
-//! The file cannot know how wide a line it will be given. So it holds a layout for each usual
-//! width that needs one, and LaTeX takes the widest that fits.
+//! A plain booktabs table for `\input`, in text that pdflatex can set with its standard fonts.
+
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::contents::Table;
-use super::latex_text::{escape, escape_wrapping, is_missing, width};
-use super::layout::{Layout, Part, Ruler};
-use super::printed::{Entry, Printed, on_one_line};
-use crate::report::wrap::wrap;
+use super::printed::{Entry, Printed, SHORT_TEXT, on_one_line};
+use super::{Level, Table};
+use crate::report::wrap::breakable;
 
-const RULER: Ruler = Ruler { width, gap: 1.0 };
-/// In ems of `\footnotesize`, and a little short, for the bold: in `article`, both columns of a
-/// page, a page of one column, and one of two columns.
-const LINE_WIDTHS: [f64; 3] = [54.0, 39.5, 26.0];
+/// The characters that fit in one column of a journal's two.
+const LINE: usize = 56;
+/// Headings are wrapped at this many characters, unless their column is wider.
+const HEADING: usize = 10;
 /// A longer table goes on in another `tabular`, so that a page can end between them.
-const PAGE_LINES: usize = 34;
+const PAGE_LINES: usize = 40;
+/// Centres the tabular in box 0, and shrinks it if the line is too narrow.
+const PLACE: &str = r"\par\medskip\noindent\makebox[\linewidth]{\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}\par";
 
-/// `\stack` sets lines in one cell. `\fit` centres a tabular, and shrinks it if a font is wider
-/// than expected. `\note` sets the note as wide as the widest tabular.
-const PREAMBLE: &str = r"% Needs booktabs, tabularx, amssymb and graphicx. \input it in a table or table*.
-\begingroup\footnotesize\setlength{\tabcolsep}{0.5em}\def\widest{30em}%
-\def\stack#1#2#3{\begin{tabular}[#1]{@{}#2@{}}#3\end{tabular}}%
-\def\centred#1{\par\medskip\noindent\makebox[\linewidth]{#1}\par}%
-\def\fit#1{\sbox0{#1}\ifdim\wd0>\widest\edef\widest{\the\wd0}\fi
-  \centred{\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}}%
-\def\note#1{\centred{\parbox{\ifdim\widest>\linewidth\linewidth\else\widest\fi}{\raggedright#1}}}%
-";
+/// Characters that pdflatex has only in mathematics, each followed by its command.
+const SYMBOLS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ι\iota
+    κ\kappa λ\lambda μ\mu µ\mu ν\nu ξ\xi οo π\pi ρ\rho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi ϕ\phi
+    χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
+    << >> || ≤\leq ≥\geq ≠\neq ≈\approx ≡\equiv ∼\sim ∝\propto ≪\ll ≫\gg ∞\infty ×\times ÷\div ±\pm −-
+    ·\cdot √\surd ∑\Sigma ∆\Delta ∂\partial ∇\nabla ∈\in ∅\emptyset →\rightarrow ←\leftarrow ↑\uparrow
+    ↓\downarrow ↔\leftrightarrow ⇒\Rightarrow °^\circ ′' •\bullet †\dagger ℓ\ell ✓\checkmark
+    ⁰^0 ¹^1 ²^2 ³^3 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 ⁺^+ ⁻^- ₀_0 ₁_1 ₂_2 ₃_3 ₄_4 ₅_5 ₆_6 ₇_7 ₈_8 ₉_9";
+/// The Latin letters up to ž that the standard font encoding lacks.
+const MISSING_LETTERS: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų";
 
 impl Table {
     pub fn latex(&self) -> String {
-        let table = Printed::new(self, usize::MAX);
-        let mut layouts: Vec<_> = LINE_WIDTHS.map(|room| RULER.fit(&table, room)).into();
-        layouts.dedup();
-        let mut text = format!(
-            "% \\caption{{{}}}\n{PREAMBLE}",
-            escape_wrapping(&on_one_line(&self.title), LINE_WIDTHS[2] / 2.0)
-        );
-        for (place, layout) in layouts.iter().enumerate() {
-            let tabulars: String = (layout.parts.iter())
-                .map(|part| tabulars(&table, layout, part))
-                .collect();
-            text += &if place + 1 < layouts.len() {
-                let widths = layout
-                    .parts
-                    .iter()
-                    .map(|part| RULER.total(part.widths.iter().copied()));
-                format!(
-                    "\\ifdim\\linewidth>{:.1}em\n{tabulars}\\else\n",
-                    widths.fold(0.0, f64::max)
-                )
-            } else {
-                tabulars + &"\\fi\n".repeat(place)
-            };
-        }
-        let note = escape_wrapping(&on_one_line(&self.note), LINE_WIDTHS[2] / 2.0);
-        format!("{text}\\note{{{note}}}%\n\\endgroup\n")
+        let table = Printed::new(self, Level::Main, usize::MAX);
+        let (columns, headings) = columns(&table);
+        let tabular = |rows| {
+            format!(
+                "\\sbox0{{\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\
+                 \\toprule\n{headings}\\midrule\n{rows}\\bottomrule\n\
+                 \\end{{tabular}}}}%\n{PLACE}\n"
+            )
+        };
+        format!(
+            "% \\caption{{{}}}\n\
+             % Needs booktabs, tabularx, amssymb and graphicx. \\input it in a table or table*.\n\
+             \\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{0.5em}}%\n\
+             {}\\medskip\\raggedright\\noindent {}\\par\n\\endgroup\n",
+            paragraph(&self.title),
+            pages(&table).into_iter().map(tabular).join(""),
+            paragraph(&self.note),
+        )
     }
 
     /// What to tell the user if pdflatex lacks some of its characters.
     pub fn latex_warning(&self) -> Option<String> {
-        let table = Printed::new(self, usize::MAX);
-        let texts = table.columns.iter().flat_map(|column| {
-            let entries = column.entries.iter().map(|entry| &entry.text);
-            entries.chain([&column.heading]).chain(&column.under)
-        });
-        let characters = texts
-            .chain([&self.title, &self.note])
-            .flat_map(|text| text.chars());
-        let missing = characters
-            .filter(|&c| !c.is_control() && is_missing(c))
-            .sorted()
-            .dedup()
-            .collect_vec();
-        (!missing.is_empty()).then(|| {
-            format!(
-                "pdflatex's fonts lack {}, so the .tex tables have codes such as {} in their place. \
-                 Replace those there, or use labels and names in Latin or Greek letters",
-                String::from_iter(&missing),
-                escape(&String::from_iter(missing.first())).trim_matches(['{', '}'])
-            )
-        })
+        let table = Printed::new(self, Level::Main, usize::MAX);
+        let texts = (table.rows().flatten().map(|entry| &entry.text))
+            .chain(table.headings.iter().map(|heading| &heading.text))
+            .chain([&self.title, &self.note]);
+        let characters = texts.flat_map(|text| text.chars());
+        let missing: BTreeSet<_> = characters
+            .filter(|&character| !character.is_ascii() && spell(character).is_none())
+            .collect();
+        Some(format!(
+            "pdflatex's fonts lack {}, so the .tex tables have codes such as [U+{:04X}] in their place. \
+             Replace those there, or use labels and names in Latin or Greek letters",
+            String::from_iter(&missing),
+            u32::from(*missing.first()?),
+        ))
     }
 }
 
-fn tabulars(table: &Printed, layout: &Layout, part: &Part) -> String {
-    let is_wrapped: Vec<_> = (part.columns(table))
-        .map(|(column, room)| {
-            !column.is_number && column.entries.iter().any(|entry| width(&entry.text) > room)
-        })
-        .collect();
-    let columns = || part.columns(table).zip(&is_wrapped);
-    let alignments: String = columns()
-        .map(
-            |((column, room), is_wrapped)| match (column.is_number, is_wrapped) {
-                (true, _) => "r".to_owned(),
-                (false, false) => "l".to_owned(),
-                (false, true) => format!(
-                    ">{{\\raggedright\\arraybackslash}}p{{{:.2}em}}",
-                    room + 0.01
-                ),
-            },
-        )
-        .collect();
-
-    let intervals: Vec<_> = part
-        .columns(table)
-        .map(|(column, _)| RULER.intervals(column))
-        .collect();
-    let (mut pages, mut lines) = (vec![String::new()], 0);
-    for (row, &starts_group) in table.starts_group.iter().enumerate() {
-        let heights = part.columns(table).map(|(column, room)| {
-            let entry = &column.entries[row];
-            wrap(&entry.text, room, width).len()
-                + usize::from(layout.is_stacked && entry.interval.is_some())
+/// The tabular's column types, and its row of headings. Long texts share what the others leave.
+fn columns(table: &Printed) -> (String, String) {
+    let width = |at| {
+        let text = table.widest(at, |entry| &entry.text);
+        text.max(table.widest(at, |entry| &entry.interval))
+    };
+    let is_long = |&at: &usize| !table.headings[at].is_number && width(at) > SHORT_TEXT;
+    let (long, short): (Vec<_>, Vec<_>) = (0..table.headings.len()).partition(is_long);
+    let taken: usize = short.iter().map(|&at| width(at).max(HEADING / 2)).sum();
+    let left = 1.0 - (taken + 2 * table.headings.len()) as f64 / LINE as f64;
+    let share = (left / long.len() as f64).max(0.2);
+    let (mut types, mut headings) = (String::new(), Vec::new());
+    for (at, heading) in table.headings.iter().enumerate() {
+        let side = if heading.is_number { "r" } else { "l" };
+        match is_long(&at) {
+            true => types += &format!(r">{{\raggedright\arraybackslash}}p{{{share:.2}\linewidth}}"),
+            false => types += side,
+        }
+        let wrapping = textwrap::Options::new(width(at).max(HEADING)).break_words(false);
+        headings.push(match &textwrap::wrap(&heading.text, wrapping)[..] {
+            [only] => escape(only),
+            lines => {
+                let lines = lines.iter().map(|line| escape(line)).join(r"\\");
+                format!(r"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}")
+            }
         });
-        let height = heights.max().unwrap_or(1);
+    }
+    (types, line(headings.into_iter()))
+}
+
+/// The rows of each tabular. Intervals that do not fit beside their values get a row under them.
+fn pages(table: &Printed) -> Vec<String> {
+    let is_beside = table.fits_beside(LINE);
+    let (mut pages, mut page, mut lines) = (Vec::new(), String::new(), 0);
+    let rows = table.groups.iter().flat_map(|rows| rows.iter().enumerate());
+    for (place, row) in rows {
+        let is_under = !is_beside && row.iter().any(|entry| !entry.interval.is_empty());
+        let heights = row.iter().map(|entry| entry.text.len() / SHORT_TEXT + 1);
+        let height = heights.max().unwrap_or(1) + usize::from(is_under);
         if lines > 0 && lines + height > PAGE_LINES {
-            pages.push(String::new());
+            pages.push(std::mem::take(&mut page));
             lines = 0;
         }
-        let entries = columns()
-            .enumerate()
-            .map(|(place, ((column, room), &is_wrapped))| match is_wrapped {
-                true => escape_wrapping(&column.entries[row].text, room),
-                false if column.is_number => number(
-                    &column.entries[row],
-                    (!layout.is_stacked).then(|| intervals[place]),
-                ),
-                false => escape(&column.entries[row].text),
-            });
-        let above = match (lines, starts_group, height) {
-            (0, _, _) | (_, false, 1) => "",
-            (_, true, _) => "\\midrule\n",
-            _ => "\\addlinespace[2pt]\n",
-        };
-        let page = pages.len() - 1;
-        pages[page] += &format!("{above}{}", line(entries));
+        if lines > 0 && place == 0 {
+            page += "\\midrule\n";
+        }
+        page += &line(row.iter().map(|entry| cell(entry, is_beside, lines == 0)));
+        if is_under {
+            page += &line(row.iter().map(|entry| number(&entry.interval)));
+        }
         lines += height;
     }
-    let headings = headings(table, part);
-    let tabular = |rows: &String| {
-        format!(
-            "\\fit{{\\begin{{tabular}}{{@{{}}{alignments}@{{}}}}\n\\toprule\n{headings}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}}}%\n"
-        )
-    };
-    pages.iter().map(tabular).collect()
+    pages.push(page);
+    pages
 }
 
-fn headings(table: &Printed, part: &Part) -> String {
-    let stack = |text: &str, room, alignment| match &wrap(text, room, width)[..] {
-        [only] => escape(only),
-        lines => {
-            let lines: Vec<_> = lines.iter().map(|line| escape(line)).collect();
-            format!("\\stack{{b}}{{{alignment}}}{{{}}}", lines.join("\\\\"))
+/// The first row of a tabular names its group again.
+fn cell(entry: &Entry, with_interval: bool, is_first: bool) -> String {
+    let text = match entry.value {
+        Some(_) => number(&entry.text),
+        None if is_first => paragraph(&entry.text),
+        None => paragraph(entry.in_order()),
+    };
+    let text = match entry.is_best {
+        true => format!("\\textbf{{{text}}}"),
+        false => text,
+    };
+    match with_interval && !entry.interval.is_empty() {
+        true => format!("{text} {}", number(&entry.interval)),
+        false => text,
+    }
+}
+
+fn line(mut cells: impl Iterator<Item = String>) -> String {
+    cells.join(" & ") + " \\\\\n"
+}
+
+fn number(text: &str) -> String {
+    escape(&text.replace('-', "−"))
+}
+
+/// Text in which a line may end wherever a long label needs it to.
+fn paragraph(text: &str) -> String {
+    let text = on_one_line(text);
+    // A character that pdflatex lacks takes the room of its code.
+    let width = |character| spell(character).map_or(8, |_| 1);
+    let fits = |text: &str| text.chars().map(width).sum::<usize>() <= SHORT_TEXT;
+    let parts = breakable(&text, &fits).into_iter().map(escape);
+    parts.fold(String::new(), |escaped, next| {
+        let may_break = escaped.is_empty() || escaped.ends_with(' ');
+        escaped + if may_break { "" } else { "\\allowbreak{}" } + &next
+    })
+}
+
+/// The character in LaTeX, if it has it.
+fn spell(character: char) -> Option<String> {
+    let text = match character {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => return Some(format!("\\{character}")),
+        // The last row's `\\` would take the first three for its own, and the rest join up
+        // with their neighbours into other signs.
+        '[' | ']' | '*' | '`' => return Some(format!("{{{character}}}")),
+        '\\' => "\\textbackslash{}",
+        '~' => "\\textasciitilde{}",
+        '^' => "\\textasciicircum{}",
+        '"' => "\\texttt{\\char34}",
+        '–' => "--",
+        '—' => "---",
+        '“' => "``",
+        '”' => "''",
+        '‘' => "`",
+        '’' => "'",
+        '…' => "\\dots{}",
+        '\u{a0}' => "~",
+        ' '..='~' if !"<>|".contains(character) => return Some(character.to_string()),
+        'À'..='ž' if character.is_alphabetic() && !MISSING_LETTERS.contains(character) => {
+            return Some(character.to_string());
+        }
+        _ => {
+            let mut symbols = SYMBOLS.split_whitespace();
+            let command = symbols.find_map(|symbol| symbol.strip_prefix(character))?;
+            return Some(format!("${command}$"));
         }
     };
-    let (mut upper, mut rules, mut first) = (Vec::new(), String::new(), 1);
-    for (heading, widths) in part.spans(table) {
-        let last = first + widths.len() - 1;
-        upper.push(heading.map_or(String::new(), |heading| {
-            let (trim, edge) = if last == part.columns.len() {
-                ("l", "@{}")
-            } else {
-                ("lr", "")
-            };
-            rules += &format!("\\cmidrule({trim}){{{first}-{last}}}");
-            let heading = stack(heading, RULER.total(widths.iter().copied()), 'c');
-            format!("\\multicolumn{{{}}}{{c{edge}}}{{{heading}}}", widths.len())
-        }));
-        first = last + 1;
-    }
-    let lower = line((part.columns(table)).map(|(column, room)| {
-        stack(
-            &column.heading,
-            room,
-            if column.is_number { 'r' } else { 'l' },
-        )
-    }));
-    if rules.is_empty() {
-        lower
-    } else {
-        format!("{}{rules}\n{lower}", line(upper.into_iter()))
-    }
+    Some(text.to_owned())
 }
 
-/// `beside` is the room for an interval next to the value. With none, it goes underneath.
-fn number(entry: &Entry, beside: Option<f64>) -> String {
-    let escape = |text: &str| escape(&text.replace('-', "−"));
-    let text = match entry.is_best {
-        true => format!("\\textbf{{{}}}", escape(&entry.text)),
-        false => escape(&entry.text),
-    };
-    match (entry.interval.as_deref().map(escape), beside) {
-        (Some(interval), None) => format!("\\stack{{t}}{{r}}{{{text}\\\\{interval}}}"),
-        (interval, Some(room)) if room > 0.0 => format!(
-            "{text} \\makebox[{room:.1}em][l]{{{}}}",
-            interval.unwrap_or_default()
-        ),
-        _ => text,
-    }
-}
-
-fn line(cells: impl Iterator<Item = String>) -> String {
-    cells.collect::<Vec<_>>().join(" & ") + " \\\\\n"
+/// A missing character is written as its code, so that the file compiles and labels stay distinct.
+fn escape(text: &str) -> String {
+    let code = |character| format!("{{[U+{:04X}]}}", u32::from(character));
+    let spellings = text
+        .chars()
+        .map(|character| spell(character).unwrap_or_else(|| code(character)));
+    spellings.fold(String::new(), |escaped, next| {
+        // Two hyphens would become a dash.
+        let apart = if escaped.ends_with('-') && next.starts_with('-') {
+            "{}"
+        } else {
+            ""
+        };
+        escaped + apart + &next
+    })
 }

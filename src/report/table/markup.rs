@@ -1,78 +1,69 @@
-//! A table as HTML and as Markdown, whose readers fit it to the page themselves.
+//! A table as HTML and as Markdown.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::contents::Table;
-use super::printed::{Entry, Printed, PrintedColumn, on_one_line};
-
-/// Text of up to this many bytes, such as "20 of 20", stays on one line of a narrow page.
-const SHORT_TEXT: usize = 16;
+use super::printed::{Entry, Heading, Printed, SHORT_TEXT, on_one_line};
+use super::{Level, Table, Tone};
 
 impl Table {
-    /// With at most `limit` rows.
+    /// With at most `limit` rows of each group, its note, and links to its files.
     pub fn html(&self, limit: usize) -> Markup {
-        let table = Printed::new(self, limit);
-        let all: Vec<_> = (0..table.columns.len()).collect();
+        let table = Printed::new(self, Level::Page, limit);
+        let shown = table.rows().count();
         html! {
-            div.scroll tabindex="0" { table {
-                thead {
-                    @if table.columns.iter().any(|column| column.under.is_some()) { tr.upper {
-                        @for (heading, run) in table.spans(&all) {
-                            @if let Some(heading) = heading { th colspan=(run.len()) { div { (heading) } } } @else { td {} }
-                        }
-                    } }
-                    tr { @for column in &table.columns { th.number[column.is_number] { (column.heading) } } }
-                }
-                tbody { @for (row, &starts_group) in table.starts_group.iter().enumerate() { tr.group[starts_group] {
-                    @for column in &table.columns {
-                        @let entry = &column.entries[row];
-                        td.number[column.is_number].short[entry.text.len() <= SHORT_TEXT] {
-                            @if entry.is_best { strong { (entry.text) } } @else { (entry.text) }
-                            @if let Some(interval) = &entry.interval { " " small { (interval) } }
-                        }
-                    }
+            div.table tabindex="0" { table data-name=(self.name) {
+                thead { tr { @for heading in &table.headings {
+                    th.number[heading.is_number] scope="col" { button type="button" { (heading.text) } }
                 } } }
+                @for group in &table.groups { tbody { @for row in group { tr {
+                    @for (entry, heading) in row.iter().zip(&table.headings) { (html_entry(entry, heading)) }
+                } } } }
             } }
             p.note {
-                @if self.rows.len() > limit { "The first " (limit) " of " (self.rows.len()) " rows; " (self.name) ".csv has them all. " }
-                (self.note)
+                @if shown < self.rows.len() { "This shows " (shown) " of " (self.rows.len()) " rows, and the CSV file has them all. " }
+                (self.note) " Files:"
+                @for ending in ["csv", "md", "tex"] { " " a href={ (self.name) "." (ending) } { (ending) } }
             }
         }
     }
 
-    /// Markdown has one row of headings, so an upper heading is written before each of its own.
     pub fn markdown(&self) -> String {
-        let table = Printed::new(self, usize::MAX);
-        let line = |text: &dyn Fn(&PrintedColumn) -> String| {
-            let texts: Vec<_> = table.columns.iter().map(text).collect();
-            format!("| {} |\n", texts.join(" | "))
-        };
-        let headings = line(&|column| match &column.under {
-            Some(under) => escape(&format!("{under}: {}", column.heading)),
-            None => escape(&column.heading),
-        });
-        let rule = line(&|column| if column.is_number { "--:" } else { "---" }.to_owned());
-        let rows: String = (0..self.rows.len())
-            .map(|row| line(&|column| markdown_entry(&column.entries[row])))
-            .collect();
+        let table = Printed::new(self, Level::Main, usize::MAX);
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let rule = |heading: &Heading| if heading.is_number { "--:" } else { "---" }.to_owned();
+        let headings = table.headings.iter();
+        let mut rows = (table.rows()).map(|row| line(row.iter().map(markdown_entry).collect()));
         format!(
-            "{headings}{rule}{rows}\n{}\n",
+            "{}{}{}\n{}\n",
+            line(headings.clone().map(|each| escape(&each.text)).collect()),
+            line(headings.map(rule).collect()),
+            rows.join(""),
             escape(&on_one_line(&self.note))
         )
     }
 }
 
+fn html_entry(entry: &Entry, heading: &Heading) -> Markup {
+    let badge = entry.tone.map(|tone| match tone {
+        Tone::Good => "badge good",
+        Tone::Bad => "badge bad",
+        Tone::Neutral => "badge",
+    });
+    html! {
+        td.number[heading.is_number].long[entry.text.len() > SHORT_TEXT] data-value=[entry.value] {
+            @if entry.is_best || badge.is_some() { strong class=[badge] { (entry.text) } } @else { (entry.text) }
+            @if !entry.interval.is_empty() { " " small { (entry.interval) } }
+        }
+    }
+}
+
 fn markdown_entry(entry: &Entry) -> String {
     let stars = if entry.is_best { "**" } else { "" };
-    let interval = entry
-        .interval
-        .as_deref()
-        .map(|interval| format!(" {}", escape(interval)));
-    format!(
-        "{stars}{}{stars}{}",
-        escape(&entry.text),
-        interval.unwrap_or_default()
-    )
+    let (text, interval) = (escape(entry.in_order()), escape(&entry.interval));
+    format!("{stars}{text}{stars} {interval}")
+        .trim_end()
+        .to_owned()
 }
 
 fn escape(text: &str) -> String {

@@ -1,0 +1,16 @@
+// A click on a heading sorts the rows of each group by that column. Empty cells stay last.
+for (const heading of document.querySelectorAll(".table th")) {
+  heading.addEventListener("click", () => {
+    const sign = heading.ariaSort === "ascending" ? -1 : 1;
+    for (const other of heading.parentElement.cells) other.ariaSort = null;
+    heading.ariaSort = sign > 0 ? "ascending" : "descending";
+    const number = (cell) => Number(cell.dataset.value?.replace("inf", "Infinity"));
+    const compare = heading.matches(".number")
+      ? (a, b) => isNaN(number(a)) - isNaN(number(b)) || sign * (number(a) - number(b)) || 0
+      : (a, b) => sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
+    const cell = (row) => row.cells[heading.cellIndex];
+    for (const group of heading.closest("table").tBodies) {
+      group.append(...[...group.rows].sort((a, b) => compare(cell(a), cell(b))));
+    }
+  });
+}
