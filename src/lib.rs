@@ -55,6 +55,8 @@ pub mod search;
 
 pub mod solvers;
 
+mod spec;
+
 pub mod results;
 
 pub mod experiment;

@@ -55,6 +55,10 @@ pub(super) struct RunningArgs {
     #[arg(long)]
     fresh: bool,
 
+    /// Run again the stored trials that ended in an error
+    #[arg(long, conflicts_with = "fresh")]
+    retry_errors: bool,
+
     /// Store the trials but write no report
     #[arg(long)]
     no_report: bool,
@@ -112,6 +116,7 @@ impl RunningArgs {
         let options = RunOptions {
             shard,
             fresh: self.fresh,
+            retry_errors: self.retry_errors,
             ..self.threads.options()?
         };
         let experiment = while_showing("Reading the experiment", || {

@@ -5,16 +5,17 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::fault::{ExperimentError, Fault};
 use super::puzzles::Puzzles;
-use super::specification::Specification;
-use super::sweep::Axes;
 use crate::budget::Budget;
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
-use crate::results::{Cost, Design, MAX_TRIALS, PuzzleRecord, Setting};
+use crate::results::PuzzleRecord;
 use crate::search::{MAX_SAMPLES, nearest};
 use crate::solvers::{Configured, Registry};
+use crate::spec::Axes;
+use crate::spec::Specification;
+use crate::spec::{Cost, Design, MAX_TRIALS, Setting};
+use crate::spec::{ExperimentError, Fault};
 
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_TRIALS: u32 = 20;
@@ -101,6 +102,7 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
         rank_by: specification
             .rank_by
             .unwrap_or_else(|| Cost::fair_to(&settings)),
+        rank_by_is_given: specification.rank_by.is_some(),
         paper: specification.paper,
         baseline: specification.baseline.clone(),
         group_by: specification.group_by.clone(),

@@ -22,25 +22,17 @@
 //! ```
 
 mod checked;
-mod fault;
-mod generated;
 mod preview;
 mod puzzles;
 mod runner;
 mod schedule;
-mod specification;
-mod studies;
-mod sweep;
 mod timing;
-mod toml_reader;
 mod tuning;
 
+pub use crate::spec::{
+    ExperimentError, Generate, Reproduction, Specification, Sweep, UnknownStudy, Value,
+};
 pub use checked::Experiment;
-pub use fault::ExperimentError;
-pub use generated::Generate;
 pub use preview::Preview;
 pub use runner::{Progress, RunError, RunOptions};
-pub use specification::Specification;
-pub use studies::{Reproduction, UnknownStudy};
-pub use sweep::{Sweep, Value};
 pub use tuning::{ScenarioError, Tuned, Tuning};

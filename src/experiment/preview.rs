@@ -23,7 +23,7 @@ impl Experiment {
     /// Makes the checks that [`Experiment::run`] would, but writes nothing and starts no program.
     pub fn preview(&self, out: &Path, options: &RunOptions) -> Result<Preview<'_>, RunError> {
         let contents = options.pool()?.install(|| self.contents(out, options))?;
-        let done = contents.count_resumable(out, options.fresh)?;
+        let done = contents.count_resumable(out, options.keep())?;
         Ok(Preview {
             done,
             to_run: contents.plan().share() - done,

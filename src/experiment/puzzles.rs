@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::fault::Fault;
-use super::generated::MAX_GENERATED;
-use super::specification::Specification;
 use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
-use crate::results::Batch;
+use crate::spec::Batch;
+use crate::spec::Fault;
+use crate::spec::MAX_GENERATED;
+use crate::spec::Specification;
 
 /// A warning names no more puzzles than this.
 const MAX_NAMED: usize = 5;

@@ -16,7 +16,7 @@ use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
 use crate::results::{
-    Contents, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
+    Contents, Keep, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
 };
 use crate::search::Stop;
 use crate::solvers::Program;
@@ -35,6 +35,8 @@ pub struct RunOptions {
     pub shard: Option<Shard>,
     /// Whether to discard the trials that the folder holds.
     pub fresh: bool,
+    /// Whether to run again the stored trials that ended in an error.
+    pub retry_errors: bool,
     /// Lets another thread stop the run.
     pub cancel: Cancel,
 }
@@ -70,6 +72,14 @@ pub enum RunError {
 }
 
 impl RunOptions {
+    pub(super) fn keep(&self) -> Keep {
+        match (self.fresh, self.retry_errors) {
+            (true, _) => Keep::Nothing,
+            (false, true) => Keep::AllButErrors,
+            (false, false) => Keep::All,
+        }
+    }
+
     pub(crate) fn pool_builder(&self) -> rayon::ThreadPoolBuilder {
         let threads = self
             .threads
@@ -106,7 +116,7 @@ impl Experiment {
             setting.start_seconds = *start_seconds.get_or_insert_with(Program::start_seconds);
         }
         let machine = Machine::this_one(pool.current_num_threads());
-        let writer = Writer::open(out, contents, options.fresh, Some(&machine))?;
+        let writer = Writer::open(out, contents, options.keep(), Some(&machine))?;
 
         let (design, records) = (&self.design, &writer.contents.puzzles);
         let (resumed, planned) = (writer.stored.len, writer.plan.share());

@@ -21,21 +21,28 @@ pub(super) struct Log {
 }
 
 /// Where the rows of each trial lie in a log, so that sorting it needs no parsing.
-struct Index {
+pub(super) struct Index {
     path: PathBuf,
-    schema: Schema,
-    blocks: Vec<(TrialId, Range<u64>)>,
+    pub schema: Schema,
+    pub blocks: Vec<Block>,
+}
+
+/// Rows of one trial that follow each other.
+pub(super) struct Block {
+    pub trial: TrialId,
+    bytes: Range<u64>,
+    pub rows: u64,
 }
 
 impl Log {
     /// Opens a log, less any torn row and the rows of trials that are not `stored`.
     pub fn open(
         folder: &Path,
-        schema: Schema,
+        mut index: Index,
         contents: &Contents,
         stored: &TrialSet,
     ) -> Result<Self, StoreError> {
-        let path = folder.join(schema.file);
+        let (path, schema) = (index.path.clone(), index.schema);
         let failed = StoreError::writing(&path);
         if !path.exists() {
             fs::write(&path, format!("{}\n", schema.header)).map_err(&failed)?;
@@ -43,16 +50,13 @@ impl Log {
             replace(&path, |file| {
                 contents.copy_rows_of(stored, folder, schema, file)
             })?;
+            index.blocks.clear();
+            contents.for_each_row_of(stored, folder, schema, |trial, row| {
+                index.push(trial, row.bytes.clone(), 1);
+                Ok(())
+            })?;
         }
-        let mut index = Index {
-            path: path.clone(),
-            schema,
-            blocks: Vec::new(),
-        };
-        contents.for_each_row_of(stored, folder, schema, |trial, row| {
-            index.push(trial, row.bytes.clone());
-            Ok(())
-        })?;
+        index.blocks.retain(|block| stored.contains(block.trial));
         index.end_last_row().map_err(&failed)?;
         index.save()?;
         let file = File::options().append(true).open(&path).map_err(&failed)?;
@@ -63,7 +67,7 @@ impl Log {
         if !text.is_empty() {
             self.file.write_all(text)?;
             let start = self.index.end();
-            self.index.push(trial, start..start + text.len() as u64);
+            self.index.push(trial, start..start + text.len() as u64, 0);
         }
         Ok(())
     }
@@ -74,7 +78,7 @@ impl Log {
         drop(file);
         index
             .blocks
-            .sort_by_key(|(trial, bytes)| (*trial, bytes.start));
+            .sort_by_key(|block| (block.trial, block.bytes.start));
         index.save()
     }
 }
@@ -99,6 +103,14 @@ fn is_as_written(path: &Path, schema: Schema) -> io::Result<bool> {
 }
 
 impl Index {
+    pub fn new(folder: &Path, schema: Schema) -> Self {
+        Self {
+            path: folder.join(schema.file),
+            schema,
+            blocks: Vec::new(),
+        }
+    }
+
     fn body_start(&self) -> u64 {
         self.schema.header.len() as u64 + 1
     }
@@ -106,22 +118,24 @@ impl Index {
     fn end(&self) -> u64 {
         self.blocks
             .last()
-            .map_or(self.body_start(), |(_, bytes)| bytes.end)
+            .map_or(self.body_start(), |block| block.bytes.end)
     }
 
-    fn push(&mut self, trial: TrialId, bytes: Range<u64>) {
+    pub fn push(&mut self, trial: TrialId, bytes: Range<u64>, rows: u64) {
         match self.blocks.last_mut() {
-            Some((last, block)) if *last == trial && block.end == bytes.start => {
-                block.end = bytes.end
+            Some(last) if last.trial == trial && last.bytes.end == bytes.start => {
+                last.bytes.end = bytes.end;
+                last.rows += rows;
             }
-            _ => self.blocks.push((trial, bytes)),
+            _ => self.blocks.push(Block { trial, bytes, rows }),
         }
     }
 
     /// Gives a whole last row its line end, if an editor has left that off.
     fn end_last_row(&mut self) -> io::Result<()> {
         let mut file = File::options().read(true).append(true).open(&self.path)?;
-        if let ((length, false), Some((_, bytes))) = (measure(&mut file)?, self.blocks.last_mut())
+        if let ((length, false), Some(Block { bytes, .. })) =
+            (measure(&mut file)?, self.blocks.last_mut())
             && bytes.end == length
         {
             file.write_all(b"\n")?;
@@ -133,7 +147,7 @@ impl Index {
     /// Makes the file hold its header and just these blocks, in this order.
     fn save(&mut self) -> Result<(), StoreError> {
         let failed = StoreError::writing(&self.path);
-        let follow = |end, (_, bytes): &(_, Range<u64>)| (bytes.start == end).then_some(bytes.end);
+        let follow = |end, Block { bytes, .. }: &Block| (bytes.start == end).then_some(bytes.end);
         if let Some(end) = self.blocks.iter().try_fold(self.body_start(), follow) {
             // They begin the file, so cutting it is enough, and that needs no free space.
             let file = File::options().write(true).open(&self.path);
@@ -141,7 +155,7 @@ impl Index {
         }
         replace(&self.path, |file| self.write_to(file).map_err(&failed))?;
         let mut end = self.body_start();
-        for (_, bytes) in &mut self.blocks {
+        for Block { bytes, .. } in &mut self.blocks {
             *bytes = end..end + (bytes.end - bytes.start);
             end = bytes.end;
         }
@@ -151,7 +165,7 @@ impl Index {
     fn write_to(&self, target: &mut impl Write) -> io::Result<()> {
         writeln!(target, "{}", self.schema.header)?;
         let mut source = File::open(&self.path)?;
-        let (mut blocks, mut text) = (self.blocks.iter().map(|(_, bytes)| bytes), Vec::new());
+        let (mut blocks, mut text) = (self.blocks.iter().map(|block| &block.bytes), Vec::new());
         if source.metadata()?.len() <= READ_WHOLE {
             source.read_to_end(&mut text)?;
             return blocks.try_for_each(|bytes| {

@@ -5,7 +5,6 @@ use std::io::Write;
 use std::path::Path;
 
 use super::csv_file::{Schema, StoredRow, csv_writer, for_each_row, write_csv};
-use super::design::{Design, MAX_TRIALS, Setting};
 use super::error::StoreError;
 use super::files::replace;
 use super::manifest::{MANIFEST, Manifest};
@@ -13,7 +12,10 @@ use super::plan::{Plan, Shard, TrialId, TrialSet};
 use super::puzzles::{PuzzleRecord, read_puzzles, write_puzzles};
 use super::rows::{Key, SOLVERS, TRIALS, TrialRow};
 use super::trial::TrialRecord;
-use crate::search::Stop;
+use super::upgrade;
+use crate::search::{Counted, Stop};
+use crate::solvers::Origin;
+use crate::spec::{Design, MAX_TRIALS, Setting};
 
 pub(crate) struct Contents {
     pub manifest: Manifest,
@@ -124,6 +126,17 @@ impl Contents {
         is_planned.then_some(id).ok_or_else(|| row.invalid(2))
     }
 
+    /// The same, after a row of the trial `last`. Comparing names is cheaper than looking them up.
+    pub(super) fn id_after(
+        &self,
+        last: Option<TrialId>,
+        key: Key<'_>,
+        row: &StoredRow<'_>,
+    ) -> Result<TrialId, StoreError> {
+        let same = last.filter(|&last| self.key_of(last) == key);
+        same.map_or_else(|| self.id_of(key, row), Ok)
+    }
+
     pub(super) fn stored_trials(&self, folder: &Path) -> Result<TrialSet, StoreError> {
         self.for_each_trial(folder, |_, _, _| Ok(()))
     }
@@ -137,10 +150,14 @@ impl Contents {
         let plan = self.plan();
         let mut stored = TrialSet::empty(&plan);
         for_each_row(folder, TRIALS, &mut |stored_row| {
-            let row: TrialRow = stored_row.parse()?;
+            let mut row: TrialRow = stored_row.parse()?;
             let id = self.id_of(row.key, stored_row)?;
+            let setting = &self.design().settings[id.setting as usize];
+            let counted =
+                (row.counted).unwrap_or_else(|| upgrade::counted(setting, row.evaluations));
+            row.counted = Some(counted);
             let puzzle = &self.puzzles[id.puzzle as usize];
-            if let Some(fault) = fault_in(&row, puzzle) {
+            if let Some(fault) = fault_in(&row, setting, puzzle) {
                 return Err(stored_row.damaged(fault));
             } else if !plan.includes(id) {
                 return Err(stored_row.damaged("this trial belongs to another shard"));
@@ -153,9 +170,13 @@ impl Contents {
                 is_smallest: (!puzzle.smallest.is_empty())
                     .then(|| row.solved.0 && row.grid == puzzle.smallest),
                 best_fitness: row.best_fitness,
-                evaluations: row.evaluations,
+                evaluations: row
+                    .evaluations
+                    .filter(|_| counted != Counted::None)
+                    .unwrap_or(0),
+                counted,
                 iterations: row.iterations,
-                cpu_seconds: row.cpu_seconds.0,
+                cpu_seconds: row.cpu_seconds.map_or(f64::NAN, |seconds| seconds.0),
             };
             visit(trial, &row, stored_row)
         })?;
@@ -196,22 +217,32 @@ impl Contents {
         let failed = StoreError::writing(&path);
         writeln!(target, "{}", schema.header).map_err(&failed)?;
         let mut writer = csv_writer(target);
-        self.for_each_row_of(trials, folder, schema, |_, row| {
-            writer
-                .write_byte_record(row.fields)
-                .map_err(|error| failed(error.into()))
-        })?;
+        let failed_row = |error: csv::Error| failed(error.into());
+        if schema.file == TRIALS.file {
+            self.for_each_trial(folder, |trial, row, _| match trials.contains(trial.id) {
+                true => writer.serialize(row).map_err(failed_row),
+                false => Ok(()),
+            })?;
+        } else {
+            self.for_each_row_of(trials, folder, schema, |_, row| {
+                writer.write_byte_record(row.fields).map_err(failed_row)
+            })?;
+        }
         writer.flush().map_err(failed)
     }
 }
 
 /// A row is believed only as far as its grid bears it out.
-fn fault_in(row: &TrialRow<'_>, puzzle: &PuzzleRecord) -> Option<&'static str> {
+fn fault_in(row: &TrialRow<'_>, setting: &Setting, puzzle: &PuzzleRecord) -> Option<&'static str> {
     let Some(grid) = puzzle.parse_grid(row.grid) else {
         return Some("its grid is not one of this puzzle's size");
     };
     if row.solved.0 != (row.stop == Stop::Solved) {
         Some("solved and stop disagree")
+    } else if row.evaluations.is_none() && row.counted != Some(Counted::None) {
+        Some("its evaluations are missing")
+    } else if row.cpu_seconds.is_none() && setting.origin != Origin::Answers {
+        Some("its cpu_seconds are missing")
     } else if row.solved.0 && !puzzle.puzzle().is_solved_by(&grid) {
         Some("it claims a success, but its grid does not solve the puzzle")
     } else {

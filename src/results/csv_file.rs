@@ -4,7 +4,7 @@
 //! one that a later version added: that reads as blank. Any line ends will do.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Take, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -129,18 +129,21 @@ pub(super) fn for_each_row(
         .flexible(true)
         .buffer_capacity(1 << 16)
         .from_reader(file.take(length));
+    let is_log = schema.check_appended.is_some();
     let mut next = |record: &mut ByteRecord| {
-        let start = reader.position().byte();
-        let found = reader.read_byte_record(record);
-        let found = found.map_err(|error| unreadable(error.into()))?;
-        Ok::<_, StoreError>(found.then(|| start..reader.position().byte()))
+        next_record(&mut reader, record, is_log).map_err(|error| unreadable(error.into()))
     };
 
     let (mut record, mut reordered) = (ByteRecord::new(), ByteRecord::new());
     let Some(header) = next(&mut record)? else {
         return Ok(());
     };
-    let columns = Columns::of(&record, schema.header);
+    // If the header was zeroed, this is already a row.
+    let mut first = (header.start > 0).then(|| header.clone());
+    let columns = match first {
+        Some(_) => Columns::of(&schema.header.split(',').collect(), schema.header),
+        None => Columns::of(&record, schema.header),
+    };
     if columns.places[0].is_none() {
         let is_torn = header.end == length && schema.header.as_bytes().starts_with(&record[0]);
         let wrong = format!("the header must be {}", schema.header);
@@ -150,7 +153,10 @@ pub(super) fn for_each_row(
             Err(damaged(path, &record, wrong))
         };
     }
-    while let Some(bytes) = next(&mut record)? {
+    while let Some(bytes) = first
+        .take()
+        .map_or_else(|| next(&mut record), |row| Ok(Some(row)))?
+    {
         // A stray quote also runs to the end of the file, but takes whole lines with it.
         let may_be_torn = !is_ended
             && bytes.end == length
@@ -187,6 +193,30 @@ pub(super) fn for_each_row(
         }
     }
     Ok(())
+}
+
+/// Reads a record, and gives its place. In a log it passes over lines with zero bytes, which a
+/// power cut leaves where a block was not yet written.
+fn next_record(
+    reader: &mut csv::Reader<Take<File>>,
+    record: &mut ByteRecord,
+    is_log: bool,
+) -> csv::Result<Option<Range<u64>>> {
+    loop {
+        let mut start = reader.position().clone();
+        if !reader.read_byte_record(record)? {
+            return Ok(None);
+        }
+        if !is_log || memchr::memchr(0, record.as_slice()).is_none() {
+            return Ok(Some(start.byte()..reader.position().byte()));
+        }
+        // The zeros may have taken a closing quote, so the record can run past its line.
+        reader.get_mut().seek(SeekFrom::Start(start.byte()))?;
+        let line = io::BufReader::new(reader.get_mut()).skip_until(b'\n')?;
+        let (byte, line) = (start.byte() + line as u64, start.line() + 1);
+        start.set_byte(byte).set_line(line);
+        reader.seek_raw(SeekFrom::Start(byte), start)?;
+    }
 }
 
 /// The length of a file, and whether its last line is ended. Leaves it rewound.

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::contents::Contents;
-use super::design::Setting;
 use super::plan::Shard;
 use super::puzzles::PuzzleRecord;
+use crate::spec::Setting;
 
 impl Contents {
     /// Why this cannot take over the folder of `stored`.

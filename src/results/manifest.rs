@@ -1,5 +1,6 @@
 //! `manifest.json`: the experiment, and what ran it.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -8,11 +9,13 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::design::Design;
+use super::csv_file::Schema;
 use super::error::{FORMAT, StoreError};
 use super::files::{if_found, replace};
 use super::plan::Shard;
-use super::rows::{ERRORS, PUZZLES, SAMPLES, SOLVERS, TRACES, TRIALS};
+use super::rows::{ERRORS, LOGS, METRICS, PUZZLES, SAMPLES, SOLVERS};
+use super::upgrade;
+use crate::spec::Design;
 
 pub(super) const MANIFEST: &str = "manifest.json";
 
@@ -21,9 +24,11 @@ pub(crate) struct Manifest {
     format: u64,
     pub experiment: Design,
     pub shard: Option<Shard>,
-    /// Whether the folder has a log of errors. The first release kept none.
+    /// Whether these files are the bench's. In an older folder they may be a user's own.
     #[serde(default)]
     logs_errors: bool,
+    #[serde(default)]
+    logs_metrics: bool,
     /// Every build that has run trials here.
     pub programs: Vec<Program>,
     pub machines: Vec<Machine>,
@@ -85,22 +90,30 @@ impl Manifest {
             experiment,
             shard,
             logs_errors: true,
+            logs_metrics: true,
             programs: Vec::new(),
             machines: Vec::new(),
             runs: Vec::new(),
         }
     }
 
+    /// The logs that the folder keeps, in the order in which they are written.
+    pub(super) fn logs(&self) -> impl DoubleEndedIterator<Item = Schema> + use<> {
+        let optional = [
+            (ERRORS, self.logs_errors),
+            (METRICS, self.logs_metrics),
+            (SAMPLES, self.experiment.log.sample_every.is_some()),
+        ];
+        let is_kept = move |log: &Schema| {
+            (optional.iter()).all(|&(other, is_kept)| is_kept || other.file != log.file)
+        };
+        LOGS.into_iter().filter(is_kept)
+    }
+
     /// The files beside it that are the bench's. The trials come first, so that the folder is
     /// sound at every step of removing them in order.
     pub(super) fn files(&self) -> Vec<&'static str> {
-        let samples = self.experiment.log.sample_every.map(|_| SAMPLES);
-        let optional = samples
-            .into_iter()
-            .chain(self.logs_errors.then_some(ERRORS));
-        let files = [TRIALS, TRACES, SOLVERS, PUZZLES]
-            .into_iter()
-            .chain(optional);
+        let files = self.logs().rev().chain([SOLVERS, PUZZLES]);
         files.map(|schema| schema.file).collect()
     }
 
@@ -143,7 +156,7 @@ impl Manifest {
         let unreadable = |error: serde_json::Error| damaged(error.line(), error.to_string());
         // A newer format may have any other keys, so its number is read alone.
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(unreadable)?;
-        let manifest: Self = match json["format"].as_u64() {
+        let mut manifest: Self = match json["format"].as_u64() {
             Some(FORMAT) => serde_json::from_slice(&bytes).map_err(unreadable)?,
             Some(format) if format > FORMAT => {
                 return Err(StoreError::Newer {
@@ -153,6 +166,7 @@ impl Manifest {
             }
             _ => return Err(StoreError::Foreign(path)),
         };
+        upgrade::design(&mut manifest.experiment, &json["experiment"]);
         match manifest.fault() {
             Some(fault) => Err(damaged(1, fault.to_owned())),
             None => Ok(Some(manifest)),
@@ -185,6 +199,13 @@ impl Manifest {
         join(&mut self.machines, &other.machines);
         join(&mut self.runs, &other.runs);
         self.runs.sort_by(|a, b| a.date.cmp(&b.date));
+        let theirs = other.experiment.settings.iter();
+        let theirs: HashMap<_, _> = theirs.map(|setting| (&setting.label, setting)).collect();
+        for setting in &mut self.experiment.settings {
+            let found = theirs.get(&setting.label).and_then(|theirs| theirs.repeats);
+            // One row that differed outweighs any that agreed.
+            setting.repeats = setting.repeats.into_iter().chain(found).min();
+        }
     }
 }
 

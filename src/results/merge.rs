@@ -8,6 +8,7 @@ use super::contents::Contents;
 use super::csv_file::StoredRow;
 use super::error::StoreError;
 use super::plan::Shard;
+use super::survey::Keep;
 use super::writer::Writer;
 
 /// A message lists no more missing shards than this.
@@ -68,10 +69,11 @@ pub fn merge(shards: &[PathBuf], out: &Path, fresh: bool) -> Result<(), MergeErr
         StoreError::Changed { path, difference } => MergeError::Occupied { path, difference },
         error => error.into(),
     };
-    if whole.count_resumable(out, fresh).map_err(occupied)? > 0 {
+    let keep = if fresh { Keep::Nothing } else { Keep::All };
+    if whole.count_resumable(out, keep).map_err(occupied)? > 0 {
         check_same_rows(&whole, shards, out).map_err(occupied)?;
     }
-    let mut writer = Writer::open(out, whole, fresh, None).map_err(occupied)?;
+    let mut writer = Writer::open(out, whole, keep, None).map_err(occupied)?;
     shards
         .iter()
         .try_for_each(|shard| writer.copy_from(shard))?;
@@ -108,7 +110,12 @@ fn join_contents(shards: &[PathBuf]) -> Result<Contents, MergeError> {
                 second: path.clone(),
             });
         }
-        let (done, planned) = (part.stored_trials(path)?.len, part.plan().share());
+        let (done, planned) = (
+            part.read_logs(path, part.manifest.clone(), Keep::All)?
+                .trials
+                .len,
+            part.plan().share(),
+        );
         if done < planned {
             return Err(MergeError::Unfinished {
                 shard,

@@ -2,12 +2,12 @@
 //!
 //! A trial is stored once its whole row is in `trials.csv`. Its other rows are written first, so
 //! whatever a crash leaves behind is a torn last row, or rows of a trial that is not stored.
-//! Readers pass over both, and the next writer removes them.
+//! Readers pass over both, and the next writer removes them. A power cut can also lose rows that
+//! were written earlier, so the row says how many others the trial has.
 
 mod blocks;
 mod contents;
 mod csv_file;
-mod design;
 mod difference;
 mod error;
 mod files;
@@ -19,23 +19,25 @@ mod plan;
 mod puzzles;
 mod reader;
 mod rows;
-pub(crate) mod study;
+mod survey;
 mod trial;
+mod upgrade;
 mod writer;
 
-pub use design::Cost;
+pub use crate::spec::Cost;
+pub use crate::spec::study::{Claim, Failures, Merit, Place, Published, Solves};
 pub use error::StoreError;
 pub use merge::{MergeError, merge};
 pub use plan::Shard;
 pub use reader::Results;
-pub use study::{Claim, Failures, Merit, Place, Published, Solves};
 pub use trial::TrialRecord;
 
+pub(crate) use crate::spec::{Design, Setting, study};
 pub(crate) use contents::Contents;
 pub(crate) use csv_file::{as_text, write_csv};
-pub(crate) use design::{Batch, Design, MAX_TRIALS, Setting};
 pub(crate) use folder::Folder;
 pub(crate) use manifest::Machine;
 pub(crate) use plan::{Plan, Seeds, TrialId, TrialSet};
 pub(crate) use puzzles::PuzzleRecord;
+pub(crate) use survey::Keep;
 pub(crate) use writer::{TrialText, Writer};

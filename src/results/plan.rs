@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::design::Design;
 use super::puzzles::PuzzleRecord;
+use crate::spec::Design;
 
 /// Seeds stay below this, so that spreadsheets and R keep them whole.
 const SEED_BOUND: u64 = 1_000_000_000_000_000;

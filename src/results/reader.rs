@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use super::contents::Contents;
 use super::csv_file::{Schema, StoredRow, for_each_row};
-use super::design::{Design, Setting};
 use super::error::StoreError;
 use super::manifest::Manifest;
 use super::plan::{Seeds, TrialId, TrialSet};
@@ -15,8 +14,9 @@ use super::rows::{
     Decimal, ERRORS, ErrorRow, Key, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TraceRow,
 };
 use super::trial::TrialRecord;
-use crate::search::{Observation, Sample, Stop, TracePoint, nearest};
+use crate::search::{Counted, Observation, Sample, Stop, TracePoint, nearest};
 use crate::solvers::{Configured, Registry};
+use crate::spec::{Design, Setting};
 
 /// An opened results folder. Opening one checks its rows, writes nothing and starts no program.
 pub struct Results {
@@ -26,6 +26,8 @@ pub struct Results {
     trials: Vec<TrialRecord>,
     /// The ids of the machines that the trials ran on.
     pub(crate) machines: Vec<String>,
+    /// For each setting, whether any of its trials has a time. Answers may come without.
+    pub(crate) is_timed: Vec<bool>,
 }
 
 impl Results {
@@ -34,6 +36,7 @@ impl Results {
         let folder = folder.as_ref();
         let contents = Contents::read(folder)?;
         let (mut trials, mut machines) = (Vec::new(), Vec::<String>::new());
+        let mut is_timed = vec![false; contents.design().settings.len()];
         let puzzles = contents.puzzles.iter();
         let mut has_solution: Vec<_> = puzzles
             .map(PuzzleRecord::is_known_to_have_a_solution)
@@ -43,10 +46,18 @@ impl Results {
                 machines.push(row.machine.to_owned());
             }
             has_solution[trial.puzzle()] |= trial.solved();
+            is_timed[trial.setting()] |= row.cpu_seconds.is_some();
             trials.push(trial);
             Ok(())
         })?;
+        let times = trials.iter().map(|trial| trial.cpu_seconds);
+        let longest = times
+            .chain(contents.design().budget.seconds)
+            .fold(0.0, f64::max);
         for trial in &mut trials {
+            if trial.cpu_seconds.is_nan() {
+                trial.cpu_seconds = longest;
+            }
             if trial.stop == Stop::Infeasible && has_solution[trial.puzzle()] {
                 trial.stop = Stop::Error;
             }
@@ -57,6 +68,7 @@ impl Results {
             contents,
             trials,
             machines,
+            is_timed,
         })
     }
 
@@ -170,6 +182,11 @@ impl Results {
         before - self.trials.len()
     }
 
+    /// Keeps only these trials.
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&TrialRecord) -> bool) {
+        self.trials.retain(keep);
+    }
+
     pub(crate) fn seed_of(&self, trial: &TrialRecord) -> u64 {
         Seeds::new(self.design().seed, &self.puzzles()[trial.puzzle()]).of(trial.replicate())
     }
@@ -227,7 +244,7 @@ impl Results {
                 seconds,
                 best_fitness,
             } = row.parse()?;
-            let seconds = seconds.0;
+            let (evaluations, seconds) = (evaluations.unwrap_or(0), seconds.0);
             Ok((
                 key,
                 TracePoint {
@@ -241,8 +258,9 @@ impl Results {
         let mut untraced = self.trials.len();
         self.for_each_block(TRACES, point, |trial, trace| {
             if let (Some(first), Some(last)) = (trace.first(), trace.last())
-                && first.evaluations == 1
-                && (last.evaluations, last.best_fitness) == (trial.evaluations, trial.best_fitness)
+                && last.best_fitness == trial.best_fitness
+                && (trial.counted == Counted::None
+                    || (first.evaluations, last.evaluations) == (1, trial.evaluations))
                 && trace.is_sorted_by_key(|point| point.evaluations)
             {
                 untraced = untraced.saturating_sub(1);
@@ -324,9 +342,9 @@ impl Results {
         };
         for_each_row(&self.folder, schema, &mut |row| {
             let (key, item) = read(row)?;
-            // Comparing names is cheaper than looking them up.
-            if current.is_none_or(|id| self.contents.key_of(id) != key) {
-                flush(current.replace(self.contents.id_of(key, row)?), &mut block);
+            let id = self.contents.id_after(current, key, row)?;
+            if current != Some(id) {
+                flush(current.replace(id), &mut block);
             }
             block.push(item);
             Ok(())

@@ -5,7 +5,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::csv_file::Schema;
-use crate::search::Stop;
+use crate::search::{Counted, Stop};
 
 pub(super) const SOLVERS: Schema = Schema {
     file: "solvers.csv",
@@ -22,7 +22,7 @@ pub(super) const PUZZLES: Schema = Schema {
 
 pub(super) const TRIALS: Schema = Schema {
     file: "trials.csv",
-    header: "solver,puzzle,replicate,seed,solved,stop,best_fitness,evaluations,iterations,seconds,cpu_seconds,machine,is_smallest,grid",
+    header: "solver,puzzle,replicate,seed,solved,stop,best_fitness,evaluations,iterations,seconds,cpu_seconds,machine,is_smallest,grid,counted,setup_seconds,log_rows",
     check_appended: Some(|row| row.parse::<TrialRow>().map(drop)),
 };
 
@@ -44,8 +44,14 @@ pub(super) const ERRORS: Schema = Schema {
     check_appended: Some(|row| row.parse::<ErrorRow>().map(drop)),
 };
 
+pub(super) const METRICS: Schema = Schema {
+    file: "trial-metrics.csv",
+    header: "solver,puzzle,replicate,metric,value",
+    check_appended: Some(|row| row.parse::<MetricRow>().map(drop)),
+};
+
 /// The files with rows for each trial, in the order in which they are written.
-pub(super) const LOGS: [Schema; 4] = [ERRORS, SAMPLES, TRACES, TRIALS];
+pub(super) const LOGS: [Schema; 5] = [ERRORS, METRICS, SAMPLES, TRACES, TRIALS];
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct PuzzleRow<'a> {
@@ -75,20 +81,26 @@ pub(super) struct TrialRow<'a> {
     pub solved: Flag,
     pub stop: Stop,
     pub best_fitness: u32,
-    pub evaluations: u64,
+    /// Blank if there is no count.
+    pub evaluations: Option<u64>,
     pub iterations: u64,
-    pub seconds: Seconds,
-    pub cpu_seconds: Seconds,
+    /// The times are blank for an answer that came without them.
+    pub seconds: Option<Seconds>,
+    pub cpu_seconds: Option<Seconds>,
     pub machine: &'a str,
     pub is_smallest: Option<Flag>,
     pub grid: &'a str,
+    pub counted: Option<Counted>,
+    pub setup_seconds: Option<Seconds>,
+    /// How many rows the trial has in the other logs.
+    pub log_rows: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct TraceRow<'a> {
     #[serde(borrow)]
     pub key: Key<'a>,
-    pub evaluations: u64,
+    pub evaluations: Option<u64>,
     pub iterations: u64,
     pub seconds: Seconds,
     pub best_fitness: u32,
@@ -110,6 +122,13 @@ pub(super) struct SampleRow<'a> {
 pub(super) struct ErrorRow<'a> {
     pub key: Key<'a>,
     pub message: &'a str,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct MetricRow<'a> {
+    pub key: Key<'a>,
+    pub metric: &'a str,
+    pub value: Decimal,
 }
 
 /// A switch, which a spreadsheet saves in capitals.

@@ -1,25 +1,27 @@
 //! A stored trial, as analysis holds it.
 
-use super::design::Cost;
 use super::plan::TrialId;
-use crate::search::Stop;
+use crate::search::{Counted, Stop};
+use crate::spec::Cost;
 
 /// A row of `trials.csv`, without its text: a million of them must be cheap to hold.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TrialRecord {
-    pub(super) id: TrialId,
+    pub(crate) id: TrialId,
     /// Why it ended. A success has been checked against the puzzle.
     pub stop: Stop,
     /// Whether it found the smallest solution, if that is known.
     pub is_smallest: Option<bool>,
     /// The fitness of its best grid.
     pub best_fitness: u32,
-    /// Candidates scored, or nodes visited.
+    /// Candidates scored, or nodes visited. It is 0 if there is no count.
     pub evaluations: u64,
+    /// Who counted them.
+    pub counted: Counted,
     /// Iterations completed, in the solver's own unit.
     pub iterations: u64,
-    /// Its CPU time.
+    /// Its CPU time. An answer that came without one is charged as much as any trial.
     pub cpu_seconds: f64,
 }
 
@@ -66,6 +68,7 @@ impl TrialRecord {
             is_smallest: None,
             best_fitness: if solved { 0 } else { 2 },
             evaluations,
+            counted: Counted::Bench,
             iterations: evaluations,
             cpu_seconds: evaluations as f64 / 1000.0,
         }

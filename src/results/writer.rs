@@ -6,15 +6,16 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
-use super::blocks::Log;
+use super::blocks::{Index, Log};
 use super::contents::Contents;
-use super::csv_file::{as_text, csv_writer, for_each_row};
+use super::csv_file::{Schema, as_text, csv_writer};
 use super::error::StoreError;
-use super::folder::{Folder, check_room};
+use super::folder::Folder;
 use super::manifest::{Machine, Manifest};
 use super::plan::{Plan, TrialId, TrialSet};
-use super::rows::{Decimal, ErrorRow, Flag, LOGS, SampleRow, Seconds, TrialRow};
-use crate::search::{Outcome, Stop};
+use super::rows::{Decimal, ErrorRow, Flag, LOGS, MetricRow, SampleRow, Seconds, TrialRow};
+use super::survey::Keep;
+use crate::search::{Counted, Outcome, Stop};
 
 pub(crate) struct Writer {
     folder: Folder,
@@ -36,86 +37,48 @@ struct Files {
 #[derive(Default)]
 pub(crate) struct TrialText([Vec<u8>; LOGS.len()]);
 
-impl Contents {
-    /// The manifest and the trials of a folder, if it has any trial and this only adds to them.
-    fn resumable(&self, folder: &Path) -> Result<Option<(Manifest, TrialSet)>, StoreError> {
-        // Rows are checked against their own folder's puzzles, not against new ones.
-        let stored = match Self::find(folder)? {
-            Some(stored) if stored.stored_trials(folder)?.len > 0 => stored,
-            _ => return Ok(None),
-        };
-        let changed = |difference| StoreError::Changed {
-            path: folder.to_owned(),
-            difference,
-        };
-        if let Some(difference) = self.obstacle_to_resuming(&stored) {
-            return Err(changed(difference));
-        }
-        // Every log is read before any is written, so that a fault changes nothing.
-        for schema in LOGS
-            .into_iter()
-            .filter(|log| stored.manifest.files().contains(&log.file))
-        {
-            for_each_row(folder, schema, &mut |row| {
-                stored.id_of(row.parse()?, row)?;
-                match row.others().find(|(_, value)| !value.is_empty()) {
-                    Some((name, _)) => Err(changed(format!(
-                        "{} has a column {name:?} that this version does not write, and would lose",
-                        schema.file
-                    ))),
-                    None => Ok(()),
-                }
-            })?;
-        }
-        Ok(Some((stored.manifest, self.stored_trials(folder)?)))
-    }
-
-    /// The trials that a folder already holds, after the checks that opening it for more makes.
-    /// Nothing is written.
-    pub fn count_resumable(&self, folder: &Path, fresh: bool) -> Result<u64, StoreError> {
-        check_room(folder, &self.manifest)?;
-        let stored = if fresh { None } else { self.resumable(folder)? };
-        Ok(stored.map_or(0, |(_, trials)| trials.len))
-    }
-}
-
 impl Writer {
     /// Checks that `contents` only adds to what is stored, unless that is to be discarded, then
     /// clears away what a crash left. `machine` is the one that will run what is missing.
     pub fn open(
         path: &Path,
         mut contents: Contents,
-        fresh: bool,
+        keep: Keep,
         machine: Option<&Machine>,
     ) -> Result<Self, StoreError> {
         let (folder, plan) = (Folder::claim(path, &contents.manifest)?, contents.plan());
-        let earlier = if fresh {
-            None
-        } else {
-            contents.resumable(path)?
-        };
-        let stored = match earlier {
-            Some((manifest, trials)) => {
-                contents.manifest.credit(&manifest);
-                trials
+        let (stored, mut indexes) = match contents.survey(path, keep)? {
+            Some(survey) => {
+                contents.manifest.credit(&survey.manifest);
+                (survey.trials, survey.indexes)
             }
-            None => folder.clear().map(|()| TrialSet::empty(&plan))?,
+            None => folder
+                .clear()
+                .map(|()| (TrialSet::empty(&plan), Vec::new()))?,
         };
-        if stored.len < plan.share() {
-            // A report of fewer trials must not pass for this experiment's.
-            folder.clear_report()?;
-            if let Some(machine) = machine {
-                contents.manifest.record_run(machine);
-            }
+        if let Some(machine) = machine.filter(|_| stored.len < plan.share()) {
+            contents.manifest.record_run(machine);
         }
         contents.write(path)?;
         let kept = contents.manifest.files();
-        let logs = LOGS.into_iter().map(|schema| {
-            let open = || Log::open(path, schema, &contents, &stored);
-            kept.contains(&schema.file).then(open).transpose()
-        });
+        let mut open = |schema: Schema| {
+            let place = indexes
+                .iter()
+                .position(|index| index.schema.file == schema.file);
+            let index = place.map_or_else(|| Index::new(path, schema), |at| indexes.remove(at));
+            Log::open(path, index, &contents, &stored)
+        };
+        // A trial that is not kept loses its row before its trace, as it gained it after.
+        let mut logs = (LOGS.into_iter().rev())
+            .map(|schema| {
+                kept.contains(&schema.file)
+                    .then(|| open(schema))
+                    .transpose()
+            })
+            .collect::<Result<Vec<_>, _>>()?;
+        logs.reverse();
         let files = Files {
-            logs: logs.collect::<Result<_, _>>()?,
+            logs,
             failure: None,
         };
         Ok(Self {
@@ -137,15 +100,19 @@ impl Writer {
         text: &mut TrialText,
     ) {
         text.0.iter_mut().for_each(Vec::clear);
-        let [errors, samples, traces, trial] = &mut text.0;
+        let [errors, metrics, samples, traces, trial] = &mut text.0;
         let key = self.contents.key_of(id);
-        for line in outcome
-            .fault
-            .iter()
-            .flat_map(|fault| fault.split(['\n', '\r']))
-        {
-            let message = &as_text(line);
+        let lines = (outcome.fault.iter()).flat_map(|fault| fault.split(['\n', '\r']));
+        for line in lines.clone() {
+            let message = &as_text(&line.replace('\0', " "));
             push_rows(errors, [ErrorRow { key, message }]);
+        }
+        for (name, &value) in &outcome.metrics {
+            let (metric, value) = (
+                &as_text(&name.replace(char::is_control, " ")),
+                Decimal(value),
+            );
+            push_rows(metrics, [MetricRow { key, metric, value }]);
         }
         let finite = |value: Option<f64>| value.filter(|value| value.is_finite()).map(Decimal);
         push_rows(
@@ -164,20 +131,27 @@ impl Writer {
             outcome.stop == Stop::Solved,
             &record.puzzle().grid_text(&outcome.grid),
         );
+        let has_count = outcome.counted != Counted::None;
+        let time = |seconds: f64| (!seconds.is_nan()).then_some(Seconds(seconds));
+        let log_rows =
+            lines.count() + outcome.metrics.len() + outcome.samples.len() + outcome.trace.len();
         let row = TrialRow {
             key,
             seed,
             solved: Flag(solved),
             stop: outcome.stop,
             best_fitness: outcome.best_fitness,
-            evaluations: outcome.evaluations,
+            evaluations: has_count.then_some(outcome.evaluations),
             iterations: outcome.iterations,
-            seconds: Seconds(outcome.seconds),
-            cpu_seconds: Seconds(outcome.cpu_seconds),
+            seconds: time(outcome.seconds),
+            cpu_seconds: time(outcome.cpu_seconds),
             machine: &machine.id,
             is_smallest: (!record.smallest.is_empty())
                 .then(|| Flag(solved && *grid == record.smallest)),
             grid,
+            counted: Some(outcome.counted),
+            setup_seconds: None,
+            log_rows: Some(log_rows as u64),
         };
         push_rows(trial, [row]);
 
@@ -187,10 +161,12 @@ impl Writer {
         quoted_key.pop();
         for point in &outcome.trace {
             traces.extend(&quoted_key);
-            for count in [point.evaluations, point.iterations] {
-                traces.push(b',');
-                traces.extend(digits.format(count).as_bytes());
+            traces.push(b',');
+            if has_count {
+                traces.extend(digits.format(point.evaluations).as_bytes());
             }
+            traces.push(b',');
+            traces.extend(digits.format(point.iterations).as_bytes());
             traces.push(b',');
             Seconds(point.seconds).write_to(traces);
             traces.push(b',');

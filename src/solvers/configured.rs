@@ -157,6 +157,12 @@ impl Configured {
         outcome.seconds += seconds;
         outcome.cpu_seconds += cpu_seconds;
 
+        if !self.counts_evaluations() {
+            outcome.counted = match outcome.evaluations {
+                ..=1 => crate::search::Counted::None,
+                _ => crate::search::Counted::Solver,
+            };
+        }
         if let Some(fault) = find_fault(puzzle, &outcome) {
             outcome.stop = Stop::Error;
             outcome.fault.get_or_insert_with(|| fault.to_owned());

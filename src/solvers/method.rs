@@ -19,6 +19,17 @@ pub struct Method {
     is_compiled: bool,
 }
 
+/// Where a solver's code lives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Origin {
+    #[default]
+    Compiled,
+    Function,
+    Program,
+    Answers,
+}
+
 /// A method with its parameters set.
 pub(super) struct Built {
     pub engine: Arc<dyn Engine>,

@@ -34,6 +34,7 @@ mod golden;
 pub use crate::search::Search;
 pub use configured::{Configured, Unfit};
 pub use local::LocalSearch;
+pub(crate) use method::Origin;
 pub use method::{Description, Method};
 pub(crate) use program::Program;
 pub use registry::{ConfigureError, Registry};

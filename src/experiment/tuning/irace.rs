@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::space::Dimension;
 use super::tuner::{Tunable, Tuning};
-use crate::experiment::specification::Specification;
 use crate::formats::{Layout, puzzle_text};
 use crate::results::Cost;
 use crate::search::Domain;
+use crate::spec::Specification;
 
 /// Why a scenario cannot be written.
 #[derive(Debug, thiserror::Error)]

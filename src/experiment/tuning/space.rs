@@ -1,9 +1,9 @@
 //! The parameters of one solver that a tuning varies, and drawing settings of them.
 
-use crate::experiment::fault::Fault;
-use crate::experiment::sweep::{Axes, Value};
 use crate::rng::Rng;
 use crate::search::{Domain, Parameter};
+use crate::spec::Fault;
+use crate::spec::{Axes, Value};
 
 /// A range is searched by ratios, not differences, once one end is this many times the other.
 const WIDE: f64 = 10.0;

@@ -11,16 +11,16 @@ use super::race::{Entrant, Tally, Track, race};
 use super::space::{Point, Space, typed};
 use crate::budget::Cancel;
 use crate::experiment::checked::{Experiment, check_fit};
-use crate::experiment::fault::{ExperimentError, Fault};
 use crate::experiment::runner::{Faults, Progress, RunError, RunOptions, locked, truth_of};
-use crate::experiment::specification::Specification;
-use crate::experiment::sweep::{Axes, Sweep};
 use crate::experiment::timing::Stopwatch;
 use crate::formats::{self, Input, NamedPuzzle};
 use crate::results::Cost;
 use crate::rng::Rng;
 use crate::search::{Logging, Stop};
 use crate::solvers::{Configured, Registry};
+use crate::spec::Specification;
+use crate::spec::{Axes, Sweep};
+use crate::spec::{ExperimentError, Fault};
 
 /// A tuning that has been checked, and can be run.
 #[non_exhaustive]

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::design::Setting;
 use super::fault::Fault;
-use crate::results::Setting;
 use crate::search::{Domain, Parameter};
 use crate::solvers::{ConfigureError, Configured, Program, Registry};
 
@@ -78,7 +78,7 @@ mod in_order {
 
 impl Value {
     /// The items of a list, or a single value as a list of one.
-    pub(super) fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         match self {
             Self::List(items) => items,
             single => std::slice::from_ref(single),
@@ -86,7 +86,7 @@ impl Value {
     }
 
     /// A single value as `--set` would take it.
-    pub(super) fn text(&self) -> Option<String> {
+    pub(crate) fn text(&self) -> Option<String> {
         match self {
             Self::Flag(flag) => Some(flag.to_string()),
             Self::Whole(whole) => Some(whole.to_string()),
@@ -139,7 +139,7 @@ impl Sweep {
     }
 
     /// Tells its parameters from its other keys. An outside program starts in `home`.
-    pub(super) fn read<'a>(
+    pub(crate) fn read<'a>(
         &'a self,
         registry: &'a Registry,
         home: &Path,
@@ -216,7 +216,7 @@ impl Sweep {
 }
 
 /// A sweep that has been read, and can make its settings.
-pub(super) struct Axes<'a> {
+pub(crate) struct Axes<'a> {
     name: &'a str,
     pub label: &'a str,
     pub parameters: Vec<Axis<'a>>,
@@ -227,7 +227,7 @@ pub(super) struct Axes<'a> {
 }
 
 /// A parameter that is set, and its one or more values.
-pub(super) struct Axis<'a> {
+pub(crate) struct Axis<'a> {
     pub key: &'a str,
     pub is_swept: bool,
     pub values: Vec<String>,

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::design::Cost;
 use super::fault::{ExperimentError, Fault};
 use super::generated::Generate;
+use super::study::{Claim, Published, Study};
 use super::sweep::Sweep;
 use super::toml_reader;
 use crate::budget::Budget;
 use crate::formats::{Input, NamedPuzzle, ReadOptions};
 use crate::puzzle::Kind;
-use crate::results::Cost;
-use crate::results::study::{Claim, Published, Study};
 use crate::search::Logging;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -76,9 +76,9 @@ pub struct Specification {
     #[serde(skip)]
     file: Option<(PathBuf, String)>,
     #[serde(skip)]
-    pub(super) inputs: Option<(Vec<Input>, ReadOptions)>,
+    pub(crate) inputs: Option<(Vec<Input>, ReadOptions)>,
     #[serde(skip)]
-    pub(super) added: Vec<NamedPuzzle>,
+    pub(crate) added: Vec<NamedPuzzle>,
 }
 
 impl Specification {
@@ -188,7 +188,7 @@ impl Specification {
     }
 
     /// Where its paths start from.
-    pub(super) fn home(&self) -> PathBuf {
+    pub(crate) fn home(&self) -> PathBuf {
         let beside = self.file.as_ref().and_then(|(path, _)| path.parent());
         let mut home = beside.unwrap_or(Path::new("")).to_owned();
         home.extend(&self.folder);

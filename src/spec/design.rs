@@ -8,7 +8,7 @@ use super::study::Study;
 use crate::budget::Budget;
 use crate::puzzle::Kind;
 use crate::search::Logging;
-use crate::solvers::Configured;
+use crate::solvers::{Configured, Origin};
 
 /// The most trials in one experiment.
 pub(crate) const MAX_TRIALS: u64 = 100_000_000;
@@ -30,6 +30,9 @@ pub(crate) struct Design {
     pub budget: Budget,
     pub log: Logging,
     pub rank_by: Cost,
+    /// Whether the author chose that cost. If not, it also depends on who counted the trials.
+    #[serde(default)]
+    pub rank_by_is_given: bool,
     /// Whether reports set the results beside Perez and Marwala's.
     pub paper: bool,
     /// The label of the setting with which every other is compared.
@@ -54,6 +57,14 @@ pub(crate) struct Setting {
     pub name: String,
     pub revision: u32,
     pub family: String,
+    #[serde(default)]
+    pub origin: Origin,
+    /// Whether its author named that family, and so vouches for a count that is the solver's word.
+    #[serde(default)]
+    pub vouched: bool,
+    /// Whether a trial that was run twice gave the same row, if that has been tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<bool>,
     pub counts_evaluations: bool,
     /// What its control parameter is, such as `temperature`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,6 +101,13 @@ impl Setting {
             name: method.name().to_owned(),
             revision: method.revision(),
             family: method.family().to_owned(),
+            origin: match (solver.outside(), method.is_compiled()) {
+                (Some(_), _) => Origin::Program,
+                (None, true) => Origin::Compiled,
+                (None, false) => Origin::Function,
+            },
+            vouched: method.is_compiled(),
+            repeats: None,
             counts_evaluations: solver.counts_evaluations(),
             control: method.control().map(str::to_owned),
             parameters: parameters

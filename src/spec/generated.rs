@@ -6,14 +6,14 @@ use std::error::Error;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::design::Batch;
 use super::fault::Fault;
 use crate::budget::{Budget, Meter};
 use crate::exact::{self, generate::Clues, generate::Series};
 use crate::formats::NamedPuzzle;
 use crate::puzzle::{BoxShape, Kind, Puzzle};
-use crate::results::Batch;
 
-pub(super) const MAX_GENERATED: u64 = 1_000_000;
+pub(crate) const MAX_GENERATED: u64 = 1_000_000;
 const MAX_BATCHES: usize = 10_000;
 /// Puzzles that take more nodes than this count as equally hard.
 const HARDNESS_NODES: u64 = 100_000;
@@ -68,7 +68,7 @@ fn each<T, U>(
 }
 
 impl Generate {
-    pub(super) fn batches(&self, default_seed: u64) -> Result<Vec<Batch>, Fault> {
+    pub(crate) fn batches(&self, default_seed: u64) -> Result<Vec<Batch>, Fault> {
         let kinds = each("kind", &self.kind, |&kind| Ok(kind))?;
         let sizes = each("size", &self.size, |&size| Ok(size))?;
         let shapes = each("box", &self.box_shape, |text| {
@@ -143,7 +143,7 @@ impl Generate {
 
 impl Batch {
     /// What the names of its puzzles share, and the puzzles.
-    pub(super) fn puzzles(&self) -> Result<(String, Vec<NamedPuzzle>), Box<dyn Error>> {
+    pub(crate) fn puzzles(&self) -> Result<(String, Vec<NamedPuzzle>), Box<dyn Error>> {
         let mut series = Series::new(self.kind);
         series.size = self.size;
         series.box_shape = (!self.shape.is_empty())

@@ -1,0 +1,22 @@
+//! What an experiment says: its keys, its sweeps and the studies that it tests.
+
+mod design;
+mod fault;
+mod generated;
+mod specification;
+mod studies;
+pub(crate) mod study;
+mod sweep;
+mod toml_reader;
+
+pub use design::Cost;
+pub use fault::ExperimentError;
+pub use generated::Generate;
+pub use specification::Specification;
+pub use studies::{Reproduction, UnknownStudy};
+pub use sweep::{Sweep, Value};
+
+pub(crate) use design::{Batch, Design, MAX_TRIALS, Setting};
+pub(crate) use fault::Fault;
+pub(crate) use generated::MAX_GENERATED;
+pub(crate) use sweep::Axes;
