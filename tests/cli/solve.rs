@@ -84,7 +84,7 @@ fn every_listed_default_can_be_set() {
         .filter(|line| line.starts_with(char::is_alphabetic))
         .filter_map(|line| line.split(' ').next())
         .collect();
-    assert_eq!(names.len(), 22);
+    assert_eq!(names.len(), 23);
     for name in names {
         let help = bench(&["solvers", name], "").succeeded();
         let defaults = help
