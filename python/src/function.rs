@@ -16,7 +16,8 @@ use sudoku_bench::puzzle::Puzzle;
 use sudoku_bench::search::{self, Shape, Stop};
 use sudoku_bench::solvers::Search;
 
-use crate::trial::{Loan, Trial};
+use crate::loan::Loan;
+use crate::trial::Trial;
 use crate::waiting::{Caller, POLL, locked};
 
 /// How long a function may go on after its trial has stopped, to tidy up.

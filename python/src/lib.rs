@@ -3,17 +3,20 @@
 //! Work runs on background threads. The thread that called from Python waits for it, and
 //! meanwhile handles Ctrl-C and calls the Python functions that are solvers.
 
+mod arguments;
 mod cells;
 mod erased;
 mod errors;
 mod experiments;
 mod figures;
 mod function;
+mod loan;
 mod narrow;
 mod puzzles;
 mod report;
 mod results;
 mod solvers;
+mod state;
 mod trial;
 mod waiting;
 
@@ -24,6 +27,8 @@ mod _native {
     #[pymodule_export]
     use crate::figures::{plot, replay};
     #[pymodule_export]
+    use crate::loan::Stop;
+    #[pymodule_export]
     use crate::puzzles::{Grid, Puzzle, count, generate, read, solve};
     #[pymodule_export]
     use crate::report::{summary, write_report};
@@ -32,7 +37,9 @@ mod _native {
     #[pymodule_export]
     use crate::solvers::{Solvers, serve};
     #[pymodule_export]
-    use crate::trial::{State, Stop, Swap, Trial};
+    use crate::state::{State, Swap};
+    #[pymodule_export]
+    use crate::trial::{Problem, Trial};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

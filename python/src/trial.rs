@@ -1,125 +1,90 @@
-//! What a Python solver works with: its trial, and that trial's states and swaps.
+//! What a Python solver works with.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use numpy::PyArray1;
-use pyo3::exceptions::{PyBaseException, PyRuntimeError, PyValueError};
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::{IntoPyObjectExt, create_exception};
+use pyo3::types::PyDict;
+use sudoku_bench::search::operators::{Crossover, Move};
+use sudoku_bench::solvers::LocalSearch;
 use sudoku_bench::{puzzle, search};
 
+use crate::arguments::{Settings, cells_of, count_of, pairs_of};
 use crate::cells::{Allowed, array};
 use crate::erased::{AnyState, AnyTrial};
+use crate::errors::exception;
+use crate::loan::{Handle, Loan};
 use crate::puzzles::Puzzle;
+use crate::state::{State, Swap};
 use crate::waiting::locked;
+
+/// The columns that name a trial, beside which its measures are shown.
+const KEY_COLUMNS: [&str; 3] = ["solver", "puzzle", "replicate"];
 
 /// Room for every swap of a 9×9. Making an object costs as much as the rest of a proposal.
 const KEPT_SWAPS: usize = 8192;
 
-create_exception!(
-    sudoku_bench,
-    Stop,
-    PyBaseException,
-    "The trial is over: solved, or out of budget. `except Exception` does not catch it."
-);
-
-/// A trial while Python has it. The lender can take it back without the interpreter's lock.
-pub struct Loan {
-    pub trial: Option<Box<dyn AnyTrial>>,
-    /// Why it may score no more.
-    pub stop: Option<search::Stop>,
-    /// Whether the function should have returned by now.
-    pub is_overdue: bool,
-}
-
 /// The puzzle, the random generator, the budget and the log of one run of a solver.
-#[pyclass(frozen, module = "sudoku_bench")]
+#[pyclass(frozen, subclass, module = "sudoku_bench")]
 pub struct Trial {
-    /// It marks this trial's states and swaps, which mean nothing in another.
-    id: u64,
-    loan: Arc<Mutex<Loan>>,
+    handle: Handle,
     puzzle: puzzle::Puzzle,
     /// The seed in this trial's row, which has 64 bits.
     #[pyo3(get)]
     seed: u64,
     allowed: Allowed,
     swaps: OnceLock<Box<[OnceLock<Py<Swap>>; KEPT_SWAPS]>>,
+    /// What `improve` ran last. Setting a solver up costs as much as a thousand of its moves.
+    local_search: Mutex<Option<(String, Settings, LocalSearch)>>,
 }
 
-/// A full grid whose boxes hold their digits, with the counts that score a swap quickly.
-#[pyclass(frozen, module = "sudoku_bench")]
-pub struct State {
-    trial: u64,
-    state: Mutex<Box<dyn AnyState>>,
-}
+/// A trial with no budget, which never stops.
+#[pyclass(frozen, subclass, extends = Trial, module = "sudoku_bench._native")]
+pub struct Problem;
 
-/// An exchange of two free cells of one box.
-#[pyclass(frozen, eq, hash, module = "sudoku_bench")]
-#[derive(PartialEq)]
-pub struct Swap {
-    trial: u64,
-    swap: search::Swap,
+#[pymethods]
+impl Problem {
+    #[new]
+    fn new(puzzle: &Puzzle, seed: u64, form: &str) -> PyResult<PyClassInitializer<Self>> {
+        let (puzzle, form) = (puzzle.0.puzzle.clone(), form.parse().map_err(exception)?);
+        let problem = search::Problem::new(puzzle.clone(), form).map_err(exception)?;
+        let trial: Box<dyn AnyTrial> = match problem.classic_trial(seed) {
+            Some(trial) => Box::new(trial),
+            None => Box::new(problem.trial(seed)),
+        };
+        let digits = trial.digits();
+        let loan = Loan {
+            trial: Some(trial),
+            stop: None,
+            is_overdue: false,
+        };
+        let trial = Trial::new(Arc::new(Mutex::new(loan)), puzzle, seed, digits);
+        Ok(PyClassInitializer::from(trial).add_subclass(Self))
+    }
 }
 
 impl Trial {
     pub fn new(loan: Arc<Mutex<Loan>>, puzzle: puzzle::Puzzle, seed: u64, digits: u8) -> Self {
-        static MADE: AtomicU64 = AtomicU64::new(0);
         Self {
-            id: MADE.fetch_add(1, Ordering::Relaxed),
-            loan,
+            handle: Handle::new(loan),
             seed,
             allowed: Allowed::by(&puzzle, digits),
             puzzle,
             swaps: OnceLock::new(),
+            local_search: Mutex::default(),
         }
     }
 
-    /// Does something that is allowed even after the stop.
-    #[inline]
-    fn with<T>(&self, act: impl FnOnce(&mut dyn AnyTrial) -> T) -> PyResult<T> {
-        locked(&self.loan)
-            .trial
-            .as_deref_mut()
-            .map(act)
-            .ok_or_else(ended)
-    }
-
-    /// Takes a step of the search, unless it has been stopped.
-    #[inline]
-    fn step<T>(
+    /// Takes a step of the search that makes a state.
+    fn new_state(
         &self,
-        act: impl FnOnce(&mut dyn AnyTrial) -> Result<T, search::Stop>,
-    ) -> PyResult<T> {
-        let Loan { trial, stop, .. } = &mut *locked(&self.loan);
-        let trial = trial.as_deref_mut().ok_or_else(ended)?;
-        let stepped = stop.map_or_else(|| act(trial), Err);
-        stepped.map_err(|why| stopped(*stop.insert(why)))
+        make: impl FnOnce(&mut dyn AnyTrial) -> Result<Box<dyn AnyState>, search::Stop>,
+    ) -> PyResult<State> {
+        Ok(State::new(&self.handle, self.handle.step(make)?))
     }
-
-    fn state(&self, state: Box<dyn AnyState>) -> State {
-        State {
-            trial: self.id,
-            state: Mutex::new(state),
-        }
-    }
-}
-
-#[cold]
-fn ended() -> PyErr {
-    PyRuntimeError::new_err("this trial has ended")
-}
-
-#[cold]
-fn stopped(why: search::Stop) -> PyErr {
-    Stop::new_err(why.to_string())
-}
-
-#[cold]
-fn foreign() -> PyErr {
-    PyValueError::new_err(
-        "a state or swap belongs to the trial that made it, and this is another trial",
-    )
 }
 
 #[pymethods]
@@ -127,13 +92,21 @@ impl Trial {
     /// The puzzle, with its singles filled in if `propagate` is set.
     #[getter]
     fn puzzle(&self) -> Puzzle {
+        self.handle.mark_self_counted();
         Puzzle::unnamed(self.puzzle.clone())
     }
 
     /// A new flat array of the puzzle's cells in reading order, with 0 for a blank.
     #[getter]
     fn givens<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
+        self.handle.mark_self_counted();
         array(py, self.puzzle.givens().cells())
+    }
+
+    /// The number of cells in the grid.
+    #[getter]
+    fn size(&self) -> usize {
+        self.puzzle.givens().cells().len()
     }
 
     /// The seed cut to 31 bits, for libraries that take no more.
@@ -142,7 +115,7 @@ impl Trial {
         self.seed % (1 << 31)
     }
 
-    /// For each box, its free cells and the digits that its givens leave for them.
+    /// For each group, its free cells and the digits that its givens leave for them.
     #[getter]
     fn groups(&self) -> PyResult<Vec<(Vec<usize>, Vec<usize>)>> {
         let pair = |group: search::Group| {
@@ -151,7 +124,9 @@ impl Trial {
                 group.digits.into_iter().map(usize::from).collect(),
             )
         };
+        self.handle.mark_self_counted();
         Ok(self
+            .handle
             .with(|trial| trial.groups())?
             .into_iter()
             .map(pair)
@@ -161,23 +136,30 @@ impl Trial {
     /// The evaluations made so far.
     #[getter]
     fn evaluations(&self) -> PyResult<u64> {
-        self.with(|trial| trial.evaluations())
+        self.handle.with(|trial| trial.evaluations())
+    }
+
+    /// The evaluations left, or `None` if they are not limited.
+    #[getter]
+    fn remaining(&self) -> PyResult<Option<u64>> {
+        self.handle.with(|trial| trial.remaining())
     }
 
     /// The best fitness so far, or `None` before the first evaluation.
     #[getter]
     fn best_fitness(&self) -> PyResult<Option<u32>> {
-        self.with(|trial| (trial.evaluations() > 0).then(|| trial.best_fitness()))
+        self.handle
+            .with(|trial| Some(trial.best_fitness()).filter(|&best| best < u32::MAX))
     }
 
     #[getter]
     fn _is_overdue(&self) -> bool {
-        locked(&self.loan).is_overdue
+        locked(&self.handle.loan).is_overdue
     }
 
     /// A random number from 0 up to 1, from the trial's generator.
     fn random(&self) -> PyResult<f64> {
-        self.with(|trial| trial.rng().unit())
+        self.handle.with(|trial| trial.rng().unit())
     }
 
     /// A random whole number from 0 up to `bound`, from the trial's generator.
@@ -188,69 +170,103 @@ impl Trial {
                 u32::MAX
             )));
         }
-        self.with(|trial| trial.rng().below(bound as usize))
+        self.handle.with(|trial| trial.rng().below(bound as usize))
     }
 
-    /// A random grid whose boxes hold their digits. One evaluation.
+    /// A random grid whose groups hold their digits. One evaluation.
     fn random_state(&self) -> PyResult<State> {
-        Ok(self.state(self.step(|trial| trial.random_state())?))
+        self.new_state(|trial| trial.random_state())
     }
 
-    /// The state of a grid of your own, whose boxes must hold their digits. One evaluation.
+    /// The state of a grid of your own, whose groups must hold their digits. One evaluation.
     fn state_of(&self, cells: &Bound<PyAny>) -> PyResult<State> {
+        self.handle.mark_self_counted();
         let (grids, mut grid) = (self.allowed.grids(cells)?, Vec::new());
         self.allowed.for_each_block(&grids, |block| {
             grid.extend(block);
             Ok(())
         })?;
-        let groups = self.with(|trial| trial.groups())?;
+        let groups = self.handle.with(|trial| trial.groups())?;
         if grids.count.is_some() || !groups.iter().all(|group| group.is_kept_by(&grid)) {
             return Err(PyValueError::new_err(
                 "a state is one grid in which each of trial.groups holds its digits",
             ));
         }
-        Ok(self.state(self.step(|trial| trial.state_of(&grid))?))
+        self.new_state(|trial| trial.state_of(&grid))
     }
 
-    /// A random swap in a random box.
+    /// A random swap in a random group.
     fn propose(&self, py: Python<'_>) -> PyResult<Py<Swap>> {
-        let swap = self.step(|trial| trial.propose())?;
+        let swap = self.handle.step(|trial| trial.propose())?;
+        let swap = swap.ok_or_else(|| PyValueError::new_err("this puzzle has no swap to make"))?;
         let room = || Box::new([const { OnceLock::new() }; KEPT_SWAPS]);
         let slot = &self.swaps.get_or_init(room)[slot_of(swap) % KEPT_SWAPS];
+        let (cells, proposed) = (swap.cells(), Some((self.handle.id, swap)));
         match slot.get() {
-            Some(kept) if kept.get().swap == swap => Ok(kept.clone_ref(py)),
-            _ => Py::new(
-                py,
-                Swap {
-                    trial: self.id,
-                    swap,
-                },
-            )
-            .inspect(|made| drop(slot.set(made.clone_ref(py)))),
+            Some(kept) if kept.get().cells == cells => Ok(kept.clone_ref(py)),
+            _ => Py::new(py, Swap { cells, proposed })
+                .inspect(|made| drop(slot.set(made.clone_ref(py)))),
         }
+    }
+
+    /// An array with a row of two cells for each swap that moves any of `cells`, or for every swap.
+    #[pyo3(signature = (cells = None))]
+    fn swaps<'py>(
+        &self,
+        py: Python<'py>,
+        cells: Option<&Bound<PyAny>>,
+    ) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let cells = cells.map_or_else(
+            || Ok((0..self.size()).collect()),
+            |cells| cells_of(cells, self.size()),
+        )?;
+        let swaps = self.handle.with(|trial| trial.swaps_around(&cells))?;
+        let cells = swaps
+            .iter()
+            .flat_map(|swap| swap.cells().map(|cell| cell as i64));
+        PyArray1::from_iter(py, cells).reshape([swaps.len(), 2])
     }
 
     /// What the swap would add to the state's fitness, without making it. One evaluation.
     #[pyo3(signature = (state, swap, /))]
     fn evaluate_swap(&self, state: &Bound<State>, swap: &Bound<Swap>) -> PyResult<i32> {
-        let (state, swap) = (state.get(), swap.get());
-        if state.trial != self.id || swap.trial != self.id {
-            return Err(foreign());
-        }
-        self.step(|trial| trial.evaluate_swap(&**locked(&state.state), swap.swap))
+        self.handle
+            .own(state)?
+            .evaluate(self.handle.checked(swap.get())?)
+    }
+
+    /// An array of what each swap would add to the state's fitness. One evaluation a swap.
+    fn evaluate_swaps<'py>(
+        &self,
+        state: &Bound<State>,
+        swaps: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let (py, state, pairs) = (swaps.py(), self.handle.own(state)?, pairs_of(swaps)?);
+        let swaps = self
+            .handle
+            .with(|trial| trial.swaps_of(&pairs))?
+            .map_err(exception)?;
+        let changes = self.handle.step(|trial| {
+            let mut current = locked(&state.current);
+            let changes = trial.evaluate_swaps(&*current.state, &swaps)?;
+            current.note_scored(&swaps);
+            Ok(changes)
+        })?;
+        Ok(array(py, &changes))
     }
 
     /// The fitness of one grid, or an array with the fitness of each row. One evaluation a grid.
     fn evaluate<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.handle.mark_self_counted();
         let (py, grids) = (cells.py(), self.allowed.grids(cells)?);
         let mut scores = vec![0; grids.count.unwrap_or(1)];
-        let (size, mut done) = (self.puzzle.givens().cells().len(), 0);
+        let (size, mut done) = (self.size(), 0);
         // Much time may have passed since the last batch, however quickly that was scored.
         self.check_clock()?;
         self.allowed.for_each_block(&grids, |block| {
             let scores = &mut scores[done..][..block.len() / size];
             done += scores.len();
-            self.step(|trial| trial.evaluate_each(block, scores))
+            self.handle.step(|trial| trial.evaluate_each(block, scores))
         })?;
         match grids.count {
             Some(_) => Ok(array(py, &scores).into_any()),
@@ -258,14 +274,85 @@ impl Trial {
         }
     }
 
+    /// A child of two states, by one of the crossovers of `ga`. One evaluation.
+    #[pyo3(signature = (mother, father, crossover = "uniform"))]
+    fn cross(
+        &self,
+        mother: &Bound<State>,
+        father: &Bound<State>,
+        crossover: &str,
+    ) -> PyResult<State> {
+        let crossover: Crossover = crossover.parse().map_err(exception)?;
+        let form = self.handle.with(|trial| trial.form())?;
+        crossover.check(&self.puzzle, form).map_err(exception)?;
+        // The parents may be one state, whose lock cannot be taken twice.
+        let father = locked(&self.handle.own(father)?.current).state.copy();
+        let mother = &self.handle.own(mother)?.current;
+        self.new_state(|trial| trial.cross(&*locked(mother).state, &*father, crossover))
+    }
+
+    /// A copy of the state in which a move of `ga` has been made `times` times. One evaluation.
+    #[pyo3(signature = (state, mutation = "swap", times = 1))]
+    fn mutate(&self, state: &Bound<State>, mutation: &str, times: i64) -> PyResult<State> {
+        let change: Move = mutation.parse().map_err(exception)?;
+        let (state, times) = (
+            &self.handle.own(state)?.current,
+            count_of("times", times, 1..=1_000_000)?,
+        );
+        self.new_state(|trial| trial.mutate(&*locked(state).state, change, times as usize))
+    }
+
+    /// The best state that a built-in solver meets in at most `evaluations` from this one.
+    #[pyo3(signature = (state, solver = "sa", evaluations = 1000, **parameters))]
+    fn improve(
+        &self,
+        state: &Bound<State>,
+        solver: &str,
+        evaluations: i64,
+        parameters: Option<&Bound<PyDict>>,
+    ) -> PyResult<State> {
+        let (state, settings) = (&self.handle.own(state)?.current, Settings::of(parameters)?);
+        let evaluations = count_of("evaluations", evaluations, 0..=i64::MAX)?;
+        let mut kept = locked(&self.local_search);
+        let (.., search) = match &mut *kept {
+            Some(last) if last.0 == solver && last.1 == settings => last,
+            other => {
+                let search = LocalSearch::new(solver, &settings.pairs()).map_err(exception)?;
+                other.insert((solver.to_owned(), settings, search))
+            }
+        };
+        self.new_state(|trial| trial.improve(&*locked(state).state, search, evaluations))
+    }
+
+    /// Counts evaluations that were made elsewhere. Call it before handing in what they found.
+    fn charge(&self, evaluations: i64) -> PyResult<()> {
+        let evaluations = count_of("evaluations", evaluations, 0..=i64::MAX)?;
+        self.handle.step(|trial| trial.charge(evaluations))
+    }
+
+    /// Stores measures of your own with the trial's row. The last value of each stands.
+    #[pyo3(signature = (**measures))]
+    fn record(&self, measures: Option<&Bound<PyDict>>) -> PyResult<()> {
+        for (name, value) in measures.into_iter().flatten() {
+            let (name, value): (&str, f64) = (name.extract()?, value.extract()?);
+            if KEY_COLUMNS.contains(&name) {
+                let message =
+                    format!("{name} is a column of every row; give the measure another name");
+                return Err(PyValueError::new_err(message));
+            }
+            self.handle.with(|trial| trial.record(name, value))?;
+        }
+        Ok(())
+    }
+
     /// Counts one of the method's own iterations, such as a move or a generation.
     fn next_iteration(&self) -> PyResult<()> {
-        self.with(|trial| trial.next_iteration())
+        self.handle.with(|trial| trial.next_iteration())
     }
 
     /// Counts a fresh start or a reheating, which a replay marks.
     fn next_restart(&self) -> PyResult<()> {
-        self.with(|trial| trial.next_restart())
+        self.handle.with(|trial| trial.next_restart())
     }
 
     /// Reports the solver's state, which is kept when the experiment's next sample is due.
@@ -273,12 +360,21 @@ impl Trial {
     fn observe(&self, fitness: f64, diversity: Option<f64>, control: Option<f64>) -> PyResult<()> {
         let mut observation = search::Observation::new(fitness);
         (observation.diversity, observation.control) = (diversity, control);
-        self.with(|trial| trial.observe(observation))
+        self.handle.with(|trial| trial.observe(observation))
     }
 
     /// Raises `Stop` if the time is up. Call it in long work that scores nothing.
     fn check_clock(&self) -> PyResult<()> {
-        self.step(|trial| trial.check_clock())
+        self.handle.step(|trial| trial.check_clock())
+    }
+
+    /// A copy is the trial itself, so that it has no budget of its own.
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<PyAny>) -> Py<Self> {
+        this
     }
 }
 
@@ -286,69 +382,4 @@ impl Trial {
 fn slot_of(swap: search::Swap) -> usize {
     let [first, second] = swap.cells();
     first * 97 + second
-}
-
-#[pymethods]
-impl State {
-    /// The fitness of the grid as it now stands.
-    #[getter]
-    fn fitness(&self) -> u32 {
-        locked(&self.state).fitness()
-    }
-
-    /// A new flat array of the grid's cells in reading order.
-    #[getter]
-    fn cells<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
-        let cells = locked(&self.state).cells().to_vec();
-        array(py, &cells)
-    }
-
-    /// Makes the swap. The trial does not see this, so score it first with `evaluate_swap`.
-    #[pyo3(signature = (swap, /))]
-    fn apply(&self, swap: &Bound<Swap>) -> PyResult<()> {
-        if swap.get().trial != self.trial {
-            return Err(foreign());
-        }
-        locked(&self.state).apply(swap.get().swap);
-        Ok(())
-    }
-
-    /// A state that changes apart from this one.
-    fn copy(&self) -> Self {
-        Self {
-            trial: self.trial,
-            state: Mutex::new(locked(&self.state).copy()),
-        }
-    }
-
-    fn __copy__(&self) -> Self {
-        self.copy()
-    }
-
-    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
-        self.copy()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<State of fitness {}>", self.fitness())
-    }
-}
-
-#[pymethods]
-impl Swap {
-    /// The two cells, as indices in reading order.
-    #[getter]
-    fn cells(&self) -> (usize, usize) {
-        self.swap.cells().into()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<Swap of cells {:?}>", self.cells())
-    }
-}
-
-impl std::hash::Hash for Swap {
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.swap.cells().hash(hasher);
-    }
 }

@@ -17,6 +17,7 @@ print(results.summary)
 from ._experiments import reproduce, run, studies, tune
 from ._native import VERSION as __version__
 from ._native import Grid, Puzzle, State, Stop, Swap, Trial
+from ._problem import Problem
 from ._puzzles import count, generate, read, solve
 from ._results import Results, load, merge
 from ._solver import Solver, solver
@@ -25,6 +26,7 @@ from ._watching import BenchWarning
 __all__ = [
     "BenchWarning",
     "Grid",
+    "Problem",
     "Puzzle",
     "Results",
     "Solver",

@@ -1,7 +1,7 @@
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, final, overload
+from typing import Any, Self, SupportsIndex, final, overload
 
 import numpy as np
 import numpy.typing as npt
@@ -72,24 +72,27 @@ class Puzzle:
 
 @final
 class Swap:
-    """An exchange of two free cells of one box."""
+    """An exchange of two cells. A state takes it if they are free cells of one group."""
 
+    def __new__(cls, first: SupportsIndex, second: SupportsIndex) -> Self: ...
     @property
     def cells(self) -> tuple[int, int]: ...
 
 @final
 class State:
-    """A full grid whose boxes hold their digits, with the counts that score a swap quickly."""
+    """A full grid whose groups hold their digits, with the counts that score a swap quickly."""
 
     @property
     def fitness(self) -> int: ...
     @property
     def cells(self) -> _Cells: ...
+    @property
+    def conflicts(self) -> _Cells:
+        """The cells that repeat a digit in a unit or lie in a broken rule, givens too."""
     def apply(self, swap: Swap, /) -> None:
-        """Makes the swap. The trial does not see this, so score it first with `evaluate_swap`."""
+        """Makes the swap: one evaluation, unless it has been scored here or undoes the last."""
     def copy(self) -> State: ...
 
-@final
 class Trial:
     """The puzzle, the random generator, the budget and the log of one run of a solver."""
 
@@ -100,11 +103,15 @@ class Trial:
     @property
     def groups(self) -> list[tuple[list[int], list[int]]]: ...
     @property
+    def size(self) -> int: ...
+    @property
     def seed(self) -> int: ...
     @property
     def seed31(self) -> int: ...
     @property
     def evaluations(self) -> int: ...
+    @property
+    def remaining(self) -> int | None: ...
     @property
     def best_fitness(self) -> int | None: ...
     @property
@@ -114,13 +121,31 @@ class Trial:
     def below(self, bound: int) -> int:
         """A random whole number from 0 up to `bound`, from the trial's generator."""
     def random_state(self) -> State:
-        """A random grid whose boxes hold their digits. One evaluation."""
+        """A random grid whose groups hold their digits. One evaluation."""
     def state_of(self, cells: npt.ArrayLike) -> State:
-        """The state of a grid of your own, whose boxes must hold their digits. One evaluation."""
+        """The state of a grid of your own, whose groups must hold their digits. One evaluation."""
     def propose(self) -> Swap:
-        """A random swap in a random box."""
+        """A random swap in a random group."""
     def evaluate_swap(self, state: State, swap: Swap, /) -> int:
         """What the swap would add to the state's fitness, without making it. One evaluation."""
+    def swaps(self, cells: Iterable[SupportsIndex] | None = None) -> _Cells:
+        """A row of two cells for each swap that moves any of `cells`, or for every swap."""
+    def evaluate_swaps(
+        self, state: State, swaps: _Cells | Iterable[Swap | Sequence[int]]
+    ) -> _Cells:
+        """What each swap would add to the state's fitness. One evaluation a swap."""
+    def cross(self, mother: State, father: State, crossover: str = "uniform") -> State:
+        """A child of two states, by one of the crossovers of `ga`. One evaluation."""
+    def mutate(self, state: State, mutation: str = "swap", times: int = 1) -> State:
+        """A copy in which a move of `ga` has been made `times` times. One evaluation."""
+    def improve(
+        self, state: State, solver: str = "sa", evaluations: int = 1000, **parameters: object
+    ) -> State:
+        """The best state that a built-in solver meets in at most `evaluations` from this one."""
+    def charge(self, evaluations: int) -> None:
+        """Counts evaluations that were made elsewhere. Call it before handing in their result."""
+    def record(self, **measures: float) -> None:
+        """Stores measures of your own with the trial's row. The last value of each stands."""
     @overload
     def evaluate(self, cells: Grid | Sequence[int]) -> int:
         """The fitness of one grid, or an array with that of each row. One evaluation a grid."""
@@ -134,6 +159,9 @@ class Trial:
         """Reports the solver's state, which is kept when the experiment's next sample is due."""
     def check_clock(self) -> None:
         """Raises `Stop` if the time is up. Call it in long work that scores nothing."""
+
+class Problem(Trial):
+    def __new__(cls, puzzle: Puzzle, seed: int, form: str) -> Self: ...
 
 @final
 class Solvers:

@@ -151,7 +151,7 @@ class Registered:
 def _score_if_grid(trial: Trial, returned: Any) -> None:
     """A method that scores grids in its own way can still hand in its answer."""
     with contextlib.suppress(TypeError, ValueError):
-        if np.size(returned) == trial.givens.size:
+        if np.size(returned) == trial.size:
             trial.evaluate(returned)
 
 
