@@ -130,10 +130,8 @@ impl Puzzle {
     /// The cells and the label of each cage.
     #[getter]
     fn cages(&self) -> Vec<(Vec<usize>, String)> {
-        let cages = self.0.puzzle.structure().cages;
-        cages
-            .iter()
-            .map(|cage| (cage.cells.clone(), cage.label()))
+        (self.0.puzzle.structure().cages())
+            .map(|cage| (cage.cells().to_vec(), cage.to_string()))
             .collect()
     }
 

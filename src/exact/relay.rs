@@ -95,7 +95,9 @@ impl<Search: Engine> Engine for Relay<Search> {
 
     fn fix(&mut self, cell: usize, digit: u8) {
         self.search.fix(cell, digit);
-        self.fixed.give(cell, digit);
+        let mut cells = self.fixed.givens().cells().to_vec();
+        cells[cell] = digit;
+        self.fixed = self.fixed.with_givens(&cells);
         let row = cell / self.fixed.givens().width();
         if row != self.row {
             (self.row, self.candidates) = (row, candidates(&self.fixed));

@@ -1,6 +1,6 @@
 //! A puzzle and its grids as results store them.
 
-use crate::puzzle::variants::error::{VariantError, refuse};
+use crate::puzzle::error::{VariantError, refuse};
 use crate::puzzle::{BoxShape, Extent, Grid, GridError, Puzzle, Sudoku};
 
 impl Puzzle {

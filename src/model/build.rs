@@ -3,31 +3,53 @@
 use super::linear::Relation::{self, AtMost, Exactly};
 use super::linear::{Literal, Model};
 use crate::budget::{Exhausted, Meter};
-use crate::puzzle::{Puzzle, Rule};
+use crate::puzzle::{Condition, Constraint, Puzzle, Word, transposed};
 
 impl Model {
     /// The model of `puzzle`. Only the meter's clock is consulted.
+    ///
+    /// The generator draws variants by searching their models, so the order of the variables and
+    /// constraints of the kinds that it makes must never change.
     pub(crate) fn new(puzzle: &Puzzle, meter: &Meter) -> Result<Self, Exhausted> {
-        let rules = puzzle.rules();
-        let givens = puzzle.givens().cells();
-        let mut model = Self::with_candidates(puzzle.extent(), candidates(puzzle, &rules));
-        for rule in rules {
+        let (structure, givens) = (puzzle.structure(), puzzle.givens().cells());
+        let mut candidates = puzzle.candidates();
+        for (digits, &given) in candidates.iter_mut().zip(givens) {
+            *digits |= (1 << given) >> 1;
+        }
+        let mut model = Self::with_candidates(puzzle.extent(), candidates);
+        for constraint in structure.needed_constraints() {
             meter.check_clock()?;
-            match rule {
-                Rule::EachOnce(cells) => model.each_digit(&cells, Exactly, givens),
-                Rule::Distinct(cells) => model.each_digit(&cells, AtMost, givens),
-                Rule::Exactly(bound, made) => model.count(model.literals(made), Exactly, bound),
-                Rule::AtMost(bound, made) => model.at_most(model.literals(made), bound),
-                Rule::Impossible(_) => model.count([], Exactly, 1),
-                Rule::Differ(one, other) => model.differ(&one, &other),
-                Rule::Holds {
-                    cells,
-                    contents,
-                    copies,
-                } => model.holds(&cells, contents, copies),
-            }
+            model.add(&constraint, givens);
+        }
+        if structure.impossibility().is_some() {
+            model.count([], Exactly, 1);
         }
         Ok(model)
+    }
+
+    fn add(&mut self, constraint: &Constraint, givens: &[u8]) {
+        let (cells, digits) = (constraint.cells(), self.extent().digits);
+        if constraint.is_distinct() {
+            let is_unit = constraint.is_unit(digits);
+            self.each_digit(cells, if is_unit { Exactly } else { AtMost }, givens);
+        }
+        match constraint.condition() {
+            Condition::Distinct => {}
+            // Only a given can have a variable that is not allowed.
+            Condition::Allowed(allowed) => self.at_most(self.choices_in(cells[0], !allowed), 0),
+            Condition::Run => {
+                let runs = Vec::from_iter(1..=digits);
+                self.select(
+                    cells,
+                    &Vec::from_iter(runs.windows(cells.len()).map(Vec::from)),
+                );
+            }
+            Condition::Sum { weights, total, .. } => self.sum(constraint, weights, *total),
+            Condition::Product(target) => self.product(constraint, *target),
+            Condition::Pair(table) => self.pair([cells[0], cells[1]], table),
+            Condition::Balanced => self.balance(cells),
+            Condition::Differ => self.differ(cells.split_at(cells.len() / 2)),
+        }
     }
 
     /// The variables of those placements that have one.
@@ -58,7 +80,52 @@ impl Model {
         }
     }
 
-    fn differ(&mut self, one: &[usize], other: &[usize]) {
+    /// The variables that put one of these digits in a cell.
+    fn choices_in(&self, cell: usize, digits: u128) -> Vec<Literal> {
+        let choices = self.choices(cell);
+        let choices = choices.filter(|&(digit, _)| digits.has(usize::from(digit) - 1));
+        choices.map(|(_, literal)| literal).collect()
+    }
+
+    fn pair(&mut self, [first, second]: [usize; 2], table: &[u128]) {
+        let back = transposed(table);
+        // A difference or a quotient has few collections, like any other small cage.
+        if back == table && table.iter().all(|partners| partners.len() <= 2) {
+            let collections = table.iter().enumerate().flat_map(|(low, partners)| {
+                let highs = partners.members().filter(move |&high| high >= low);
+                highs.map(move |high| vec![low as u8 + 1, high as u8 + 1])
+            });
+            return self.select(&[first, second], &Vec::from_iter(collections));
+        }
+        for (cell, other, table) in [(first, second, table), (second, first, &back)] {
+            for (digit, placed) in self.choices(cell) {
+                // It needs one of its partners, or bars all the rest, whichever is shorter to say.
+                let partners = table[usize::from(digit) - 1];
+                let [allowed, barred] =
+                    [partners, !partners].map(|set| self.choices_in(other, set));
+                let (mut literals, bound) = match barred.len() < allowed.len() {
+                    true => (barred, 1),
+                    false => (allowed.iter().map(|&one| !one).collect(), allowed.len()),
+                };
+                literals.push(placed);
+                self.at_most(literals, bound as u32);
+            }
+        }
+    }
+
+    fn balance(&mut self, line: &[usize]) {
+        let holding = |model: &Self, cells: &[usize], digit| {
+            model.literals(cells.iter().map(|&cell| (cell, digit)))
+        };
+        self.count(holding(self, line, 2), Exactly, line.len() as u32 / 2);
+        for three in line.windows(3) {
+            for digit in [1, 2] {
+                self.at_most(holding(self, three, digit), 2);
+            }
+        }
+    }
+
+    fn differ(&mut self, (one, other): (&[usize], &[usize])) {
         let mut agreements = Vec::new();
         for (&cell, &partner) in one.iter().zip(other) {
             let agree = self.new_helper();
@@ -74,23 +141,4 @@ impl Model {
         }
         self.at_most(agreements, one.len() as u32 - 1);
     }
-}
-
-/// Each cell's given, or the digits that no given directly excludes from it.
-fn candidates(puzzle: &Puzzle, rules: &[Rule]) -> Vec<u128> {
-    let givens = puzzle.givens().cells();
-    let bit = |cell: usize| (1u128 << givens[cell]) >> 1;
-    let any = (1 << puzzle.extent().digits) - 1;
-    let mut candidates: Vec<u128> = (0..givens.len())
-        .map(|cell| if givens[cell] == 0 { any } else { bit(cell) })
-        .collect();
-    for rule in rules {
-        if let Rule::EachOnce(cells) | Rule::Distinct(cells) = rule {
-            let taken = cells.iter().fold(0, |taken, &cell| taken | bit(cell));
-            for &cell in cells.iter().filter(|&&cell| givens[cell] == 0) {
-                candidates[cell] &= !taken;
-            }
-        }
-    }
-    candidates
 }

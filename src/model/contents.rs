@@ -5,9 +5,11 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use super::linear::Model;
 use super::linear::Relation::Exactly;
-use crate::puzzle::Contents;
+use crate::puzzle::Constraint;
 
 /// Enough for any killer cage up to side 16.
 const MAX_COLLECTIONS: usize = 1_000;
@@ -15,27 +17,50 @@ const MAX_COLLECTIONS: usize = 1_000;
 const MAX_STEPS: usize = 50_000;
 
 impl Model {
-    pub(super) fn holds(&mut self, cells: &[usize], contents: Contents, copies: usize) {
-        let largest = self.extent().digits;
-        let listed = |operation, target| {
-            Listing::collections(operation, target, cells.len(), largest, copies)
-        };
-        match contents {
-            Contents::OneOf(collections) => self.select(cells, &collections),
-            Contents::Sum(target) => match listed(Operation::Sum, target) {
-                Some(collections) => self.select(cells, &collections),
-                // Having many collections, the target is within reach of the digits.
-                None => self.weigh(cells, u32::from, target as u32),
-            },
-            Contents::Product(target) => match listed(Operation::Product, target) {
-                Some(collections) => self.select(cells, &collections),
-                None => self.factorise(cells, target),
-            },
+    pub(super) fn sum(&mut self, constraint: &Constraint, weights: &[i64], total: i64) {
+        let cells = constraint.cells();
+        let plain = constraint.plain_total();
+        match plain.and_then(|total| self.listed(constraint, Operation::Sum, total as u128)) {
+            Some(collections) => self.select(cells, &collections),
+            None => {
+                // Weights must be positive, so a digit that is taken away counts from the top.
+                let top = i64::from(self.extent().digits);
+                let lift = |place: usize| top * (-weights[place]).max(0);
+                let weight = |place, digit| lift(place) + weights[place] * i64::from(digit);
+                let target = total + (0..cells.len()).map(lift).sum::<i64>();
+                let target = u32::try_from(target).unwrap_or(u32::MAX);
+                self.weigh(cells, |place, digit| weight(place, digit) as u32, target);
+            }
         }
     }
 
+    pub(super) fn product(&mut self, constraint: &Constraint, target: u128) {
+        match self.listed(constraint, Operation::Product, target) {
+            Some(collections) => self.select(constraint.cells(), &collections),
+            None => self.factorise(constraint.cells(), target),
+        }
+    }
+
+    fn listed(
+        &self,
+        cage: &Constraint,
+        operation: Operation,
+        target: u128,
+    ) -> Option<Vec<Vec<u8>>> {
+        let (cells, extent) = (cage.cells(), self.extent());
+        let rows = cells.iter().unique_by(|&cell| cell / extent.width).count();
+        let columns = cells.iter().unique_by(|&cell| cell % extent.width).count();
+        // How often the other rules let one digit appear here. The lower, the smaller the model.
+        let copies = match extent.lowest {
+            0 => cells.len(),
+            _ if cage.is_distinct() => 1,
+            _ => rows.min(columns),
+        };
+        Listing::collections(operation, target, cells.len(), extent.digits, copies)
+    }
+
     /// The cells hold exactly one of the collections.
-    fn select(&mut self, cells: &[usize], collections: &[Vec<u8>]) {
+    pub(super) fn select(&mut self, cells: &[usize], collections: &[Vec<u8>]) {
         let selectors: Vec<_> = collections.iter().map(|_| self.new_helper()).collect();
         self.count(selectors.iter().copied(), Exactly, 1);
         for digit in 1..=self.extent().digits {
@@ -68,11 +93,11 @@ impl Model {
         }
     }
 
-    /// The weights of the cells' digits add up to `target`.
-    fn weigh(&mut self, cells: &[usize], weight: impl Fn(u8) -> u32, target: u32) {
-        let choices = cells.iter().flat_map(|&cell| self.choices(cell));
-        let terms: Vec<_> = choices
-            .map(|(digit, literal)| (literal, weight(digit)))
+    /// The weights of the cells' digits, by their places in the list, add up to `target`.
+    fn weigh(&mut self, cells: &[usize], weight: impl Fn(usize, u8) -> u32, target: u32) {
+        let choices = |(place, &cell)| self.choices(cell).map(move |choice| (place, choice));
+        let terms: Vec<_> = (cells.iter().enumerate().flat_map(choices))
+            .map(|(place, (digit, literal))| (literal, weight(place, digit)))
             .filter(|&(_, weight)| weight > 0)
             .collect();
         self.constrain(terms, Exactly, target);
@@ -85,7 +110,7 @@ impl Model {
             let exponent = divide_out(&mut target, prime);
             self.weigh(
                 cells,
-                |digit| divide_out(&mut digit.into(), prime),
+                |_, digit| divide_out(&mut digit.into(), prime),
                 exponent,
             );
         }

@@ -3,11 +3,10 @@
 use super::extent::Extent;
 use super::grid::Grid;
 use super::kind::Kind;
-use super::rule::Rule;
 use super::shape::BoxShape;
 use super::structure::Structure;
 use super::sudoku::Sudoku;
-use super::variants::variant::Variant;
+use super::variant::Variant;
 
 /// Anything the bench can be asked to solve.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,24 +28,24 @@ impl Puzzle {
     pub fn of_kind(&self) -> Kind {
         match self {
             Self::Sudoku(_) => Kind::Sudoku,
-            Self::Variant(variant) => variant.0.kind,
+            Self::Variant(variant) => variant.kind(),
         }
     }
 
-    /// Its units, cages and other rules, apart from the givens.
+    /// Its rules, apart from the givens.
     pub fn structure(&self) -> Structure {
         match self {
             Self::Sudoku(sudoku) => Structure::boxed(sudoku.shape()),
-            Self::Variant(variant) => variant.0.structure.clone(),
+            Self::Variant(variant) => variant.structure().clone(),
         }
     }
 
-    /// For each cell, the digits that no given in its units or its killer cage excludes, with bit
+    /// For each cell, the digits that it is allowed and that no given excludes, with bit
     /// `d - 1` for digit `d`. A given cell has none.
     pub fn candidates(&self) -> Vec<u128> {
         match self {
             Self::Sudoku(sudoku) => sudoku.candidates(),
-            Self::Variant(variant) => variant.0.structure.candidates(variant.givens().cells()),
+            Self::Variant(variant) => variant.structure().candidates(variant.givens().cells()),
         }
     }
 
@@ -58,11 +57,11 @@ impl Puzzle {
         )
     }
 
-    /// Adds a given, which the caller knows to be in range.
-    pub(crate) fn give(&mut self, cell: usize, digit: u8) {
+    /// The same rules with other givens, which the caller knows to fit.
+    pub(crate) fn with_givens(&self, cells: &[u8]) -> Self {
         match self {
-            Self::Sudoku(sudoku) => sudoku.give(cell, digit),
-            Self::Variant(variant) => variant.0.givens.cells_mut()[cell] = digit,
+            Self::Sudoku(sudoku) => sudoku.with_givens(cells).into(),
+            Self::Variant(variant) => variant.clone().with_givens(cells).into(),
         }
     }
 
@@ -89,7 +88,7 @@ impl Puzzle {
     pub fn box_shape(&self) -> Option<BoxShape> {
         match self {
             Self::Sudoku(sudoku) => Some(sudoku.shape()),
-            Self::Variant(variant) => variant.0.structure.boxes,
+            Self::Variant(variant) => variant.structure().boxes,
         }
     }
 
@@ -105,23 +104,7 @@ impl Puzzle {
     pub(crate) fn extent(&self) -> Extent {
         match self {
             Self::Sudoku(sudoku) => Extent::square(sudoku.shape().side()),
-            Self::Variant(variant) => variant.0.structure.extent(),
-        }
-    }
-
-    /// Its rules, apart from the givens, for the model to be built from.
-    pub(crate) fn rules(&self) -> Vec<Rule> {
-        self.structure().rules()
-    }
-
-    /// A reason for having no solution that can be seen without a search, if there is one.
-    pub(crate) fn flaw(&self) -> Option<String> {
-        match self {
-            Self::Sudoku(sudoku) => Some(sudoku.clash()?.to_string()),
-            Self::Variant(_) => self
-                .rules()
-                .iter()
-                .find_map(|rule| rule.flaw(self.givens())),
+            Self::Variant(variant) => variant.structure().extent(),
         }
     }
 }
@@ -135,7 +118,13 @@ impl From<Sudoku> for Puzzle {
 
 impl From<Variant> for Puzzle {
     fn from(variant: Variant) -> Self {
-        Self::Variant(variant)
+        match variant.structure().boxes {
+            // It was built for rules, and got none.
+            Some(shape) if variant.kind() == Kind::Sudoku => {
+                Self::Sudoku(Sudoku::empty(shape).with_givens(variant.givens().cells()))
+            }
+            _ => Self::Variant(variant),
+        }
     }
 }
 

@@ -1,10 +1,12 @@
 //! The check of a finished grid. It shares no code with the fitness function or any solver,
 //! so that one mistake cannot both make a false solution and accept it.
 
+use itertools::Itertools;
+
+use super::constraint::{Condition, Constraint};
 use super::grid::Grid;
-use super::structure::{Cage, Lines, Operation};
 use super::sudoku::Sudoku;
-use super::variants::variant::Variant;
+use super::variant::Variant;
 
 impl Sudoku {
     /// Whether `grid` keeps the givens and has each digit once in every row, column and box.
@@ -34,68 +36,45 @@ impl Sudoku {
 
 impl Variant {
     pub(super) fn is_solved_by(&self, grid: &Grid) -> bool {
-        let (rules, cells, side) = (&self.0.structure, grid.cells(), grid.width());
-        let is_digit = |digit: &u8| (1..=rules.digits).contains(digit);
-        if !grid.extends(self.givens()) || !cells.iter().all(is_digit) {
-            return false;
-        }
-        let at = |row: usize, column: usize| cells[row * side + column];
-        let rows: Vec<Vec<u8>> = grid.rows().map(<[u8]>::to_vec).collect();
-        let column = |column| rows.iter().map(|row| row[column]).collect();
-        let columns: Vec<Vec<u8>> = (0..side).map(column).collect();
-        if let Lines::Balanced { distinct } = rules.lines {
-            return are_balanced(&rows, distinct) && are_balanced(&columns, distinct);
-        }
-
-        let digits_in = |group: &[usize]| group.iter().map(|&cell| cells[cell]).collect::<Vec<_>>();
-        let mut units = [rows, columns].concat();
-        units.extend(rules.regions.iter().map(|region| digits_in(region)));
-        // Diagonals and windows are worked out afresh here, not taken from the solvers' lists.
-        if !rules.diagonals.is_empty() {
-            units.push((0..side).map(|row| at(row, row)).collect());
-            units.push((0..side).map(|row| at(row, side - 1 - row)).collect());
-        }
-        if !rules.windows.is_empty() {
-            let lines: Vec<_> = (0..side)
-                .filter(|line| line % (side.isqrt() + 1) != 0)
-                .collect();
-            for rows in lines.chunks(side.isqrt()) {
-                for columns in lines.chunks(side.isqrt()) {
-                    let row = |&row| columns.iter().map(move |&column| at(row, column));
-                    units.push(rows.iter().flat_map(row).collect());
-                }
-            }
-        }
-        units.iter().all(|unit| all_differ(unit))
-            && (rules.cages.iter()).all(|cage| is_met(cage, &digits_in(&cage.cells)))
+        let (structure, cells) = (self.structure(), grid.cells());
+        let is_met = |constraint: &Constraint| {
+            let digits: Vec<_> = constraint.cells.iter().map(|&cell| cells[cell]).collect();
+            is_met(&constraint.condition, &digits)
+        };
+        grid.extends(self.givens())
+            && (cells.iter()).all(|digit| (1..=structure.digits).contains(digit))
+            && structure.constraints().iter().all(is_met)
     }
 }
 
-fn all_differ<T: Eq>(items: &[T]) -> bool {
-    (1..items.len()).all(|end| !items[..end].contains(&items[end]))
-}
-
-fn are_balanced(lines: &[Vec<u8>], distinct: bool) -> bool {
-    let is_legal = |line: &Vec<u8>| {
-        2 * line.iter().filter(|&&digit| digit == 1).count() == line.len()
-            && line.chunk_by(u8::eq).all(|run| run.len() < 3)
-    };
-    lines.iter().all(is_legal) && (!distinct || all_differ(lines))
-}
-
-fn is_met(cage: &Cage, digits: &[u8]) -> bool {
-    let mut numbers = digits.iter().copied().map(u128::from);
-    let made = match (cage.operation, digits) {
-        (Operation::Sum, _) => Some(numbers.sum()),
-        (Operation::Product, _) => numbers.try_fold(1, u128::checked_mul),
-        (Operation::Difference, &[one, other]) => Some(one.abs_diff(other).into()),
-        (Operation::Quotient, &[one, other]) => {
-            let (low, high) = (one.min(other), one.max(other));
-            high.is_multiple_of(low).then(|| (high / low).into())
+fn is_met(condition: &Condition, digits: &[u8]) -> bool {
+    let is_in = |set: u128, digit: u8| set & 1 << (digit - 1) != 0;
+    match condition {
+        Condition::Allowed(set) => is_in(*set, digits[0]),
+        Condition::Distinct => digits.iter().all_unique(),
+        Condition::Run => {
+            (digits.iter().sorted().tuple_windows()).all(|(low, high)| *high == low + 1)
         }
-        _ => None,
-    };
-    made == Some(cage.target) && (!cage.distinct || all_differ(digits))
+        Condition::Sum {
+            weights,
+            total,
+            distinct,
+        } => {
+            let terms =
+                (digits.iter().zip(weights)).map(|(&digit, weight)| i64::from(digit) * weight);
+            terms.sum::<i64>() == *total && (!distinct || digits.iter().all_unique())
+        }
+        Condition::Product(target) => {
+            let mut factors = digits.iter().copied().map(u128::from);
+            factors.try_fold(1, u128::checked_mul) == Some(*target)
+        }
+        Condition::Pair(table) => is_in(table[usize::from(digits[0]) - 1], digits[1]),
+        Condition::Balanced => {
+            2 * digits.iter().filter(|&&digit| digit == 1).count() == digits.len()
+                && digits.chunk_by(u8::eq).all(|run| run.len() < 3)
+        }
+        Condition::Differ => digits[..digits.len() / 2] != digits[digits.len() / 2..],
+    }
 }
 
 impl Grid {

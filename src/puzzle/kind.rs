@@ -35,6 +35,8 @@ pub enum Kind {
     Calcudoku,
     /// A grid of 0s and 1s, balanced in each line, with no three alike in a row.
     Takuzu,
+    /// A puzzle with any other rule, such as thermometers or knights' moves.
+    Composed,
 }
 
 /// A name that is not that of a [`Kind`].
@@ -43,7 +45,7 @@ pub enum Kind {
 pub struct KindError(String);
 
 impl Kind {
-    /// Every kind.
+    /// Every kind that fixes the rules, which is all but [`Kind::Composed`].
     pub const ALL: &[Self] = &[
         Self::Sudoku,
         Self::Diagonal,
@@ -69,6 +71,7 @@ impl Kind {
             Self::Killer => &["killer"],
             Self::Calcudoku => &["calcudoku", "kenken", "keen"],
             Self::Takuzu => &["takuzu", "binairo", "unruly"],
+            Self::Composed => &["composed"],
         }
     }
 

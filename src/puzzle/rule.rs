@@ -1,182 +1,191 @@
-//! A puzzle's structure restated as a few kinds of constraint. `model` makes those linear, so it
-//! needs to know nothing of cages or Takuzu lines.
+//! A named rule as one puzzle uses it.
+
+use std::fmt;
 
 use itertools::Itertools;
 
-use super::grid::Grid;
-use super::structure::{Cage, Lines, Operation, Structure};
-use super::sudoku::Clash;
+use super::constraint::Constraint;
+use super::error::{Parsed, refuse};
+use super::named::{Cells, Definition, Numbers, RULES};
+use super::structure::{Lines, Structure};
 
-/// How many Takuzu lines of 2, 4, 6 and 8 cells are legal. Longer ones outnumber any grid's lines.
-const LEGAL_LINES: [usize; 4] = [2, 6, 14, 34];
-
-/// One thing that a solution must do. Cells are numbered from 0 in reading order.
-#[derive(Clone, Debug)]
-pub(crate) enum Rule {
-    /// These cells hold every digit once.
-    EachOnce(Vec<usize>),
-    /// No digit is in two of these cells.
-    Distinct(Vec<usize>),
-    /// Exactly this many of the placements, each a cell and a digit, are made.
-    Exactly(u32, Vec<(usize, u8)>),
-    /// At most this many of the placements are made.
-    AtMost(u32, Vec<(usize, u8)>),
-    /// Two runs of cells, with no cell in common, differ in at least one place.
-    Differ(Vec<usize>, Vec<usize>),
-    /// The digits in these cells, in any order, are as `contents` says.
-    Holds {
-        cells: Vec<usize>,
-        contents: Contents,
-        /// How often the other rules let one digit appear here. The lower, the smaller the model.
-        copies: usize,
-    },
-    /// No grid will do, for a reason that a search would be slow to find.
-    Impossible(String),
-}
-
-/// What a group of cells may hold.
-#[derive(Clone, Debug)]
-pub(crate) enum Contents {
-    Sum(u128),
-    Product(u128),
-    /// One of these collections of digits, no two of them alike.
-    OneOf(Vec<Vec<u8>>),
+/// A flag, cage or line of a puzzle. It is displayed as the plain form writes it before the colon:
+/// `antiknight`, `12x` or `whisper 5`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rule {
+    /// Its place in the table.
+    row: usize,
+    cells: Vec<usize>,
+    numbers: Vec<u128>,
 }
 
 impl Rule {
-    /// Why no grid with these givens obeys this rule, if that is plain to see.
-    pub(super) fn flaw(&self, givens: &Grid) -> Option<String> {
-        let (digits, width) = (givens.cells(), givens.width());
-        match self {
-            Self::Impossible(reason) => Some(reason.clone()),
-            Self::EachOnce(cells) | Self::Distinct(cells) => {
-                let mut holders = [None; 256];
-                let mut given = cells.iter().filter(|&&cell| digits[cell] != 0);
-                given.find_map(|&cell| {
-                    let digit = digits[cell];
-                    let first = holders[usize::from(digit)].replace(cell)?;
-                    let cells = [first, cell].map(|cell| (cell / width, cell % width));
-                    Some(Clash { digit, cells }.to_string())
-                })
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Structure {
-    pub(super) fn rules(&self) -> Vec<Rule> {
-        let mut units = self.units();
-        // A box that is a whole line says nothing new.
-        if (self.boxes).is_some_and(|shape| shape.rows().min(shape.columns()) == 1) {
-            units.drain(2 * self.width..3 * self.width);
-        }
-        let mut rules: Vec<_> = units.into_iter().map(Rule::EachOnce).collect();
-        if let Lines::Balanced { distinct } = self.lines {
-            balance(&self.rows(), distinct, &mut rules);
-            balance(&self.columns(), distinct, &mut rules);
-        }
-        for cage in &self.cages {
-            if cage.distinct {
-                rules.push(Rule::Distinct(cage.cells.clone()));
-            }
-            rules.push(holds(cage, self.width));
-        }
-        rules.extend(self.wrong_total().map(Rule::Impossible));
-        rules
-    }
-
-    /// Killer sums that miss the grid's total are the usual trace of a typing slip.
-    fn wrong_total(&self) -> Option<String> {
-        let side = self.width as u128;
-        let due = side * side * (side + 1) / 2;
-        let sums = self.cages.iter().filter(|cage| cage.distinct);
-        let total: u128 = sums.map(|cage| cage.target).sum();
-        (total != 0 && total != due)
-            .then(|| format!("the cage sums add up to {total}, but a full grid's to {due}"))
-    }
-}
-
-fn holds(cage: &Cage, side: usize) -> Rule {
-    let pairs = |larger: fn(u128, u128) -> u128| {
-        let pairs = (1..=side as u128).map(|low| (low, larger(low, cage.target)));
-        let pairs = pairs.filter(|&(_, high)| high <= side as u128);
-        Contents::OneOf(
-            pairs
-                .map(|(low, high)| vec![low as u8, high as u8])
-                .collect(),
-        )
-    };
-    let contents = match cage.operation {
-        Operation::Sum => Contents::Sum(cage.target),
-        Operation::Product => Contents::Product(cage.target),
-        Operation::Difference => pairs(u128::saturating_add),
-        Operation::Quotient => pairs(u128::saturating_mul),
-    };
-    let rows = cage
-        .cells
-        .iter()
-        .map(|cell| cell / side)
-        .sorted()
-        .dedup()
-        .collect_vec();
-    let columns = cage
-        .cells
-        .iter()
-        .map(|cell| cell % side)
-        .sorted()
-        .dedup()
-        .collect_vec();
-    Rule::Holds {
-        cells: cage.cells.clone(),
-        contents,
-        copies: if cage.distinct {
-            1
-        } else {
-            rows.len().min(columns.len())
-        },
-    }
-}
-
-/// Adds the rules of a Takuzu's rows, or those of its columns.
-fn balance(lines: &[Vec<usize>], distinct: bool, rules: &mut Vec<Rule>) {
-    let holding = |cells: &[usize], digit| cells.iter().map(|&cell| (cell, digit)).collect();
-    for (index, line) in lines.iter().enumerate() {
-        rules.push(Rule::Exactly(line.len() as u32 / 2, holding(line, 2)));
-        for three in line.windows(3) {
-            rules.extend([1, 2].map(|digit| Rule::AtMost(2, holding(three, digit))));
-        }
-        if distinct {
-            let earlier = lines[..index].iter();
-            rules.extend(earlier.map(|other| Rule::Differ(other.clone(), line.clone())));
-        }
-    }
-    // Clause learning is hopeless at seeing that pigeons outnumber their holes.
-    let (count, length) = (lines.len(), lines[0].len());
-    if let Some(&patterns) = LEGAL_LINES.get(length / 2 - 1)
-        && count > patterns
-        && distinct
-    {
-        rules.push(Rule::Impossible(format!(
-            "{count} lines must differ, but only {patterns} lines of {length} cells are legal"
-        )));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::puzzle::variants::variant::MAX_TAKUZU_SIDE;
-
-    #[test]
-    fn the_table_of_legal_lines_is_right() {
-        let legal = |length: u32| {
-            let lines = (0..1u32 << length).filter(|line| line.count_ones() == length / 2);
-            let has_run =
-                |line: u32| (0..length.max(2) - 2).any(|at| matches!(line >> at & 7, 0 | 7));
-            lines.filter(|&line| !has_run(line)).count()
+    /// The rule called `word`, on cells of `grid`. It refuses what would make no sense.
+    pub(crate) fn new(
+        grid: &Structure,
+        word: &str,
+        numbers: Vec<u128>,
+        cells: Vec<usize>,
+    ) -> Parsed<Self> {
+        let Some(row) = RULES.iter().position(|rule| rule.word == word) else {
+            refuse!("{word:?} is not a rule; {}", Self::listed());
         };
-        assert_eq!([2, 4, 6, 8].map(legal), LEGAL_LINES);
-        assert!(legal(10) >= MAX_TAKUZU_SIDE);
+        let mut rule = Self {
+            row,
+            cells,
+            numbers,
+        };
+        rule.check_grid(grid)?;
+        rule.tidy_numbers(grid)?;
+        rule.tidy_cells(grid.width)?;
+        Ok(rule)
     }
+
+    /// The row of the table for a word.
+    pub(crate) fn defined(word: &str) -> Option<&'static Definition> {
+        RULES.iter().find(|rule| rule.word == word)
+    }
+
+    /// Every word, for a message.
+    pub(crate) fn listed() -> String {
+        let words = |is_flag| {
+            let named = RULES.iter().filter(|rule| !rule.is_cage());
+            let named = named.filter(|rule| rule.is_flag() == is_flag);
+            named.map(|rule| rule.word).join(", ")
+        };
+        format!(
+            "the flags, which follow the size, are {}; the rules for cells are {}, and cages \
+             such as `15: r1c1 r1c2`",
+            words(true),
+            words(false)
+        )
+    }
+
+    /// Its cells, numbered from 0 in reading order. A flag has none.
+    pub fn cells(&self) -> &[usize] {
+        &self.cells
+    }
+
+    /// Whether it is the cage of a killer or a calcudoku.
+    pub fn is_cage(&self) -> bool {
+        self.definition().is_cage()
+    }
+
+    pub(crate) fn definition(&self) -> &'static Definition {
+        &RULES[self.row]
+    }
+
+    pub(crate) fn numbers(&self) -> &[u128] {
+        &self.numbers
+    }
+
+    /// The primitives that it stands for.
+    pub(crate) fn constraints(&self, grid: &Structure) -> Vec<Constraint> {
+        (self.definition().expand)(grid, &self.numbers, &self.cells)
+    }
+
+    /// Its text as far as its first cell, which tells it from the others of its name.
+    pub(crate) fn title(&self, width: usize) -> String {
+        let noun = if self.is_cage() { "cage " } else { "" };
+        match self.cells.first() {
+            Some(&cell) => format!("{noun}{self} at {}", cell_name(cell, width)),
+            None => self.to_string(),
+        }
+    }
+
+    /// Puzzles list their flags, then their cages by their first cells, and then the rest.
+    pub(super) fn sort_key(&self) -> (bool, Option<usize>, Self) {
+        let group = match self.is_cage() {
+            true => Some(self.cells[0]),
+            false => None,
+        };
+        let is_line = !self.is_cage() && !self.definition().is_flag();
+        (is_line, group, self.clone())
+    }
+
+    fn check_grid(&self, grid: &Structure) -> Parsed<()> {
+        let (definition, side) = (self.definition(), grid.width);
+        if grid.lines != Lines::EachOnce && (definition.is_flag() || definition.is_cage()) {
+            refuse!("a takuzu takes no flags or cages, so it cannot have `{self}`");
+        }
+        match definition.word {
+            "hyper" if side.isqrt().pow(2) != side => {
+                refuse!("a hyper Sudoku has square windows, so its side is a square, not {side}")
+            }
+            "disjoint" if grid.boxes.is_none() => refuse!("`disjoint` needs a grid with boxes"),
+            _ => Ok(()),
+        }
+    }
+
+    fn tidy_numbers(&mut self, grid: &Structure) -> Parsed<()> {
+        let (definition, count) = (self.definition(), self.numbers.len());
+        let (fits, wanted) = match definition.numbers {
+            Numbers::None => (count == 0, "no number"),
+            Numbers::One => (count == 1, "one number"),
+            Numbers::Target => (count == 1 && self.numbers[0] > 0, "a target from 1 up"),
+            Numbers::Digits => (count > 0, "some digits, as in `1 3 5`"),
+            Numbers::Pairs => (count > 0 && count % 2 == 0, "pairs, as in `1-2 2-1`"),
+        };
+        if !fits {
+            refuse!("the {} takes {wanted}", self.title(grid.width));
+        }
+        let size = match definition.numbers {
+            Numbers::Digits => 1,
+            Numbers::Pairs => 2,
+            _ => return Ok(()),
+        };
+        let extent = grid.extent();
+        let (lowest, highest) = (extent.lowest.into(), extent.label(extent.digits).into());
+        let digits = lowest..=highest;
+        if let Some(number) = self.numbers.iter().find(|number| !digits.contains(*number)) {
+            let word = definition.word;
+            refuse!("`{word}` lists {number}, but the digits run from {lowest} to {highest}");
+        }
+        let items = self.numbers.chunks(size).sorted().dedup();
+        self.numbers = items.flatten().copied().collect();
+        Ok(())
+    }
+
+    fn tidy_cells(&mut self, width: usize) -> Parsed<()> {
+        let (takes, count) = (self.definition().cells, self.cells.len());
+        let (fits, wanted) = match takes {
+            Cells::Grid => (count == 0, "no cells; write it after the size"),
+            Cells::Set => (count >= 1, "some cells, as in `r1c1 r1c2`"),
+            Cells::Two => (count == 2, "two cells"),
+            Cells::List | Cells::Path => (count >= 2, "two cells or more"),
+        };
+        if !fits {
+            refuse!("the {} takes {wanted}", self.title(width));
+        }
+        let repeated = match takes {
+            Cells::Path => (self.cells.array_windows()).find_map(|[a, b]| (a == b).then_some(a)),
+            _ => self.cells.iter().duplicates().next(),
+        };
+        if let Some(&cell) = repeated {
+            let (title, cell) = (self.title(width), cell_name(cell, width));
+            refuse!("the {title} lists {cell} twice");
+        }
+        if matches!(takes, Cells::Set | Cells::Two) {
+            self.cells.sort_unstable();
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Definition { word, numbers, .. } = self.definition();
+        if *numbers == Numbers::Target {
+            return write!(f, "{}{word}", self.numbers.iter().format(" "));
+        }
+        f.write_str(word)?;
+        let size = if *numbers == Numbers::Pairs { 2 } else { 1 };
+        let mut items = self.numbers.chunks(size);
+        items.try_for_each(|item| write!(f, " {}", item.iter().format("-")))
+    }
+}
+
+/// A cell as the plain form writes it.
+pub(crate) fn cell_name(cell: usize, width: usize) -> String {
+    format!("r{}c{}", cell / width + 1, cell % width + 1)
 }

@@ -140,6 +140,18 @@ impl BoxShape {
     }
 }
 
+/// The cells above, below and beside `cell`.
+pub(crate) fn neighbours(cell: usize, side: usize) -> impl Iterator<Item = usize> {
+    let (row, column) = (cell / side, cell % side);
+    let around = [
+        (row > 0).then(|| cell - side),
+        (column > 0).then(|| cell - 1),
+        (column + 1 < side).then_some(cell + 1),
+        (row + 1 < side).then_some(cell + side),
+    ];
+    around.into_iter().flatten()
+}
+
 impl fmt::Display for BoxShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.rows, self.columns)

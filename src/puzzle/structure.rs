@@ -1,20 +1,21 @@
-//! The rules of any puzzle as data: what the model, the exact cover, the stochastic solvers and
-//! the figures are all built from.
+//! The rules of any puzzle as data.
 
+use super::constraint::{Condition, Constraint};
 use super::extent::Extent;
+use super::rule::Rule;
 use super::shape::BoxShape;
 
-/// A puzzle's rules, apart from its givens. Cells are numbered from 0 in reading order, and each
-/// group lists its cells in that order.
-///
-/// Rules combine: a killer may also have diagonals, or a jigsaw's regions.
+/// A puzzle's rules, apart from its givens: those of its lines and regions, and any named ones.
+/// Cells are numbered from 0 in reading order.
 ///
 /// ```
 /// use sudoku_bench::puzzle::{Puzzle, Variant};
 ///
-/// let structure = Puzzle::from("diagonal 4".parse::<Variant>()?).structure();
-/// assert_eq!(structure.diagonals, [[0, 5, 10, 15], [3, 6, 9, 12]]);
+/// let variant: Variant = "diagonal 4; thermo: r1c1 r1c2 r1c3".parse()?;
+/// let structure = Puzzle::from(variant).structure();
+/// assert_eq!(structure.rules[1].to_string(), "thermo");
 /// assert_eq!(structure.units().len(), 4 + 4 + 4 + 2);
+/// assert_eq!(structure.constraints().last().unwrap().cells(), [1, 2]);
 /// # Ok::<(), sudoku_bench::puzzle::VariantError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,12 +34,8 @@ pub struct Structure {
     /// The boxes or a jigsaw's regions, in the order of their first cells. They cover the grid,
     /// unless there are none.
     pub regions: Vec<Vec<usize>>,
-    /// The diagonal from the top left and that from the top right, or neither.
-    pub diagonals: Vec<Vec<usize>>,
-    /// The windows of a hyper Sudoku.
-    pub windows: Vec<Vec<usize>>,
-    /// The cages, in the order of their first cells. They cover the grid, unless there are none.
-    pub cages: Vec<Cage>,
+    /// Its flags, then its cages in the order of their first cells, and then its other rules.
+    pub rules: Vec<Rule>,
 }
 
 /// What the rows and columns of a puzzle hold.
@@ -54,48 +51,6 @@ pub enum Lines {
     },
 }
 
-/// A group of cells whose digits must make a target.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Cage {
-    /// Its cells.
-    pub cells: Vec<usize>,
-    /// What the digits must make.
-    pub target: u128,
-    /// How they make it.
-    pub operation: Operation,
-    /// Whether no digit may come twice, as in a killer.
-    pub distinct: bool,
-}
-
-/// How the digits of a cage make its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Operation {
-    /// They are added.
-    Sum,
-    /// They are multiplied.
-    Product,
-    /// The smaller of two is taken from the larger.
-    Difference,
-    /// The larger of two is divided by the smaller.
-    Quotient,
-}
-
-impl Cage {
-    /// Its clue as the plain form writes it: `12` in a killer, and `12+` or `3/` in a calcudoku.
-    pub fn label(&self) -> String {
-        let sign = match self.operation {
-            Operation::Sum if self.distinct => "",
-            Operation::Sum => "+",
-            Operation::Product => "x",
-            Operation::Difference => "-",
-            Operation::Quotient => "/",
-        };
-        format!("{}{sign}", self.target)
-    }
-}
-
 impl Structure {
     /// A square with no rule but those of its rows and columns.
     pub(super) fn latin(side: usize) -> Self {
@@ -106,9 +61,7 @@ impl Structure {
             lines: Lines::EachOnce,
             boxes: None,
             regions: Vec::new(),
-            diagonals: Vec::new(),
-            windows: Vec::new(),
-            cages: Vec::new(),
+            rules: Vec::new(),
         }
     }
 
@@ -139,21 +92,52 @@ impl Structure {
         (0..self.width).map(column).collect()
     }
 
-    /// Every group that holds each digit once: the rows, columns, regions, diagonals and windows,
-    /// in that order. A Takuzu has none.
+    /// Every group that holds each digit once: the rows, columns and regions, and then those of
+    /// the rules, such as diagonals and windows. A Takuzu's lines are not units.
     pub fn units(&self) -> Vec<Vec<usize>> {
-        if self.lines != Lines::EachOnce {
-            return Vec::new();
+        let constraints = self.constraints().into_iter();
+        let units = constraints.filter(|unit| unit.is_unit(self.digits));
+        units.map(|unit| unit.cells).collect()
+    }
+
+    /// Its cages, in the order of their first cells.
+    pub fn cages(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| rule.is_cage())
+    }
+
+    /// All its rules as primitives: those of the rows, columns and regions, and then of each named rule.
+    pub fn constraints(&self) -> Vec<Constraint> {
+        let mut constraints = self.grid_constraints();
+        constraints.extend(self.rules.iter().flat_map(|rule| rule.constraints(self)));
+        constraints
+    }
+
+    /// The same, without boxes that are whole lines and so say nothing new.
+    pub(crate) fn needed_constraints(&self) -> Vec<Constraint> {
+        let mut constraints = self.constraints();
+        if (self.boxes).is_some_and(|shape| shape.rows().min(shape.columns()) == 1) {
+            constraints.drain(2 * self.width..3 * self.width);
         }
-        let (rows, columns) = (self.rows(), self.columns());
-        let families = [
-            &rows,
-            &columns,
-            &self.regions,
-            &self.diagonals,
-            &self.windows,
-        ];
-        families.into_iter().flatten().cloned().collect()
+        constraints
+    }
+
+    /// Those of the rows, columns and regions.
+    pub(crate) fn grid_constraints(&self) -> Vec<Constraint> {
+        let families = [self.rows(), self.columns(), self.regions.clone()];
+        let Lines::Balanced { distinct } = self.lines else {
+            let units = families.into_iter().flatten();
+            return units.map(|cells| Condition::Distinct.on(cells)).collect();
+        };
+        let mut constraints = Vec::new();
+        for lines in &families {
+            for (index, line) in lines.iter().enumerate() {
+                constraints.push(Condition::Balanced.on(&line[..]));
+                let earlier = lines[..index].iter().filter(|_| distinct);
+                let differ = |other: &Vec<_>| Condition::Differ.on([&other[..], line].concat());
+                constraints.extend(earlier.map(differ));
+            }
+        }
+        constraints
     }
 
     pub(crate) fn extent(&self) -> Extent {
@@ -165,16 +149,22 @@ impl Structure {
         }
     }
 
-    /// For each blank, the digits that no given excludes.
+    /// For each blank, the digits that it is allowed and that no given excludes.
     pub(super) fn candidates(&self, givens: &[u8]) -> Vec<u128> {
         let any = (1 << self.digits) - 1;
         let open = |&given: &u8| if given == 0 { any } else { 0 };
         let mut candidates: Vec<u128> = givens.iter().map(open).collect();
-        let cages = self.cages.iter().filter(|cage| cage.distinct);
-        for cells in self.units().iter().chain(cages.map(|cage| &cage.cells)) {
-            let bits = cells.iter().map(|&cell| (1u128 << givens[cell]) >> 1);
-            let taken = bits.fold(0, |taken, bit| taken | bit);
-            cells.iter().for_each(|&cell| candidates[cell] &= !taken);
+        for constraint in self.constraints() {
+            let bits = constraint
+                .cells
+                .iter()
+                .map(|&cell| (1u128 << givens[cell]) >> 1);
+            let kept = match constraint.condition {
+                Condition::Allowed(digits) => digits,
+                _ if constraint.is_distinct() => !bits.fold(0, |taken, bit| taken | bit),
+                _ => continue,
+            };
+            (constraint.cells.iter()).for_each(|&cell| candidates[cell] &= kept);
         }
         candidates
     }

@@ -22,6 +22,12 @@ pub(crate) trait Word:
     fn only_if(member: usize, is_in: bool) -> Self;
     fn len(self) -> usize;
     fn first(self) -> usize;
+    /// The full set, if `is_full`, and otherwise the empty one.
+    fn all_if(is_full: bool) -> Self;
+    fn last(self) -> usize;
+    fn widen(self) -> u128;
+    /// Every member below `end` that fits.
+    fn below(end: usize) -> Self;
     /// The first member from `start` onwards, going round.
     fn first_from(self, start: usize) -> usize;
     fn without_first(self) -> Self;
@@ -34,6 +40,33 @@ pub(crate) trait Word:
     #[inline(always)]
     fn is_empty(self) -> bool {
         self == Self::EMPTY
+    }
+
+    #[inline(always)]
+    fn has(self, member: usize) -> bool {
+        !(self & Self::only(member)).is_empty()
+    }
+
+    /// Whether it has one member at most.
+    #[inline(always)]
+    fn is_single(self) -> bool {
+        self.without_first().is_empty()
+    }
+
+    /// Itself if it has one member, and otherwise the empty set.
+    #[inline(always)]
+    fn if_single(self) -> Self {
+        self & Self::all_if(self.is_single())
+    }
+
+    /// In rising order.
+    #[inline(always)]
+    fn members(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let first = (!self.is_empty()).then(|| self.first())?;
+            self = self.without_first();
+            Some(first)
+        })
     }
 }
 
@@ -63,6 +96,26 @@ macro_rules! impl_word {
             }
 
             #[inline(always)]
+            fn all_if(is_full: bool) -> Self {
+                Self::from(is_full).wrapping_neg()
+            }
+
+            #[inline(always)]
+            fn last(self) -> usize {
+                (self | 1).ilog2() as usize
+            }
+
+            #[inline(always)]
+            fn widen(self) -> u128 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn below(end: usize) -> Self {
+                !Self::MAX.unbounded_shl(end.min(<Self as Word>::BITS) as u32)
+            }
+
+            #[inline(always)]
             fn first_from(self, start: usize) -> usize {
                 (self.rotate_right(start as u32).first() + start) % <Self as Word>::BITS
             }
@@ -75,4 +128,4 @@ macro_rules! impl_word {
     )*};
 }
 
-impl_word!(u64, u128);
+impl_word!(u16, u64, u128);

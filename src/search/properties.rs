@@ -1,12 +1,13 @@
 //! What must hold for every kind of puzzle in every form.
 
+use itertools::chain;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::form::Form;
 use super::scoring::{Scoring, fitness_of};
 use super::shape::{AnyShape, Nine, Shape};
-use super::testing::{pattern_puzzle, recount_any, unlimited_trial, variants};
+use super::testing::{pattern_puzzle, random_mix, recount_any, unlimited_trial, variants};
 use crate::budget::Meter;
 use crate::exact::generate::Series;
 use crate::puzzle::{BoxShape, Kind, Puzzle};
@@ -103,13 +104,24 @@ proptest! {
             wander_in_every_form(&puzzle, seed, 15);
         }
     }
+
+    #[test]
+    fn swaps_under_any_mix_of_rules_score_as_a_recount(seed: u64) {
+        let mut rng = Rng::new(seed);
+        for side in [4, 4, 4, 6, 6] {
+            let puzzle = random_mix(side, &mut rng);
+            if puzzle.flaw().is_none() {
+                wander_in_every_form(&puzzle, seed, 30);
+            }
+        }
+    }
 }
 
 #[test]
 fn the_largest_grids_score_correctly() {
     let classic = pattern_puzzle(BoxShape::new(10, 10).unwrap(), 50, 1).into();
-    let variants =
-        ["hyper 36 diagonal", "takuzu 50"].map(|text| Puzzle::Variant(text.parse().unwrap()));
+    let variants = ["hyper 100 diagonal disjoint", "takuzu 50"]
+        .map(|text| Puzzle::Variant(text.parse().unwrap()));
     for puzzle in variants.iter().chain([&classic]) {
         wander_in_every_form(puzzle, 1, 2);
     }
@@ -118,13 +130,17 @@ fn the_largest_grids_score_correctly() {
 #[test]
 fn fitness_is_zero_exactly_when_the_checker_passes() {
     let mut rng = Rng::new(1);
-    for puzzle in variants()
-        .into_iter()
-        .chain((0..8).flat_map(small_variants))
-    {
-        let solution = crate::exact::smallest(&puzzle, &mut Meter::unlimited())
-            .unwrap()
-            .expect("a solution");
+    let mixes = Vec::from_iter(
+        [4, 6]
+            .repeat(40)
+            .into_iter()
+            .map(|side| random_mix(side, &mut rng)),
+    );
+    for puzzle in chain!(variants(), (0..8).flat_map(small_variants), mixes) {
+        let Some(solution) = crate::exact::smallest(&puzzle, &mut Meter::unlimited()).unwrap()
+        else {
+            continue;
+        };
         let givens = puzzle.givens().cells();
         let free: Vec<_> = (0..givens.len())
             .filter(|&cell| givens[cell] == 0)
@@ -148,8 +164,11 @@ fn fitness_is_zero_exactly_when_the_checker_passes() {
                 "{puzzle:?}: {grid}"
             );
             if grid.filled() == givens.len() {
-                let clashes = Scoring::new(&puzzle).clashes(grid.cells());
+                let scoring = Scoring::new(&puzzle);
+                let clashes = scoring.clashes(grid.cells());
                 assert_eq!(fitness > 0, clashes.contains(&true), "{puzzle:?}: {grid}");
+                assert_eq!(fitness, scoring.faults(grid.cells()).iter().sum::<u32>());
+                assert_eq!(fitness == 0, scoring.broken_names(grid.cells()).is_empty());
             }
         }
     }

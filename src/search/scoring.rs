@@ -1,7 +1,9 @@
 //! Scoring a whole grid of any kind of puzzle.
 
+use itertools::Itertools;
+
 use super::fitness::fitness;
-use crate::puzzle::{BoxShape, Cage, Lines, Operation, Puzzle};
+use crate::puzzle::{BoxShape, Condition, Constraint, Puzzle, Structure, Word};
 
 /// The fitness of a whole grid of a puzzle, which may have blanks. To score many, make a [`Scoring`].
 pub(crate) fn fitness_of(puzzle: &Puzzle, grid: &[u8]) -> u32 {
@@ -13,145 +15,208 @@ pub(crate) fn fitness_of(puzzle: &Puzzle, grid: &[u8]) -> u32 {
 
 /// One puzzle's rules, laid out for scoring whole grids.
 pub(crate) struct Scoring {
-    cells: usize,
-    digits: u8,
-    /// Where there are boxes, the rows, columns and boxes come first in `units`, and the classic
-    /// fitness scores them much faster.
-    boxes: Option<BoxShape>,
-    units: Vec<Vec<usize>>,
-    cages: Vec<Cage>,
-    /// A Takuzu's rows, and its columns.
-    balanced: Vec<Vec<Vec<usize>>>,
-    lines_must_differ: bool,
+    structure: Structure,
+    constraints: Vec<Constraint>,
 }
 
 impl Scoring {
     pub fn new(puzzle: &Puzzle) -> Self {
         let structure = puzzle.structure();
-        let (balanced, lines_must_differ) = match structure.lines {
-            Lines::EachOnce => (Vec::new(), false),
-            Lines::Balanced { distinct } => (vec![structure.rows(), structure.columns()], distinct),
-        };
         Self {
-            cells: structure.width * structure.height,
-            digits: structure.digits,
-            boxes: puzzle.box_shape(),
-            units: structure.units(),
-            cages: structure.cages,
-            balanced,
-            lines_must_differ,
+            constraints: structure.constraints(),
+            structure,
         }
     }
 
     /// The digits missing from the units, plus the broken rules.
     pub fn fitness(&self, grid: &[u8]) -> u32 {
-        assert_eq!(grid.len(), self.cells, "the cells must make a whole grid");
-        let (classic, others) = match self.boxes {
-            Some(boxes) => (fitness(boxes, grid), &self.units[3 * boxes.side()..]),
-            None => (0, &self.units[..]),
-        };
-        let every_digit = (2 << self.digits) - 2;
-        let missing = |unit: &Vec<usize>| {
-            let present = unit
-                .iter()
-                .fold(0u128, |set, &cell| set | 1 << grid[cell].min(127));
-            (every_digit & !present).count_ones()
-        };
-        classic + others.iter().map(missing).sum::<u32>() + self.broken_rules(grid)
+        let Structure {
+            width,
+            height,
+            boxes,
+            ..
+        } = self.structure;
+        assert_eq!(
+            grid.len(),
+            width * height,
+            "the cells must make a whole grid"
+        );
+        // The classic fitness scores the rows, columns and boxes much faster.
+        let classic = |boxes: BoxShape| (fitness(boxes, grid), 3 * boxes.side());
+        let (classic, scored) = boxes.map_or((0, 0), classic);
+        let others = self.constraints[scored..].iter();
+        classic + others.map(|other| self.faults_of(other, grid)).sum::<u32>()
     }
 
-    /// The part of the fitness that does not come from units with each digit once: one for each
-    /// broken cage, and all of a Takuzu's.
+    /// The part of the fitness that does not come from units.
     pub fn broken_rules(&self, grid: &[u8]) -> u32 {
-        let mut broken = 0;
-        self.for_each_fault(grid, |_, count| broken += count);
-        broken
+        let others = self.constraints.iter();
+        let others = others.filter(|other| !other.is_unit(self.structure.digits));
+        others.map(|other| self.faults_of(other, grid)).sum()
+    }
+
+    /// What each constraint adds to the fitness.
+    pub fn faults(&self, grid: &[u8]) -> Vec<u32> {
+        let constraints = self.constraints.iter();
+        constraints.map(|one| self.faults_of(one, grid)).collect()
+    }
+
+    /// The cells of each constraint, in the order of [`Scoring::faults`].
+    pub fn rule_cells(&self) -> Vec<Vec<usize>> {
+        let constraints = self.constraints.iter();
+        constraints.map(|one| one.cells().to_vec()).collect()
     }
 
     /// For each cell, whether it repeats a digit in a unit or lies in a broken rule. A rule that
     /// still has a blank is not marked.
     pub fn clashes(&self, grid: &[u8]) -> Vec<bool> {
-        let mut clashes = vec![false; self.cells];
-        for unit in &self.units {
-            let mut holders = [None; 256];
-            for &cell in unit.iter().filter(|&&cell| grid[cell] != 0) {
-                if let Some(other) = holders[usize::from(grid[cell])].replace(cell) {
-                    (clashes[cell], clashes[other]) = (true, true);
-                }
-            }
+        let mut clashes = vec![false; grid.len()];
+        for constraint in &self.constraints {
+            self.mark_clashes(constraint, grid, |cell, clash| clashes[cell] |= clash);
         }
-        self.for_each_fault(grid, |cells, _| {
-            if cells.iter().all(|&cell| grid[cell] != 0) {
-                cells.iter().for_each(|&cell| clashes[cell] = true);
-            }
-        });
         clashes
     }
 
-    /// Reports the cells of each broken rule, and what it adds to the fitness.
-    #[inline]
-    fn for_each_fault(&self, grid: &[u8], mut report: impl FnMut(&[usize], u32)) {
-        for cage in &self.cages {
-            if !cage_is_met(cage, |cell| grid[cell]) {
-                report(&cage.cells, 1);
+    /// The name of each line, region and rule in which cells clash, such as `thermo at r1c1`.
+    pub fn broken_names(&self, grid: &[u8]) -> Vec<String> {
+        let Structure { width, boxes, .. } = self.structure;
+        let is_broken = |constraint: &Constraint| {
+            let mut is_broken = false;
+            self.mark_clashes(constraint, grid, |_, clash| is_broken |= clash);
+            is_broken
+        };
+        let region = if boxes.is_some() { "box" } else { "region" };
+        let families = [
+            ("row", self.structure.rows()),
+            ("column", self.structure.columns()),
+            (region, self.structure.regions.clone()),
+        ];
+        let name = |cells: &[usize]| {
+            families.iter().find_map(|(noun, family)| {
+                let index = family.iter().position(|other| cells.ends_with(other))?;
+                Some(format!("{noun} {}", index + 1))
+            })
+        };
+        let lines = self
+            .structure
+            .grid_constraints()
+            .into_iter()
+            .filter(is_broken);
+        let rules = self.structure.rules.iter();
+        let rules = rules.filter(|rule| rule.constraints(&self.structure).iter().any(is_broken));
+        let names = lines.filter_map(|line| name(line.cells()));
+        let names = names.chain(rules.map(|rule| rule.title(width)));
+        names.unique().collect()
+    }
+
+    #[inline(always)]
+    fn faults_of(&self, constraint: &Constraint, grid: &[u8]) -> u32 {
+        faults(constraint, self.structure.digits, |cell| grid[cell])
+    }
+
+    #[inline(always)]
+    fn mark_clashes(
+        &self,
+        constraint: &Constraint,
+        grid: &[u8],
+        mut mark: impl FnMut(usize, bool),
+    ) {
+        let cells = constraint.cells();
+        let is_full = || cells.iter().all(|&cell| grid[cell] != 0);
+        match constraint.condition() {
+            Condition::Distinct => {
+                let (mut once, mut twice) = (0, 0);
+                for &cell in cells {
+                    twice |= once & bit(grid[cell]);
+                    once |= bit(grid[cell]);
+                }
+                if twice != 0 {
+                    (cells.iter()).for_each(|&cell| mark(cell, twice & bit(grid[cell]) != 0));
+                }
             }
-        }
-        for lines in &self.balanced {
-            // For each line so far, its places with a 0 and those with a 1.
-            let mut earlier = Vec::with_capacity(lines.len());
-            for line in lines {
-                let [zeros, ones] = [1, 2].map(|digit| {
-                    line.iter().rfold(0u64, |bits, &cell| {
-                        bits << 1 | u64::from(grid[cell] == digit)
-                    })
-                });
-                let lacking = |bits: u64| (line.len() as u32 / 2).saturating_sub(bits.count_ones());
-                if let missing @ 1.. = lacking(zeros) + lacking(ones) {
-                    report(line, missing);
+            Condition::Balanced => {
+                let [zeros, ones] = places(cells, |cell| grid[cell]);
+                let runs = threes(zeros) | threes(ones);
+                let is_uneven = is_full() && zeros.len() != ones.len();
+                for (place, &cell) in cells.iter().enumerate() {
+                    mark(cell, is_uneven || (runs | runs << 1 | runs << 2).has(place));
                 }
-                let mut threes = (zeros & zeros >> 1 & zeros >> 2) | (ones & ones >> 1 & ones >> 2);
-                while threes != 0 {
-                    report(&line[threes.trailing_zeros() as usize..][..3], 1);
-                    threes &= threes - 1;
-                }
-                if self.lines_must_differ && (zeros | ones).count_ones() as usize == line.len() {
-                    for (twin, _) in lines
-                        .iter()
-                        .zip(&earlier)
-                        .filter(|(_, bits)| **bits == (zeros, ones))
-                    {
-                        report(line, 1);
-                        report(twin, 0);
-                    }
-                }
-                earlier.push((zeros, ones));
             }
+            _ if self.faults_of(constraint, grid) > 0 && is_full() => {
+                cells.iter().for_each(|&cell| mark(cell, true));
+            }
+            _ => {}
         }
     }
 }
 
-/// Whether a cage is full and meets its clue, when its cells hold these digits.
+/// What a constraint adds to the fitness when its cells hold these digits. A unit or a Takuzu's line
+/// counts each fault. Any other counts once if it is broken or has a blank.
 #[inline(always)]
-pub(super) fn cage_is_met(cage: &Cage, digit_of: impl Fn(usize) -> u8) -> bool {
-    let digits = cage.cells.iter().map(|&cell| digit_of(cell));
-    let pair = || {
-        let (one, other) = (digit_of(cage.cells[0]), digit_of(cage.cells[1]));
-        (u128::from(one.min(other)), u128::from(one.max(other)))
-    };
-    let has_result = match cage.operation {
-        Operation::Sum => u128::from(digits.clone().map(u32::from).sum::<u32>()) == cage.target,
-        Operation::Product => {
-            digits
-                .clone()
-                .map(u128::from)
-                .try_fold(1, u128::checked_mul)
-                == Some(cage.target)
+pub(super) fn faults(constraint: &Constraint, digits: u8, digit_of: impl Fn(usize) -> u8) -> u32 {
+    let cells = constraint.cells();
+    let held = || cells.iter().map(|&cell| digit_of(cell));
+    let present = || held().fold(0, |set, digit| set | bit(digit));
+    let is_met = match constraint.condition() {
+        Condition::Distinct if constraint.is_unit(digits) => {
+            return (u128::below(digits.into()) & !present()).count_ones();
         }
-        Operation::Difference => pair().1 - pair().0 == cage.target,
-        Operation::Quotient => pair().0.checked_mul(cage.target) == Some(pair().1),
+        Condition::Balanced => {
+            let lacking = |bits: u64| (cells.len() as u32 / 2).saturating_sub(bits.count_ones());
+            let [zeros, ones] = places(cells, &digit_of);
+            return lacking(zeros) + lacking(ones) + (threes(zeros) | threes(ones)).count_ones();
+        }
+        Condition::Allowed(allowed) => allowed & present() != 0,
+        Condition::Distinct => present().len() == cells.len(),
+        Condition::Run => {
+            present().unbounded_shr(present().trailing_zeros()) == u128::below(cells.len())
+        }
+        Condition::Sum {
+            weights,
+            total,
+            distinct,
+        } => {
+            let terms = held()
+                .zip(weights)
+                .map(|(digit, weight)| i64::from(digit) * weight);
+            terms.sum::<i64>() == *total
+                && held().all(|digit| digit != 0)
+                && (!distinct || present().len() == cells.len())
+        }
+        Condition::Product(target) => {
+            held().map(u128::from).try_fold(1, u128::checked_mul) == Some(*target)
+        }
+        Condition::Pair(table) => {
+            let partners = table.get(usize::from(digit_of(cells[0])).wrapping_sub(1));
+            partners.is_some_and(|partners| partners & bit(digit_of(cells[1])) != 0)
+        }
+        // A blank already counts in its line.
+        Condition::Differ => {
+            let mut pairs = cells.iter().zip(&cells[cells.len() / 2..]);
+            pairs.any(|(&one, &other)| digit_of(one) != digit_of(other) || digit_of(one) == 0)
+        }
     };
-    has_result && {
-        let present = digits.fold(0u128, |set, digit| set | 1 << digit.min(127));
-        present & 1 == 0 && (!cage.distinct || present.count_ones() as usize == cage.cells.len())
-    }
+    u32::from(!is_met)
+}
+
+/// The set of just this digit. A blank has none.
+#[inline(always)]
+fn bit(digit: u8) -> u128 {
+    1u128.unbounded_shl(u32::from(digit).wrapping_sub(1))
+}
+
+/// The places in a Takuzu's line with a 0, and those with a 1.
+#[inline(always)]
+fn places(line: &[usize], digit_of: impl Fn(usize) -> u8) -> [u64; 2] {
+    [1, 2].map(|digit| {
+        (line.iter()).rfold(0, |bits, &cell| {
+            bits << 1 | u64::from(digit_of(cell) == digit)
+        })
+    })
+}
+
+/// The first place of each run of three.
+#[inline(always)]
+pub(super) fn threes(places: u64) -> u64 {
+    places & places >> 1 & places >> 2
 }

@@ -7,7 +7,7 @@ use super::outcome::Logging;
 use super::shape::Shape;
 use super::trial::Trial;
 use crate::budget::Meter;
-use crate::puzzle::{BoxShape, Lines, Operation, Puzzle, Sudoku, Variant};
+use crate::puzzle::{BoxShape, Condition, Lines, Puzzle, Sudoku, Variant, cell_name};
 use crate::rng::Rng;
 
 /// The first of the stand-in puzzles.
@@ -38,6 +38,74 @@ pub(crate) fn variants() -> Vec<Puzzle> {
         .collect()
 }
 
+/// Random rules on a grid of side 4 or 6. Each is drawn until a solution of the others meets it,
+/// but the last is sometimes left to chance, so that some puzzles have no solution.
+pub(crate) fn random_mix(side: usize, rng: &mut Rng) -> Puzzle {
+    let parse = |text: &str| Some(Puzzle::Variant(text.parse().ok()?));
+    let flags = [
+        "diagonal",
+        "hyper",
+        "disjoint",
+        "nonconsecutive",
+        "antiking",
+        "antiknight",
+    ];
+    let (mut text, solution) = loop {
+        let text = match rng.below(8) {
+            0 => format!("takuzu {side}"),
+            1 if side == 4 => "jigsaw 4; aaab/acbb/ccbd/cddd".to_owned(),
+            ..4 => format!("sudoku {side}; allow 1 2 3: r{}c1", 1 + rng.below(side)),
+            _ => format!("sudoku {side} {}", flags[rng.below(flags.len())]),
+        };
+        let solve = |puzzle| crate::model::solve_sat(&puzzle, &mut Meter::unlimited()).unwrap();
+        if let Some(solution) = parse(&text).and_then(solve) {
+            break (text, solution);
+        }
+    };
+    let (extent, rules) = (parse(&text).unwrap().extent(), 1 + rng.below(2 * side));
+    for rule in 1..=rules {
+        let word = rng.below(16);
+        let tries = (0..200).map(|_| {
+            let (number, digit) = (1 + rng.below(3 * side), |rng: &mut Rng| {
+                extent.label(1 + rng.below(extent.digits.into()) as u8)
+            });
+            let head = match word {
+                ..5 => format!("{number}{}", ["", "+", "x", "-", "/"][word]),
+                5 => format!("sum {number}"),
+                6 => format!("whisper {}", number % 4),
+                7 => format!("allow {} {}", digit(rng), digit(rng)),
+                8 => (0..side).fold("pairs".to_owned(), |head, _| {
+                    format!("{head} {}-{}", digit(rng), digit(rng))
+                }),
+                _ => [
+                    "distinct",
+                    "arrow",
+                    "thermo",
+                    "white",
+                    "black",
+                    "renban",
+                    "palindrome",
+                ][word - 9]
+                    .to_owned(),
+            };
+            let cells = (0..2 + rng.below(3)).map(|_| cell_name(rng.below(side * side), side));
+            format!("{text}; {head}: {}", Vec::from_iter(cells).join(" "))
+        });
+        let is_kept =
+            |puzzle: Puzzle| rule == rules && word % 2 == 0 || puzzle.is_solved_by(&solution);
+        if let Some(longer) = { tries }.find(|text| parse(text).is_some_and(is_kept)) {
+            text = longer;
+        }
+    }
+    let share = if side == 4 { 0.05 } else { 0.25 };
+    let kept = solution
+        .cells()
+        .iter()
+        .map(|&digit| digit * u8::from(rng.chance(share)));
+    let variant: Variant = text.parse().unwrap();
+    variant.with_givens(&Vec::from_iter(kept)).into()
+}
+
 pub(crate) fn unlimited_trial<S: Shape>(shape: S, puzzle: &Puzzle, seed: u64) -> Trial<S> {
     Trial::new(
         shape,
@@ -59,18 +127,30 @@ pub(crate) fn recount_any(puzzle: &Puzzle, grid: &[u8]) -> u32 {
             .filter(|digit| !unit.contains(digit))
             .count();
     }
-    for cage in &structure.cages {
-        let mut digits: Vec<_> = held(&cage.cells).into_iter().map(u128::from).collect();
-        digits.sort_unstable();
-        let is_met = digits[0] != 0
-            && (!cage.distinct || digits.is_sorted_by(|one, next| one < next))
-            && match cage.operation {
-                Operation::Sum => digits.iter().sum::<u128>() == cage.target,
-                Operation::Product => digits.iter().product::<u128>() == cage.target,
-                Operation::Difference => digits[0] + cage.target == digits[1],
-                Operation::Quotient => digits[0] * cage.target == digits[1],
-            };
-        fitness += usize::from(!is_met);
+    let named = structure.rules.iter();
+    for constraint in named.flat_map(|rule| rule.constraints(&structure)) {
+        let digits = held(&constraint.cells).into_iter();
+        let digits: Vec<_> = digits.map(i64::from).collect();
+        let (distinct, count) = (HashSet::<_>::from_iter(&digits), digits.len());
+        let is_in = |set: u128, digit: i64| set >> (digit - 1) & 1 == 1;
+        let is_met = || match &constraint.condition {
+            Condition::Allowed(set) => is_in(*set, digits[0]),
+            Condition::Run => digits
+                .iter()
+                .all(|a| digits.iter().all(|b| a - b < count as i64)),
+            Condition::Sum { weights, total, .. } => {
+                digits.iter().zip(weights).map(|(a, b)| a * b).sum::<i64>() == *total
+            }
+            Condition::Product(target) => {
+                digits.iter().map(|&a| a as u128).product::<u128>() == *target
+            }
+            Condition::Pair(table) => is_in(table[digits[0] as usize - 1], digits[1]),
+            _ => true,
+        };
+        if !constraint.is_unit(structure.digits) {
+            let repeats = constraint.is_distinct() && distinct.len() < count;
+            fitness += usize::from(digits.contains(&0) || repeats || !is_met());
+        }
     }
     if let Lines::Balanced { distinct } = structure.lines {
         for lines in [structure.rows(), structure.columns()] {

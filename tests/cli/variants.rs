@@ -45,7 +45,7 @@ fn a_variant_can_be_typed_as_an_argument() {
 
 #[test]
 fn a_bad_variant_is_named_and_the_rest_are_answered() {
-    let overlapping = KILLER.replace("r2c4", "r2c3");
+    let overlapping = "calcudoku 3; 3+: r1c3 r2c3; 3+: r2c2 r2c3";
     let ran = bench(
         &["solve"],
         format!("takuzu 5\n{overlapping}\n{CALCUDOKU}\n"),

@@ -11,6 +11,7 @@
 //! ```
 
 mod dig;
+mod draw;
 mod full;
 mod request;
 mod series;

@@ -2,7 +2,7 @@
 
 use super::request::{Clues, GenerateError, Request};
 use super::variant::variant;
-use crate::puzzle::{BoxShape, Kind, Puzzle, Sudoku, Variant};
+use crate::puzzle::{BoxShape, Kind, Puzzle, Size, Sudoku, Variant};
 
 /// What the puzzles of a series have in common.
 ///
@@ -74,7 +74,9 @@ impl Series {
             return Ok(Sudoku::empty(shape).into());
         }
         let has_boxes = matches!(kind, Kind::Diagonal | Kind::Hyper | Kind::Killer);
-        if self.singles {
+        if kind == Kind::Composed {
+            return Err(unfit("composed puzzles cannot be generated"));
+        } else if self.singles {
             return Err(unfit("singles is for classic puzzles; leave it out"));
         } else if self.box_shape.is_some() && !has_boxes {
             return Err(unfit(format!("a {kind} has no boxes; give its size alone")));
@@ -83,10 +85,8 @@ impl Series {
                 "a {kind} puzzle can be generated up to side {largest}, not {side}"
             )));
         }
-        let size = self
-            .box_shape
-            .map_or(side.to_string(), |shape| shape.to_string());
-        let blank = Variant::blank(&[kind], &size).map_err(unfit)?;
+        let size = self.box_shape.map_or(Size::Side(side), Size::Boxes);
+        let blank = Variant::blank(&[kind], size).map_err(unfit)?;
         self.clues.map(|clues| clues.of(side * side)).transpose()?;
         Ok(blank.into())
     }
@@ -109,6 +109,7 @@ fn sides(kind: Kind) -> (usize, usize) {
         Kind::Jigsaw => (9, 12),
         Kind::Calcudoku => (6, 16),
         Kind::Takuzu => (10, 20),
+        Kind::Composed => (9, 0),
     }
 }
 

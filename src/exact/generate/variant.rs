@@ -1,10 +1,11 @@
 //! Seeded, uniquely solvable puzzles of any variant.
 
+use super::draw::{with_cages, with_cells_traded};
 use super::request::{Clues, GenerateError};
 use crate::budget::{Budget, Exhausted, Meter};
 use crate::exact;
 use crate::model::{Literal, Model, Sat};
-use crate::puzzle::{BoxShape, Grid, Kind, Puzzle, Variant};
+use crate::puzzle::{BoxShape, Grid, Kind, Variant};
 use crate::rng::Rng;
 
 /// A puzzle whose uniqueness takes more nodes to prove is made easier instead.
@@ -55,7 +56,7 @@ pub(super) fn variant(
 /// Gives a jigsaw random regions, and leaves other kinds as they are. The regions start as boxes or
 /// rows and trade cells. Trades that leave no solution in sight are taken back.
 fn with_regions(blank: &Variant, rng: &mut Rng) -> Variant {
-    if Puzzle::from(blank.clone()).of_kind() != Kind::Jigsaw {
+    if blank.kind() != Kind::Jigsaw {
         return blank.clone();
     }
     let side = blank.givens().width();
@@ -71,7 +72,7 @@ fn with_regions(blank: &Variant, rng: &mut Rng) -> Variant {
     for _ in 0..TRADES_PER_CELL {
         let mut traded = jigsaw.clone();
         for _ in 0..side * side {
-            traded = traded.with_cells_traded(rng).unwrap_or(traded);
+            traded = with_cells_traded(&traded, rng).unwrap_or(traded);
         }
         if exact::count(&traded.clone().into(), 1, &mut Meter::new(FILLING)) == Ok(1) {
             jigsaw = traded;
@@ -88,7 +89,7 @@ fn model(variant: &Variant) -> Model {
 /// are proven to leave no rival, also a solver whose solutions are the rivals.
 fn draw(blank: &Variant, solution: &Grid, rng: &mut Rng) -> (Variant, Option<Sat>) {
     let cells = 0..solution.cells().len();
-    let mut variant = blank.redrawn(solution, None, rng).unwrap_or(blank.clone());
+    let mut variant = with_cages(blank, solution, None, rng).unwrap_or(blank.clone());
     let mut redraws = 0..REDRAWS;
     loop {
         let rivals = Sat::new(model(&variant), &Meter::unlimited());
@@ -103,8 +104,8 @@ fn draw(blank: &Variant, solution: &Grid, rng: &mut Rng) -> (Variant, Option<Sat
                 .collect(),
             Err(_) => return (variant, Some(rivals)),
         };
-        let around = Some(loose[rng.below(loose.len())]);
-        match redraws.next().and(variant.redrawn(solution, around, rng)) {
+        let around = Some((&variant, loose[rng.below(loose.len())]));
+        match redraws.next().and(with_cages(blank, solution, around, rng)) {
             Some(redrawn) => variant = redrawn,
             None => return (variant, Some(rivals)),
         }
@@ -153,6 +154,7 @@ fn placements(sat: &Sat, solution: &Grid, cells: impl IntoIterator<Item = usize>
 mod tests {
     use super::*;
     use crate::exact::generate::Series;
+    use crate::puzzle::Puzzle;
 
     fn solutions(puzzle: &Puzzle) -> u64 {
         exact::count(puzzle, 3, &mut Meter::unlimited()).unwrap()

@@ -71,8 +71,8 @@ impl<'a> Decoder<'a> {
         let (first, side) = (cells[0], cells.len().isqrt());
         if is_map(cells, side) {
             let labels: Vec<_> = cells.iter().map(|cell| cell.symbol).collect();
-            let jigsaw = Variant::blank(&[Kind::Jigsaw], &side.to_string())
-                .and_then(|blank| blank.with_map(&labels));
+            let jigsaw =
+                Variant::blank(&[Kind::Jigsaw], side).and_then(|blank| blank.with_map(&labels));
             let jigsaw = jigsaw.map_err(|error| first.fault(error))?;
             return Ok(Found {
                 part: Part::Map,
@@ -235,8 +235,7 @@ fn read_takuzu(cells: &[Cell], side: usize) -> Outcome {
         _ => Err(cell.fault("expected 0, 1 or a blank such as '.' in a Takuzu; correct this cell")),
     };
     let digits = cells.iter().map(digit).collect::<Result<Vec<_>, _>>()?;
-    let blank = Variant::blank(&[Kind::Takuzu], &side.to_string())
-        .map_err(|error| cells[0].fault(error))?;
+    let blank = Variant::blank(&[Kind::Takuzu], side).map_err(|error| cells[0].fault(error))?;
     Ok(Found::new(blank.with_givens(&digits), cells[0].line))
 }
 

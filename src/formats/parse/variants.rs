@@ -2,7 +2,7 @@
 
 use crate::formats::error::Fault;
 use crate::formats::variants;
-use crate::puzzle::{Puzzle, Variant};
+use crate::puzzle::Puzzle;
 
 /// The most parts, between commas, that a game ID has.
 const MAX_PARTS: usize = 4;
@@ -41,7 +41,9 @@ pub(super) struct Typed {
 impl Typed {
     /// Begins a puzzle if this line opens one. Comments never come here.
     pub fn open(text: &str, line: u64) -> Option<Self> {
-        variants::is_heading(text).then(|| Self {
+        // A title such as `Sudoku 4` is far more common than a heading with a capital.
+        let is_title = text.trim_start().starts_with('S') && variants::read(text).is_none();
+        (variants::is_heading(text) && !is_title).then(|| Self {
             text: text.to_owned(),
             line,
             has_body: false,
@@ -75,7 +77,7 @@ impl Typed {
     }
 
     /// A puzzle on one line may be followed by a tab and its solution, as a classic one may.
-    fn before_its_solution(&self) -> Option<Variant> {
+    fn before_its_solution(&self) -> Option<Puzzle> {
         let (own, solution) = self.text.trim_end().rsplit_once('\t')?;
         let variant = variants::read(own)?.ok()?;
         let is_grid = solution.len() == variant.givens().cells().len()
@@ -92,10 +94,7 @@ impl Typed {
         let read = variants::read(&self.text)?;
         match read.or_else(|error| self.before_its_solution().ok_or(error)) {
             Err(_) if self.may_be_title => None,
-            read => Some(
-                read.map(Puzzle::from)
-                    .map_err(|error| Fault::new(self.line, 1, error)),
-            ),
+            read => Some(read.map_err(|error| Fault::new(self.line, 1, error))),
         }
     }
 }

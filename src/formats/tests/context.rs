@@ -267,7 +267,7 @@ fn ipuz_zones_and_cages_are_rules() {
     assert_eq!(latin, "1x4".parse().ok());
     assert!(refusal(&ipuz("sudoku/greaterthansudoku", "")).contains("greaterthansudoku"));
     assert!(refusal(&ipuz("sudoku", r#", "zones": [{"rect": [2,1,3,2]}]"#)).contains("zones"));
-    assert!(refusal(&ipuz("sudoku/killersudoku", "")).contains("cage is missing"));
+    assert!(refusal(&ipuz("sudoku/killersudoku", "")).contains("needs cages"));
 }
 
 #[test]

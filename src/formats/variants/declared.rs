@@ -1,8 +1,7 @@
 //! The words with which files name their rules, and a classic grid under the rules so named.
 
-use crate::puzzle::variants::error::{Parsed, refuse};
-use crate::puzzle::variants::variant::Variant;
-use crate::puzzle::{Kind, Puzzle, Sudoku};
+use crate::puzzle::error::{Parsed, refuse};
+use crate::puzzle::{Kind, Puzzle, Sudoku, Variant};
 
 /// Well-known rules that the bench does not have.
 const OTHER_RULES: &str = "samurai thermo thermometer arrow sandwich kropki anti antiknight antiking consecutive nonconsecutive \
@@ -94,10 +93,8 @@ impl Sudoku {
         }
         let variant = match map {
             Some(map) => {
-                let jigsaw = Variant::blank(
-                    &[kinds, &[Kind::Jigsaw]].concat(),
-                    &self.shape().side().to_string(),
-                )?;
+                let jigsaw =
+                    Variant::blank(&[kinds, &[Kind::Jigsaw]].concat(), self.shape().side())?;
                 jigsaw.with_regions(map.structure().regions)?
             }
             None if kinds.contains(&Kind::Jigsaw) => {
@@ -106,7 +103,7 @@ impl Sudoku {
                 )
             }
             None if kinds.iter().all(|&kind| kind == Kind::Sudoku) => return Ok(self.into()),
-            None => Variant::blank(kinds, &self.shape().to_string())?,
+            None => Variant::blank(kinds, self.shape())?,
         };
         Ok(variant.with_givens(self.givens().cells()).into())
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::number;
 use super::tatham::{self, Parameters};
-use crate::puzzle::variants::error::{Parsed, refuse};
-use crate::puzzle::variants::variant::{Variant, cell_name, number};
-use crate::puzzle::{BoxShape, Kind, Operation, Puzzle, Sudoku};
+use crate::puzzle::error::{Parsed, refuse};
+use crate::puzzle::{BoxShape, Kind, MAX_SIDE, Puzzle, Size, Variant, cell_name};
 
 /// Reads a game ID, which may turn out to hold a classic puzzle; `None` if `text` does not look
 /// like one.
@@ -19,7 +19,7 @@ pub(crate) fn import(text: &str) -> Option<Parsed<Puzzle>> {
     }
     let variant = match (parameters.size, parameters.flags.as_str()) {
         ((width, Some(height)), flags @ ("" | "u")) => {
-            read_unruly(&format!("{width}x{height}"), flags.is_empty(), description)
+            read_unruly([width, height], flags.is_empty(), description)
         }
         ((side, None), "") => {
             // A numbered line such as `12:003020600…` is not an ID.
@@ -33,22 +33,30 @@ pub(crate) fn import(text: &str) -> Option<Parsed<Puzzle>> {
     Some(variant.map(Puzzle::from))
 }
 
-/// The boxes of a Solo ID. One number means square boxes, or the side of a jigsaw.
-fn solo_shape(parameters: &Parameters) -> Parsed<BoxShape> {
+/// The size of a Solo ID and its side. One number means square boxes, or the side of a jigsaw.
+fn solo_size(parameters: &Parameters) -> Parsed<(Size, usize)> {
     let (rows, columns) = parameters.size;
-    let implied = if parameters.flags.contains('j') {
-        "1"
-    } else {
-        rows
-    };
-    Ok(format!("{rows}x{}", columns.unwrap_or(implied)).parse()?)
+    let (rows, columns) = (length(rows)?, columns.map(length).transpose()?);
+    if parameters.flags.contains('j') {
+        let side = rows * columns.unwrap_or(1);
+        return Ok((Size::Side(side), side));
+    }
+    let shape = BoxShape::new(rows, columns.unwrap_or(rows))?;
+    Ok((Size::Boxes(shape), shape.side()))
+}
+
+fn length(text: &str) -> Parsed<usize> {
+    match number(text) {
+        Some(length @ 1..=MAX_SIDE) => Ok(length),
+        _ => refuse!("{text:?} cannot be the length of a grid or a box"),
+    }
 }
 
 fn is_solo(parameters: &Parameters, description: &str) -> bool {
     let has_rules = parameters.flags.contains(['k', 'x', 'j']);
     let fills_the_grid = || {
-        solo_shape(parameters)
-            .is_ok_and(|shape| tatham::number_grid(description, shape.cells(), "").is_ok())
+        solo_size(parameters)
+            .is_ok_and(|(_, side)| tatham::number_grid(description, side * side, "").is_ok())
     };
     let is_digit = |mark: char| mark.is_ascii_digit();
     match parameters.size {
@@ -69,7 +77,7 @@ fn is_solo(parameters: &Parameters, description: &str) -> bool {
 /// Solo's `RxC:givens`. The flag `x` adds diagonals, `j` a jigsaw's walls, and `k` a killer's walls
 /// and sums.
 fn read_solo(parameters: &Parameters, description: &str) -> Parsed<Puzzle> {
-    let shape = solo_shape(parameters)?;
+    let (size, side) = solo_size(parameters)?;
     let kinds = parameters.flags.chars().map(|flag| match flag {
         'x' => Ok(Kind::Diagonal),
         'j' => Ok(Kind::Jigsaw),
@@ -84,25 +92,20 @@ fn read_solo(parameters: &Parameters, description: &str) -> Parsed<Puzzle> {
             "a Solo ID is RxC:givens, then ,walls for a jigsaw (j), then ,walls,sums for a killer (k)"
         );
     }
-    let givens = tatham::number_grid(parts[0], shape.cells(), "givens")?.into_iter();
-    let givens = givens.map(|given| match u8::try_from(given) {
-        Ok(digit) => Ok(digit),
-        Err(_) => refuse!("the given {given} is larger than the grid's side"),
+    let mut variant = Variant::blank(&kinds, size)?;
+    let givens = tatham::number_grid(parts[0], side * side, "givens")?.into_iter();
+    let givens = givens.map(|given| match given as usize <= side {
+        true => Ok(given as u8),
+        false => refuse!("the given {given} is larger than the grid's side"),
     });
-    let sudoku = Sudoku::new(shape, &givens.collect::<Parsed<Vec<_>>>()?)?;
-    if kinds.is_empty() {
-        return Ok(sudoku.into());
+    let givens = givens.collect::<Parsed<Vec<_>>>()?;
+    if is_jigsaw {
+        variant = variant.with_regions(tatham::regions(parts[1], side)?)?;
     }
-    let side = shape.side();
-    let mut variant = match is_jigsaw {
-        true => Variant::blank(&kinds, &side.to_string())?
-            .with_regions(tatham::regions(parts[1], side)?)?,
-        false => Variant::blank(&kinds, &shape.to_string())?,
-    };
     if let [_, .., walls, sums] = parts[..] {
         variant = with_solo_cages(variant, walls, sums)?;
     }
-    Ok(variant.with_givens(sudoku.givens().cells()).into())
+    Ok(variant.with_givens(&givens).into())
 }
 
 fn with_solo_cages(killer: Variant, walls: &str, sums: &str) -> Parsed<Variant> {
@@ -111,7 +114,7 @@ fn with_solo_cages(killer: Variant, walls: &str, sums: &str) -> Parsed<Variant> 
     let cage = |cells: Vec<usize>| {
         let clues = cells.iter().map(|&cell| sums[cell]).filter(|&sum| sum != 0);
         match clues.collect::<Vec<_>>()[..] {
-            [clue] => killer.cage(cells, &clue.to_string(), Operation::Sum),
+            [clue] => killer.rule("", vec![clue.into()], cells),
             ref clues => refuse!(
                 "wrong number of clues: the cage at {} has {} sums, not one",
                 cell_name(cells[0], side),
@@ -121,7 +124,7 @@ fn with_solo_cages(killer: Variant, walls: &str, sums: &str) -> Parsed<Variant> 
     };
     let cages = tatham::regions(walls, side)?.into_iter().map(cage);
     let cages = cages.collect::<Parsed<_>>()?;
-    killer.with_cages(cages)
+    killer.with_rules(cages)
 }
 
 /// The forums' `3x3::k:` and, for each cell, 256 times its cage's sum plus its cage's number.
@@ -131,7 +134,7 @@ fn read_forum(shape: BoxShape, flags: &str, cells: &str) -> Parsed<Variant> {
         "d" => &[Kind::Killer, Kind::Diagonal],
         _ => refuse!("the flags {flags:?} ask for unknown rules; only d, for diagonals, is taken"),
     };
-    let (killer, side) = (Variant::blank(kinds, &shape.to_string())?, shape.side());
+    let (killer, side) = (Variant::blank(kinds, shape)?, shape.side());
     let codes: Vec<_> = cells.split_terminator(':').collect();
     if codes.len() != shape.cells() {
         let (found, due) = (codes.len(), shape.cells());
@@ -142,7 +145,8 @@ fn read_forum(shape: BoxShape, flags: &str, cells: &str) -> Parsed<Variant> {
         let name = cell_name(cell, side);
         let (clue, cage) = match number::<u32>(code) {
             Some(code @ 256..) => (code / 256, code % 256),
-            Some(_) => refuse!("a cage is missing: the number for {name}, {code}, holds no sum"),
+            // A cell with no sum is in no cage.
+            Some(_) => continue,
             None => refuse!("{code:?}, given for {name}, is not a number"),
         };
         let (sum, cells) = cages.entry(cage).or_insert((clue, Vec::new()));
@@ -152,14 +156,14 @@ fn read_forum(shape: BoxShape, flags: &str, cells: &str) -> Parsed<Variant> {
         }
         cells.push(cell);
     }
-    let cage = |(sum, cells): (u32, _)| killer.cage(cells, &sum.to_string(), Operation::Sum);
+    let cage = |(sum, cells): (u32, _)| killer.rule("", vec![sum.into()], cells);
     let cages = cages.into_values().map(cage).collect::<Parsed<_>>()?;
-    killer.with_cages(cages)
+    killer.with_rules(cages)
 }
 
 /// Keen's `N:walls,clues`.
 fn read_keen(side: &str, walls: &str, clues: &str) -> Parsed<Variant> {
-    let calcudoku = Variant::blank(&[Kind::Calcudoku], side)?;
+    let calcudoku = Variant::blank(&[Kind::Calcudoku], length(side)?)?;
     let regions = tatham::regions(walls, calcudoku.givens().width())?;
     let clues: Vec<_> = tatham::marks(clues).collect();
     if clues.len() != regions.len() {
@@ -170,22 +174,25 @@ fn read_keen(side: &str, walls: &str, clues: &str) -> Parsed<Variant> {
         .into_iter()
         .zip(clues)
         .map(|(cells, (letter, target))| {
-            let operation = match letter {
-                'a' => Operation::Sum,
-                'm' => Operation::Product,
-                's' => Operation::Difference,
-                'd' => Operation::Quotient,
+            let sign = match letter {
+                'a' => "+",
+                'm' => "x",
+                's' => "-",
+                'd' => "/",
                 _ => refuse!("{letter:?} is not an operation of a Keen ID; they are a, s, m and d"),
             };
-            calcudoku.cage(cells, target, operation)
+            calcudoku.cage(cells, target, sign)
         });
     let cages = cages.collect::<Parsed<_>>()?;
-    calcudoku.with_cages(cages)
+    calcudoku.with_rules(cages)
 }
 
 /// Unruly's `WxH[u]:letters`.
-fn read_unruly(size: &str, repeats: bool, letters: &str) -> Parsed<Variant> {
-    let takuzu = Variant::blank(&[Kind::Takuzu], size)?;
+fn read_unruly([width, height]: [&str; 2], repeats: bool, letters: &str) -> Parsed<Variant> {
+    let takuzu = Variant::blank(
+        &[Kind::Takuzu],
+        Size::Rectangle(length(width)?, length(height)?),
+    )?;
     let cells = takuzu.givens().cells().len();
     let mut givens = Vec::new();
     for letter in letters.chars() {

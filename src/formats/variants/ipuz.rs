@@ -4,9 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::declared::{declared, unknown};
-use crate::puzzle::variants::error::{Parsed, refuse};
-use crate::puzzle::variants::variant::Variant;
-use crate::puzzle::{BoxShape, Cage, Kind, Puzzle, Sudoku};
+use crate::puzzle::error::{Parsed, refuse};
+use crate::puzzle::{BoxShape, Kind, Puzzle, Rule, Size, Sudoku, Variant};
 
 /// The keys of an ipuz object that state rules.
 #[derive(Deserialize)]
@@ -50,10 +49,10 @@ impl Ipuz {
         zones.sort_by(Ord::cmp);
         // A zone is a rule, whether or not the kind says so.
         for kind in [Kind::Diagonal, Kind::Hyper] {
-            let Ok(blank) = Variant::blank(&[Kind::Jigsaw, kind], &side.to_string()) else {
+            let Ok(blank) = Variant::blank(&[Kind::Jigsaw, kind], side) else {
                 continue;
             };
-            let own = [blank.0.structure.diagonals, blank.0.structure.windows].concat();
+            let own = blank.structure().units().split_off(2 * side);
             if own.iter().all(|unit| zones.contains(unit)) {
                 zones.retain(|zone| !own.contains(zone));
                 kinds.push(kind);
@@ -85,11 +84,11 @@ impl Ipuz {
             return Ok(classic.into());
         }
         let size = if is_jigsaw || is_calcudoku {
-            side.to_string()
+            Size::Side(side)
         } else {
-            shape.to_string()
+            Size::Boxes(shape)
         };
-        let mut variant = Variant::blank(&kinds, &size)?;
+        let mut variant = Variant::blank(&kinds, size)?;
         if is_jigsaw {
             variant = variant.with_regions(zones)?;
         }
@@ -99,7 +98,7 @@ impl Ipuz {
                 .iter()
                 .map(|cage| cage.cage(&variant))
                 .collect::<Parsed<_>>()?;
-            variant = variant.with_cages(cages)?;
+            variant = variant.with_rules(cages)?;
         }
         Ok(variant.with_givens(givens.givens().cells()).into())
     }
@@ -136,7 +135,7 @@ impl Zone {
         Ok(cells)
     }
 
-    fn cage(&self, variant: &Variant) -> Parsed<Cage> {
+    fn cage(&self, variant: &Variant) -> Parsed<Rule> {
         let cells = self.cells(variant.givens().width())?;
         let value = self
             .value

@@ -1,6 +1,7 @@
 //! The text of puzzles with other rules than the classic ones.
 
 mod declared;
+pub(super) mod fpuzzles;
 mod ids;
 mod ipuz;
 mod plain;
@@ -12,3 +13,9 @@ pub(super) use declared::{declared, may_declare, sign};
 pub(super) use ids::import;
 pub(super) use ipuz::Ipuz;
 pub(super) use plain::{is_heading, read};
+
+/// A number in plain digits.
+fn number<T: std::str::FromStr>(text: &str) -> Option<T> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit());
+    text.parse().ok().filter(|_| is_plain)
+}

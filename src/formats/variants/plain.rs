@@ -1,40 +1,72 @@
 //! The plain form, which all variants share.
 //!
-//! It is a list of statements, ended by newlines or semicolons: the kind and its size, then a
-//! jigsaw's map, cages, and rows of givens. Results store it and hash it into seeds, so the way in
-//! which it is written must never change.
+//! It is a list of statements, ended by newlines or semicolons: the kind, its size and any flags,
+//! then a jigsaw's map, rules, and rows of givens. Results store it and hash it into seeds, so the
+//! way in which it is written must never change.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::ids::import;
+use super::number;
 use super::tatham::split_digits;
-use crate::puzzle::variants::error::{Parsed, VariantError, refuse};
-use crate::puzzle::variants::variant::{Variant, cell_name, number};
-use crate::puzzle::{BoxShape, Cage, Extent, Kind, Lines, Operation, Puzzle};
+use crate::puzzle::error::{Parsed, VariantError, refuse};
+use crate::puzzle::{
+    BoxShape, Extent, Kind, Lines, Numbers, Puzzle, Rule, Size, Structure, Variant, cell_name,
+};
 
+/// `6x6` is a box, and `7x7` a grid.
+const LARGEST_SQUARE_BOX: usize = 6;
 const BLANKS: [char; 5] = ['.', '_', '-', '*', '?'];
 /// The labels with which a jigsaw's map is written.
 const LABELS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJ";
 
-/// Reads a plain form; `None` if `text` does not begin like one.
-pub(crate) fn read(text: &str) -> Option<Parsed<Variant>> {
-    Some(read_statements(heading(text)?, statements(text).collect()))
+/// Reads a plain form; `None` if `text` does not begin like one, or only with a title.
+pub(crate) fn read(text: &str) -> Option<Parsed<Puzzle>> {
+    let (kind, statements) = (heading(text)?, Vec::from_iter(statements(text)));
+    let is_title = kind == Kind::Sudoku && !states_rules(text, &statements);
+    (!is_title).then(|| read_statements(kind, statements).map(Puzzle::from))
 }
 
-/// Whether this line begins a plain form.
+/// `Sudoku 4` is also a title. It is a heading if a rule follows it, or if it is in small letters
+/// and has more to it than a number.
+fn states_rules(text: &str, statements: &[&str]) -> bool {
+    let words: Vec<_> = statements[0].split_whitespace().collect();
+    let is_one_line = text.trim_start()[statements[0].len()..]
+        .trim_start()
+        .starts_with(';');
+    let has_boxes = words[1]
+        .split_once('x')
+        .is_some_and(|(rows, columns)| rows != columns);
+    let has_size =
+        || size(Kind::Sudoku, words[1]).is_ok_and(|size| Variant::blank(&[], size).is_ok());
+    words[0] == "sudoku" && (is_one_line || has_boxes || words.len() > 2 && has_size())
+        || words[2..]
+            .iter()
+            .chain(statements)
+            .any(|word| is_flag(word))
+        || statements[1..]
+            .iter()
+            .any(|statement| names_a_cell(statement))
+}
+
+fn is_flag(word: &str) -> bool {
+    Rule::defined(&word.to_lowercase()).is_some_and(|rule| rule.is_flag())
+}
+
+/// Whether this line may begin a plain form.
 pub(crate) fn is_heading(line: &str) -> bool {
     heading(line).is_some()
 }
 
 /// The kind, if `text` begins with its name and a size.
 fn heading(text: &str) -> Option<Kind> {
-    let mut words = text.split_whitespace();
-    let kind = Kind::named(words.next()?).filter(|&kind| kind != Kind::Sudoku)?;
+    let mut words = text.trim_start().lines().next()?.split_whitespace();
+    let kind = Kind::named(words.next()?)?;
     // With a colon it is a game ID, and the word before it only a label.
     let size = words
         .next()?
-        .split(';')
+        .split([';', '#'])
         .next()
         .filter(|size| !size.contains(':'))?;
     size.starts_with(|first: char| first.is_ascii_digit())
@@ -50,17 +82,15 @@ fn statements(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn read_statements(kind: Kind, statements: Vec<&str>) -> Parsed<Variant> {
-    let mut variant = read_heading(kind, statements.first().unwrap_or(&""))?;
-    let extent = variant.0.structure.extent();
-    let has_cages = matches!(variant.0.kind, Kind::Killer | Kind::Calcudoku);
-    let needs_map = variant.is_jigsaw();
+    let (mut variant, mut rules) = read_heading(kind, statements[0])?;
+    let structure = variant.structure();
+    let (extent, needs_map) = (structure.extent(), base(&variant) == Kind::Jigsaw);
     let is_row = |statement: &&str| {
         let mut marks = statement.chars().filter(|mark| !mark.is_whitespace());
         marks.all(|mark| mark.is_ascii_digit() || mark == '/' || BLANKS.contains(&mark))
+            || needs_map && !names_a_cell(statement) && !is_flag(statement)
     };
-    let (rows, cages): (Vec<&str>, Vec<&str>) = statements.iter().skip(1).partition(|statement| {
-        !has_cages || is_row(statement) || needs_map && !names_a_cell(statement)
-    });
+    let (rows, stated): (Vec<&str>, Vec<&str>) = statements[1..].iter().copied().partition(is_row);
     let mut rows: Vec<_> = rows
         .iter()
         .flat_map(|rows| rows.split('/'))
@@ -69,36 +99,56 @@ fn read_statements(kind: Kind, statements: Vec<&str>) -> Parsed<Variant> {
     if needs_map {
         variant = take_map(variant, &mut rows)?;
     }
-    if has_cages {
-        let cages = cages.iter().map(|statement| read_cage(&variant, statement));
-        let cages = cages.collect::<Parsed<_>>()?;
-        variant = variant.with_cages(cages)?;
+    for statement in stated {
+        rules.push(read_rule(&variant, statement)?);
     }
-    Ok(variant.with_givens(&read_givens(&rows, extent)?))
+    Ok(variant
+        .with_rules(rules)?
+        .with_givens(&read_givens(&rows, extent)?))
 }
 
-/// Reads `killer 9`, `takuzu 8 repeats`, or a combination such as `jigsaw 9 diagonal`.
-fn read_heading(kind: Kind, heading: &str) -> Parsed<Variant> {
+/// Reads `killer 9`, `takuzu 8 repeats`, or a combination such as `jigsaw 9 diagonal antiknight`.
+fn read_heading(kind: Kind, heading: &str) -> Parsed<(Variant, Vec<Rule>)> {
+    let heading = heading.to_lowercase();
     let mut words = heading.split_whitespace().skip(1);
-    let (size, mut kinds, mut repeats) = (words.next().unwrap_or_default(), vec![kind], false);
+    let (written, mut kinds) = (words.next().unwrap_or_default(), vec![kind]);
+    let (mut flags, mut repeats) = (Vec::new(), false);
     for word in words {
         match Kind::named(word) {
             Some(Kind::Sudoku) => {}
             Some(kind) => kinds.push(kind),
             None if kind == Kind::Takuzu && word == "repeats" => repeats = true,
-            None => refuse!(
-                "{word:?} cannot follow the size; begin as in `killer 9`, `killer 2x3`, \
-                 `jigsaw 9 diagonal`, `takuzu 8x6` or `takuzu 8 repeats`"
-            ),
+            None if is_flag(word) => flags.push(word),
+            None => refuse!("{word:?} cannot follow the size; {}", Rule::listed()),
         }
     }
-    let blank = Variant::blank(&kinds, size)?;
-    Ok(if repeats { blank.with_repeats() } else { blank })
+    let boxless = [Kind::Jigsaw, Kind::Calcudoku, Kind::Takuzu];
+    let sized = kinds.iter().find(|kind| boxless.contains(kind));
+    let blank = Variant::blank(&kinds, size(*sized.unwrap_or(&kind), written)?)?;
+    let flags = flags
+        .iter()
+        .map(|flag| blank.rule(flag, Vec::new(), Vec::new()));
+    let flags = flags.collect::<Parsed<_>>()?;
+    Ok((if repeats { blank.with_repeats() } else { blank }, flags))
+}
+
+/// One number is a side. Two are a box, unless the kind has none or they can only mean the grid.
+fn size(kind: Kind, text: &str) -> Parsed<Size> {
+    let numbers: Option<Vec<usize>> = text.split(['x', 'X', '×']).map(number).collect();
+    let has_boxes = !matches!(kind, Kind::Jigsaw | Kind::Calcudoku | Kind::Takuzu);
+    match numbers.as_deref() {
+        Some(&[side]) => Ok(Size::Side(side)),
+        Some(&[width, height]) if !has_boxes || width == height && width > LARGEST_SQUARE_BOX => {
+            Ok(Size::Rectangle(width, height))
+        }
+        Some(&[rows, columns]) => Ok(BoxShape::new(rows, columns)?.into()),
+        _ => refuse!("{text:?} is not a size; write a side such as 9, or a box such as 2x3"),
+    }
 }
 
 /// Takes a jigsaw's map from the start of `rows`, or failing that from their end.
 fn take_map(blank: Variant, rows: &mut Vec<&str>) -> Parsed<Variant> {
-    let side = blank.0.structure.width;
+    let side = blank.structure().width;
     let height = |row: Option<&&str>| match row {
         Some(row) if labels(row, side).len() == side * side => 1,
         _ => side.min(rows.len()),
@@ -145,19 +195,54 @@ fn names_a_cell(statement: &str) -> bool {
     last.is_some_and(|name| name != statement && row_and_column(name).is_some())
 }
 
-/// Reads a statement such as `12: r1c1 r1c2`.
-fn read_cage(variant: &Variant, statement: &str) -> Parsed<Cage> {
-    let (clue, cells) = statement.split_at(statement.find(['r', 'R']).unwrap_or(0));
-    let clue = clue.trim_end_matches([':', '=', ' ', '\t']);
-    if clue.is_empty() {
-        refuse!("{statement:?} is not a cage; write a clue and cells, as in `7: r1c1 r1c2`");
-    }
-    let names = cells
-        .split([' ', '\t', ','])
-        .filter(|name| !name.is_empty());
-    let cells = names.map(|name| read_cell(name, variant.0.structure.width));
+/// Reads a statement such as `12: r1c1 r1c2` or `whisper 5: r1c1 r1c2`.
+fn read_rule(variant: &Variant, statement: &str) -> Parsed<Rule> {
+    let statement = statement.to_lowercase();
+    let begins_a_cell = |&(at, _): &(usize, &str)| {
+        statement[at + 1..].starts_with(|next: char| next.is_ascii_digit())
+    };
+    let first_cell = || {
+        statement
+            .match_indices('r')
+            .find(begins_a_cell)
+            .map(|(at, _)| at)
+    };
+    let end = statement.find([':', '=']).or_else(first_cell);
+    let (clue, cells) = statement.split_at(end.unwrap_or(statement.len()));
+    let cells = words(cells.trim_start_matches([':', '=']));
+    let cells = cells.map(|name| read_cell(name, variant.structure()));
     let cells = cells.collect::<Parsed<Vec<_>>>()?;
-    variant.cage_with_clue(cells, clue)
+    let mut clue_words = words(clue);
+    let word = match clue_words.next() {
+        None => {
+            refuse!("{statement:?} is not a cage; write a clue and cells, as in `7: r1c1 r1c2`")
+        }
+        Some(word) if word.starts_with(|first: char| first.is_ascii_digit()) => {
+            return variant.cage_with_clue(cells, clue.trim());
+        }
+        Some(word) => word,
+    };
+    let numbers = match Rule::defined(word).filter(|rule| !rule.is_cage()) {
+        Some(rule) => clue_words.map(|item| read_numbers(item, rule.numbers)),
+        None => refuse!("{word:?} is not a rule; {}", Rule::listed()),
+    };
+    variant.rule(word, numbers.collect::<Parsed<Vec<_>>>()?.concat(), cells)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '\t', ',']).filter(|word| !word.is_empty())
+}
+
+/// Reads `5`, or `1-2` for a rule that takes pairs.
+fn read_numbers(item: &str, takes: Numbers) -> Parsed<Vec<u128>> {
+    let (count, wanted) = match takes {
+        Numbers::Pairs => (2, "a pair such as 1-2"),
+        _ => (1, "a number"),
+    };
+    match item.split('-').map(number).collect::<Option<Vec<_>>>() {
+        Some(numbers) if numbers.len() == count => Ok(numbers),
+        _ => refuse!("{item:?} is not {wanted}"),
+    }
 }
 
 fn row_and_column(name: &str) -> Option<[usize; 2]> {
@@ -165,12 +250,15 @@ fn row_and_column(name: &str) -> Option<[usize; 2]> {
     Some([number(row)?, number(column)?])
 }
 
-fn read_cell(name: &str, side: usize) -> Parsed<usize> {
+pub(super) fn read_cell(name: &str, grid: &Structure) -> Parsed<usize> {
+    let (width, height) = (grid.width, grid.height);
     match row_and_column(name) {
-        Some(place) if place.iter().all(|line| (1..=side).contains(line)) => {
-            Ok((place[0] - 1) * side + place[1] - 1)
+        Some([row, column]) if (1..=height).contains(&row) && (1..=width).contains(&column) => {
+            Ok((row - 1) * width + column - 1)
         }
-        _ => refuse!("{name:?} is not a cell of this grid; they run from r1c1 to r{side}c{side}"),
+        _ => {
+            refuse!("{name:?} is not a cell of this grid; they run from r1c1 to r{height}c{width}")
+        }
     }
 }
 
@@ -216,51 +304,69 @@ fn read_row(row: &str, extent: Extent) -> Parsed<Vec<u8>> {
 
 impl Variant {
     /// A cage with a clue such as `12` or `3/`.
-    pub(super) fn cage_with_clue(&self, cells: Vec<usize>, clue: &str) -> Parsed<Cage> {
-        if self.0.kind == Kind::Killer {
-            return self.cage(cells, clue.trim_end_matches('+'), Operation::Sum);
-        }
+    pub(super) fn cage_with_clue(&self, cells: Vec<usize>, clue: &str) -> Parsed<Rule> {
         let (target, sign) = split_digits(clue);
-        let operation = match sign.trim() {
-            "" if cells.len() == 1 => Operation::Sum,
-            "+" => Operation::Sum,
-            "x" | "X" | "*" | "×" => Operation::Product,
-            "-" | "−" => Operation::Difference,
-            "/" | "÷" => Operation::Quotient,
+        let sign = match (self.kind(), sign.trim()) {
+            (Kind::Killer, "" | "+") => "",
+            (Kind::Killer, _) => {
+                refuse!("{clue:?} is not the sum of a killer cage; write a number such as 12")
+            }
+            (Kind::Calcudoku, "") if cells.len() == 1 => "+",
+            (kind, "") if kind != Kind::Calcudoku => "",
+            (_, "+") => "+",
+            (_, "x" | "X" | "*" | "×") => "x",
+            (_, "-" | "−") => "-",
+            (_, "/" | "÷") => "/",
             _ => refuse!("{clue:?} is not a clue; write a number and then one of + - x /"),
         };
-        self.cage(cells, target, operation)
+        self.cage(cells, target, sign)
     }
 
-    /// Whether its regions are those of a map.
-    fn is_jigsaw(&self) -> bool {
-        matches!(self.0.kind, Kind::Jigsaw | Kind::Killer) && self.0.structure.boxes.is_none()
+    pub(super) fn cage(&self, cells: Vec<usize>, target: &str, sign: &str) -> Parsed<Rule> {
+        match number(target) {
+            Some(target) => self.rule(sign, vec![target], cells),
+            None => refuse!("a cage needs a target from 1 to 2^128 - 1, not {target:?}"),
+        }
     }
 
     /// The first statement of the plain form.
     fn heading(&self) -> String {
-        let (kind, rules) = (self.0.kind, &self.0.structure);
+        let (rules, base) = (self.structure(), base(self));
+        let kind = if self.kind() == Kind::Composed {
+            base
+        } else {
+            self.kind()
+        };
+        let is_plain = |shape: BoxShape| {
+            let is_too_large = shape.rows() > LARGEST_SQUARE_BOX;
+            BoxShape::for_side(rules.width) == Ok(shape) && (kind != Kind::Killer || is_too_large)
+        };
         let mut heading = match rules.boxes {
             _ if kind == Kind::Takuzu => format!("{kind} {}x{}", rules.width, rules.height),
-            Some(shape) if kind == Kind::Killer || BoxShape::for_side(rules.width) != Ok(shape) => {
-                format!("{kind} {shape}")
-            }
+            Some(shape) if !is_plain(shape) => format!("{kind} {shape}"),
             _ => format!("{kind} {}", rules.width),
         };
-        for (word, applies) in [
-            ("jigsaw", self.is_jigsaw()),
-            ("hyper", !rules.windows.is_empty()),
-            ("diagonal", !rules.diagonals.is_empty()),
-            (
-                "repeats",
-                rules.lines == Lines::Balanced { distinct: false },
-            ),
-        ] {
-            if applies && word != kind.name() {
+        let flags = rules.rules.iter().rev().map(Rule::definition);
+        let flags = flags.filter(|rule| rule.is_flag()).map(|rule| rule.word);
+        let jigsaw = (base == Kind::Jigsaw).then_some("jigsaw");
+        let repeats = (rules.lines == Lines::Balanced { distinct: false }).then_some("repeats");
+        for word in jigsaw.into_iter().chain(flags).chain(repeats) {
+            if word != kind.name() {
                 heading.extend([" ", word]);
             }
         }
         heading
+    }
+}
+
+/// The kind of a variant's grid, apart from its named rules.
+fn base(variant: &Variant) -> Kind {
+    let structure = variant.structure();
+    match variant.kind() {
+        _ if structure.lines != Lines::EachOnce => Kind::Takuzu,
+        _ if structure.boxes.is_some() => Kind::Sudoku,
+        Kind::Calcudoku | Kind::Composed if structure.regions.is_empty() => Kind::Calcudoku,
+        _ => Kind::Jigsaw,
     }
 }
 
@@ -271,9 +377,9 @@ impl fmt::Display for Variant {
         } else {
             ("; ", "/")
         };
-        let (rules, side) = (&self.0.structure, self.0.structure.width);
+        let (rules, side) = (self.structure(), self.structure().width);
         f.write_str(&self.heading())?;
-        if self.is_jigsaw() {
+        if base(self) == Kind::Jigsaw {
             let mut map = vec!['.'; side * side];
             for (region, &label) in rules.regions.iter().zip(LABELS) {
                 region.iter().for_each(|&cell| map[cell] = label.into());
@@ -281,9 +387,9 @@ impl fmt::Display for Variant {
             let rows: Vec<_> = map.chunks(side).map(String::from_iter).collect();
             write!(f, "{stop}{}", rows.join(slash))?;
         }
-        for cage in &rules.cages {
-            write!(f, "{stop}{}:", cage.label())?;
-            for &cell in &cage.cells {
+        for rule in rules.rules.iter().filter(|rule| !rule.cells().is_empty()) {
+            write!(f, "{stop}{rule}:")?;
+            for &cell in rule.cells() {
                 write!(f, " {}", cell_name(cell, side))?;
             }
         }
@@ -305,11 +411,10 @@ impl FromStr for Variant {
     type Err = VariantError;
 
     fn from_str(text: &str) -> Parsed<Self> {
-        let imported = || match import(text.trim()) {
+        match read(text).or_else(|| import(text.trim())) {
             Some(Ok(Puzzle::Variant(variant))) => Ok(variant),
             Some(Err(error)) => Err(error),
             _ => refuse!("this is not a variant; begin with its kind and size, such as `killer 9`"),
-        };
-        read(text).unwrap_or_else(imported)
+        }
     }
 }

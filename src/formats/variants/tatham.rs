@@ -1,7 +1,8 @@
 //! The parts that the game IDs of Simon Tatham's puzzle collection have in common.
 
-use crate::puzzle::variants::error::{Parsed, refuse};
-use crate::puzzle::variants::variant::{neighbours, number};
+use super::number;
+use crate::puzzle::error::{Parsed, refuse};
+use crate::puzzle::neighbours;
 
 /// What comes before the colon of an ID.
 pub(super) struct Parameters<'a> {

@@ -16,6 +16,8 @@ const CALCUDOKU: &str = "calcudoku 3; 1-: r1c1 r1c2; 3/: r1c3 r2c3; 6x: r2c1 r3c
 const CALCUDOKU_ID: &str = "3:a_3aab_,s1d3m6a6";
 const TAKUZU: &str = "takuzu 6x4; 0...../...1../....../.....0";
 const TAKUZU_ID: &str = "6x4u:aIna";
+const COMPOSED: &str = "sudoku 4 antiking diagonal; 6x: r4c1 r4c2; thermo: r1c2 r1c1; allow 1 3: r2c2; \
+                        pairs 1-2 2-1: r3c1 r3c2; 1.../..../..../....";
 const JIGSAW: &str = "jigsaw 4; aaab/acbb/ccbd/cddd; 1.../..../..../...2";
 const JIGSAW_ID: &str = "4j:1n2,b__b__caa_aaa";
 
@@ -59,6 +61,20 @@ fn every_form_gives_the_canonical_line() {
         ("windoku 9x9", "hyper 9"),
         (&CALCUDOKU_ID.replace("3:", "3dxm:"), CALCUDOKU),
         ("6x6:zl", "takuzu 6x6 repeats"),
+        ("3j:3a1e3,f______", "jigsaw 3; aaa/bbb/ccc; 3.1/.../..3"),
+        ("diagonal 49", "diagonal 49"),
+        ("hyper 100 diagonal", "hyper 100 diagonal"),
+        ("sudoku 64; 3: r1c2 r1c1", "killer 64; 3: r1c1 r1c2"),
+        (
+            &FORUM.replace(":768:768", ":0:7"),
+            &KILLER.replace("3: r1c1 r1c2; ", ""),
+        ),
+        (COMPOSED, COMPOSED),
+        (
+            "Sudoku 4 diagonal\n1...\n....\n....\n....\nAllow 3, 1, 3 = R2C2\nantiking\n\
+             pairs 2-1 1-2 r3c1 r3c2\nthermo: r1c2 r1c1\n6x: r4c2 r4c1",
+            COMPOSED,
+        ),
     ] {
         assert_eq!(parsed(text).to_string(), line, "{text}");
     }
@@ -88,11 +104,39 @@ fn classic_lines_are_left_alone() {
 }
 
 #[test]
+fn a_title_is_not_a_heading() {
+    for text in [
+        "Sudoku 4\n1234",
+        "sudoku 12",
+        "Sudoku 9 hard",
+        "sudoku 1 easy",
+    ] {
+        assert_eq!(super::read(text), None, "{text}");
+    }
+    let classic = super::read("sudoku 3x2;").unwrap().unwrap();
+    assert_eq!(classic.as_sudoku().unwrap().shape().to_string(), "3x2");
+}
+
+#[test]
 fn each_fault_is_named() {
     for (text, words) in [
-        (KILLER.replace("r2c4", "r2c3"), "overlap: r2c3"),
+        (CALCUDOKU.replace("r3c1", "r3c2"), "overlap: r3c2"),
         (KILLER.replace("r2c4", "r3c4"), "lists r3c4 twice"),
-        (KILLER.replace(" r2c4", ""), "missing: r2c4"),
+        (CALCUDOKU.replace(" r3c1", ""), "missing: r3c1"),
+        ("killer 4".into(), "needs cages"),
+        ("sudoku 9 antiknigt".into(), "antiking, antiknight"),
+        ("sudoku 4; thermos: r1c1 r1c2".into(), "thermo, white"),
+        ("sudoku 4; thermo: r1c1".into(), "two cells or more"),
+        ("sudoku 4; white: r1c1 r1c1".into(), "r1c1 twice"),
+        ("sudoku 4; whisper: r1c1 r1c2".into(), "one number"),
+        ("sudoku 4; sum -5: r1c1 r1c2".into(), "not a number"),
+        ("sudoku 4; allow 5: r1c1".into(), "from 1 to 4"),
+        ("sudoku 4; pairs 1 2: r1c1 r1c2".into(), "not a pair"),
+        ("takuzu 4 antiking".into(), "no flags"),
+        (
+            JIGSAW.replace("4;", "4 disjoint;"),
+            "needs a grid with boxes",
+        ),
         (KILLER.replace("r2c4", "r2c5"), "\"r2c5\" is not a cell"),
         (KILLER.replace("3:", "3x:"), "not the sum"),
         (KILLER.replace("3: ", ""), "not a cage"),
@@ -101,7 +145,7 @@ fn each_fault_is_named() {
             format!("{KILLER}; 5.../..../..../...."),
             "\"5\" cannot be a given",
         ),
-        ("killer 49".into(), "from 4 to 36"),
+        ("calcudoku 49".into(), "from 2 to 36"),
         (KILLER_ID.replace("3a7", "b7"), "r1c1 has 0 sums"),
         (KILLER_ID.replace("3a7", "3_1_7"), "r1c1 has 2 sums"),
         (KILLER_ID.replace(",aa", ",za"), "'z'"),
@@ -111,10 +155,9 @@ fn each_fault_is_named() {
         (JIGSAW.replace("aaab", "aabb"), "r1c1 has 3 cells"),
         ("jigsaw 4".into(), "needs a map"),
         ("hyper 6".into(), "square windows"),
-        ("calcudoku 4 diagonal".into(), "cannot also be"),
+        ("calcudoku 4 jigsaw".into(), "cannot also be"),
         (FORUM.replace(":768:768", ":768"), "15 numbers"),
         (FORUM.replace(":768:768", ":768:1024"), "sums 3 and 4"),
-        (FORUM.replace(":768:768", ":0:768"), "missing"),
         (CALCUDOKU.replace("6+", "6-"), "takes two cells"),
         (CALCUDOKU.replace("6+", "6"), "one of + - x /"),
         (
@@ -222,6 +265,7 @@ proptest! {
     fn damaged_text_is_refused_or_reads_back(
         text in prop::sample::select(vec![
             KILLER, KILLER_ID, FORUM, CALCUDOKU, CALCUDOKU_ID, TAKUZU, TAKUZU_ID, JIGSAW, JIGSAW_ID,
+            COMPOSED,
         ]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), "[0-9a-zA-Z_,:;./ #é-]{0,2}"), 1..3),
     ) {

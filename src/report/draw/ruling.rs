@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::canvas::Point;
-use crate::puzzle::Structure;
+use crate::puzzle::{Mark, Structure};
 
 /// How far inside its cells the outline of a killer's cage runs.
 const CAGE_INSET: f64 = 0.08;
@@ -37,15 +37,16 @@ impl Ruling {
             .chain(down)
             .map(|ends| (Stroke::Thin, ends))
             .collect();
-        strokes.extend(
+        let marked = |mark| {
             structure
-                .diagonals
+                .rules
                 .iter()
-                .map(|cells| match cells.contains(&0) {
-                    true => (Stroke::Extra, [(0.0, 0.0), (width, height)]),
-                    false => (Stroke::Extra, [(width, 0.0), (0.0, height)]),
-                }),
-        );
+                .filter(move |rule| rule.definition().mark == mark)
+        };
+        for _ in marked(Mark::Diagonals) {
+            strokes.push((Stroke::Extra, [(0.0, 0.0), (width, height)]));
+            strokes.push((Stroke::Extra, [(width, 0.0), (0.0, height)]));
+        }
         let mut surround = |cells: &[usize], stroke, inset| {
             strokes.extend(
                 outline(cells, structure.width, inset)
@@ -53,13 +54,13 @@ impl Ruling {
                     .map(|ends| (stroke, ends)),
             );
         };
-        for window in &structure.windows {
-            surround(window, Stroke::Extra, CAGE_INSET / 2.0);
+        for window in marked(Mark::Windows).flat_map(|rule| rule.constraints(structure)) {
+            surround(window.cells(), Stroke::Extra, CAGE_INSET / 2.0);
         }
-        for cage in &structure.cages {
+        for cage in marked(Mark::Cage) {
             match structure.regions.is_empty() {
-                true => surround(&cage.cells, Stroke::Thick, 0.0),
-                false => surround(&cage.cells, Stroke::Dashed, CAGE_INSET),
+                true => surround(cage.cells(), Stroke::Thick, 0.0),
+                false => surround(cage.cells(), Stroke::Dashed, CAGE_INSET),
             }
         }
         for region in &structure.regions {
@@ -70,13 +71,13 @@ impl Ruling {
             Stroke::Thick,
             0.0,
         );
-        let clues = structure.cages.iter().filter_map(|cage| {
+        let clues = structure.cages().filter_map(|cage| {
             let clue = cage
-                .label()
+                .to_string()
                 .replace(['*', 'x'], "×")
                 .replace('/', "÷")
                 .replace('-', "−");
-            Some((*cage.cells.iter().min()?, clue))
+            Some((*cage.cells().iter().min()?, clue))
         });
         Self {
             strokes,

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16};
 
 fearless_simd::kernel!(
     /// How many digits are present, summed over the 27 units of a 9×9.
@@ -86,68 +86,5 @@ fearless_simd::kernel!(
             _mm256_extracti128_si256::<1>(sums),
         );
         (_mm_cvtsi128_si32(sums) + _mm_extract_epi32::<2>(sums)) as u32
-    }
-);
-
-/// The grids that [`present_in_each`] takes, one for each byte of a register.
-pub(super) const LANES: usize = 32;
-
-fearless_simd::kernel!(
-    /// The same for many grids, in under half the time for each. A register holds one cell of all.
-    pub(super) fn present_in_each(avx2: Avx2, grids: &[[u8; 81]; LANES]) -> [u8; LANES] {
-        let zero = _mm256_setzero_si256();
-        let mut cells = [zero; 81];
-        for (start, cells) in (0..).step_by(16).zip(cells.as_chunks_mut::<16>().0) {
-            let load = |grid: usize| u8x16::from_slice(avx2, &grids[grid][start..][..16]).into();
-            let mut square = [zero; 16];
-            for (grid, row) in square.iter_mut().enumerate() {
-                *row = _mm256_set_m128i(load(grid + 16), load(grid));
-            }
-            // Four riffles transpose a square of 16.
-            for _ in 0..4 {
-                let before = square;
-                for row in 0..8 {
-                    square[2 * row] = _mm256_unpacklo_epi8(before[row], before[row + 8]);
-                    square[2 * row + 1] = _mm256_unpackhi_epi8(before[row], before[row + 8]);
-                }
-            }
-            *cells = square;
-        }
-        cells[80] = u8x32::from_fn(avx2, |grid| grids[grid][80]).into();
-
-        let table = |low, high| _mm256_setr_epi64x(low, high, low, high);
-        let in_nibble = table(0x0302_0201_0201_0100, 0x0403_0302_0302_0201);
-        let nibble = |x| _mm256_shuffle_epi8(in_nibble, _mm256_and_si256(x, _mm256_set1_epi8(15)));
-        let ones = |x| _mm256_add_epi8(nibble(x), nibble(_mm256_srli_epi16::<4>(x)));
-        let mut present = zero;
-        // A bit for each of the digits 1 to 8, and then one for 9, which is its own count.
-        for (bits, is_nine) in [
-            (table(0x4020_1008_0402_0100, 0x80), false),
-            (table(0, 0x100), true),
-        ] {
-            let mut count =
-                |unit| present = _mm256_add_epi8(present, if is_nine { unit } else { ones(unit) });
-            let mut columns = [zero; 9];
-            for band in cells.as_chunks::<27>().0 {
-                let mut rows = [zero; 3];
-                for stack in [0, 3, 6] {
-                    let mut block = zero;
-                    for (row, seen) in rows.iter_mut().enumerate() {
-                        let mut three = zero;
-                        for column in stack..stack + 3 {
-                            let bit = _mm256_shuffle_epi8(bits, band[9 * row + column]);
-                            columns[column] = _mm256_or_si256(columns[column], bit);
-                            three = _mm256_or_si256(three, bit);
-                        }
-                        (*seen, block) =
-                            (_mm256_or_si256(*seen, three), _mm256_or_si256(block, three));
-                    }
-                    count(block);
-                }
-                rows.into_iter().for_each(&mut count);
-            }
-            columns.into_iter().for_each(&mut count);
-        }
-        *u8x32::simd_from(avx2, present)
     }
 );

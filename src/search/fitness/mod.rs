@@ -34,32 +34,6 @@ pub fn fitness(shape: BoxShape, cells: &[u8]) -> u32 {
     portable(shape, cells)
 }
 
-/// The fitness of each of the grids that lie end to end.
-pub(super) fn fitness_of_each(shape: BoxShape, grids: &[u8], scores: &mut [u32]) {
-    let done = fitness_in_lanes(shape, grids, scores).unwrap_or(0);
-    let rest = grids.chunks_exact(shape.cells()).zip(scores).skip(done);
-    rest.for_each(|(cells, score)| *score = fitness(shape, cells));
-}
-
-/// Scores as many of the first grids as fill whole registers, and says how many.
-#[cfg(target_arch = "x86_64")]
-fn fitness_in_lanes(shape: BoxShape, grids: &[u8], scores: &mut [u32]) -> Option<usize> {
-    let avx2 = fearless_simd::Level::new().as_avx2();
-    let avx2 = avx2.filter(|_| shape == BoxShape::CLASSIC)?;
-    let batches = grids.as_chunks().0.as_chunks().0;
-    for (grids, scores) in batches.iter().zip(scores.chunks_exact_mut(avx2::LANES)) {
-        for (score, present) in scores.iter_mut().zip(avx2::present_in_each(avx2, grids)) {
-            *score = 243 - u32::from(present);
-        }
-    }
-    Some(batches.len() * avx2::LANES)
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn fitness_in_lanes(_: BoxShape, _: &[u8], _: &mut [u32]) -> Option<usize> {
-    None
-}
-
 fn portable(shape: BoxShape, cells: &[u8]) -> u32 {
     // The constant shape lets the compiler unroll the 9×9.
     let present = match shape.side() {
@@ -136,23 +110,17 @@ mod tests {
             ("10x10", 2),
         ] {
             let shape: BoxShape = shape.parse().unwrap();
-            let (mut all, mut counts) = (Vec::new(), Vec::new());
             for _ in 0..grids {
                 let cells: Vec<u8> = (0..shape.cells())
                     .map(|_| rng.below(shape.side() + 1) as u8)
                     .collect();
                 let expected = recount(shape, &cells);
-                all.extend(&cells);
-                counts.push(expected);
                 assert_eq!(
                     (fitness(shape, &cells), portable(shape, &cells)),
                     (expected, expected),
                     "{shape}"
                 );
             }
-            let mut scores = vec![0; grids];
-            fitness_of_each(shape, &all, &mut scores);
-            assert_eq!(scores, counts, "{shape}");
         }
     }
 }

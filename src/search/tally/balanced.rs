@@ -1,6 +1,7 @@
 //! The lines of a Takuzu, each as the bits of one word.
 
 use crate::puzzle::Structure;
+use crate::search::scoring::threes;
 
 /// How a grid holds a Takuzu's 1.
 const ONE: u8 = 2;
@@ -89,7 +90,6 @@ impl BalancedLines {
 /// The digits missing from a full line, and its runs of three alike.
 fn faults(ones: u64, length: usize) -> i32 {
     let zeros = !ones & ((1 << length) - 1);
-    let threes = |bits: u64| bits & bits >> 1 & bits >> 2;
     (ones.count_ones().abs_diff(length as u32 / 2) + (threes(ones) | threes(zeros)).count_ones())
         as i32
 }

@@ -1,6 +1,6 @@
 //! The tally for the classic 9×9 in its box form, where nearly all searching is done.
 
-use super::interface::Tally;
+use super::Tally;
 use crate::puzzle::Puzzle;
 use crate::search::form::Form;
 

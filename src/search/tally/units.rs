@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::puzzle::Structure;
+use crate::puzzle::{Constraint, Structure};
 use crate::search::form::Form;
 
 /// Units come in families, such as the rows, in which no two share a cell. The cells that a family
 /// leaves out belong to a spare unit. Its counts start here, so no digit is ever missing from it.
 const SPARE_COUNT: u8 = 2;
+/// The counts of this many fit the width of a start at side 100.
+const MAX_FAMILIES: usize = 6;
 
 /// For each cell, where the counts of its unit begin, in each of two families.
 type Starts = [[u16; 2]];
@@ -16,13 +18,14 @@ type Starts = [[u16; 2]];
 #[derive(Clone)]
 pub struct Units {
     counts: Vec<u8>,
-    /// Every puzzle needs one pair of families, and only diagonals and windows need more.
+    /// Every puzzle needs one pair of families, and only rules such as diagonals need more.
     starts: Arc<Starts>,
     more_starts: Arc<[Box<Starts>]>,
 }
 
 impl Units {
-    pub fn new(structure: &Structure, form: Form) -> Self {
+    /// The tally of the lines and regions, which also takes the units among `constraints` that fit.
+    pub fn take(structure: &Structure, form: Form, constraints: &mut Vec<Constraint>) -> Self {
         let mut families = vec![
             structure.rows(),
             structure.columns(),
@@ -33,9 +36,17 @@ impl Units {
             Form::Columns => 1,
             Form::Natural => 2,
         });
-        // The diagonals can cross, so each is a family of its own.
-        families.extend(structure.diagonals.iter().map(|unit| vec![unit.clone()]));
-        families.push(structure.windows.clone());
+        families.resize(MAX_FAMILIES, Vec::new());
+        constraints.retain(|unit| {
+            let is_apart = |cell: &usize| unit.cells().binary_search(cell).is_err();
+            let has_room = |family: &&mut Vec<Vec<_>>| family.iter().flatten().all(is_apart);
+            let family =
+                (unit.is_unit(structure.digits)).then(|| families.iter_mut().find(has_room));
+            (family
+                .flatten()
+                .map(|family| family.push(unit.cells().to_vec())))
+            .is_none()
+        });
         families.retain(|family| !family.is_empty());
 
         let digits = usize::from(structure.digits) + 1;

@@ -1,9 +1,9 @@
-//! What is wrong with the text of a variant.
+//! What is wrong with a variant, or with its text.
 
 use crate::puzzle::grid::GridError;
 use crate::puzzle::shape::ShapeError;
 
-/// What is wrong with the text of a variant.
+/// What is wrong with a variant, or with its text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct VariantError(pub(crate) String);
@@ -13,7 +13,7 @@ pub(crate) type Parsed<T> = Result<T, VariantError>;
 /// Returns a [`VariantError`] with this message.
 macro_rules! refuse {
     ($($message:tt)+) => {
-        return Err($crate::puzzle::variants::error::VariantError(format!($($message)+)))
+        return Err($crate::puzzle::error::VariantError(format!($($message)+)))
     };
 }
 pub(crate) use refuse;
