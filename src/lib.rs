@@ -53,6 +53,8 @@ pub mod exact;
 
 pub mod search;
 
+pub mod harness;
+
 pub mod solvers;
 
 mod spec;

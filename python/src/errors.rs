@@ -4,7 +4,7 @@ use std::error::Error;
 use std::io;
 
 use pyo3::PyErr;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use sudoku_bench::experiment::RunError;
 use sudoku_bench::report::ReportError;
 use sudoku_bench::results::StoreError;
@@ -18,6 +18,13 @@ pub fn exception(error: impl Error + 'static) -> PyErr {
         .join(": ");
     match causes().find_map(io_kind) {
         Some(kind) => io::Error::new(kind, message).into(),
+        None if matches!(
+            (&error as &dyn Error).downcast_ref(),
+            Some(RunError::Aborted(_))
+        ) =>
+        {
+            PyRuntimeError::new_err(message)
+        }
         None => PyValueError::new_err(message),
     }
 }

@@ -2,20 +2,23 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_bench::experiment::{self, Experiment, Progress, Reproduction, Tuning};
+use sudoku_bench::experiment::{self, Experiment, Progress, Reproduction, Tuning, VerifyOptions};
 use sudoku_bench::formats::ReadOptions;
-use sudoku_bench::solvers::Registry;
 
 use crate::errors::exception;
 use crate::puzzles::{Puzzle, input_of};
 use crate::solvers::Solvers;
 use crate::waiting::{Caller, POLL, Waiter, locked};
+
+/// As much as a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 
 /// An experiment that has been read, but not yet checked.
 #[pyclass]
@@ -113,6 +116,7 @@ pub struct Options {
     threads: Option<NonZeroUsize>,
     shard: Option<String>,
     fresh: bool,
+    retry_errors: bool,
 }
 
 /// Runs the trials that the folder lacks, and returns a warning for each setting with errors.
@@ -129,12 +133,13 @@ pub fn run(
         threads,
         shard,
         fresh,
+        retry_errors,
     } = options;
     let (specification, mut waiter) = (specification.0.clone(), Waiter::new(threads));
     let shard = shard.as_deref().map(str::parse).transpose();
     waiter.options.shard =
         shard.map_err(|advice| PyValueError::new_err(format!("for shard, {advice}")))?;
-    waiter.options.fresh = fresh;
+    (waiter.options.fresh, waiter.options.retry_errors) = (fresh, retry_errors);
     let (options, watcher) = (waiter.options.clone(), Watcher::new(watcher, &waiter));
     solvers.with_registry(&waiter.caller(), |registry| {
         let experiment = waiter.compute(py, move || {
@@ -192,8 +197,55 @@ pub fn tune(
     })
 }
 
+/// The keywords of `verify`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Depth {
+    all: bool,
+    run_code: bool,
+    threads: Option<NonZeroUsize>,
+}
+
+/// The fields of a `Verification` in `_verifying.py`.
+type Verified = (u64, u64, Vec<String>, Vec<String>, String);
+
+#[pyfunction]
+pub fn verify(
+    py: Python<'_>,
+    folder: PathBuf,
+    solvers: &Solvers,
+    depth: Depth,
+    watcher: Py<PyAny>,
+) -> PyResult<Verified> {
+    let (mut waiter, mut how) = (Waiter::new(depth.threads), VerifyOptions::default());
+    (how.all, how.run_code) = (depth.all, depth.run_code);
+    let (options, watcher) = (waiter.options.clone(), Watcher::new(watcher, &waiter));
+    let registry = solvers.registry(&waiter.caller());
+    waiter.complete(py, move || {
+        let found = experiment::verify(&folder, &registry, how, &options, |progress| {
+            watcher.show(progress)
+        });
+        let found = found.map_err(exception)?;
+        let text = found.to_string();
+        Ok((
+            found.checked,
+            found.rerun,
+            found.differences,
+            found.unchecked,
+            text,
+        ))
+    })
+}
+
 /// The `sudoku-bench` command. It takes over the process, and returns the exit status.
 #[pyfunction]
-pub fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| sudoku_bench::cli::main_with(arguments, &Registry::standard()))
+pub fn command_line(py: Python<'_>, arguments: Vec<OsString>, solvers: &Solvers) -> PyResult<u8> {
+    let mut waiter = Waiter::new(Some(NonZeroUsize::MIN));
+    let registry = solvers.registry(&waiter.caller());
+    // The command sizes rayon's global pool, so it must not run in the waiter's.
+    let command = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let command = command.spawn(move || sudoku_bench::cli::main_with(arguments, &registry))?;
+    waiter.complete(py, || {
+        Ok(command.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
 }

@@ -6,14 +6,14 @@
 use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use cpu_time::ProcessTime;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
+use sudoku_bench::harness::hand_in;
 use sudoku_bench::puzzle::Puzzle;
-use sudoku_bench::search::{self, Shape, Stop};
+use sudoku_bench::search::{self, Form, Shape, Stop};
 use sudoku_bench::solvers::Search;
 
 use crate::loan::Loan;
@@ -22,6 +22,7 @@ use crate::waiting::{Caller, POLL, locked};
 
 /// How long a function may go on after its trial has stopped, to tidy up.
 const GRACE: Duration = Duration::from_secs(1);
+const MAX_QUOTED: usize = 200;
 
 /// The value of a keyword.
 #[derive(Clone, IntoPyObject)]
@@ -32,11 +33,14 @@ pub enum Value {
     Text(String),
 }
 
+/// What went wrong, if anything, and the text of what the function returned, unless that was scored.
+type Attempt = (Option<String>, Option<String>);
+
 /// A function with its keywords set.
 pub struct Function {
-    /// Takes the trial and the keywords, and returns what went wrong, if anything. The registry
-    /// keeps its solvers for ever, and should not keep the function alive.
-    pub attempt: Weak<Py<PyAny>>,
+    /// Takes the trial and the keywords, and returns an [`Attempt`].
+    pub attempt: Arc<Py<PyAny>>,
+    pub form: Form,
     pub keywords: Vec<(&'static str, Option<Value>)>,
     pub caller: Caller,
     /// In a worker, which can be replaced: set once it has given up on an overdue function.
@@ -46,14 +50,13 @@ pub struct Function {
 impl Search for Function {
     fn search<S: Shape>(&self, trial: &mut search::Trial<S>) -> Result<(), Stop> {
         let (puzzle, seed, digits) = (trial.puzzle().clone(), trial.seed(), trial.shape().digits());
-        let started = ProcessTime::now();
-        let (stop, fault) = trial.lend(|trial| {
+        let (stop, (fault, returned)) = trial.lend(|trial| {
             let loan = Arc::new(Mutex::new(Loan {
                 trial: Some(Box::new(trial)),
                 stop: None,
                 is_overdue: false,
             }));
-            let fault = self.call(Trial::new(loan.clone(), puzzle, seed, digits as u8), &loan);
+            let attempt = self.call(Trial::new(loan.clone(), puzzle, seed, digits as u8), &loan);
             let mut loan = locked(&loan);
             let trial = loan
                 .trial
@@ -61,15 +64,27 @@ impl Search for Function {
                 .and_then(|trial| (trial as Box<dyn Any>).downcast().ok());
             (
                 *trial.expect("only the lender takes a trial back"),
-                (loan.stop, fault),
+                (loan.stop, attempt),
             )
         });
-        trial.charge_cpu(started.elapsed());
-        match (fault, stop) {
-            (Some(fault), _) => Err(trial.fail(fault)),
-            (None, Some(stop)) => Err(stop),
-            (None, None) => trial.check_clock(),
+        if let Some(fault) = fault {
+            return Err(trial.fail(fault));
         }
+        stop.map_or(Ok(()), Err)?;
+        if let Some(text) = returned
+            && !hand_in(trial, &text)?
+            && trial.evaluations() == 0
+        {
+            let start: String = text.chars().take(MAX_QUOTED).collect();
+            return Err(trial.fail(format!(
+                "it scored nothing, and returned no grid of the puzzle's size: {start}"
+            )));
+        }
+        trial.check_clock()
+    }
+
+    fn form(&self) -> Form {
+        self.form
     }
 
     fn takes(&self, _: &Puzzle) -> bool {
@@ -78,26 +93,23 @@ impl Search for Function {
 }
 
 impl Function {
-    /// Has the function called, waits for it, and returns what went wrong.
-    fn call(&self, trial: Trial, loan: &Mutex<Loan>) -> Option<String> {
+    /// Has the function called, and waits for it.
+    fn call(&self, trial: Trial, loan: &Mutex<Loan>) -> Attempt {
         let (attempt, keywords) = (self.attempt.clone(), self.keywords.clone());
         let (answer, answered) = channel();
         self.caller.send(move |py| {
-            let Some(attempt) = attempt.upgrade() else {
-                return Ok(());
-            };
-            let fault = attempt.call1(py, (trial, keywords.into_py_dict(py)?))?;
-            let _ = answer.send(fault.extract(py)?);
+            let ended = attempt.call1(py, (trial, keywords.into_py_dict(py)?))?;
+            let _ = answer.send(ended.extract(py)?);
             Ok(())
         });
         let mut stopped_at = None;
         loop {
             match answered.recv_timeout(POLL) {
-                Ok(fault) => return fault,
+                Ok(ended) => return ended,
                 Err(RecvTimeoutError::Disconnected) => {
                     // The run must be cancelled before this trial ends, or it would be stored.
                     self.caller.cancel.request();
-                    return Some("it was interrupted".to_owned());
+                    return (Some("it was interrupted".to_owned()), None);
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
@@ -111,7 +123,7 @@ impl Function {
                 && let Some(is_stuck) = &self.is_stuck
             {
                 is_stuck.store(true, Ordering::Relaxed);
-                return None;
+                return (None, None);
             }
         }
     }

@@ -23,7 +23,7 @@ mod waiting;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::experiments::{Specification, command_line, run, studies, tune};
+    use crate::experiments::{Specification, command_line, run, studies, tune, verify};
     #[pymodule_export]
     use crate::figures::{plot, replay};
     #[pymodule_export]

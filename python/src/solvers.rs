@@ -1,29 +1,32 @@
 //! Registering Python functions beside the built-in solvers, here or in worker processes.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::BufReader;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use sudoku_bench::search::{Parameters, SAMPLING};
-use sudoku_bench::solvers::remote::{self, Workers};
-use sudoku_bench::solvers::{Description, Registry};
+use sudoku_bench::harness::{self, Description, Method, Registry, Workers};
+use sudoku_bench::search::{Form, Parameters};
 
+use crate::errors::exception;
 use crate::function::{Function, Value};
 use crate::waiting::{Caller, Waiter};
 
-/// The attributes of a `sudoku_bench.Solver`.
+/// The attributes of a `Registered` in `_solver.py`.
 #[derive(FromPyObject)]
 pub struct Declared {
     name: String,
     about: String,
     revision: u32,
     family: Option<String>,
+    form: Option<String>,
     fingerprint: Option<String>,
+    packages: BTreeMap<String, String>,
     parameters: Vec<Keyword>,
     attempt: Py<PyAny>,
 }
@@ -45,61 +48,91 @@ type Launch = (OsString, Vec<OsString>, Vec<(OsString, OsString)>, Vec<u8>);
 /// The Python functions that an experiment may name.
 #[pyclass(frozen)]
 pub struct Solvers {
-    functions: Vec<(Description, Vec<Keyword>, Arc<Py<PyAny>>)>,
-    /// Without it they run in this process.
+    functions: Vec<(Description, Vec<Keyword>, Form, Arc<Py<PyAny>>)>,
     launch: Option<Arc<Launch>>,
+    /// Whether their trials run in this process. Workers then only check that those repeat.
+    is_here: bool,
 }
 
 #[pymethods]
 impl Solvers {
     #[new]
-    fn new(declared: Vec<Declared>, launch: Option<Launch>) -> Self {
+    fn new(declared: Vec<Declared>, launch: Option<Launch>, is_here: bool) -> PyResult<Self> {
         let describe = |solver: Declared| {
-            let description = Description::of(&solver.name, &solver.about)
-                .with_revision(solver.revision)
-                .with_family(solver.family.as_deref().unwrap_or(SAMPLING));
-            let description = solver
-                .fingerprint
-                .map_or(description, |hash| description.with_fingerprint(&hash));
-            (description, solver.parameters, Arc::new(solver.attempt))
+            let mut description =
+                Description::of_function(&solver.name, &solver.about, solver.packages)
+                    .with_revision(solver.revision);
+            if let Some(family) = solver.family {
+                description = description.with_family(&family);
+            }
+            if let Some(hash) = solver.fingerprint {
+                description = description.with_fingerprint(&hash);
+            }
+            let form = solver.form.map_or(Ok(Form::Natural), |form| form.parse());
+            Ok((
+                description,
+                solver.parameters,
+                form.map_err(exception)?,
+                Arc::new(solver.attempt),
+            ))
         };
-        Self {
-            functions: declared.into_iter().map(describe).collect(),
+        Ok(Self {
+            functions: declared
+                .into_iter()
+                .map(describe)
+                .collect::<PyResult<_>>()?,
             launch: launch.map(Arc::new),
-        }
+            is_here,
+        })
     }
 }
 
 impl Solvers {
-    fn registry(&self, caller: &Caller, is_stuck: Option<&Arc<AtomicBool>>) -> Registry {
-        self.functions.iter().fold(
-            Registry::standard(),
-            |registry, (description, keywords, attempt)| {
-                let (keywords, attempt) = (keywords.clone(), Arc::downgrade(attempt));
-                let (caller, is_stuck) = (caller.clone(), is_stuck.cloned());
-                registry.with_search(*description, move |parameters| Function {
-                    attempt: attempt.clone(),
-                    keywords: keywords
-                        .iter()
-                        .map(|keyword| keyword.declare(parameters))
-                        .collect(),
-                    caller: caller.clone(),
-                    is_stuck: is_stuck.clone(),
-                })
-            },
-        )
+    /// The built-in solvers, these, and the means to load those that an experiment's file names.
+    /// Its workers end when it is dropped.
+    pub fn registry(&self, caller: &Caller) -> Registry {
+        let loading = caller.clone();
+        let load = move |name: &str, file: &Path, function: &str| {
+            let loaded = Python::attach(|py| {
+                let load = py.import("sudoku_bench._places")?.getattr("loaded")?;
+                let loaded = load.call1((name, file, function))?;
+                Ok(loaded
+                    .cast::<Self>()?
+                    .get()
+                    .methods(&loading, None)
+                    .remove(0))
+            });
+            loaded.map_err(|error: PyErr| error.to_string())
+        };
+        let registry = Registry::standard().with_loader(load);
+        registry.with_all(self.methods(caller, None))
     }
 
-    /// Does work with every solver, and then ends the workers.
+    /// Does work with [`Solvers::registry`].
     pub fn with_registry<T>(
         &self,
         caller: &Caller,
         work: impl FnOnce(Registry) -> PyResult<T>,
     ) -> PyResult<T> {
-        let registry = self.registry(caller, None);
-        let Some(launch) = self.launch.clone() else {
-            return work(registry);
+        work(self.registry(caller))
+    }
+
+    fn methods(&self, caller: &Caller, is_stuck: Option<&Arc<AtomicBool>>) -> Vec<Method> {
+        let workers = self.launch.clone().map(|launch| self.workers(launch));
+        let method = |(description, keywords, form, attempt): (_, Vec<Keyword>, _, Arc<Py<PyAny>>)| {
+            let (caller, is_stuck) = (caller.clone(), is_stuck.cloned());
+            Method::of_search(description, workers.clone(), move |parameters| Function {
+                attempt: attempt.clone(),
+                keywords: (keywords.iter().map(|keyword| keyword.declare(parameters))).collect(),
+                form,
+                caller: caller.clone(),
+                is_stuck: is_stuck.clone(),
+            })
         };
+        self.functions.iter().cloned().map(method).collect()
+    }
+
+    fn workers(&self, launch: Arc<Launch>) -> Workers {
         let greeting = launch.3.clone();
         let command = move || {
             let (program, arguments, variables, _) = &*launch;
@@ -107,18 +140,10 @@ impl Solvers {
             command.args(arguments).envs(variables.iter().cloned());
             command
         };
-        let workers = Workers::new(command, greeting, &caller.cancel);
-        let names: Vec<_> = self
-            .functions
-            .iter()
-            .map(|(description, ..)| description.name())
-            .collect();
-        let done = work(workers.serving(registry, &names));
-        workers.failure().map_or(done, |failure| {
-            Err(PyRuntimeError::new_err(format!(
-                "{failure}\nWith threads=1 the solvers run in this process, and need no worker."
-            )))
-        })
+        match self.is_here {
+            true => Workers::new(command, greeting).only_to_check(),
+            false => Workers::new(command, greeting),
+        }
     }
 }
 
@@ -175,9 +200,10 @@ pub fn serve(py: Python<'_>, solvers: &Solvers, redirect: &Bound<PyAny>) -> PyRe
         Waiter::new(Some(NonZeroUsize::MIN)),
         Arc::new(AtomicBool::new(false)),
     );
-    let registry = solvers.registry(&waiter.caller(), Some(&is_stuck));
+    let registry =
+        Registry::standard().with_all(solvers.methods(&waiter.caller(), Some(&is_stuck)));
     waiter.compute(py, move || {
-        Ok(remote::serve(
+        Ok(harness::serve(
             &registry,
             BufReader::new(input),
             output,

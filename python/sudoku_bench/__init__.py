@@ -21,6 +21,7 @@ from ._problem import Problem
 from ._puzzles import count, generate, read, solve
 from ._results import Results, load, merge
 from ._solver import Solver, solver
+from ._verifying import Verification, verify
 from ._watching import BenchWarning
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Stop",
     "Swap",
     "Trial",
+    "Verification",
     "__version__",
     "count",
     "generate",
@@ -46,4 +48,5 @@ __all__ = [
     "solver",
     "studies",
     "tune",
+    "verify",
 ]

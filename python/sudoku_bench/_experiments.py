@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import _native, _toml
 from ._native import Puzzle, Specification
-from ._places import Solvers, registering
+from ._places import Solvers, registering, thread_count
 from ._puzzles import PathLike, read, whole
 from ._results import Results
 from ._watching import Progress, Watcher, warn
@@ -24,6 +24,7 @@ def run(
     threads: int | None = None,
     shard: str | None = None,
     fresh: bool = False,
+    retry_errors: bool = False,
     report: bool = True,
     progress: Progress = None,
 ) -> Results:
@@ -40,11 +41,13 @@ def run(
             solvers run in this process, where a debugger can reach them.
         shard: The share of the trials to run, such as "2/8". `merge` joins the shares.
         fresh: Whether to discard the trials that the folder holds.
+        retry_errors: Whether to run again the stored trials that ended in an error.
         report: Whether to write the report.
         progress: Whether to show a bar, or a function that takes the trials done and planned.
             The default is a bar in a terminal or a notebook.
     """
-    return _run(_specification(experiment), solvers, out, threads, shard, fresh, report, progress)
+    kept = {"fresh": fresh, "retry_errors": retry_errors}
+    return _run(_specification(experiment), solvers, out, threads, shard, kept, report, progress)
 
 
 def reproduce(
@@ -73,7 +76,8 @@ def reproduce(
         None if trials is None else whole("trials", trials, least=1, most=2**32 - 1),
         chosen,
     )
-    return _run(specification, (), out, threads, None, fresh, report, progress)
+    kept = {"fresh": fresh, "retry_errors": False}
+    return _run(specification, (), out, threads, None, kept, report, progress)
 
 
 def studies() -> dict[str, str]:
@@ -103,7 +107,7 @@ def tune(
         "trials": whole("trials", trials, least=1, most=100_000_000),
         "seed": whole("seed", seed),
         "out": Path(out).absolute(),
-        "threads": _threads(threads),
+        "threads": thread_count(threads),
     }
     specification = _specification(experiment)
     with registering(solvers, threads) as registered, closing(Watcher(progress)) as watcher:
@@ -118,7 +122,7 @@ def _run(
     out: PathLike | None,
     threads: int | None,
     shard: str | None,
-    fresh: bool,
+    kept: Mapping[str, bool],
     report: bool,
     progress: Progress,
 ) -> Results:
@@ -127,17 +131,13 @@ def _run(
         out = Path("results", specification.name.lstrip(".") + share)
     # A solver in this process may change the working folder.
     folder = Path(out).absolute()
-    options = {"out": folder, "threads": _threads(threads), "shard": shard, "fresh": fresh}
+    options = {"out": folder, "threads": thread_count(threads), "shard": shard, **kept}
     with registering(solvers, threads) as registered, closing(Watcher(progress)) as watcher:
         warnings = _native.run(specification, registered, options, watcher)
     if report and shard is None:
         warnings += _native.write_report(folder, None, threads)[2]
     warn(warnings)
     return Results(folder)
-
-
-def _threads(threads: int | None) -> int | None:
-    return None if threads is None else whole("threads", threads, least=1, most=2**31)
 
 
 def _specification(experiment: Experiment) -> Specification:

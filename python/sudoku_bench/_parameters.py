@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+import sys
 import types
 import typing
 from collections.abc import Callable
@@ -30,7 +31,7 @@ class Parameter:
 
 def parameters_of(function: Callable[..., object], name: str) -> list[Parameter]:
     """Each keyword that is a number, a switch, a text or a choice. Others keep their defaults."""
-    signature = inspect.signature(function)
+    signature = _signature(function)
     try:
         signature.bind(None)
     except TypeError as error:
@@ -46,6 +47,15 @@ def parameters_of(function: Callable[..., object], name: str) -> list[Parameter]
         if parameter := _parameter(keyword.name, _hint(keyword, scope), keyword.default):
             parameters.append(parameter)
     return parameters
+
+
+def _signature(function: Callable[..., object]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        # A lazy annotation may name a type that only a type checker imports.
+        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
+    return inspect.signature(function)
 
 
 def _hint(keyword: inspect.Parameter, scope: dict[str, object]) -> object:

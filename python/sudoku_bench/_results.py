@@ -21,7 +21,7 @@ Cost = Literal["evaluations", "seconds"]
 _KEY = ["solver", "puzzle", "replicate"]
 # pandas would read a name such as 007, or a grid, as a number.
 _TEXT = ["solver", "puzzle", "stop", "machine", "grid", "message", "name", "parameter", "value"]
-_TEXT += ["kind", "box", "solutions", "rules", "smallest"]
+_TEXT += ["counted", "metric", "kind", "box", "solutions", "rules", "smallest"]
 
 
 class Results:
@@ -47,6 +47,13 @@ class Results:
     def samples(self) -> "pd.DataFrame":
         """What the solvers reported of themselves, if the experiment sets `sample_every`."""
         return self._log("samples.csv")
+
+    @cached_property
+    def metrics(self) -> "pd.DataFrame":
+        """A row for each trial that recorded anything, with a column for each of its measures."""
+        rows = self._log("trial-metrics.csv").astype({"value": float})
+        order = rows[_KEY].drop_duplicates(ignore_index=True)
+        return order.join(rows.pivot(index=_KEY, columns="metric", values="value"), on=_KEY)
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -107,7 +114,7 @@ class Results:
         """
         trial = solver, puzzle, whole("replicate", replicate, least=1, most=2**32 - 1)
         with registering(solvers, threads=1) as registered:
-            _native.replay(self._stored, registered, trial, out)
+            _native.replay(_native.Results(self.folder), registered, trial, out)
 
     def _log(self, name: str) -> "pd.DataFrame":
         """A file with rows for each trial, in the experiment's order and not in that of the run."""
@@ -157,7 +164,7 @@ def load(folder: PathLike) -> Results:
 
 
 def merge(shards: Iterable[PathLike], out: PathLike, *, fresh: bool = False) -> Results:
-    """Joins the folders of an experiment's shards, and writes the report of the whole."""
+    """Joins an experiment's shards, or runs of different settings, and writes the report."""
     _native.merge(list(shards), out, fresh)
     results = Results(out)
     results.report()

@@ -1,21 +1,23 @@
 """A Python function as a solver."""
 
 import bdb
-import contextlib
 import functools
+import importlib
 import inspect
 import random
+import reprlib
 import traceback
 from collections.abc import Callable
 from typing import Any, Concatenate, overload
 
 import numpy as np
 
-from ._fingerprint import Fingerprint
 from ._native import Stop, Trial
 from ._parameters import parameters_of
+from ._reach import Reach, source_hash
 
 Function = Callable[Concatenate[Trial, ...], object]
+Setup = Callable[[], object]
 
 # What is stored of an exception's message, and of its traceback.
 _MAX_SUMMARY = 300
@@ -31,6 +33,8 @@ class Solver:
         name: str | None = None,
         revision: int | None = None,
         family: str | None = None,
+        setup: Setup | None = None,
+        form: str | None = None,
     ) -> None:
         if not callable(function):
             raise TypeError(f"a solver is a function, not {function!r}")
@@ -44,11 +48,15 @@ class Solver:
             raise TypeError(f"{name} must be a plain function, with no yield or async")
         if revision is not None and not (isinstance(revision, int) and 0 < revision < 2**32):
             raise ValueError(f"revision must be a whole number, 1 or more, not {revision!r}")
+        if setup is not None and not callable(setup):
+            raise TypeError(f"setup is a function with no arguments, not {setup!r}")
         functools.update_wrapper(self, function, updated=())
         self.function = function
         self.name = name
         self.revision = revision
         self.family = family
+        self.setup = setup
+        self.form = form
         self.parameters = parameters_of(function, name)
 
     def __call__(self, trial: Trial, /, *arguments: Any, **keywords: Any) -> object:
@@ -67,10 +75,17 @@ def solver(
     name: str | None = None,
     revision: int | None = None,
     family: str | None = None,
+    setup: Setup | None = None,
+    form: str | None = None,
 ) -> Solver: ...
 @overload
 def solver(
-    *, name: str | None = None, revision: int | None = None, family: str | None = None
+    *,
+    name: str | None = None,
+    revision: int | None = None,
+    family: str | None = None,
+    setup: Setup | None = None,
+    form: str | None = None,
 ) -> Callable[[Function], Solver]: ...
 def solver(
     function: Function | None = None,
@@ -79,6 +94,8 @@ def solver(
     name: str | None = None,
     revision: int | None = None,
     family: str | None = None,
+    setup: Setup | None = None,
+    form: str | None = None,
 ) -> Solver | Callable[[Function], Solver]:
     """Makes a solver of a function that takes a `Trial`. Its keywords are its parameters.
 
@@ -86,18 +103,17 @@ def solver(
         function: It searches until its trial raises `Stop`, or until it returns.
         name: What experiments call it, if not the function's name.
         revision: A number that you raise when its behaviour changes. It takes the place of the
-            hash of its code, by which resuming otherwise notices an edit.
-        family: Solvers of one family are ranked by evaluations, and others by time. The default
-            is the family of `sa`. Name another if the function does much between evaluations.
+            hash of its source. Resuming still runs stored trials again.
+        family: Solvers of one family are ranked by evaluations, and others by time. A function
+            is in the family of `sa` while the bench does all its counting. Name that family,
+            "sampling", to vouch for a count of your own, or another if the function does much
+            between evaluations.
+        setup: It runs once in each process before any trial, off the clock. Compile kernels there.
+        form: The groups within which its states swap: "box", "row" or "column".
     """
     if function is None:
-        return lambda function: Solver(function, name, revision, family)
-    return Solver(function, name, revision, family)
-
-
-# A run in this process may change a cache or a counter that the function names. That is no edit,
-# so the hash after such a run stands for the one before it.
-_HASH_BEFORE: dict[str, str] = {}
+        return lambda function: Solver(function, name, revision, family, setup, form)
+    return Solver(function, name, revision, family, setup, form)
 
 
 class Registered:
@@ -109,50 +125,79 @@ class Registered:
         self.about = (inspect.getdoc(solver.function) or "A Python function").partition("\n")[0]
         self.revision = solver.revision or 1
         self.family = solver.family
+        self.setup = solver.setup
+        self.form = solver.form
         self.parameters = solver.parameters
-        found = Fingerprint(solver.function)
-        self.classes = found.classes
-        self.fingerprint = None if solver.revision else _HASH_BEFORE.get(found.hash, found.hash)
+        self.reach = Reach(solver.function, *filter(None, [solver.setup]))
+        self.packages = self.reach.packages
+        self.fingerprint = None if solver.revision else source_hash(solver.function)
         self.interruptions: tuple[type[BaseException], ...] = ()
         self.trial: Trial | None = None
 
     def run_here(self) -> None:
         """Lets Ctrl-C, or leaving a debugger, end the run and not just the trial."""
         self.interruptions = KeyboardInterrupt, bdb.BdbQuit
+        self.prepare()
 
-    def excuse_changes(self) -> None:
-        """Accepts what a run in this process has done to the values that the function names."""
-        if self.fingerprint:
-            _HASH_BEFORE[Fingerprint(self.function).hash] = self.fingerprint
+    def prepare(self) -> None:
+        """Does what no trial should pay for."""
+        if "numba" in self.packages:
+            _numba_seeder()
+        if self.setup:
+            self.setup()
 
-    def attempt(self, trial: Trial, keywords: dict[str, Any]) -> str | None:
-        """Runs one trial, and returns what went wrong, if anything."""
+    def attempt(self, trial: Trial, keywords: dict[str, Any]) -> tuple[str | None, str | None]:
+        """Runs one trial. It gives what went wrong, and the text of an answer yet to be scored."""
         for parameter in self.parameters:
             if parameter.choices:
                 keywords[parameter.name] = parameter.choices[keywords[parameter.name]]
-        # DEAP and many scripts draw from these two.
-        random.seed(trial.seed)
-        np.random.seed(trial.seed31)  # noqa: NPY002
+        # DEAP and many scripts draw from these two, and numba has copies of its own.
+        _seed(trial.seed, trial.seed31)
+        if "numba" in self.packages:
+            _numba_seeder()(trial.seed31, trial.seed31)
         try:
             try:
                 self.trial = trial
-                _score_if_grid(trial, self.function(trial, **keywords))
+                return None, _hand_in(trial, self.function(trial, **keywords))
             finally:
                 self.trial = None
         except Stop:
-            pass
+            return None, None
         except self.interruptions:
             raise
         except BaseException as error:  # noqa: BLE001
-            return _describe(error)
+            return _describe(error), None
+
+
+def _seed(seed: int, seed31: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed31)  # noqa: NPY002
+
+
+@functools.cache
+def _numba_seeder() -> Any:
+    return importlib.import_module("numba").njit("void(int64, int64)")(_seed)
+
+
+def _hand_in(trial: Trial, returned: Any) -> str | None:
+    """Scores a returned grid of numbers, and gives the text of any other answer."""
+    if returned is None or isinstance(returned, bool):
         return None
+    try:
+        cells = np.ravel(returned)
+    except (TypeError, ValueError):
+        cells = np.array([])
+    if cells.dtype.kind in "US":
+        between = " " if cells.size == trial.size else "\n"
+        return _printable(between.join(cells.astype(str)))
+    if cells.size != trial.size:
+        return _printable(reprlib.repr(returned))
+    trial.evaluate(cells)
+    return None
 
 
-def _score_if_grid(trial: Trial, returned: Any) -> None:
-    """A method that scores grids in its own way can still hand in its answer."""
-    with contextlib.suppress(TypeError, ValueError):
-        if np.size(returned) == trial.size:
-            trial.evaluate(returned)
+def _printable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _describe(error: BaseException) -> str:
@@ -160,5 +205,4 @@ def _describe(error: BaseException) -> str:
     frames = error.__traceback__ and error.__traceback__.tb_next
     whole = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
     summary = traceback.format_exception_only(error)[0].strip().partition("\n")[0]
-    text = f"it raised {summary[:_MAX_SUMMARY]}\n{whole[:_MAX_TRACEBACK]}"
-    return text.encode(errors="backslashreplace").decode()
+    return _printable(f"it raised {summary[:_MAX_SUMMARY]}\n{whole[:_MAX_TRACEBACK]}")

@@ -2,23 +2,25 @@
 
 import faulthandler
 import os
-import pickle
 import sys
 import traceback
 
 from . import _native
+from ._shipping import unpack
 
 
 def main() -> None:
     """Serves trials until the input ends."""
     faulthandler.enable()
     try:
-        solvers = _native.Solvers(pickle.load(sys.stdin.buffer), None)
+        solvers = unpack(sys.stdin.buffer)
+        for solver in solvers:
+            solver.prepare()
     except Exception:  # noqa: BLE001
         # The bench shows what a worker printed before it was ready.
         traceback.print_exc(file=sys.stdout)
         sys.exit(1)
-    _native.serve(solvers, _redirect)
+    _native.serve(_native.Solvers(solvers, None, True), _redirect)
 
 
 def _redirect() -> None:

@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::console::{Status, note};
 use super::{
     completions, count, generate, input, interrupt, irace, merge, model, queens, reproduce,
-    results, run, solve, solvers, tune,
+    results, run, solve, solvers, tune, verify,
 };
 use crate::solvers::Registry;
 
@@ -31,6 +31,7 @@ enum Command {
     Run(run::Args),
     Tune(tune::Args),
     Merge(merge::Args),
+    Verify(verify::Args),
     #[command(flatten)]
     Results(results::Command),
     Solve(solve::Args),
@@ -79,6 +80,7 @@ fn dispatch(command: Command, registry: &Registry) -> anyhow::Result<Status> {
         Command::Reproduce(args) => reproduce::run(args, registry),
         Command::Run(args) => run::run(args, registry),
         Command::Tune(args) => tune::run(args, registry),
+        Command::Verify(args) => verify::run(args, registry),
         Command::Merge(args) => merge::run(args),
         Command::Results(command) => results::run(command, registry),
         Command::Solve(args) => solve::run(args, registry),

@@ -8,7 +8,7 @@ use anyhow::Context;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     Done = 0,
-    /// Some puzzle ran out of budget.
+    /// Some puzzle ran out of budget, or some stored row is wrong.
     Unsolved = 1,
     /// Bad input or usage, or a failed write.
     Failed = 2,

@@ -7,11 +7,13 @@ use super::results::report;
 use crate::report::Choices;
 use crate::results::merge;
 
-/// Join the shards of an experiment, then write its report
+/// Join the shards of an experiment, or runs of different settings, then write the report
+///
+/// Runs can be joined if they have the same puzzles, seed, budget and log options.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sudoku-bench merge shards/1 shards/2 --out results/big")]
 pub(super) struct Args {
-    /// The folder of every shard, in any order
+    /// The folder of every shard, in any order, or of each run
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
 

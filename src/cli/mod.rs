@@ -23,6 +23,7 @@ mod solver_args;
 mod solvers;
 mod stream;
 mod tune;
+mod verify;
 
 pub use commands::{main, main_with};
 

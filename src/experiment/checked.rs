@@ -1,7 +1,7 @@
 //! Checking a specification. Every mistake is found here, before any trial runs.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -29,6 +29,8 @@ pub struct Experiment {
     /// One for each of the design's settings.
     pub(super) solvers: Vec<Configured>,
     pub(super) puzzles: Vec<NamedPuzzle>,
+    /// Where its programs, functions and answers lie, if it has any.
+    pub(super) home: Option<PathBuf>,
     warnings: Vec<String>,
 }
 
@@ -70,7 +72,11 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
     let expanded = expand(&sweeps, budget, &mut warnings)?;
     puzzles.complete(specification.group_by.as_deref())?;
     for (table, _, solver) in &expanded {
-        check_fit(solver, &puzzles.named).map_err(|fault| fault.in_table("solver", *table))?;
+        let is_sample = specification.sample.is_some() || specification.stored_puzzles.is_some();
+        let answers = solver.read_answers(&puzzles.named, is_sample);
+        (answers.map_err(|reason| Fault::at("answers", reason)))
+            .and_then(|()| check_fit(solver, &puzzles.named))
+            .map_err(|fault| fault.in_table("solver", *table))?;
     }
     let (settings, solvers): (Vec<_>, _) = expanded
         .into_iter()
@@ -118,7 +124,9 @@ fn check(specification: &Specification, registry: &Registry) -> Result<Experimen
             "a trial keeps at most {MAX_SAMPLES} samples, so those of a long trial will be further apart than sample_every asks"
         ));
     }
+    let has_files = design.settings.iter().any(Setting::has_files);
     Ok(Experiment {
+        home: has_files.then(|| specification.home()),
         design,
         solvers,
         puzzles: puzzles.named,

@@ -24,10 +24,13 @@
 mod checked;
 mod preview;
 mod puzzles;
+mod rerun;
 mod runner;
 mod schedule;
 mod timing;
 mod tuning;
+mod verify;
+mod versions;
 
 pub use crate::spec::{
     ExperimentError, Generate, Reproduction, Specification, Sweep, UnknownStudy, Value,
@@ -36,3 +39,4 @@ pub use checked::Experiment;
 pub use preview::Preview;
 pub use runner::{Progress, RunError, RunOptions};
 pub use tuning::{ScenarioError, Tuned, Tuning};
+pub use verify::{Verification, VerifyOptions, verify};

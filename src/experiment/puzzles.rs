@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
+use crate::results::stored_puzzles;
+use crate::rng::Rng;
 use crate::spec::Batch;
 use crate::spec::Fault;
 use crate::spec::MAX_GENERATED;
@@ -44,6 +46,9 @@ impl Specification {
 
 /// Appends puzzles, each under a name that no other has.
 fn append_renaming(named: &mut Vec<NamedPuzzle>, added: &[NamedPuzzle]) {
+    if added.is_empty() {
+        return;
+    }
     let mut taken: HashSet<_> = named.iter().map(|named| named.name.clone()).collect();
     for puzzle in added {
         let mut name = puzzle.name.replace(char::is_control, " ");
@@ -55,6 +60,23 @@ fn append_renaming(named: &mut Vec<NamedPuzzle>, added: &[NamedPuzzle]) {
             ..puzzle.clone()
         });
     }
+}
+
+/// `size` of the puzzles, in their order.
+fn sample(named: Vec<NamedPuzzle>, size: usize, seed: u64) -> Result<Vec<NamedPuzzle>, Fault> {
+    if size > named.len() {
+        return Err(Fault::new(format!(
+            "the sample is {size}, and the files hold only {} puzzles",
+            named.len()
+        )));
+    }
+    let mut ranks: Vec<_> = (0..named.len()).collect();
+    Rng::new(seed).shuffle(&mut ranks);
+    let drawn = named
+        .into_iter()
+        .zip(ranks)
+        .filter(|&(_, rank)| rank < size);
+    Ok(drawn.map(|(puzzle, _)| puzzle).collect())
 }
 
 impl Puzzles {
@@ -84,7 +106,14 @@ impl Puzzles {
                     .unzip()
             }
         };
-        let has_no_others = batches.is_empty() && specification.added.is_empty();
+        let stored = specification
+            .stored_puzzles_path()
+            .map(|file| stored_puzzles(&file));
+        let stored = stored
+            .transpose()
+            .map_err(|error| Fault::at("stored_puzzles", error))?;
+        let has_no_others =
+            batches.is_empty() && specification.added.is_empty() && stored.is_none();
         let (mut named, warnings) = match (inputs.is_empty(), has_no_others) {
             (true, true) => {
                 let message =
@@ -95,7 +124,12 @@ impl Puzzles {
             (false, _) => formats::load_with_notes(&inputs, &options)
                 .map_err(|error| Fault::at("puzzles", error))?,
         };
+        append_renaming(&mut named, &stored.unwrap_or_default());
         append_renaming(&mut named, &specification.added);
+        if let Some(size) = specification.sample {
+            named =
+                sample(named, size.get() as usize, seed).map_err(|fault| fault.within("sample"))?;
+        }
         Ok(Self {
             named,
             sources,

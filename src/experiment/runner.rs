@@ -15,11 +15,10 @@ use super::timing::Stopwatch;
 use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
+use crate::harness::Program;
 use crate::results::{
     Contents, Keep, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
 };
-use crate::search::Stop;
-use crate::solvers::Program;
 
 const MAX_THREADS: usize = 1024;
 /// The exact searches recurse once for each cell of a large grid.
@@ -66,9 +65,23 @@ pub enum RunError {
     /// The system refused the threads.
     #[error("cannot start that many threads ({0}); lower --threads")]
     Threads(String),
+    /// A program or a worker could not be started. No trial is blamed for that.
+    #[error("{0}")]
+    Aborted(String),
     /// [`RunOptions::cancel`] stopped it. The trials that had ended are stored.
     #[error("the run was cancelled")]
     Cancelled,
+}
+
+impl RunError {
+    /// Why the work must stop, if it must.
+    pub(super) fn check(cancel: &Cancel) -> Result<(), Self> {
+        match (cancel.is_requested(), cancel.reason()) {
+            (false, _) => Ok(()),
+            (true, Some(reason)) => Err(Self::Aborted(reason.to_owned())),
+            (true, None) => Err(Self::Cancelled),
+        }
+    }
 }
 
 impl RunOptions {
@@ -101,7 +114,7 @@ impl Experiment {
     /// Runs the trials that the folder `out` lacks, on threads of its own, and stores each as it
     /// ends. `progress` is called before the first and after each.
     ///
-    /// It returns a warning for each setting that had trials end in an error.
+    /// It returns a warning for each setting that had trials end in an error, or does not repeat.
     pub fn run(
         &self,
         out: &Path,
@@ -112,9 +125,14 @@ impl Experiment {
         let mut contents = pool.install(|| self.contents(out, options))?;
         let settings = contents.manifest.experiment.settings.iter_mut();
         let mut start_seconds = None;
-        for setting in settings.filter(|setting| setting.command.is_some()) {
-            setting.start_seconds = *start_seconds.get_or_insert_with(Program::start_seconds);
+        for (setting, hashes) in settings.zip(self.hashes()) {
+            setting.hashes = hashes;
+            if setting.command.is_some() {
+                setting.start_seconds = *start_seconds.get_or_insert_with(Program::start_seconds);
+            }
         }
+        pool.install(|| self.check_unchanged(&mut contents, out, options))?;
+        contents.manifest.home.clone_from(&self.home);
         let machine = Machine::this_one(pool.current_num_threads());
         let writer = Writer::open(out, contents, options.keep(), Some(&machine))?;
 
@@ -143,14 +161,9 @@ impl Experiment {
                     &records[id.puzzle as usize],
                 );
                 let seed = seeds[id.puzzle as usize].of(id.replicate);
-                let mut outcome = stopwatch
-                    .run(solver, record.puzzle(), seed)
-                    .ok_or(RunError::Cancelled)?;
-                if outcome.stop == Stop::Infeasible && record.is_known_to_have_a_solution() {
-                    outcome.stop = Stop::Error;
-                    outcome.fault =
-                        Some("it claimed that there is no solution, but there is one".to_owned());
-                }
+                let trial = Some((record.name.as_str(), id.replicate));
+                let mut outcome = stopwatch.run(solver, record.puzzle(), seed, trial)?;
+                record.check_claim(&mut outcome);
                 writer.format(id, seed, &machine, &outcome, &mut text);
                 writer.append(id, &text)?;
                 if let Some(fault) = outcome.fault {
@@ -161,8 +174,10 @@ impl Experiment {
             Ok(())
         });
         ends.into_iter().collect::<Result<(), RunError>>()?;
-        writer.finish()?;
-        Ok(locked(&faults).warnings())
+        let (_lock, mut contents) = writer.finish()?;
+        let unrepeatable = pool.install(|| self.check_repeats(&mut contents, out, options))?;
+        contents.manifest.write(out)?;
+        Ok([locked(&faults).warnings(), unrepeatable].concat())
     }
 
     /// What the folder will say of the experiment. That takes each puzzle's ground truth, which

@@ -9,11 +9,12 @@
 
 use std::collections::HashMap;
 
+use super::runner::RunError;
 use crate::budget::{Budget, Cancel};
+use crate::harness::{Configured, Origin, Task};
 use crate::model;
 use crate::puzzle::Puzzle;
 use crate::search::{Logging, Outcome};
-use crate::solvers::Configured;
 
 /// A cold start is no more than about a hundredth of a trial this long.
 const LONG_SECONDS: f64 = 1e-3;
@@ -43,18 +44,36 @@ impl<'a> Stopwatch<'a> {
         }
     }
 
-    /// The outcome, unless the run was cancelled and may have cut it short.
-    pub fn run(&mut self, solver: &Configured, puzzle: &Puzzle, seed: u64) -> Option<Outcome> {
+    /// The outcome, unless the run was cancelled and may have cut it short. `trial` is the
+    /// puzzle's name and the replicate.
+    pub fn run(
+        &mut self,
+        solver: &Configured,
+        puzzle: &Puzzle,
+        seed: u64,
+        trial: Option<(&str, u32)>,
+    ) -> Result<Outcome, RunError> {
         model::wait_for_stragglers();
         let (cancel, logging, name) = (self.cancel, self.logging, solver.method().name());
-        let run = |seed, budget| solver.run_until(Some(cancel), puzzle, seed, budget, logging);
-        // Programs and Python functions may have effects of their own, and are too slow to need this.
-        let outcome = match solver.method().is_compiled() && solver.counts_evaluations() {
-            true => self.run_warm(name, seed, run),
-            false => run(seed, self.budget),
+        let run = |seed, budget| {
+            let task = Task::new(seed, budget, logging);
+            solver.perform(
+                puzzle,
+                Task {
+                    trial,
+                    cancel: Some(cancel),
+                    ..task
+                },
+            )
         };
+        // Programs and Python functions may have effects of their own, and are too slow to need this.
+        let outcome =
+            match solver.method().origin() == Origin::Compiled && solver.counts_evaluations() {
+                true => self.run_warm(name, seed, run),
+                false => run(seed, self.budget),
+            };
         self.last_solver = name;
-        (!cancel.is_requested()).then_some(outcome)
+        RunError::check(cancel).map(|()| outcome)
     }
 
     fn run_warm(

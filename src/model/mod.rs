@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assignment;
 mod build;
 mod cnf;
 mod contents;
@@ -26,6 +27,7 @@ mod sat;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use assignment::read_assignment;
 #[cfg(feature = "ilp")]
 pub(crate) use deadline::wait_for_stragglers;
 pub use error::ModelError;

@@ -152,7 +152,14 @@ fn describe<'a>(setting: &'a Setting, other: &Setting) -> Facts<'a> {
             setting.command.as_ref().map(|words| words.join(" ")),
         ),
         ("input", setting.input.clone()),
-        ("hash of its code", setting.fingerprint.clone()),
+        (
+            "hash of its code",
+            setting
+                .hashes
+                .values()
+                .cloned()
+                .reduce(|all, next| all + " " + &next),
+        ),
     ];
     let parameters = setting
         .parameters

@@ -7,14 +7,14 @@ use std::path::Path;
 use super::csv_file::{Schema, StoredRow, csv_writer, for_each_row, write_csv};
 use super::error::StoreError;
 use super::files::replace;
-use super::manifest::{MANIFEST, Manifest};
+use super::manifest::{EXPERIMENT, MANIFEST, Manifest};
 use super::plan::{Plan, Shard, TrialId, TrialSet};
 use super::puzzles::{PuzzleRecord, read_puzzles, write_puzzles};
-use super::rows::{Key, SOLVERS, TRIALS, TrialRow};
+use super::rows::{Key, PUZZLES, SOLVERS, TRIALS, TrialRow};
 use super::trial::TrialRecord;
 use super::upgrade;
+use crate::harness::Origin;
 use crate::search::{Counted, Stop};
-use crate::solvers::Origin;
 use crate::spec::{Design, MAX_TRIALS, Setting};
 
 pub(crate) struct Contents {
@@ -82,7 +82,23 @@ impl Contents {
         replace(&path, |file| {
             write_csv(file, SOLVERS.header, parameters).map_err(StoreError::writing(&path))
         })?;
-        write_puzzles(folder, &self.puzzles)
+        write_puzzles(folder, &self.puzzles)?;
+        if !self.manifest.has_experiment_file {
+            return Ok(());
+        }
+        let path = folder.join(EXPERIMENT);
+        let mut specification = self.design().specification(PUZZLES.file);
+        specification.folder.clone_from(&self.manifest.home);
+        let write = |file: &mut dyn Write| {
+            writeln!(
+                file,
+                "# Repeat these results with: sudoku-bench run {EXPERIMENT} --out NEW"
+            )?;
+            file.write_all(specification.to_toml()?.as_bytes())
+        };
+        replace(&path, |file| {
+            write(file).map_err(StoreError::writing(&path))
+        })
     }
 
     pub fn design(&self) -> &Design {
@@ -111,19 +127,17 @@ impl Contents {
     }
 
     pub(super) fn id_of(&self, key: Key<'_>, row: &StoredRow<'_>) -> Result<TrialId, StoreError> {
-        let id = TrialId {
-            setting: *self
-                .setting_index
-                .get(key.solver)
-                .ok_or_else(|| row.invalid(0))?,
-            puzzle: *self
-                .puzzle_index
-                .get(key.puzzle)
-                .ok_or_else(|| row.invalid(1))?,
-            replicate: key.replicate,
-        };
-        let is_planned = (1..=self.design().trials).contains(&id.replicate);
-        is_planned.then_some(id).ok_or_else(|| row.invalid(2))
+        self.find_trial(key).map_err(|column| row.invalid(column))
+    }
+
+    /// The error is the column of the key that names nothing in the experiment.
+    pub(super) fn find_trial(&self, key: Key<'_>) -> Result<TrialId, usize> {
+        let is_planned = (1..=self.design().trials).contains(&key.replicate);
+        Ok(TrialId {
+            setting: *self.setting_index.get(key.solver).ok_or(0usize)?,
+            puzzle: *self.puzzle_index.get(key.puzzle).ok_or(1usize)?,
+            replicate: is_planned.then_some(key.replicate).ok_or(2usize)?,
+        })
     }
 
     /// The same, after a row of the trial `last`. Comparing names is cheaper than looking them up.
@@ -139,6 +153,17 @@ impl Contents {
 
     pub(super) fn stored_trials(&self, folder: &Path) -> Result<TrialSet, StoreError> {
         self.for_each_trial(folder, |_, _, _| Ok(()))
+    }
+
+    /// The stored trials, in order.
+    pub fn records(&self, folder: &Path) -> Result<Vec<TrialRecord>, StoreError> {
+        let mut records = Vec::new();
+        self.for_each_trial(folder, |trial, _, _| {
+            records.push(trial);
+            Ok(())
+        })?;
+        records.sort_unstable_by_key(|trial| trial.id);
+        Ok(records)
     }
 
     /// Shows `visit` each stored trial, having checked its whole row, and returns them as a set.
@@ -200,8 +225,10 @@ impl Contents {
             let checked = self.for_each_trial(folder, |trial, _, row| offer(trial.id, row));
             return checked.map(drop);
         }
+        let mut last = None;
         for_each_row(folder, schema, &mut |row| {
-            offer(self.id_of(row.parse()?, row)?, row)
+            let id = self.id_after(last, row.parse()?, row)?;
+            offer(*last.insert(id), row)
         })
     }
 

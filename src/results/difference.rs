@@ -24,6 +24,11 @@ impl Contents {
     pub(super) fn mismatch_with(&self, other: &Self) -> Option<String> {
         let (was, now) = (other.design(), self.design());
         self.lacks_or_alters(other)
+            .or_else(|| {
+                was.settings
+                    .iter()
+                    .find_map(|was| was.edit_to(self.setting_labelled(&was.label)?))
+            })
             .or_else(|| differ("trials", was.trials, now.trials))
             .or_else(|| {
                 differ(
@@ -51,6 +56,14 @@ impl Contents {
                 was.label
             )),
         };
+        self.alters_terms(stored)
+            .or_else(|| differ("trials", was.trials, now.trials.min(was.trials)))
+            .or_else(|| was.settings.iter().find_map(setting))
+    }
+
+    /// The first change in what every setting of `stored` was run under.
+    fn alters_terms(&self, stored: &Self) -> Option<String> {
+        let (was, now) = (stored.design(), self.design());
         differ("seed", was.seed, now.seed)
             .or_else(|| {
                 differ_if_set(
@@ -68,14 +81,23 @@ impl Contents {
                     now.log.sample_every,
                 )
             })
-            .or_else(|| differ("trials", was.trials, now.trials.min(was.trials)))
-            .or_else(|| was.settings.iter().find_map(setting))
             .or_else(|| {
                 stored
                     .puzzles
                     .iter()
                     .find_map(|was| self.lacks_or_alters_puzzle(was))
             })
+    }
+
+    /// How this differs from `other` in anything but its settings and its number of trials.
+    pub(super) fn obstacle_to_joining(&self, other: &Self) -> Option<String> {
+        self.alters_terms(other).or_else(|| {
+            differ(
+                "the number of puzzles",
+                other.puzzles.len(),
+                self.puzzles.len(),
+            )
+        })
     }
 
     fn lacks_or_alters_puzzle(&self, was: &PuzzleRecord) -> Option<String> {
@@ -96,6 +118,17 @@ impl Contents {
 }
 
 impl Setting {
+    /// A file that both have hashed, and that is not the same.
+    pub(super) fn edit_to(&self, now: &Self) -> Option<String> {
+        let is_edited =
+            |(name, hash): &(_, &String)| now.hashes.get(*name).is_some_and(|now| now != *hash);
+        let (name, _) = self.hashes.iter().find(is_edited)?;
+        Some(format!(
+            "the code of {} has changed ({name} was edited)",
+            self.label
+        ))
+    }
+
     /// The first way in which the trials of `now` would not be those of this setting.
     pub(super) fn difference_to(&self, now: &Self) -> Option<String> {
         let what = |key: &str| format!("the {key} of {}", self.label);
@@ -110,13 +143,6 @@ impl Setting {
             .or_else(|| differ(&what("revision"), self.revision, now.revision))
             .or_else(|| differ_if_set(&what("command"), command(self), command(now)))
             .or_else(|| differ_if_set(&what("input"), self.input.as_ref(), now.input.as_ref()))
-            .or_else(|| {
-                let edited = format!(
-                    "the code of {} has changed since its trials were stored",
-                    self.label
-                );
-                (self.fingerprint != now.fingerprint).then_some(edited)
-            })
             .or_else(|| {
                 keys.find_map(|key| {
                     differ_if_set(

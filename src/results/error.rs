@@ -33,8 +33,6 @@ pub enum StoreError {
     Marked(PathBuf),
     #[error("cannot resume {}: {difference}. Undo that, use another folder with --out, or discard the stored trials with --fresh", path.display())]
     Changed { path: PathBuf, difference: String },
-    #[error("the trials of {label} cannot be run again: {reason}")]
-    Unrepeatable { label: String, reason: String },
     #[error("there is no table {name:?}; {advice}")]
     UnknownTable { name: String, advice: String },
 }

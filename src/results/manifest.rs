@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ use super::upgrade;
 use crate::spec::Design;
 
 pub(super) const MANIFEST: &str = "manifest.json";
+pub(super) const EXPERIMENT: &str = "experiment.toml";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -29,6 +30,11 @@ pub(crate) struct Manifest {
     logs_errors: bool,
     #[serde(default)]
     logs_metrics: bool,
+    #[serde(default)]
+    pub(super) has_experiment_file: bool,
+    /// Where the experiment's programs, functions and answers lie, as a path from this folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub home: Option<PathBuf>,
     /// Every build that has run trials here.
     pub programs: Vec<Program>,
     pub machines: Vec<Machine>,
@@ -91,6 +97,8 @@ impl Manifest {
             shard,
             logs_errors: true,
             logs_metrics: true,
+            has_experiment_file: false,
+            home: None,
             programs: Vec::new(),
             machines: Vec::new(),
             runs: Vec::new(),
@@ -114,7 +122,8 @@ impl Manifest {
     /// sound at every step of removing them in order.
     pub(super) fn files(&self) -> Vec<&'static str> {
         let files = self.logs().rev().chain([SOLVERS, PUZZLES]);
-        files.map(|schema| schema.file).collect()
+        let experiment = self.has_experiment_file.then_some(EXPERIMENT);
+        files.map(|schema| schema.file).chain(experiment).collect()
     }
 
     /// Notes that this build is about to run trials on this machine.
@@ -132,7 +141,7 @@ impl Manifest {
         });
     }
 
-    pub(super) fn write(&self, folder: &Path) -> Result<(), StoreError> {
+    pub fn write(&self, folder: &Path) -> Result<(), StoreError> {
         let path = folder.join(MANIFEST);
         replace(&path, |file| {
             let written = serde_json::to_writer_pretty(&mut *file, self).map_err(Into::into);

@@ -1,4 +1,4 @@
-//! Joining the folders of an experiment's shards.
+//! Joining the folders of an experiment's shards, or of runs of different settings.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use super::contents::Contents;
 use super::csv_file::StoredRow;
 use super::error::StoreError;
+use super::manifest::Manifest;
 use super::plan::Shard;
 use super::survey::Keep;
 use super::writer::Writer;
+use crate::spec::Cost;
 
 /// A message lists no more missing shards than this.
 const MAX_LISTED: usize = 20;
@@ -23,14 +25,20 @@ pub enum MergeError {
     Store(#[from] StoreError),
     #[error("there is nothing to merge; give the folder of every shard")]
     Nothing,
-    #[error("{} is not a shard; merge takes folders made by `run --shard I/N`", .0.display())]
+    #[error("{} is not a shard, and another of the folders is; merge the shards by themselves first", .0.display())]
     NotAShard(PathBuf),
-    #[error("{} is one of the shards; choose another folder with --out", .0.display())]
+    #[error("{} is one of the folders to join; choose another folder with --out", .0.display())]
     IntoShard(PathBuf),
     #[error("{} holds other results ({difference}); choose another folder with --out, or discard them with --fresh", path.display())]
     Occupied { path: PathBuf, difference: String },
     #[error("{} is not a shard of the same experiment as {}: {difference}", second.display(), first.display())]
     Mismatched {
+        first: PathBuf,
+        second: PathBuf,
+        difference: String,
+    },
+    #[error("{} cannot be joined with {}: {difference}", second.display(), first.display())]
+    Incompatible {
         first: PathBuf,
         second: PathBuf,
         difference: String,
@@ -43,21 +51,27 @@ pub enum MergeError {
     },
     #[error("missing shard {missing} of {count}; run what is missing, and give every folder")]
     Missing { missing: String, count: u32 },
-    #[error("shard {shard} in {} is unfinished, with {done} of its {planned} trials; run it again to finish it", path.display())]
+    #[error("{} is unfinished, with {done} of its {planned} trials; run it again to finish it", path.display())]
     Unfinished {
-        shard: Shard,
         path: PathBuf,
         done: u64,
         planned: u64,
     },
 }
 
-/// Joins every shard of one experiment in the folder `out`.
+/// Joins, in the folder `out`, every shard of one experiment, or else whole runs that share their
+/// puzzles, seed and budget. A setting that several runs have keeps the rows of the first.
 ///
 /// Rows that `out` already holds must be the shards' own, as after a merge that was cut short,
 /// unless `fresh` discards them.
 pub fn merge(shards: &[PathBuf], out: &Path, fresh: bool) -> Result<(), MergeError> {
-    let whole = join_contents(shards)?;
+    let first = Contents::read(shards.first().ok_or(MergeError::Nothing)?)?;
+    let mut whole = match first.manifest.shard {
+        Some(_) => join_shards(first, shards)?,
+        None => join_runs(first, shards)?,
+    };
+    let home = |folder: &PathBuf| Some(folder.join(Manifest::read(folder).ok()??.home?));
+    whole.manifest.home = shards.iter().filter_map(home).find(|home| home.exists());
     if let Ok(out) = out.canonicalize()
         && let Some(shard) = shards
             .iter()
@@ -82,9 +96,8 @@ pub fn merge(shards: &[PathBuf], out: &Path, fresh: bool) -> Result<(), MergeErr
 }
 
 /// Checks that the shards make one whole experiment, holding only two of them at a time.
-fn join_contents(shards: &[PathBuf]) -> Result<Contents, MergeError> {
-    let first_path = shards.first().ok_or(MergeError::Nothing)?;
-    let first = Contents::read(first_path)?;
+fn join_shards(first: Contents, shards: &[PathBuf]) -> Result<Contents, MergeError> {
+    let first_path = &shards[0];
     let count = first.manifest.shard.map_or(0, |shard| shard.count);
     let mut whole = Contents::new(first.manifest.experiment, None, first.puzzles);
     let mut seen = HashMap::new();
@@ -110,20 +123,7 @@ fn join_contents(shards: &[PathBuf]) -> Result<Contents, MergeError> {
                 second: path.clone(),
             });
         }
-        let (done, planned) = (
-            part.read_logs(path, part.manifest.clone(), Keep::All)?
-                .trials
-                .len,
-            part.plan().share(),
-        );
-        if done < planned {
-            return Err(MergeError::Unfinished {
-                shard,
-                path: path.clone(),
-                done,
-                planned,
-            });
-        }
+        check_finished(&part, path)?;
         whole.manifest.credit(&part.manifest);
     }
     let mut missing = (1..=count).filter(|index| !seen.contains_key(index));
@@ -141,6 +141,65 @@ fn join_contents(shards: &[PathBuf]) -> Result<Contents, MergeError> {
     })
 }
 
+/// The experiment that has the settings of all these runs.
+fn join_runs(first: Contents, runs: &[PathBuf]) -> Result<Contents, MergeError> {
+    let (mut design, mut manifests) = (first.design().clone(), Vec::new());
+    for path in runs {
+        let part = Contents::read(path)?;
+        if part.manifest.shard.is_some() {
+            return Err(MergeError::NotAShard(runs[0].clone()));
+        }
+        let mut difference = part.obstacle_to_joining(&first);
+        for setting in &part.design().settings {
+            match design
+                .settings
+                .iter()
+                .find(|other| other.label == setting.label)
+            {
+                Some(other) => {
+                    difference = difference
+                        .or(other.difference_to(setting))
+                        .or(other.edit_to(setting))
+                }
+                None => design.settings.push(setting.clone()),
+            }
+        }
+        if let Some(difference) = difference {
+            return Err(MergeError::Incompatible {
+                first: runs[0].clone(),
+                second: path.clone(),
+                difference,
+            });
+        }
+        check_finished(&part, path)?;
+        design.trials = design.trials.max(part.design().trials);
+        manifests.push(part.manifest);
+    }
+    if !design.rank_by_is_given {
+        design.rank_by = Cost::fair_to(&design.settings);
+    }
+    let mut whole = Contents::new(design, None, first.puzzles);
+    manifests
+        .iter()
+        .for_each(|manifest| whole.manifest.credit(manifest));
+    Ok(whole)
+}
+
+fn check_finished(part: &Contents, path: &Path) -> Result<(), MergeError> {
+    let done = part
+        .read_logs(path, part.manifest.clone(), Keep::All)?
+        .trials
+        .len;
+    let (path, planned) = (path.to_owned(), part.plan().share());
+    (done == planned)
+        .then_some(())
+        .ok_or(MergeError::Unfinished {
+            path,
+            done,
+            planned,
+        })
+}
+
 /// Refuses an `out` that has a trial from another run than its shard has. The times tell.
 fn check_same_rows(whole: &Contents, shards: &[PathBuf], out: &Path) -> Result<(), StoreError> {
     let hasher = RandomState::new();
@@ -151,8 +210,8 @@ fn check_same_rows(whole: &Contents, shards: &[PathBuf], out: &Path) -> Result<(
         Ok(())
     })?;
     for shard in shards {
-        whole.for_each_trial(shard, |trial, parsed, row| match held.get(&trial.id) {
-            Some(&held) if held != hash(row) => Err(StoreError::Changed {
+        whole.for_each_trial(shard, |trial, parsed, row| match held.remove(&trial.id) {
+            Some(held) if held != hash(row) => Err(StoreError::Changed {
                 path: out.to_owned(),
                 difference: format!(
                     "its trial {} of {} on {} is not the one in {}",

@@ -5,10 +5,12 @@
 //! Readers pass over both, and the next writer removes them. A power cut can also lose rows that
 //! were written earlier, so the row says how many others the trial has.
 
+mod audit;
 mod blocks;
 mod contents;
 mod csv_file;
 mod difference;
+mod digest;
 mod error;
 mod files;
 mod folder;
@@ -32,12 +34,13 @@ pub use plan::Shard;
 pub use reader::Results;
 pub use trial::TrialRecord;
 
-pub(crate) use crate::spec::{Design, Setting, study};
+pub(crate) use crate::spec::{Setting, study};
 pub(crate) use contents::Contents;
 pub(crate) use csv_file::{as_text, write_csv};
+pub(crate) use digest::Digest;
 pub(crate) use folder::Folder;
 pub(crate) use manifest::Machine;
 pub(crate) use plan::{Plan, Seeds, TrialId, TrialSet};
-pub(crate) use puzzles::PuzzleRecord;
+pub(crate) use puzzles::{PuzzleRecord, stored_puzzles};
 pub(crate) use survey::Keep;
 pub(crate) use writer::{TrialText, Writer};

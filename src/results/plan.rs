@@ -169,6 +169,14 @@ impl TrialSet {
         is_new
     }
 
+    /// Adds trials of which it has none.
+    pub fn extend(&mut self, other: &Self) {
+        self.len += other.len;
+        for (word, other) in self.words.iter_mut().zip(&other.words) {
+            *word |= other;
+        }
+    }
+
     pub fn without(mut self, other: &Self) -> Self {
         for (word, other) in self.words.iter_mut().zip(&other.words) {
             self.len -= u64::from((*word & other).count_ones());

@@ -10,6 +10,7 @@ use super::rows::{PUZZLES, PuzzleRow};
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
 use crate::puzzle::{Grid, Puzzle};
+use crate::search::{Outcome, Stop};
 
 /// Records that each had keys of their own would make the table grow as the square of its rows.
 const MAX_ATTRIBUTES: usize = 200;
@@ -141,6 +142,22 @@ impl PuzzleRecord {
         self.solutions != "unknown"
     }
 
+    /// Makes an error of a trial that calls it unsolvable, if it is known not to be.
+    pub fn check_claim(&self, outcome: &mut Outcome) {
+        if outcome.stop == Stop::Infeasible && self.is_known_to_have_a_solution() {
+            outcome.stop = Stop::Error;
+            outcome.fault =
+                Some("it claimed that there is no solution, but there is one".to_owned());
+        }
+    }
+
+    pub fn named(&self) -> NamedPuzzle {
+        NamedPuzzle {
+            attributes: self.attributes.clone().into_iter().collect(),
+            ..NamedPuzzle::new(self.name.clone(), self.puzzle.clone())
+        }
+    }
+
     /// What makes it the puzzle that it is, and decides its seeds.
     pub fn content(&self) -> [&str; 4] {
         [&self.kind, &self.box_shape, &self.grid, &self.rules]
@@ -162,6 +179,16 @@ pub(super) fn read_puzzles(folder: &Path) -> Result<Vec<PuzzleRecord>, StoreErro
         PuzzleRecord::read(row).map(|puzzle| puzzles.push(puzzle))
     })?;
     Ok(puzzles)
+}
+
+/// The puzzles of a results folder, by the names that they have there.
+pub(crate) fn stored_puzzles(file: &Path) -> Result<Vec<NamedPuzzle>, StoreError> {
+    let folder = file.parent().unwrap_or(file);
+    let records = read_puzzles(folder)?;
+    if records.is_empty() || !file.ends_with(PUZZLES.file) {
+        return Err(StoreError::NotResults(folder.to_owned()));
+    }
+    Ok(records.iter().map(PuzzleRecord::named).collect())
 }
 
 pub(super) fn write_puzzles(folder: &Path, puzzles: &[PuzzleRecord]) -> Result<(), StoreError> {

@@ -14,9 +14,9 @@ use super::rows::{
     Decimal, ERRORS, ErrorRow, Key, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TraceRow,
 };
 use super::trial::TrialRecord;
+use crate::harness::{Configured, Origin, Registry};
 use crate::search::{Counted, Observation, Sample, Stop, TracePoint, nearest};
-use crate::solvers::{Configured, Registry};
-use crate::spec::{Design, Setting};
+use crate::spec::Design;
 
 /// An opened results folder. Opening one checks its rows, writes nothing and starts no program.
 pub struct Results {
@@ -121,12 +121,19 @@ impl Results {
         if !self.keeps(schema) {
             return writeln!(target, "{}", schema.header).map_err(StoreError::writing(&path));
         }
-        let mut held = TrialSet::empty(&self.contents.plan());
-        for trial in &self.trials {
-            held.insert(trial.id);
+        // The folder may have grown since it was opened, and its trials moved to other places.
+        let now = Contents::read(&self.folder)?;
+        let mut held = TrialSet::empty(&now.plan());
+        for id in (self.trials.iter())
+            .filter_map(|trial| now.find_trial(self.contents.key_of(trial.id)).ok())
+        {
+            held.insert(id);
         }
-        self.contents
-            .copy_rows_of(&held, &self.folder, schema, target)
+        now.copy_rows_of(&held, &self.folder, schema, target)
+    }
+
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.contents
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {
@@ -191,32 +198,41 @@ impl Results {
         Seeds::new(self.design().seed, &self.puzzles()[trial.puzzle()]).of(trial.replicate())
     }
 
-    /// The solver of a setting, provided that it would repeat the stored trials.
-    pub(crate) fn configure(
+    /// The solver of a setting, or why it cannot be had. A program is set up, and a function
+    /// loaded from its file, only with `run_code`.
+    pub(crate) fn solver(
         &self,
         setting: usize,
         registry: &Registry,
-    ) -> Result<Configured, StoreError> {
+        run_code: bool,
+    ) -> Result<Configured, String> {
         let stored = &self.design().settings[setting];
-        let refuse = |reason| StoreError::Unrepeatable {
-            label: stored.label.clone(),
-            reason,
-        };
-        if stored.command.is_some() {
-            return Err(refuse(
-                "it is an outside program, which only `run` and `tune` start".to_owned(),
-            ));
+        let (mut table, is_at_hand) = (stored.table(), registry.find(&stored.name).is_ok());
+        match (stored.origin, &stored.function) {
+            (Origin::Function, Some(_)) if is_at_hand => {
+                table.keys.retain(|(key, _)| key != "function")
+            }
+            (Origin::Function, None) if !is_at_hand => {
+                return Err("it is a function of a script, to be passed in solvers=".to_owned());
+            }
+            (Origin::Program, _) | (_, Some(_)) if !run_code => {
+                return Err("it is someone's code, which runs only with --run-code".to_owned());
+            }
+            _ => {}
         }
-        let values = stored
-            .parameters
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()));
-        let solver = registry.configure(&stored.name, &values.collect::<Vec<_>>());
-        let solver = solver.map_err(|error| refuse(error.to_string()))?;
-        match stored.difference_to(&Setting::of(&stored.label, &solver)) {
-            Some(difference) => Err(refuse(difference)),
-            None => Ok(solver),
+        let home = self
+            .manifest()
+            .home
+            .as_ref()
+            .map(|home| self.folder.join(home));
+        let axes = table.read(registry, &home.unwrap_or_default());
+        let settings = axes.and_then(|axes| axes.settings(&mut Vec::new()));
+        let (now, solver) = settings.map_err(|fault| fault.to_string())?.swap_remove(0);
+        if stored.origin == Origin::Answers {
+            let puzzles: Vec<_> = self.puzzles().iter().map(PuzzleRecord::named).collect();
+            solver.read_answers(&puzzles, true)?;
         }
+        stored.difference_to(&now).map_or(Ok(solver), Err)
     }
 
     /// Shows `visit` each trial and the text of its best grid.

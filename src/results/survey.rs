@@ -11,7 +11,9 @@ use super::folder::check_room;
 use super::manifest::Manifest;
 use super::plan::{TrialId, TrialSet};
 use super::rows::TRIALS;
+use super::trial::TrialRecord;
 use crate::search::Stop;
+use crate::spec::Design;
 
 /// Which of a folder's trials a run keeps.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +59,24 @@ impl Contents {
     pub fn count_resumable(&self, folder: &Path, keep: Keep) -> Result<u64, StoreError> {
         check_room(folder, &self.manifest)?;
         Ok(self.survey(folder, keep)?.map_or(0, |kept| kept.trials.len))
+    }
+
+    /// The stored experiment and the trials that a run would keep of it, after the same checks.
+    pub fn kept_trials(
+        &self,
+        folder: &Path,
+        keep: Keep,
+    ) -> Result<Option<(Design, Vec<TrialRecord>)>, StoreError> {
+        check_room(folder, &self.manifest)?;
+        let Some(Survey {
+            manifest, trials, ..
+        }) = self.survey(folder, keep)?
+        else {
+            return Ok(None);
+        };
+        let mut records = self.records(folder)?;
+        records.retain(|trial| trials.contains(trial.id));
+        Ok(Some((manifest.experiment, records)))
     }
 
     pub(super) fn read_logs(

@@ -5,8 +5,8 @@
 
 use serde_json::Value;
 
+use crate::harness::Origin;
 use crate::search::Counted;
-use crate::solvers::Origin;
 use crate::spec::{Cost, Design, Setting};
 
 /// Fills in what the first release's manifest left unsaid. `stored` is the experiment as it stands there.

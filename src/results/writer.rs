@@ -10,12 +10,14 @@ use super::blocks::{Index, Log};
 use super::contents::Contents;
 use super::csv_file::{Schema, as_text, csv_writer};
 use super::error::StoreError;
+use super::files::check_free;
 use super::folder::Folder;
-use super::manifest::{Machine, Manifest};
+use super::manifest::{EXPERIMENT, Machine, Manifest};
 use super::plan::{Plan, TrialId, TrialSet};
 use super::rows::{Decimal, ErrorRow, Flag, LOGS, MetricRow, SampleRow, Seconds, TrialRow};
 use super::survey::Keep;
 use crate::search::{Counted, Outcome, Stop};
+use crate::spec::path_from;
 
 pub(crate) struct Writer {
     folder: Folder,
@@ -47,6 +49,13 @@ impl Writer {
         machine: Option<&Machine>,
     ) -> Result<Self, StoreError> {
         let (folder, plan) = (Folder::claim(path, &contents.manifest)?, contents.plan());
+        // A user's own file of that name stays, and the folder does without.
+        let had_one = Manifest::read(path)?.is_some_and(|stored| stored.has_experiment_file);
+        contents.manifest.has_experiment_file =
+            had_one || check_free(path.join(EXPERIMENT)).is_ok();
+        if let Some(home) = &mut contents.manifest.home {
+            *home = path_from(path, home).map_err(StoreError::reading(home))?;
+        }
         let (stored, mut indexes) = match contents.survey(path, keep)? {
             Some(survey) => {
                 contents.manifest.credit(&survey.manifest);
@@ -150,7 +159,7 @@ impl Writer {
                 .then(|| Flag(solved && *grid == record.smallest)),
             grid,
             counted: Some(outcome.counted),
-            setup_seconds: None,
+            setup_seconds: outcome.setup_seconds.map(Seconds),
             log_rows: Some(log_rows as u64),
         };
         push_rows(trial, [row]);
@@ -228,17 +237,18 @@ impl Writer {
                 })?;
             flush(current, &mut rows)?;
         }
+        self.stored.extend(&offered);
         Ok(())
     }
 
     /// Puts the rows in one order, whatever threads, shards and interruptions made them.
-    pub fn finish(self) -> Result<Folder, StoreError> {
+    pub fn finish(self) -> Result<(Folder, Contents), StoreError> {
         let files = self
             .files
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         files.logs.into_iter().flatten().try_for_each(Log::sort)?;
-        Ok(self.folder)
+        Ok((self.folder, self.contents))
     }
 }
 

@@ -221,8 +221,10 @@ pub struct Outcome {
     pub iterations: u64,
     /// Wall time.
     pub seconds: f64,
-    /// The thread's CPU time.
+    /// CPU time.
     pub cpu_seconds: f64,
+    /// The CPU time that a program used before its search began, if it said. That is not in `cpu_seconds`.
+    pub setup_seconds: Option<f64>,
     /// The first evaluation, each improvement and the end, if traces were asked for.
     pub trace: Vec<TracePoint>,
     /// The periodic samples, if any were asked for.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::engine::{Engine, Start, bare_outcome};
-use super::method::{Description, Method};
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
+use crate::harness::{Description, Method};
+use crate::harness::{Engine, Start, bare_outcome};
 use crate::model::{self, ModelError};
 use crate::puzzle::{Grid, Puzzle};
 use crate::search::{Outcome, Stop};

@@ -5,12 +5,21 @@ use std::num::NonZeroU64;
 use super::Registry;
 use super::golden::{BUDGET, EVALUATIONS, solvers, trajectory};
 use crate::budget::Budget;
+use crate::harness::Task;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
 use crate::search::testing::{EASY, pattern_puzzle, recount_any, variants};
 use crate::search::{Frame, Logging, Parameters, Shape, Solver, Stop, Trial};
 
 fn sudoku(text: &str) -> Sudoku {
     text.parse().unwrap()
+}
+
+fn task_of(evaluations: u64) -> Task<'static> {
+    Task::new(
+        1,
+        Budget::UNLIMITED.with_evaluations(evaluations),
+        Logging::NONE,
+    )
 }
 
 #[test]
@@ -202,7 +211,12 @@ fn a_recording_shows_the_same_search_in_a_bounded_number_of_frames() {
         for puzzle in puzzles {
             let context = format!("{} on {}", method.name(), puzzle.givens());
             let plain = solver.run(puzzle, 1, BUDGET, Logging::NONE);
-            let recorded = solver.record(puzzle, 1, plain.evaluations, FRAMES);
+            let recorded = solver.record(
+                puzzle,
+                task_of(plain.evaluations),
+                plain.evaluations,
+                FRAMES,
+            );
             assert_eq!(trajectory(&plain), trajectory(&recorded), "{context}");
             let frames = recorded.frames;
             let enough = if plain.evaluations == EVALUATIONS {
@@ -247,7 +261,9 @@ fn a_recording_of_annealing_shows_its_temperature_and_reheats() {
         ("patience", "2"),
     ];
     let solver = Registry::standard().configure("sa", &settings).unwrap();
-    let frames = solver.record(&sudoku(EASY).into(), 1, 1000, 5000).frames;
+    let frames = solver
+        .record(&sudoku(EASY).into(), task_of(1000), 1000, 5000)
+        .frames;
     assert_eq!(frames.len(), 1000);
     let temperature = |frame: &Frame| frame.observation.and_then(|seen| seen.control);
     let reheats = frames

@@ -1,10 +1,10 @@
 //! The list of the solvers that the bench ships.
 
-use super::registry::Registry;
 use super::{
     abc, cga, cga_vector, complete, eda, frontier, ga, harmony, hgasa, qsa, rpso, rpso_vector, sa,
     sqa, swap_tabu,
 };
+use crate::harness::Registry;
 
 impl Registry {
     /// Every method that the bench ships.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::study::Study;
+use super::sweep::{Sweep, Value};
 use crate::budget::Budget;
+use crate::harness::{Configured, Origin};
 use crate::puzzle::Kind;
 use crate::search::Logging;
-use crate::solvers::{Configured, Origin};
 
 /// The most trials in one experiment.
 pub(crate) const MAX_TRIALS: u64 = 100_000_000;
@@ -79,9 +80,18 @@ pub(crate) struct Setting {
     /// For an outside program, the form in which it gets the puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
-    /// A hash of its code, if that lives outside the bench.
+    /// For a function that the experiment's file names, its file and name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fingerprint: Option<String>,
+    pub function: Option<String>,
+    /// For answers that were made elsewhere, their file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<String>,
+    /// For a function, the versions of its language and of the packages that it uses.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub packages: BTreeMap<String, String>,
+    /// A hash of a function's source, or of each file that a command names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hashes: BTreeMap<String, String>,
     /// For an outside program, the CPU time of a process that does nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_seconds: Option<f64>,
@@ -91,6 +101,7 @@ impl Setting {
     /// A setting that is not part of a sweep.
     pub fn of(label: &str, solver: &Configured) -> Self {
         let (method, parameters) = (solver.method(), solver.parameters().iter());
+        let description = &method.description;
         let defaults = parameters
             .clone()
             .filter(|parameter| parameter.value == parameter.default);
@@ -101,12 +112,8 @@ impl Setting {
             name: method.name().to_owned(),
             revision: method.revision(),
             family: method.family().to_owned(),
-            origin: match (solver.outside(), method.is_compiled()) {
-                (Some(_), _) => Origin::Program,
-                (None, true) => Origin::Compiled,
-                (None, false) => Origin::Function,
-            },
-            vouched: method.is_compiled(),
+            origin: method.origin(),
+            vouched: description.is_vouched,
             repeats: None,
             counts_evaluations: solver.counts_evaluations(),
             control: method.control().map(str::to_owned),
@@ -116,11 +123,56 @@ impl Setting {
             defaults: defaults
                 .map(|parameter| parameter.name.to_owned())
                 .collect(),
-            command: solver.outside().map(|outside| outside.command.clone()),
-            input: solver.outside().map(|outside| outside.input.clone()),
-            fingerprint: method.fingerprint().map(str::to_owned),
+            command: description.command.clone(),
+            input: description.input.clone(),
+            function: description.function.clone(),
+            answers: description.answers.clone(),
+            packages: description.packages.clone(),
+            hashes: BTreeMap::new(),
             start_seconds: None,
         }
+    }
+
+    /// The `[[solver]]` table that makes this setting, and no other.
+    pub fn table(&self) -> Sweep {
+        let mut table = Sweep::of(&self.name);
+        table.label = (self.group != self.name).then(|| self.group.clone());
+        let text = |text: &String| Value::Text(text.clone());
+        let command = self.command.as_ref();
+        let sources = [
+            (
+                "command",
+                command.map(|words| Value::List(words.iter().map(text).collect())),
+            ),
+            ("input", self.input.as_ref().map(text)),
+            ("function", self.function.as_ref().map(text)),
+            ("answers", self.answers.as_ref().map(text)),
+        ];
+        let sources = sources
+            .into_iter()
+            .filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let value = |key: &String| Value::from_text(&self.parameters[key]);
+        let swept = self
+            .swept
+            .iter()
+            .map(|key| (key.clone(), Value::List(vec![value(key)])));
+        // A program's parameters have no defaults to fall back on.
+        let is_default =
+            |key: &String| self.defaults.contains(key) && (command.is_none() || key == "propagate");
+        let others = self
+            .parameters
+            .keys()
+            .filter(|key| !self.swept.contains(key) && !is_default(key));
+        table.keys = sources
+            .chain(swept)
+            .chain(others.map(|key| (key.clone(), value(key))))
+            .collect();
+        table
+    }
+
+    /// Whether its table names a program, a function or answers.
+    pub fn has_files(&self) -> bool {
+        self.command.is_some() || self.function.is_some() || self.answers.is_some()
     }
 
     /// Whether it fills in singles first, which takes time but no evaluations.

@@ -19,4 +19,5 @@ pub use sweep::{Sweep, Value};
 pub(crate) use design::{Batch, Design, MAX_TRIALS, Setting};
 pub(crate) use fault::Fault;
 pub(crate) use generated::MAX_GENERATED;
+pub(crate) use specification::path_from;
 pub(crate) use sweep::Axes;

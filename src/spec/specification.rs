@@ -2,15 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::design::Cost;
+use super::design::{Cost, Design, Setting};
 use super::fault::{ExperimentError, Fault};
 use super::generated::Generate;
 use super::study::{Claim, Published, Study};
-use super::sweep::Sweep;
+use super::sweep::{SOURCES, Sweep};
 use super::toml_reader;
 use crate::budget::Budget;
 use crate::formats::{Input, NamedPuzzle, ReadOptions};
@@ -36,6 +37,11 @@ pub struct Specification {
     /// Files or folders of puzzles.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub puzzles: Vec<String>,
+    /// The `puzzles.csv` of a results folder, whose puzzles keep their names. Its path starts
+    /// from the experiment's file, whatever `folder` is.
+    pub stored_puzzles: Option<PathBuf>,
+    /// How many of the files' puzzles to use, drawn by the seed. A larger sample holds a smaller.
+    pub sample: Option<NonZeroU64>,
     /// The shape of their boxes, such as `3x2`.
     #[serde(rename = "box")]
     pub box_shape: Option<String>,
@@ -154,24 +160,24 @@ impl Specification {
     /// Writes it as an experiment file, whose paths still lead to the same files from there.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         self.prepare_to_write(path)?;
-        let real = |folder: &Path| Path::new(".").join(folder).canonicalize();
-        let (home, there) = (real(&self.home())?, real(path.parent().unwrap_or(path))?);
-        let shared = home.iter().zip(&there).take_while(|(a, b)| a == b).count();
-        let up = there.iter().skip(shared).map(|_| "..".as_ref());
-        // A relative path survives moving a project, but only if both lie within one.
-        let folder: PathBuf = if shared > 1 {
-            up.chain(home.iter().skip(shared)).collect()
-        } else {
-            home.clone()
-        };
+        let there = path.parent().unwrap_or(path);
+        let folder = path_from(there, &self.home())?;
+        let stored_puzzles = self
+            .stored_puzzles_path()
+            .map(|file| path_from(there, &file));
         let mut keys = self.solvers.iter().flat_map(|solver| &solver.keys);
-        let has_paths = !self.puzzles.is_empty() || keys.any(|(key, _)| key == "command");
+        let has_paths =
+            !self.puzzles.is_empty() || keys.any(|(key, _)| SOURCES.contains(&key.as_str()));
         let moved = Self {
             folder: Some(folder).filter(|folder| has_paths && folder != Path::new("")),
+            stored_puzzles: stored_puzzles.transpose()?,
             ..self.clone()
         };
-        let keys = toml::Table::try_from(moved).map_err(io::Error::other)?;
-        std::fs::write(path, keys.to_string()).map_err(|error| cannot_write(path, &error))
+        std::fs::write(path, moved.to_toml()?).map_err(|error| cannot_write(path, &error))
+    }
+
+    pub(crate) fn to_toml(&self) -> io::Result<String> {
+        toml::to_string(self).map_err(io::Error::other)
     }
 
     /// Reads these inputs in place of the files under `puzzles`. The options that are set take
@@ -187,12 +193,20 @@ impl Specification {
             .into_owned()
     }
 
+    fn beside(&self) -> &Path {
+        let beside = self.file.as_ref().and_then(|(path, _)| path.parent());
+        beside.unwrap_or(Path::new(""))
+    }
+
     /// Where its paths start from.
     pub(crate) fn home(&self) -> PathBuf {
-        let beside = self.file.as_ref().and_then(|(path, _)| path.parent());
-        let mut home = beside.unwrap_or(Path::new("")).to_owned();
+        let mut home = self.beside().to_owned();
         home.extend(&self.folder);
         home
+    }
+
+    pub(crate) fn stored_puzzles_path(&self) -> Option<PathBuf> {
+        Some(self.beside().join(self.stored_puzzles.as_ref()?))
     }
 
     pub(crate) fn locate(&self, fault: Fault) -> ExperimentError {
@@ -201,6 +215,36 @@ impl Specification {
                 .as_ref()
                 .map(|(path, text)| (path.as_path(), text.as_str())),
         )
+    }
+}
+
+/// The way from one folder to a path, which survives moving both and names as little as it can.
+pub(crate) fn path_from(folder: &Path, target: &Path) -> io::Result<PathBuf> {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize();
+    let (folder, target) = (real(folder)?, real(target)?);
+    Ok(pathdiff::diff_paths(&target, folder).unwrap_or(target))
+}
+
+impl Design {
+    /// The experiment that gives the same trials, on the puzzles of a results folder.
+    pub fn specification(&self, stored_puzzles: &str) -> Specification {
+        Specification {
+            title: Some(self.title.clone()),
+            seed: Some(self.seed),
+            trials: Some(self.trials),
+            stored_puzzles: Some(stored_puzzles.into()),
+            rank_by: self.rank_by_is_given.then_some(self.rank_by),
+            baseline: self.baseline.clone(),
+            group_by: self.group_by.clone(),
+            paper: self.paper,
+            notes: self.study.notes.clone(),
+            budget: self.budget,
+            log: self.log,
+            solvers: self.settings.iter().map(Setting::table).collect(),
+            published: self.study.published.clone(),
+            claims: self.study.claims.clone(),
+            ..Specification::default()
+        }
     }
 }
 

@@ -10,20 +10,22 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::design::Setting;
 use super::fault::Fault;
+use crate::harness::{Answers, ConfigureError, Configured, Method, Program, Registry};
 use crate::search::{Domain, Parameter};
-use crate::solvers::{ConfigureError, Configured, Program, Registry};
 
 const MAX_LABEL: usize = 80;
+/// The keys that bring in a solver which is not registered.
+pub(super) const SOURCES: [&str; 3] = ["command", "function", "answers"];
 
 /// A solver and its parameters. Each parameter that is a list multiplies its settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sweep {
-    /// A registered solver, or any other name for an outside program.
+    /// A registered solver, or any other name for one that has `command`, `function` or `answers`.
     pub name: String,
     /// Its name in results, if not the solver's.
     pub label: Option<String>,
-    /// Its parameters in the order written, and `command`, `input` and `tune` if it has those.
+    /// Its parameters in the order written, and its other keys.
     #[serde(flatten, with = "in_order")]
     pub keys: Vec<(String, Value)>,
 }
@@ -97,6 +99,20 @@ impl Value {
         }
     }
 
+    /// The number or switch that [`Value::text`] writes so, or else the text itself.
+    pub(super) fn from_text(text: &str) -> Self {
+        let typed = [
+            text.parse().ok().map(Self::Flag),
+            text.parse().ok().map(Self::Whole),
+            text.parse().ok().map(Self::Real),
+        ];
+        let same = typed
+            .into_iter()
+            .flatten()
+            .find(|value| value.text().as_deref() == Some(text));
+        same.unwrap_or_else(|| Self::Text(text.to_owned()))
+    }
+
     /// Each item as text.
     fn texts(&self, key: &str) -> Result<Vec<String>, Fault> {
         if self.items().is_empty() {
@@ -151,7 +167,7 @@ impl Sweep {
             .unwrap_or_default();
         // A solver may have a parameter with one of the table's own names.
         let is_own = |key: &str| {
-            ["command", "input", "tune"].contains(&key)
+            (SOURCES.contains(&key) || ["input", "tune"].contains(&key))
                 && declared.iter().all(|parameter| parameter.name != key)
         };
         let own = |key: &str| {
@@ -160,33 +176,35 @@ impl Sweep {
                 .find(|(other, _)| other == key && is_own(key))
                 .map(|(_, value)| value)
         };
-        let program = match (own("command"), own("input"), method) {
-            (None, None, Ok(_)) => None,
-            (None, _, Err(unknown)) => return Err(Fault::at("name", unknown)),
-            (None, Some(_), Ok(_)) => {
+        let mut sources = SOURCES.into_iter().filter_map(|key| Some((key, own(key)?)));
+        let source = match (sources.next(), sources.next(), method) {
+            (_, Some((key, _)), _) => {
                 return Err(Fault::at(
-                    "input",
-                    "input is for an outside program, which needs a command",
+                    key,
+                    "give only one of command, function and answers",
                 ));
             }
-            (Some(_), _, Ok(_)) => {
+            (None, _, method) => {
+                Source::Method(method.map_err(|error| Fault::at("name", error))?.clone())
+            }
+            (Some((key, _)), _, Ok(_)) => {
                 let message = format!(
-                    "{} is a registered solver; give your program another name",
+                    "{} is a registered solver; give your {key} another name",
                     self.name
                 );
                 return Err(Fault::at("name", message));
             }
-            (Some(words @ Value::List(_)), input, Err(_)) => {
+            (Some((key, value)), _, Err(_)) => {
                 check_label(&self.name).map_err(|fault| fault.within("name"))?;
-                let input = input.map(|input| input.text().unwrap_or_default());
-                let program = Program::new(&self.name, words.texts("command")?, input, home);
-                Some(program.map_err(|error| Fault::at(error.key.as_str(), &error))?)
-            }
-            (Some(_), _, Err(_)) => {
-                let message = "command must be a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it";
-                return Err(Fault::at("command", message));
+                self.source(key, value, own("input"), registry, home)?
             }
         };
+        if own("input").is_some() && own("command").is_none() {
+            return Err(Fault::at(
+                "input",
+                "input is for an outside program, which needs a command",
+            ));
+        }
         self.label
             .as_deref()
             .map_or(Ok(()), check_label)
@@ -203,26 +221,62 @@ impl Sweep {
                 })
             });
         Ok(Axes {
-            name: &self.name,
             label: self.label.as_ref().unwrap_or(&self.name),
             parameters: parameters.collect::<Result<_, Fault>>()?,
             ranges: own("tune")
                 .map_or(Ok(Vec::new()), ranges)
                 .map_err(|fault| fault.within("tune"))?,
-            program,
+            source,
             registry,
         })
     }
+
+    /// The solver that one of the [`SOURCES`] brings in.
+    fn source(
+        &self,
+        key: &str,
+        value: &Value,
+        input: Option<&Value>,
+        registry: &Registry,
+        home: &Path,
+    ) -> Result<Source, Fault> {
+        match (key, value) {
+            ("command", Value::List(_)) => {
+                let input = input.map(|input| input.text().unwrap_or_default());
+                let program = Program::new(&self.name, value.texts(key)?, input, home);
+                program
+                    .map(|program| Source::Program(program.into()))
+                    .map_err(|error| Fault::at(error.key.as_str(), &error))
+            }
+            ("command", _) => Err(Fault::at(
+                key,
+                "command must be a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it",
+            )),
+            ("function", Value::Text(reference)) => {
+                let method = registry.load(&self.name, home, reference);
+                method
+                    .map(Source::Method)
+                    .map_err(|reason| Fault::at(key, reason))
+            }
+            (_, Value::Text(file)) => Ok(Source::Method(Answers::method(&self.name, home, file))),
+            _ => Err(Fault::at(key, format!("{key} must be text in quotes"))),
+        }
+    }
+}
+
+enum Source {
+    Method(Method),
+    /// Its parameters are whatever its table has.
+    Program(Box<Program>),
 }
 
 /// A sweep that has been read, and can make its settings.
 pub(crate) struct Axes<'a> {
-    name: &'a str,
     pub label: &'a str,
     pub parameters: Vec<Axis<'a>>,
     /// The ranges that it gives a tuning.
     pub ranges: Vec<(String, Domain)>,
-    program: Option<Program>,
+    source: Source,
     registry: &'a Registry,
 }
 
@@ -242,16 +296,18 @@ impl Axes<'_> {
 
     /// Its solver with these parameters.
     pub fn configure(&self, values: &[(&str, &str)]) -> Result<Configured, ConfigureError> {
-        match &self.program {
-            Some(program) => Ok(program.configure(values, self.registry)?),
-            None => self.registry.configure(self.name, values),
-        }
+        Ok(match &self.source {
+            Source::Program(program) => program.configure(values, self.registry)?,
+            Source::Method(method) => self.registry.set_up(method.clone(), values)?,
+        })
     }
 
     /// The parameters that its solver declares. An outside program declares none.
     pub fn declared(&self) -> Vec<Parameter> {
-        let method = self.registry.find(self.name);
-        method.map(|method| method.parameters()).unwrap_or_default()
+        match &self.source {
+            Source::Program(_) => Vec::new(),
+            Source::Method(method) => method.parameters(),
+        }
     }
 
     /// What is wrong with one of these parameters.

@@ -32,10 +32,22 @@ pub(in crate::cli) struct Args {
     /// The page to write
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
+
+    /// Load the function that the folder names for this setting; read its experiment.toml first
+    #[arg(long)]
+    run_code: bool,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     let results = Results::open(&args.folder)?;
+    let setting = results.labels().position(|label| label == args.solver);
+    let loaded = setting
+        .filter(|_| args.run_code)
+        .map(|setting| results.solver(setting, registry, true));
+    let loaded = loaded.transpose().map_err(anyhow::Error::msg)?;
+    let registry = &registry
+        .clone()
+        .with_all(loaded.map(|solver| solver.method().clone()));
     while_showing("Running the trial again", || {
         replay(
             &results,

@@ -328,7 +328,9 @@ impl Training<'_> {
         puzzle: usize,
         seed: u64,
     ) -> Option<Tally> {
-        let outcome = stopwatch.run(solver, &self.tuning.training[puzzle].puzzle, seed)?;
+        let outcome = stopwatch
+            .run(solver, &self.tuning.training[puzzle].puzzle, seed, None)
+            .ok()?;
         let budget = self.tuning.specification.budget;
         let (spent, limit) = match self.solver.cost {
             Cost::Evaluations => (
@@ -380,7 +382,11 @@ impl Track<Configured> for Training<'_> {
             let mut stopwatch =
                 Stopwatch::new(self.tuning.specification.budget, Logging::NONE, self.cancel);
             self.trial(&mut stopwatch, &field[entrant].solver, puzzle, seed)
-                .ok_or(RunError::Cancelled)
+                .ok_or_else(|| {
+                    RunError::check(self.cancel)
+                        .err()
+                        .unwrap_or(RunError::Cancelled)
+                })
         };
         let played = (0..turns.len()).into_par_iter().with_max_len(1).map(play);
         let tallies = self

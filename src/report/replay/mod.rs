@@ -6,8 +6,9 @@ use std::fs;
 use std::path::Path;
 
 use super::error::{ReportError, find_puzzle, find_setting};
+use crate::harness::{Origin, Task};
 use crate::results::{Results, TrialRecord};
-use crate::search::{Outcome, Stop};
+use crate::search::{Logging, Outcome, Stop};
 use crate::solvers::Registry;
 
 /// At the usual speed, this many frames play for under a minute.
@@ -48,7 +49,13 @@ pub fn replay(
         find_setting(results, solver)?,
         find_puzzle(results, puzzle)?,
     );
-    let configured = results.configure(setting, registry)?;
+    let configured = results.solver(setting, registry, false).map_err(refuse)?;
+    if matches!(
+        configured.method().origin(),
+        Origin::Program | Origin::Answers
+    ) {
+        return Err(refuse("the bench did not see its search".to_owned()));
+    }
     if configured.is_complete() {
         return Err(refuse(
             "it is an exact method, and only a stochastic one has a series of grids to play"
@@ -72,9 +79,14 @@ pub fn replay(
 
     let record = &results.puzzles()[puzzle];
     let frames = (FRAME_BYTES / page::frame_bytes(record.cells())).min(MAX_FRAMES);
+    let task = Task::new(
+        results.seed_of(trial),
+        results.design().budget,
+        Logging::NONE,
+    );
     let outcome = configured.record(
         record.puzzle(),
-        results.seed_of(trial),
+        task.again(trial.stop, trial.evaluations),
         trial.evaluations,
         frames,
     );

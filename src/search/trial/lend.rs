@@ -1,7 +1,5 @@
 //! Lending a trial to a solver in another language.
 
-use std::time::Duration;
-
 use super::Trial;
 use crate::budget::Meter;
 use crate::search::outcome::Logging;
@@ -23,10 +21,5 @@ impl<S: Shape> Trial<S> {
         let (returned, result) = borrower(std::mem::replace(self, stand_in));
         *self = returned;
         result
-    }
-
-    /// Adds CPU time that was spent on other threads. The bench measures only the trial's own.
-    pub fn charge_cpu(&mut self, cpu: Duration) {
-        self.meter.cpu_elsewhere += cpu;
     }
 }

@@ -289,6 +289,7 @@ impl<S: Shape> Trial<S> {
             evaluations: self.meter.used(),
             iterations: self.iterations,
             seconds: 0.0,
+            setup_seconds: None,
             cpu_seconds: self.meter.cpu_elsewhere.as_secs_f64(),
             trace: self.trace,
             samples: self.samples,

@@ -21,11 +21,11 @@ use super::ensemble::Ensemble;
 use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
+use crate::harness::Stochastic;
+use crate::harness::{Description, Method};
+use crate::harness::{Engine, Start, bare_outcome};
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
 use crate::search::{Outcome, Parameters, Restarts, Search, Shape, Solver, Stop, Trial};
-use crate::solvers::engine::{Engine, Start, bare_outcome};
-use crate::solvers::method::{Description, Method};
-use crate::solvers::stochastic::Stochastic;
 
 /// Up to this side, an exact search is over before any other method is set up.
 const SMALL_SIDE: usize = 9;

@@ -11,7 +11,7 @@ mod tabu;
 #[cfg(test)]
 mod tests;
 
-use super::method::Method;
+use crate::harness::Method;
 
 pub(super) fn methods() -> Vec<Method> {
     vec![

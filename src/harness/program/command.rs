@@ -1,17 +1,5 @@
 //! The words of a command, and the placeholders in them.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
-/// The endings of files that an interpreter runs. Other files that a command names may be its
-/// data or its logs, and may change freely.
-const SCRIPT_ENDINGS: &[&str] = &[
-    "awk", "bash", "cjs", "clj", "dll", "exe", "exs", "go", "hs", "jar", "java", "jl", "js",
-    "lisp", "lua", "m", "mjs", "ml", "mzn", "php", "pl", "ps1", "py", "pyz", "r", "rb", "rkt",
-    "scala", "scm", "sh", "tcl", "ts", "wasm",
-];
-
 /// Part of a word.
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
@@ -80,30 +68,6 @@ impl Word {
             Piece::Placeholder(name) => format!("{{{name}}}"),
         };
         self.0.iter().map(text).collect()
-    }
-}
-
-pub(super) fn is_script(path: &Path) -> bool {
-    let ending = path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let has_shebang = || -> io::Result<bool> {
-        let mut start = [0; 2];
-        File::open(path)?.read_exact(&mut start)?;
-        Ok(&start == b"#!")
-    };
-    path.is_file() && (SCRIPT_ENDINGS.contains(&ending.as_str()) || has_shebang().unwrap_or(false))
-}
-
-/// A word as a user would type it into a shell.
-pub(super) fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_=+./:,@%{}".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
 

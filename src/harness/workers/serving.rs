@@ -2,10 +2,9 @@
 
 use std::io::{self, BufRead, Write};
 
-use cpu_time::ProcessTime;
-
 use super::messages::{Reply, Request, SentOutcome, send};
-use crate::solvers::registry::Registry;
+use crate::harness::clocks;
+use crate::harness::registry::Registry;
 
 /// Runs the trials that [`Workers`](super::Workers) asks for, until `input` ends.
 ///
@@ -18,7 +17,7 @@ pub fn serve(
     is_fit: impl Fn() -> bool,
 ) -> io::Result<()> {
     let mut reply = |outcome| {
-        let cpu = ProcessTime::try_now()?.as_duration();
+        let cpu = clocks::of_process();
         send(
             &mut output,
             &Reply {
@@ -34,9 +33,7 @@ pub fn serve(
             solver,
             parameters,
             puzzle,
-            seed,
-            budget,
-            logging,
+            task,
         } = request?;
         let parameters: Vec<_> = parameters
             .iter()
@@ -45,12 +42,8 @@ pub fn serve(
         let solver = registry
             .configure(&solver, &parameters)
             .map_err(io::Error::other)?;
-        reply(Some(SentOutcome::of(solver.run(
-            &puzzle.read()?,
-            seed,
-            budget,
-            logging,
-        ))))?;
+        let outcome = solver.perform(&puzzle.read()?, task);
+        reply(Some(SentOutcome::of(outcome)))?;
     }
     Ok(())
 }
@@ -59,9 +52,9 @@ pub fn serve(
 mod tests {
     use std::num::NonZeroU64;
 
-    use super::super::messages::StoredPuzzle;
     use super::*;
     use crate::budget::Budget;
+    use crate::harness::Task;
     use crate::search::testing::variants;
     use crate::search::{Logging, Outcome};
 
@@ -91,27 +84,16 @@ mod tests {
             )
         };
         for puzzle in variants() {
-            let (solver, parameters) = (
-                "sa".to_owned(),
-                vec![("temperature".to_owned(), "0.7".to_owned())],
-            );
+            let here = registry.configure("sa", &[("temperature", "0.7")]).unwrap();
             let (mut input, mut output) = (Vec::new(), Vec::new());
-            let request = Request {
-                solver,
-                parameters,
-                puzzle: StoredPuzzle::of(&puzzle),
-                seed: u64::MAX,
-                budget,
-                logging,
-            };
+            let request = Request::new(&here, &puzzle, Task::new(u64::MAX, budget, logging));
             send(&mut input, &request).unwrap();
             serve(&registry, input.as_slice(), &mut output, || true).unwrap();
 
             let replies = serde_json::Deserializer::from_slice(&output).into_iter::<Reply>();
             let sent = replies.last().unwrap().unwrap().outcome.unwrap();
-            let here = registry.configure("sa", &[("temperature", "0.7")]).unwrap();
             assert_eq!(
-                timeless(sent.read(puzzle.givens().width()).unwrap()),
+                timeless(sent.read(&puzzle).unwrap()),
                 timeless(here.run(&puzzle, u64::MAX, budget, logging))
             );
         }

@@ -1,10 +1,10 @@
 //! Solvers by name.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::configured::Configured;
 use super::method::{Description, Method};
-use super::stochastic::Stochastic;
 use crate::search::{ParameterError, Parameters, Search, Solver, nearest};
 
 /// The methods that commands and experiments can name.
@@ -25,7 +25,10 @@ use crate::search::{ParameterError, Parameters, Search, Solver, nearest};
 #[derive(Clone)]
 pub struct Registry {
     methods: Vec<Method>,
+    loader: Option<Arc<Loader>>,
 }
+
+type Loader = dyn Fn(&str, &Path, &str) -> Result<Method, String> + Send + Sync;
 
 /// Why a solver cannot be set up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,9 +49,10 @@ pub enum ConfigureError {
 }
 
 impl Registry {
-    pub(super) fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self {
             methods: Vec::new(),
+            loader: None,
         }
     }
 
@@ -61,20 +65,41 @@ impl Registry {
 
     /// This registry with one more solver that is known only at run time, such as a function of
     /// another language. `configure` declares its parameters and makes its search.
-    ///
-    /// A [`Method`] can be copied freely, so `configure` is kept until the process ends.
     #[must_use]
     pub fn with_search<T: Search>(
         self,
         description: Description,
         configure: impl Fn(&mut Parameters) -> T + Send + Sync + 'static,
     ) -> Self {
-        self.with_all([Method::at_run_time(description, move |parameters| {
-            Arc::new(Stochastic::new(configure(parameters), parameters))
-        })])
+        self.with_all([Method::of_search(description, None, configure)])
     }
 
-    pub(super) fn with_all(mut self, methods: impl IntoIterator<Item = Method>) -> Self {
+    /// This registry with the means to load an experiment's `function = "file.py:name"`. `load`
+    /// takes the solver's name, the file and the function's name.
+    #[must_use]
+    pub fn with_loader(
+        mut self,
+        load: impl Fn(&str, &Path, &str) -> Result<Method, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.loader = Some(Arc::new(load));
+        self
+    }
+
+    /// The solver `name`, from a reference such as `mine.py:anneal` whose path starts in `home`.
+    pub(crate) fn load(&self, name: &str, home: &Path, reference: &str) -> Result<Method, String> {
+        let (file, function) = (reference.rsplit_once(':'))
+            .ok_or("function must be a file and a name, as in \"mine.py:anneal\"")?;
+        let load = self.loader.as_ref().ok_or(
+            "this program has no Python; use the sudoku-bench command that `pip install` gives",
+        )?;
+        let mut method = load(name, &home.join(file), function)?;
+        Arc::make_mut(&mut method.description).function = Some(reference.to_owned());
+        Ok(method)
+    }
+
+    /// This registry with these methods, which replace any of the same names.
+    #[must_use]
+    pub fn with_all(mut self, methods: impl IntoIterator<Item = Method>) -> Self {
         for method in methods {
             self.methods.retain(|other| other.name() != method.name());
             self.methods.push(method);
@@ -107,11 +132,11 @@ impl Registry {
         name: &str,
         settings: &[(&str, &str)],
     ) -> Result<Configured, ConfigureError> {
-        Ok(self.set_up(*self.find(name)?, settings)?)
+        Ok(self.set_up(self.find(name)?.clone(), settings)?)
     }
 
     /// A method, registered or not, with these settings.
-    pub(super) fn set_up(
+    pub(crate) fn set_up(
         &self,
         method: Method,
         settings: &[(&str, &str)],

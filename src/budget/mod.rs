@@ -1,10 +1,15 @@
 //! Limits on a search, and the meter that enforces them.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+mod clock;
+mod timer;
+
+use std::cell::Cell;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use clock::{Clock, Limit};
 use serde::{Deserialize, Serialize};
+pub(crate) use timer::{CpuClock, Timer};
 
 /// How much work a search may do. Whichever limit comes first ends it.
 ///
@@ -19,7 +24,7 @@ use serde::{Deserialize, Serialize};
 pub struct Budget {
     /// The most candidates scored, or nodes visited by an exact search.
     pub evaluations: Option<u64>,
-    /// The most wall-clock seconds.
+    /// The most seconds: of CPU time for a trial, and of wall time for [`Meter::new`].
     pub seconds: Option<f64>,
 }
 
@@ -59,17 +64,26 @@ pub enum Exhausted {
 
 /// A request to stop, which any thread can make. Its clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Arc<OnceLock<Option<String>>>);
 
 impl Cancel {
     /// Asks whatever watches this to stop soon.
     pub fn request(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        let _ = self.0.set(None);
+    }
+
+    /// The same, because the work cannot go on.
+    pub(crate) fn abort(&self, reason: &str) {
+        let _ = self.0.set(Some(reason.to_owned()));
     }
 
     /// Whether that has been asked.
     pub fn is_requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.get().is_some()
+    }
+
+    pub(crate) fn reason(&self) -> Option<&str> {
+        self.0.get()?.as_deref()
     }
 }
 
@@ -85,90 +99,67 @@ pub struct Meter {
     pub(crate) cpu_elsewhere: Duration,
 }
 
-/// Reading the time costs several moves, so the readings are spaced to suit the search's pace.
-#[derive(Clone, Debug)]
-struct Clock {
-    deadline: Option<Instant>,
-    cancel: Option<Cancel>,
-    last_read: Instant,
-    stride: u64,
-}
-
-impl Clock {
-    const SPACING: Duration = Duration::from_micros(100);
-    const MAX_STRIDE: u64 = 4096;
-
-    fn read(&mut self) -> Result<(), Exhausted> {
-        let now = Instant::now();
-        let stride = if now - self.last_read < Self::SPACING {
-            self.stride * 2
-        } else {
-            self.stride / 2
-        };
-        self.stride = stride.clamp(1, Self::MAX_STRIDE);
-        self.last_read = now;
-        self.check(now)
-    }
-
-    fn check(&self, now: Instant) -> Result<(), Exhausted> {
-        let is_cancelled = self.cancel.as_ref().is_some_and(Cancel::is_requested);
-        if is_cancelled || self.deadline.is_some_and(|deadline| now >= deadline) {
-            Err(Exhausted::Seconds)
-        } else {
-            Ok(())
-        }
-    }
-}
-
 impl Meter {
-    /// Starts counting, and starts the clock if the budget limits time.
+    /// Starts counting, and starts the wall clock if the budget limits time.
     #[inline]
     pub fn new(budget: Budget) -> Self {
+        let allowed = budget.evaluations.unwrap_or(u64::MAX);
+        let meter = Self {
+            used: 0,
+            checkpoint: allowed,
+            allowed,
+            clock: None,
+            cpu_elsewhere: Duration::ZERO,
+        };
         // A limit too distant to represent is no limit.
         let clock = budget.seconds.and_then(|seconds| {
             let now = Instant::now();
             let deadline = now.checked_add(Duration::try_from_secs_f64(seconds.max(0.0)).ok()?)?;
-            Some(Clock {
-                deadline: Some(deadline),
-                cancel: None,
-                last_read: now,
-                stride: 1,
-            })
+            Some(Clock::new(Some(Limit::Wall(deadline)), now))
         });
-        let allowed = budget.evaluations.unwrap_or(u64::MAX);
-        let checkpoint = if clock.is_some() {
-            allowed.min(1)
-        } else {
-            allowed
-        };
+        clock.into_iter().fold(meter, Self::with_clock)
+    }
+
+    fn with_clock(self, clock: Clock) -> Self {
         Self {
-            used: 0,
-            checkpoint,
-            allowed,
-            clock,
-            cpu_elsewhere: Duration::ZERO,
+            checkpoint: self.checkpoint.min(clock.stride).min(clock.cutoff),
+            clock: Some(clock),
+            ..self
         }
+    }
+
+    /// The same meter with a limit on CPU time: in all, or `between` one evaluation and the next.
+    pub(crate) fn timed(self, limit: Duration, between: bool, cpu: CpuClock, now: Instant) -> Self {
+        let timer = Timer::new(limit, now);
+        let limit = match between {
+            true => Limit::Stall(Cell::new((timer, cpu, 0))),
+            false => Limit::Cpu(Cell::new(timer), cpu),
+        };
+        self.with_clock(Clock::new(Some(limit), now))
     }
 
     /// The same meter, whose time is also up once `cancel` is requested.
     #[must_use]
     pub fn until(self, cancel: &Cancel) -> Self {
-        self.watching(cancel, Instant::now())
+        self.watching(Some(cancel), None, Instant::now())
     }
 
-    /// As [`Meter::until`], for a caller that has just read the clock.
-    pub(crate) fn watching(mut self, cancel: &Cancel, now: Instant) -> Self {
-        /// With no deadline to keep, the shortest searches need never read the clock.
-        const FIRST_STRIDE: u64 = 32;
-        let clock = self.clock.get_or_insert(Clock {
-            deadline: None,
-            cancel: None,
-            last_read: now,
-            stride: FIRST_STRIDE,
-        });
-        clock.cancel = Some(cancel.clone());
-        self.checkpoint = self.checkpoint.min(clock.stride);
-        self
+    /// The same meter, whose time is also up on `cancel` or after `cutoff` evaluations.
+    pub(crate) fn watching(
+        mut self,
+        cancel: Option<&Cancel>,
+        cutoff: Option<u64>,
+        now: Instant,
+    ) -> Self {
+        if cancel.is_none() && cutoff.is_none() {
+            return self;
+        }
+        let clock = Clock {
+            cancel: cancel.cloned(),
+            cutoff: cutoff.unwrap_or(u64::MAX),
+            ..self.clock.take().unwrap_or_else(|| Clock::new(None, now))
+        };
+        self.with_clock(clock)
     }
 
     /// A meter that counts and never runs out.
@@ -214,8 +205,8 @@ impl Meter {
             return Err(Exhausted::Evaluations);
         }
         if let Some(clock) = &mut self.clock {
-            clock.read()?;
-            self.checkpoint = self.allowed.min(self.used + clock.stride);
+            clock.read(self.used)?;
+            self.checkpoint = self.allowed.min(self.used + clock.stride).min(clock.cutoff);
         }
         Ok(())
     }
@@ -250,17 +241,20 @@ impl Meter {
         }
     }
 
-    /// The time until the deadline, if there is one.
+    /// The time that is left, if that is limited.
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        let deadline = self.clock.as_ref()?.deadline?;
-        Some(deadline.saturating_duration_since(Instant::now()))
+        match self.clock.as_ref()?.limit.as_ref()? {
+            Limit::Wall(deadline) => Some(deadline.saturating_duration_since(Instant::now())),
+            Limit::Cpu(timer, cpu) => Some(timer.get().limit().saturating_sub(cpu.elapsed())),
+            Limit::Stall(_) => None,
+        }
     }
 
     /// Reads the clock now, for work that is slow between evaluations.
     pub(crate) fn check_clock(&self) -> Result<(), Exhausted> {
         self.clock
             .as_ref()
-            .map_or(Ok(()), |clock| clock.check(Instant::now()))
+            .map_or(Ok(()), |clock| clock.check(Instant::now(), self.used))
     }
 }
 
@@ -300,10 +294,19 @@ mod tests {
     #[test]
     fn a_cancelled_search_stops_within_a_stride() {
         let cancel = Cancel::default();
-        let mut meter = Meter::unlimited().watching(&cancel, Instant::now());
+        let mut meter = Meter::unlimited().until(&cancel);
         assert!((0..100_000).all(|_| meter.tick().is_ok()) && meter.time_left().is_none());
         cancel.request();
         assert!((0..=Clock::MAX_STRIDE).any(|_| meter.tick().is_err()));
+    }
+
+    #[test]
+    fn a_cutoff_ends_the_time_at_exactly_that_count() {
+        for cutoff in [1, 31, 100_000] {
+            let mut meter = Meter::unlimited().watching(None, Some(cutoff), Instant::now());
+            let end = std::iter::repeat_with(|| meter.tick()).find_map(Result::err);
+            assert_eq!((end, meter.used()), (Some(Exhausted::Seconds), cutoff));
+        }
     }
 
     #[test]

@@ -2,7 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::engine::{Engine, Start, bare_outcome, describe};
+use super::engine::{Engine, Start, describe};
+use super::outcomes::bare_outcome;
+use crate::formats::last_grid;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
 use crate::search::{
     AnyShape, Form, Nine, Outcome, Parameters, Problem, Restarts, Search, Shape, Stop, Trial,
@@ -11,7 +13,7 @@ use crate::search::{
 /// The most memory that a solver's parameters may ask for in one trial.
 const MAX_TRIAL_BYTES: u64 = 1 << 30;
 
-pub(super) struct Stochastic<T>(pub T, pub Restarts);
+pub(crate) struct Stochastic<T>(pub T, pub Restarts);
 
 impl<T> Stochastic<T> {
     /// The search must have declared its own parameters.
@@ -81,4 +83,16 @@ fn run_in<S: Shape>(
         Err(panic) => trial.fail(describe(&*panic)),
     };
     trial.finish(stop)
+}
+
+/// Scores the grid in a text that a solver has given as its answer, and says if there was one.
+pub fn hand_in<S: Shape>(trial: &mut Trial<S>, text: &str) -> Result<bool, Stop> {
+    let Some(grid) = last_grid(text, trial.puzzle()) else {
+        return Ok(false);
+    };
+    trial.mark_self_counted();
+    if !grid.extends(trial.puzzle().givens()) {
+        return Err(trial.fail("its answer changed a given"));
+    }
+    trial.evaluate(grid.cells()).map(|_| true)
 }

@@ -5,19 +5,30 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::budget::Budget;
+use crate::harness::configured::{Configured, Task};
 use crate::puzzle::{Grid, Puzzle};
-use crate::search::{Logging, Observation, Outcome, Sample, Stop, TracePoint};
+use crate::search::{Counted, Observation, Outcome, Sample, Stop, TracePoint};
 
 /// A trial to run.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request {
+pub(super) struct Request<'a> {
     pub solver: String,
     pub parameters: Vec<(String, String)>,
     pub puzzle: StoredPuzzle,
-    pub seed: u64,
-    pub budget: Budget,
-    pub logging: Logging,
+    pub task: Task<'a>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(solver: &Configured, puzzle: &Puzzle, task: Task<'a>) -> Self {
+        let parameters = solver.parameters().iter();
+        Self {
+            solver: solver.method().name().to_owned(),
+            parameters: (parameters.map(|each| (each.name.to_owned(), each.value.clone())))
+                .collect(),
+            puzzle: StoredPuzzle::of(puzzle),
+            task,
+        }
+    }
 }
 
 /// A worker's first message has no outcome, and says that it is ready.
@@ -66,11 +77,13 @@ pub(super) struct SentOutcome {
     cells: Vec<u8>,
     best_fitness: u32,
     evaluations: u64,
+    counted: Counted,
     iterations: u64,
     seconds: f64,
     cpu_seconds: f64,
     trace: Vec<(u64, u64, f64, u32)>,
-    /// Observations go as bits, since JSON has no infinity.
+    /// Observations and metrics go as bits, since JSON has no infinity.
+    metrics: Vec<(String, u64)>,
     samples: Vec<(u64, u64, [Option<u64>; 3])>,
     fault: Option<String>,
 }
@@ -104,12 +117,16 @@ impl SentOutcome {
             cpu_seconds: outcome.cpu_seconds,
             trace: outcome.trace.iter().map(point).collect(),
             samples: outcome.samples.iter().map(sample).collect(),
+            counted: outcome.counted,
+            metrics: (outcome.metrics.into_iter())
+                .map(|(name, value)| (name, value.to_bits()))
+                .collect(),
             fault: outcome.fault,
         }
     }
 
-    /// `None` if its cells make no grid of this width.
-    pub fn read(self, width: usize) -> Option<Outcome> {
+    /// `None` if its cells make no grid of this puzzle.
+    pub fn read(self, puzzle: &Puzzle) -> Option<Outcome> {
         let point = |(evaluations, iterations, seconds, best_fitness)| TracePoint {
             evaluations,
             iterations,
@@ -131,7 +148,7 @@ impl SentOutcome {
         };
         Some(Outcome {
             stop: self.stop,
-            grid: Grid::new(width, &self.cells).ok()?,
+            grid: Grid::new(puzzle.givens().width(), &self.cells).ok()?,
             best_fitness: self.best_fitness,
             evaluations: self.evaluations,
             iterations: self.iterations,
@@ -141,8 +158,11 @@ impl SentOutcome {
             samples: self.samples.into_iter().map(sample).collect(),
             fault: self.fault,
             frames: Vec::new(),
-            counted: crate::search::Counted::Bench,
-            metrics: Default::default(),
+            counted: self.counted,
+            metrics: (self.metrics.into_iter())
+                .map(|(name, bits)| (name, f64::from_bits(bits)))
+                .collect(),
+            setup_seconds: None,
         })
     }
 }

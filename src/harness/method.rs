@@ -1,26 +1,47 @@
 //! A solver as the registry knows it: what it is called, and how to set it up.
 
-use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, RefUnwindSafe};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::engine::Engine;
-use super::stochastic::Stochastic;
-use crate::puzzle::Puzzle;
-use crate::search::{Parameter, ParameterError, Parameters, Solver};
+use serde::{Deserialize, Serialize};
 
-type Build = dyn Fn(&mut Parameters) -> Arc<dyn Engine> + Send + Sync + RefUnwindSafe;
+use super::answers::Answers;
+use super::engine::Engine;
+use super::program::Invocation;
+use super::stochastic::Stochastic;
+use super::workers::Workers;
+use crate::puzzle::Puzzle;
+use crate::search::{Parameter, ParameterError, Parameters, SAMPLING, Search, Solver};
+
+type Build<T> = dyn Fn(&mut Parameters) -> T + Send + Sync;
 
 /// A registered method, before its parameters are set.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Method {
-    description: Description,
-    build: &'static Build,
-    is_compiled: bool,
+    pub(crate) description: Arc<Description>,
+    build: Arc<Build<Runner>>,
+    pub(super) workers: Option<Workers>,
+}
+
+/// What runs the trials of a method.
+#[derive(Clone)]
+pub(super) enum Runner {
+    Engine(Arc<dyn Engine>),
+    Program(Arc<Invocation>),
+    Answers(Arc<Answers>),
+}
+
+impl Runner {
+    pub fn engine(&self) -> Option<&(dyn Engine + 'static)> {
+        match self {
+            Self::Engine(engine) => Some(&**engine),
+            _ => None,
+        }
+    }
 }
 
 /// Where a solver's code lives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Origin {
     #[default]
@@ -32,21 +53,31 @@ pub(crate) enum Origin {
 
 /// A method with its parameters set.
 pub(super) struct Built {
-    pub engine: Arc<dyn Engine>,
+    pub runner: Runner,
     /// Whether singles are filled in first.
     pub propagate: bool,
     pub parameters: Vec<Parameter>,
 }
 
 /// What the constants of a [`Solver`] say, for a solver that is registered at run time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Description {
     name: &'static str,
     about: &'static str,
     revision: u32,
     family: &'static str,
-    fingerprint: Option<&'static str>,
     control: Option<&'static str>,
+    pub(crate) origin: Origin,
+    /// Whether its author named its family.
+    pub(crate) is_vouched: bool,
+    pub(super) has_process: bool,
+    pub(super) fingerprint: Option<String>,
+    pub(crate) packages: BTreeMap<String, String>,
+    /// The keys of the table that brought it into an experiment.
+    pub(crate) command: Option<Vec<String>>,
+    pub(crate) input: Option<String>,
+    pub(crate) function: Option<String>,
+    pub(crate) answers: Option<String>,
 }
 
 impl Description {
@@ -58,8 +89,19 @@ impl Description {
             about: Self::intern(about),
             revision: 1,
             family: name,
-            control: None,
-            fingerprint: None,
+            ..Self::default()
+        }
+    }
+
+    /// A function of another language, with the versions of that language and of the packages
+    /// that it uses. It has its process to itself, and is charged for all that the process does.
+    /// It is in the family [`SAMPLING`] for as long as the bench does its counting.
+    pub fn of_function(name: &str, about: &str, packages: BTreeMap<String, String>) -> Self {
+        Self {
+            family: SAMPLING,
+            has_process: true,
+            packages,
+            ..Self::of(name, about)
         }
     }
 
@@ -79,6 +121,7 @@ impl Description {
     pub fn with_family(self, family: &str) -> Self {
         Self {
             family: Self::intern(family),
+            is_vouched: true,
             ..self
         }
     }
@@ -92,11 +135,12 @@ impl Description {
         }
     }
 
-    /// The same with a hash of the solver's code. Resuming and merging refuse to mix two.
+    /// The same with a hash of the solver's source, for when running its trials again cannot
+    /// show whether it has changed.
     #[must_use]
     pub fn with_fingerprint(self, fingerprint: &str) -> Self {
         Self {
-            fingerprint: Some(Self::intern(fingerprint)),
+            fingerprint: Some(fingerprint.to_owned()),
             ..self
         }
     }
@@ -115,49 +159,52 @@ impl Description {
 }
 
 impl Method {
-    pub(super) fn new(description: Description, build: &'static Build) -> Self {
+    pub(crate) fn new(description: Description, build: &'static Build<Arc<dyn Engine>>) -> Self {
+        let description = Description {
+            is_vouched: true,
+            ..description
+        };
+        Self::running(description, |parameters| Runner::Engine(build(parameters)))
+    }
+
+    pub(super) fn running(
+        description: Description,
+        build: impl Fn(&mut Parameters) -> Runner + Send + Sync + 'static,
+    ) -> Self {
         Self {
-            description,
-            build,
-            is_compiled: true,
+            description: Arc::new(description),
+            build: Arc::new(build),
+            workers: None,
         }
     }
 
-    pub(super) fn of<T: Solver>() -> Self {
+    pub(crate) fn of<T: Solver>() -> Self {
         let description = Description {
-            name: T::NAME,
-            about: T::ABOUT,
             revision: T::REVISION,
             family: T::FAMILY,
             control: T::CONTROL,
-            fingerprint: None,
+            ..Description::of(T::NAME, T::ABOUT)
         };
         Self::new(description, &|parameters| {
             Arc::new(Stochastic::new(T::configure(parameters), parameters))
         })
     }
 
-    pub(super) fn at_run_time(
+    /// A solver that is known only at run time. `configure` declares its parameters and makes its
+    /// search. Its trials run in `workers`, if it has any.
+    pub fn of_search<T: Search>(
         description: Description,
-        build: impl Fn(&mut Parameters) -> Arc<dyn Engine> + Send + Sync + 'static,
+        workers: Option<Workers>,
+        configure: impl Fn(&mut Parameters) -> T + Send + Sync + 'static,
     ) -> Self {
-        let build = AssertUnwindSafe(build);
-        let build = move |parameters: &mut Parameters| (*build)(parameters);
-        Self {
-            description,
-            build: Box::leak(Box::new(build)),
-            is_compiled: false,
-        }
-    }
-
-    /// The same method, whose engine `wrap` makes from its own and its parameters.
-    pub(super) fn wrapped(
-        self,
-        wrap: impl Fn(Arc<dyn Engine>, &[Parameter]) -> Arc<dyn Engine> + Send + Sync + 'static,
-    ) -> Self {
-        Self::at_run_time(self.description, move |parameters| {
-            wrap((self.build)(parameters), parameters.declared())
-        })
+        let description = Description {
+            origin: Origin::Function,
+            ..description
+        };
+        let method = Self::running(description, move |parameters| {
+            Runner::Engine(Arc::new(Stochastic::new(configure(parameters), parameters)))
+        });
+        Self { workers, ..method }
     }
 
     /// Its name on the command line and in experiment files.
@@ -185,14 +232,8 @@ impl Method {
         self.description.control
     }
 
-    /// A hash of its code, if that lives outside the bench.
-    pub fn fingerprint(&self) -> Option<&'static str> {
-        self.description.fingerprint
-    }
-
-    /// Whether it is plain Rust that was compiled in, and not registered at run time.
-    pub(crate) fn is_compiled(&self) -> bool {
-        self.is_compiled
+    pub(crate) fn origin(&self) -> Origin {
+        self.description.origin
     }
 
     /// Its parameters, with their defaults as values.
@@ -200,10 +241,16 @@ impl Method {
         self.build(&[]).map_or(Vec::new(), |built| built.parameters)
     }
 
-    /// Whether it takes this kind of puzzle with its defaults.
-    pub(super) fn takes(&self, puzzle: &Puzzle) -> bool {
-        self.build(&[])
-            .is_ok_and(|built| built.engine.takes(puzzle))
+    /// Whether it takes this kind of puzzle with these settings.
+    pub(super) fn takes(&self, puzzle: &Puzzle, settings: &[(&str, &str)]) -> bool {
+        let takes = |built: Built| {
+            built
+                .runner
+                .engine()
+                .is_none_or(|engine| engine.takes(puzzle))
+        };
+        // A value that makes sense only beside another says nothing about the puzzle.
+        self.build(settings).map_or(!settings.is_empty(), takes)
     }
 
     pub(super) fn build(&self, settings: &[(&str, &str)]) -> Result<Built, ParameterError> {
@@ -211,14 +258,14 @@ impl Method {
             .iter()
             .map(|&(key, value)| (key.to_owned(), value.to_owned()));
         let mut parameters = Parameters::new(settings.collect());
-        let engine = (self.build)(&mut parameters);
+        let runner = (self.build)(&mut parameters);
         let propagate = parameters.flag(
             "propagate",
             false,
             "Fill in naked and hidden singles first; their time counts",
         );
         Ok(Built {
-            engine,
+            runner,
             propagate,
             parameters: parameters.finish(self.name())?,
         })
