@@ -2,24 +2,36 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::ratio::{Attempt, ErtRatio};
-use super::summary::Totals;
-use crate::results::{Cost, Results, TrialRecord};
+use super::contrast::{Contrast, DRIFT_BETWEEN_RUNS, Standard};
+use super::side::{Provenance, Side, count_alike};
+use crate::results::{Cost, Limits, Results, TrialRecord};
 
 /// One setting in the old folder and in the new.
-pub(crate) struct Change {
+pub(crate) struct Change<'a> {
     /// Its index in each folder.
     pub settings: [usize; 2],
-    pub totals: [Totals; 2],
-    /// The new ERT over the old, in evaluations and in time.
-    ratios: [ErtRatio; 2],
-    /// Whether each trial ended alike in both, after the same evaluations.
-    pub is_same: bool,
+    sides: [Side<'a>; 2],
 }
 
-impl Change {
-    pub fn ratio(&self, cost: Cost) -> &ErtRatio {
-        &self.ratios[usize::from(cost == Cost::Seconds)]
+impl Change<'_> {
+    /// The new against the old, as one of `tests` such questions.
+    pub fn contrast(&self, cost: Cost, tests: usize) -> Contrast {
+        let ([old, new], drift) = (&self.sides, DRIFT_BETWEEN_RUNS);
+        Contrast::new([new, old], cost.into(), Standard { tests, drift })
+    }
+
+    /// Whether each trial ended alike in both, after the same evaluations.
+    pub fn is_same(&self) -> bool {
+        let ending = |trial: &TrialRecord| (trial.stop, trial.evaluations, trial.best_fitness);
+        let [old, new] = self
+            .sides
+            .each_ref()
+            .map(|side| side.trials.iter().map(ending));
+        old.eq(new)
+    }
+
+    pub fn counts_alike(&self) -> bool {
+        count_alike(self.sides.iter().flat_map(|side| &side.settings))
     }
 }
 
@@ -28,6 +40,8 @@ pub(crate) struct Versions<'a> {
     pub folders: [&'a Results; 2],
     /// The index of each shared puzzle in each folder. Names do not matter, and copies count once.
     pub puzzles: Vec<[usize; 2]>,
+    /// Both get the higher cap, or a lower budget would make failing cheaper.
+    limits: Limits,
 }
 
 impl<'a> Versions<'a> {
@@ -39,9 +53,12 @@ impl<'a> Versions<'a> {
             .collect();
         let shared =
             old.filter_map(|(index, puzzle)| Some([index, unmatched.remove(&puzzle.content())?]));
+        let [old, new] =
+            folders.map(|results| Limits::new(results.design().budget, results.trials().iter()));
         Self {
             folders,
             puzzles: shared.collect(),
+            limits: old.max(new),
         }
     }
 
@@ -73,8 +90,8 @@ impl<'a> Versions<'a> {
     }
 
     /// `None` if the two have run nothing in common.
-    pub fn change(&self, settings: [usize; 2]) -> Option<Change> {
-        let mut sides: [Vec<(usize, TrialRecord)>; 2] = Default::default();
+    pub fn change(&self, settings: [usize; 2]) -> Option<Change<'a>> {
+        let mut sides: [Vec<TrialRecord>; 2] = Default::default();
         for (shared, puzzle) in self.puzzles.iter().enumerate() {
             let trials =
                 [0, 1].map(|side| self.folders[side].trials_on(settings[side], puzzle[side]));
@@ -91,25 +108,18 @@ impl<'a> Versions<'a> {
                     trials[side]
                         .iter()
                         .filter(is_matched)
-                        .map(|&trial| (shared, trial)),
+                        .map(|trial| trial.on_puzzle(shared as u32)),
                 );
             }
         }
-        let [old, new] = &sides;
-        let ratio = |cost: Cost| {
-            let attempt = |(puzzle, trial): &(usize, TrialRecord)| Attempt {
-                puzzle: *puzzle,
-                ..Attempt::of(trial, cost.of(trial))
-            };
-            ErtRatio::new([new, old].map(|side| side.iter().map(attempt).collect()))
-        };
-        let ending =
-            |(_, trial): &(usize, TrialRecord)| (trial.stop, trial.evaluations, trial.best_fitness);
-        (!old.is_empty()).then(|| Change {
-            settings,
-            totals: [old, new].map(|side| side.iter().map(|(_, trial)| Totals::from(trial)).sum()),
-            ratios: [Cost::Evaluations, Cost::Seconds].map(ratio),
-            is_same: old.iter().map(ending).eq(new.iter().map(ending)),
-        })
+        let sides = [0, 1].map(|side| {
+            let provenance = Provenance::of(self.folders[side], settings[side]);
+            Side::new(
+                vec![provenance],
+                std::mem::take(&mut sides[side]),
+                self.limits,
+            )
+        });
+        (!sides[0].trials.is_empty()).then_some(Change { settings, sides })
     }
 }

@@ -1,14 +1,24 @@
 //! Whether the trials bear out a claim. It holds, or does not, only if an interval or a test says so.
 
-use super::comparison::sign_test;
-use super::interval::{ALPHA, Interval, quantile, sorted};
+use itertools::Itertools;
+
+use super::contrast::{Contrast, Direction, Doubt, Standard};
+use super::interval::{ALPHA, Interval, sign_test};
 use super::prediction::{self, Sizes};
 use super::ranking::Analysis;
-use super::ratio::{Attempt, Direction, ErtRatio};
-use super::summary::{Measure, Totals, cost_of_solving};
-use super::verdict::Verdict;
-use crate::results::study::{Claim, Merit};
-use crate::results::{Cost, TrialRecord};
+use super::side::Side;
+use super::summary::{cost_of_solving, median};
+use crate::results::{Measure, Totals, TrialRecord, by_puzzle};
+use crate::spec::study::{Claim, Merit};
+
+/// What trials can say of a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Confirmed,
+    Refuted,
+    /// The trials leave room both for the statement and for its opposite.
+    Undecided,
+}
 
 pub(crate) struct Judgement<'a> {
     pub claim: &'a Claim,
@@ -27,33 +37,44 @@ pub(crate) enum Evidence<'a> {
         /// Each solver's figure, in the claimed order.
         figures: Vec<(&'a str, f64)>,
         /// Why it is not confirmed.
-        doubt: Option<Doubt<'a>>,
+        objection: Option<Objection<'a>>,
     },
+    /// A setting that it is about has a [`Flaw`](super::Flaw).
+    Flawed(&'a str),
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Doubt<'a> {
+pub(crate) enum Objection<'a> {
     /// The second of these is shown to beat the first.
     Reversed([&'a str; 2]),
     /// The first of these is not shown to beat the second.
-    Unproved([&'a str; 2]),
-    /// An evaluation is not the same work for all of the solvers.
-    Unfair,
+    Unproved([&'a str; 2], Doubt),
 }
 
 /// A solver of an order.
 struct Rival<'a> {
     name: &'a str,
     place: usize,
-    trials: Vec<TrialRecord>,
+    side: Side<'a>,
 }
 
-impl Analysis<'_> {
-    pub fn judge<'a>(&self, claim: &'a Claim) -> Judgement<'a> {
+impl<'a> Analysis<'a> {
+    pub fn judge(&self, claim: &'a Claim) -> Judgement<'a> {
         let puzzles = self.puzzles_named(claim.puzzle.as_deref(), claim.group.as_deref());
-        let (evidence, verdict) = match &claim.solver {
-            Some(solver) => judge_rate(&self.trials_named(solver, &puzzles), claim.claimed_rates()),
-            None => self.judge_order(claim, &puzzles),
+        let places = claim.order.iter().map(|place| place.solvers());
+        let names = (places.chain([claim.solver.as_slice()]).enumerate())
+            .flat_map(|(place, names)| names.iter().map(move |name| (place, name)));
+        let rivals = names.map(|(place, name)| Rival {
+            name,
+            place,
+            side: self.side(&self.settings_named(name), &puzzles),
+        });
+        let rivals = rivals.collect_vec();
+        let flawed = rivals.iter().find(|rival| rival.side.is_flawed());
+        let (evidence, verdict) = match (flawed, &rivals[..]) {
+            (Some(rival), _) => (Evidence::Flawed(rival.name), Verdict::Undecided),
+            (None, [only]) => judge_rate(only.side.totals(), claim.claimed_rates()),
+            (None, _) => judge_order(&rivals, claim.by.unwrap_or(Merit::Success)),
         };
         Judgement {
             claim,
@@ -61,41 +82,9 @@ impl Analysis<'_> {
             verdict,
         }
     }
-
-    fn judge_order<'a>(&self, claim: &'a Claim, puzzles: &[usize]) -> (Evidence<'a>, Verdict) {
-        let by = claim.by.unwrap_or(Merit::Success);
-        let places = claim.order.iter().enumerate();
-        let rivals: Vec<_> = places
-            .flat_map(|(place, shared)| {
-                shared.solvers().iter().map(move |name| Rival {
-                    name,
-                    place,
-                    trials: self.trials_named(name, puzzles),
-                })
-            })
-            .collect();
-        let settings = rivals
-            .iter()
-            .flat_map(|rival| self.settings_named(rival.name));
-        let settings: Vec<_> = settings.map(|(_, setting)| setting.clone()).collect();
-        let doubt = if by == Merit::Evaluations && Cost::fair_to(&settings) != Cost::Evaluations {
-            Some(Doubt::Unfair)
-        } else {
-            doubt(&rivals, by)
-        };
-        let verdict = match doubt {
-            None => Verdict::Confirmed,
-            Some(Doubt::Reversed(_)) => Verdict::Refuted,
-            Some(_) => Verdict::Undecided,
-        };
-        let figure = |rival: &Rival<'a>| (rival.name, figure(&rival.trials, by));
-        let figures = rivals.iter().map(figure).collect();
-        (Evidence::Order { by, figures, doubt }, verdict)
-    }
 }
 
-fn judge_rate(trials: &[TrialRecord], [least, most]: [f64; 2]) -> (Evidence<'static>, Verdict) {
-    let totals = Totals::of(trials);
+fn judge_rate(totals: Totals, [least, most]: [f64; 2]) -> (Evidence<'static>, Verdict) {
     let interval = (totals.trials > 0).then(|| Interval::exact(totals.solved, totals.trials));
     let verdict = match interval {
         Some(rate) if least <= rate.low && rate.high <= most => Verdict::Confirmed,
@@ -105,30 +94,54 @@ fn judge_rate(trials: &[TrialRecord], [least, most]: [f64; 2]) -> (Evidence<'sta
     (Evidence::Solved { totals, interval }, verdict)
 }
 
+fn judge_order<'a>(rivals: &[Rival<'a>], by: Merit) -> (Evidence<'a>, Verdict) {
+    let objection = objection(rivals, by);
+    let verdict = match objection {
+        None => Verdict::Confirmed,
+        Some(Objection::Reversed(_)) => Verdict::Refuted,
+        Some(Objection::Unproved(..)) => Verdict::Undecided,
+    };
+    let figures = rivals
+        .iter()
+        .map(|rival| (rival.name, figure(&rival.side, by)))
+        .collect();
+    (
+        Evidence::Order {
+            by,
+            figures,
+            objection,
+        },
+        verdict,
+    )
+}
+
 /// An order needs every pair to be shown, so each may be tested at 5%. Any one pair can overturn
 /// it, so those tests must share the 5%.
-fn doubt<'a>(rivals: &[Rival<'a>], by: Merit) -> Option<Doubt<'a>> {
-    let pairs = rivals.iter().flat_map(|better| {
-        let worse = rivals.iter().filter(|worse| better.place < worse.place);
-        worse.map(move |worse| [better, worse])
+fn objection<'a>(rivals: &[Rival<'a>], by: Merit) -> Option<Objection<'a>> {
+    let pairs = rivals.iter().tuple_combinations();
+    let pairs = pairs
+        .filter(|(better, worse)| better.place < worse.place)
+        .collect_vec();
+    let reversed = pairs.iter().find_map(|(better, worse)| {
+        let reversal = beats([&worse.side, &better.side], by, pairs.len());
+        reversal
+            .is_ok()
+            .then_some(Objection::Reversed([better.name, worse.name]))
     });
-    let pairs: Vec<_> = pairs.collect();
-    let reversed = |[better, worse]: &&[&Rival; 2]| beats([worse, better], by, pairs.len());
-    let unproved = |pair: &&[&Rival; 2]| !beats(**pair, by, 1);
-    let names = |pair: &[&Rival<'a>; 2]| pair.map(|rival| rival.name);
-    let reversal = pairs.iter().find(reversed).map(names).map(Doubt::Reversed);
-    reversal.or_else(|| pairs.iter().find(unproved).map(names).map(Doubt::Unproved))
+    let unproved = |(better, worse): &(&Rival<'a>, &Rival<'a>)| {
+        let doubt = beats([&better.side, &worse.side], by, 1).err()?;
+        Some(Objection::Unproved([better.name, worse.name], doubt))
+    };
+    reversed.or_else(|| pairs.iter().find_map(unproved))
 }
 
 /// Whether the first is shown to be the better, as one of `tests` such questions.
-fn beats(pair: [&Rival; 2], by: Merit, tests: usize) -> bool {
-    let (sides, alpha) = (pair.map(|rival| &rival.trials[..]), ALPHA / tests as f64);
-    if sides.iter().any(|trials| trials.is_empty()) {
-        return false;
-    }
-    match by {
+fn beats(sides: [&Side; 2], by: Merit, tests: usize) -> Result<(), Doubt> {
+    let alpha = ALPHA / tests as f64;
+    let is_shown = match by {
+        _ if sides.iter().any(|side| side.trials.is_empty()) => false,
         Merit::Success => {
-            let [first, second] = sides.map(Totals::of);
+            let [first, second] = sides.map(Side::totals);
             let sizes = Sizes {
                 ours: second.trials as f64,
                 theirs: first.trials as f64,
@@ -136,19 +149,22 @@ fn beats(pair: [&Rival; 2], by: Merit, tests: usize) -> bool {
             first.success_rate()
                 > prediction::success_rate(second.success_rate(), sizes, alpha).high
         }
+        _ if !sides.iter().all(|side| side.limits.has(measure(by))) => {
+            return Err(Doubt::Unmeasured);
+        }
         Merit::BestSeconds => {
-            let [first, second] = sides.map(best_times);
+            let [first, second] = sides.map(|side| best_times(&side.trials).collect_vec());
             let count =
                 |a: &[f64], b: &[f64]| a.iter().zip(b).filter(|(a, b)| a < b).count() as u64;
             let (ahead, behind) = (count(&first, &second), count(&second, &first));
             ahead > behind && sign_test(ahead, behind) < alpha
         }
         _ => {
-            let attempt = |trial| Attempt::of(trial, measure(by).of(trial));
-            let ratio = ErtRatio::new(sides.map(|trials| trials.iter().map(attempt).collect()));
-            ratio.direction(tests, 1.0) == Direction::Lower
+            Contrast::new(sides, measure(by), Standard::in_a_run(tests)).verdict?
+                == Direction::Better
         }
-    }
+    };
+    is_shown.then_some(()).ok_or(Doubt::TooClose)
 }
 
 fn measure(by: Merit) -> Measure {
@@ -160,43 +176,35 @@ fn measure(by: Merit) -> Measure {
 }
 
 /// For each puzzle, the time of the fastest success, which is infinite if there is none.
-fn best_times(trials: &[TrialRecord]) -> Vec<f64> {
-    let best = |trials: &[TrialRecord]| {
-        let times = trials
+fn best_times(trials: &[TrialRecord]) -> impl Iterator<Item = f64> {
+    by_puzzle(trials).map(|own| {
+        let times = own
             .iter()
-            .map(|trial| cost_of_solving(trial, Cost::Seconds));
+            .map(|trial| cost_of_solving(trial, Measure::Seconds));
         times.fold(f64::INFINITY, f64::min)
-    };
-    trials
-        .chunk_by(|a, b| a.puzzle() == b.puzzle())
-        .map(best)
-        .collect()
+    })
 }
 
-fn figure(trials: &[TrialRecord], by: Merit) -> f64 {
-    let totals = Totals::of(trials);
+fn figure(side: &Side, by: Merit) -> f64 {
     match by {
-        _ if trials.is_empty() => f64::NAN,
-        Merit::Success => totals.success_rate(),
-        Merit::BestSeconds => quantile(&sorted(best_times(trials).into_iter()), 0.5),
-        _ if totals.solved == 0 => f64::INFINITY,
-        _ => {
-            trials
-                .iter()
-                .map(|trial| measure(by).of(trial))
-                .sum::<f64>()
-                / totals.solved as f64
-        }
+        Merit::Success => side.totals().success_rate(),
+        _ if side.trials.is_empty() || !side.limits.has(measure(by)) => f64::NAN,
+        Merit::BestSeconds => median(best_times(&side.trials)),
+        _ if side.totals().solved == 0 => f64::INFINITY,
+        _ => side.typical(measure(by)).value,
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Budget;
+    use crate::results::Limits;
 
-    fn trials(solved: u32, count: u32, spent: u64) -> Vec<TrialRecord> {
+    fn trials(solved: u32, count: u32, spent: u64) -> Side<'static> {
         let trial = |index| TrialRecord::example(index < solved, spent).on_puzzle(index);
-        (0..count).map(trial).collect()
+        let limits = Limits::new(Budget::UNLIMITED.with_seconds(1.0), [].iter());
+        Side::new(Vec::new(), (0..count).map(trial).collect(), limits)
     }
 
     #[test]
@@ -213,25 +221,20 @@ mod tests {
             (36, 36, always, Verdict::Confirmed),
             (68, 100, always, Verdict::Refuted),
         ] {
-            let found = judge_rate(&trials(solved, count, 1), claimed).1;
+            let found = judge_rate(trials(solved, count, 1).totals(), claimed).1;
             assert_eq!(found, verdict, "{solved} of {count}");
         }
     }
 
     #[test]
     fn an_order_needs_evidence_for_every_pair() {
-        let doubt = |by, sides: [Vec<TrialRecord>; 3]| {
+        let doubt = |by, sides: [Side<'static>; 3]| {
             let named = sides.into_iter().zip(["a", "b", "c"]).zip(0..);
-            let rival = |((trials, name), place)| Rival {
-                name,
-                place,
-                trials,
-            };
-            match doubt(&named.map(rival).collect::<Vec<_>>(), by) {
+            let rival = |((side, name), place)| Rival { name, place, side };
+            match objection(&named.map(rival).collect::<Vec<_>>(), by) {
                 None => "holds".to_owned(),
-                Some(Doubt::Reversed(pair)) => format!("reversed {}", pair.concat()),
-                Some(Doubt::Unproved(pair)) => format!("unproved {}", pair.concat()),
-                Some(Doubt::Unfair) => unreachable!(),
+                Some(Objection::Reversed(pair)) => format!("reversed {}", pair.concat()),
+                Some(Objection::Unproved(pair, _)) => format!("unproved {}", pair.concat()),
             }
         };
         for by in [Merit::Seconds, Merit::BestSeconds] {

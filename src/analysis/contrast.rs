@@ -1,113 +1,235 @@
-//! Some trials against others: each setting against the baseline, and each value of a swept
-//! parameter against its first.
+//! One side against another, puzzle by puzzle. Every verdict on a cost is given here.
 
-use super::interval::Interval;
-use super::ranking::Analysis;
-use super::ratio::{Attempt, ErtRatio};
-use super::summary::Totals;
-use crate::results::{Setting, TrialRecord};
+use itertools::Itertools;
 
-/// Some trials, set against those of a reference.
-pub(crate) struct Contrast {
-    pub totals: Totals,
-    pub reference: Totals,
-    /// Their ERT over the reference's.
-    pub ratio: ErtRatio,
+use super::interval::{ALPHA, Interval, MIN_SAMPLE, Z, sign_test, widening};
+use super::side::{Side, Typical, are_enough, count_alike, typical};
+use crate::results::{Measure, Totals, TrialRecord, by_puzzle, geometric_mean};
+use crate::search::Stop;
+
+/// Copies of one solver differ in time by this factor within a run, with their places in memory.
+pub(crate) const DRIFT_IN_A_RUN: f64 = 1.05;
+/// CPU time itself stretches by nearly this factor while another program shares the core. That
+/// can last for a whole run, so no interval from within the runs can see it.
+pub(crate) const DRIFT_BETWEEN_RUNS: f64 = 1.75;
+
+/// How the first side is shown to stand to the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Better,
+    Worse,
 }
 
+/// Why neither side is shown to be the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Doubt {
+    /// A setting has a [`Flaw`](super::Flaw).
+    Flawed,
+    /// An evaluation is not the same work for both, or is on a word that nobody vouches for.
+    UnlikeCounts,
+    /// The cheaper side is shown to solve fewer.
+    SolvesFewer,
+    /// The cheaper side could search on where the budget of evaluations stopped the other.
+    UnequalBudgets,
+    /// A side has no count or no time, and their success does not tell them apart.
+    Unmeasured,
+    /// The gap may be chance.
+    TooClose,
+}
+
+/// The first side's typical ERT over the second's. It is NaN if neither solved anything.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ratio {
+    pub value: f64,
+    pub interval: Option<Interval>,
+}
+
+/// Two sides on the puzzles that both have run.
+pub(crate) struct Contrast {
+    pub totals: [Totals; 2],
+    pub typical: [Typical; 2],
+    pub ratio: Ratio,
+    /// The puzzles on which each side has the lower capped ERT.
+    pub ahead: [u64; 2],
+    pub verdict: Result<Direction, Doubt>,
+}
+
+/// What a verdict must clear.
+#[derive(Clone, Copy)]
+pub(crate) struct Standard {
+    /// The questions that share the 5% risk of a false answer, by Bonferroni's rule.
+    pub tests: usize,
+    /// A smaller factor between two times may be the machine's doing.
+    pub drift: f64,
+}
+
+impl Standard {
+    pub fn in_a_run(tests: usize) -> Self {
+        let drift = DRIFT_IN_A_RUN;
+        Self { tests, drift }
+    }
+}
+
+/// Each side's trials on one puzzle.
+type Pair<'a> = [&'a [TrialRecord]; 2];
+
 impl Contrast {
-    /// Their success rate less the reference's.
+    /// The sides must have the same puzzles, in the same order.
+    pub fn new(sides: [&Side; 2], measure: Measure, standard: Standard) -> Self {
+        let [first, second] = sides.map(|side| by_puzzle(&side.trials));
+        let pairs: Vec<Pair> = first.zip_eq(second).map(Into::into).collect();
+        let [own, other] = sides.map(|side| side.limits.erts(&side.trials, measure));
+        let erts: Vec<[f64; 2]> = own.zip(other).map(Into::into).collect();
+        let ratios: Vec<_> = erts.iter().map(|[own, other]| own / other).collect();
+        let uncapped = erts
+            .iter()
+            .filter(|&&both| both != [sides[0].limits.cap(measure); 2]);
+
+        let on_one = |pair: &Pair| {
+            ratio_on_one([0, 1].map(|side| typical(pair[side], measure, sides[side].limits)))
+        };
+        let ratio = match &pairs[..] {
+            [only] => on_one(only),
+            _ => Ratio {
+                value: geometric_mean(&ratios),
+                interval: Interval::geometric(&ratios)
+                    .filter(|_| are_enough(uncapped.count(), erts.len())),
+            },
+        };
+        let margin = if measure == Measure::Seconds {
+            standard.drift
+        } else {
+            1.0
+        };
+        let shown = |ratio: Ratio, sample: usize| ratio.direction(sample, standard.tests, margin);
+        let trials = |pair: &Pair| pair[0].len().min(pair[1].len());
+        // Two or three puzzles say little of others, but a gap may be shown on each of them.
+        let on_every_puzzle = || {
+            let mut each = pairs.iter().map(|pair| shown(on_one(pair), trials(pair)));
+            each.all_equal_value().ok()?
+        };
+        let by_cost =
+            (shown(ratio, pairs.len()).filter(|_| pairs.len() > 1)).or_else(on_every_puzzle);
+
+        let totals = sides.map(Side::totals);
+        let has_solved = totals.iter().any(|totals| totals.solved > 0);
+        let ahead = |side: usize| {
+            erts.iter()
+                .filter(|both| both[side] < both[1 - side])
+                .count()
+        };
+        Self {
+            totals,
+            typical: sides.map(|side| side.typical(measure)),
+            ratio: if has_solved { ratio } else { Ratio::NONE },
+            ahead: [0, 1].map(|side| ahead(side) as u64),
+            verdict: judge(sides, &pairs, measure, by_cost),
+        }
+    }
+
+    /// The first side's success rate less the second's.
     pub fn success_gain(&self) -> (f64, Interval) {
-        let sides = [self.totals, self.reference];
-        let sides = sides.map(|totals| (totals.success_rate(), totals.trials as f64));
+        let sides = (self.totals).map(|totals| (totals.success_rate(), totals.success_interval()));
         (sides[0].0 - sides[1].0, Interval::difference(sides))
     }
 }
 
-/// One value of a swept parameter, pooled over the values of the others.
-pub(crate) struct Effect<'a> {
-    pub sweep: &'a str,
-    pub parameter: &'a str,
-    pub value: &'a str,
-    /// Whether this is the first value, against which the others are set.
-    pub is_reference: bool,
-    pub contrast: Contrast,
-}
+impl Ratio {
+    const NONE: Self = Self {
+        value: f64::NAN,
+        interval: None,
+    };
 
-impl<'a> Analysis<'a> {
-    fn contrast(&self, sides: [&[TrialRecord]; 2]) -> Contrast {
-        let attempt = |trial| Attempt::of(trial, self.cost.of(trial));
-        Contrast {
-            totals: Totals::of(sides[0]),
-            reference: Totals::of(sides[1]),
-            ratio: ErtRatio::new(sides.map(|trials| trials.iter().map(attempt).collect())),
+    /// Whether it is shown to lie beyond `margin` or its inverse. Its interval rests on `sample` values.
+    fn direction(self, sample: usize, tests: usize, margin: f64) -> Option<Direction> {
+        let (interval, power) = (self.interval?, widening(sample, tests));
+        let end = |end: f64| self.value * (end / self.value).powf(power);
+        if end(interval.high) < 1.0 / margin {
+            Some(Direction::Better)
+        } else {
+            (end(interval.low) > margin).then_some(Direction::Worse)
         }
-    }
-
-    /// Each other setting against the baseline, best first. There are none if it has no trials.
-    pub fn against_baseline(&self) -> Vec<(usize, Contrast)> {
-        let Some(label) = &self.results.design().baseline else {
-            return Vec::new();
-        };
-        let puzzles = self.puzzles_named(None, None);
-        let baseline = self.trials_named(label, &puzzles);
-        let is_other = |&setting: &usize| !baseline.iter().any(|trial| trial.setting() == setting);
-        let contrast = |setting| {
-            let trials = self.trials_among(&[setting], &puzzles);
-            let has_both = !trials.is_empty() && !baseline.is_empty();
-            has_both.then(|| (setting, self.contrast([&trials, &baseline])))
-        };
-        let settings = self.ranking.iter().map(|standing| standing.setting);
-        settings.filter(is_other).filter_map(contrast).collect()
-    }
-
-    /// The main effects of each sweep that varies several parameters.
-    pub fn effects(&self) -> Vec<Effect<'a>> {
-        let settings: Vec<_> = self.results.design().settings.iter().enumerate().collect();
-        let puzzles = self.puzzles_named(None, None);
-        let mut effects = Vec::new();
-        for sweep in
-            settings.chunk_by(|(_, a), (_, b)| (&a.group, &a.swept) == (&b.group, &b.swept))
-        {
-            let Setting { group, swept, .. } = sweep[0].1;
-            let factors = swept
-                .iter()
-                .map(|parameter| (parameter, levels(sweep, parameter)));
-            let factors: Vec<_> = factors.filter(|(_, levels)| levels.len() > 1).collect();
-            // With a setting missing, one parameter's effect would pass for another's.
-            let is_whole = sweep
-                .iter()
-                .all(|&(index, _)| !self.results.trials_of(index).is_empty());
-            if factors.len() < 2 || !is_whole {
-                continue;
-            }
-            for (parameter, levels) in factors {
-                let reference = self.trials_among(&levels[0].1, &puzzles);
-                effects.extend(levels.iter().enumerate().map(|(place, (value, settings))| {
-                    Effect {
-                        sweep: group,
-                        parameter,
-                        value,
-                        is_reference: place == 0,
-                        contrast: self
-                            .contrast([&self.trials_among(settings, &puzzles), &reference]),
-                    }
-                }));
-            }
-        }
-        effects
     }
 }
 
-/// Each value of a parameter, in the file's order, and the settings that have it.
-fn levels<'a>(sweep: &[(usize, &'a Setting)], parameter: &str) -> Vec<(&'a str, Vec<usize>)> {
-    let mut levels: Vec<(&str, Vec<usize>)> = Vec::new();
-    for &(index, setting) in sweep {
-        let value = &setting.parameters[parameter];
-        match levels.iter_mut().find(|(known, _)| known == value) {
-            Some((_, settings)) => settings.push(index),
-            None => levels.push((value, vec![index])),
-        }
+/// The two intervals are joined on the scale of logarithms, as Newcombe joins those of two rates.
+fn ratio_on_one([own, other]: [Typical; 2]) -> Ratio {
+    let value = own.value / other.value;
+    let reach = |a: f64, b: f64| (a / own.value).ln().hypot((b / other.value).ln()).exp();
+    let interval = own
+        .interval
+        .zip(other.interval)
+        .map(|(own, other)| Interval {
+            low: value / reach(own.low, other.high),
+            high: value * reach(own.high, other.low),
+        });
+    Ratio { value, interval }
+}
+
+/// The verdict that the costs suggest, unless something stands in its way.
+fn judge(
+    sides: [&Side; 2],
+    pairs: &[Pair],
+    measure: Measure,
+    by_cost: Option<Direction>,
+) -> Result<Direction, Doubt> {
+    let settings = || sides.iter().flat_map(|side| &side.settings);
+    if sides.iter().any(|side| side.is_flawed()) {
+        return Err(Doubt::Flawed);
     }
-    levels
+    let solves_more = [0, 1].map(|side| solves_more(pairs, side));
+    if !settings().all(|each| each.has(measure)) {
+        return match solves_more {
+            [true, false] => Ok(Direction::Better),
+            [false, true] => Ok(Direction::Worse),
+            _ => Err(Doubt::Unmeasured),
+        };
+    }
+    if measure == Measure::Evaluations && !count_alike(settings()) {
+        return Err(Doubt::UnlikeCounts);
+    }
+    let direction = by_cost.ok_or(Doubt::TooClose)?;
+    let winner = usize::from(direction == Direction::Worse);
+    let is_free = !sides[winner].settings.iter().all(|each| each.is_trusted());
+    if solves_more[1 - winner] {
+        Err(Doubt::SolvesFewer)
+    } else if is_free
+        && pairs
+            .iter()
+            .any(|pair| outlasts(pair[winner], pair[1 - winner]))
+    {
+        Err(Doubt::UnequalBudgets)
+    } else if sides[winner].totals().solved < MIN_SAMPLE as u64 {
+        // So few successes give ERTs that nearly tie between puzzles, which t takes for precision.
+        Err(Doubt::TooClose)
+    } else {
+        Ok(direction)
+    }
+}
+
+/// Whether one side is shown to solve more trials of these puzzles, by Mantel and Haenszel's
+/// test, or more of the puzzles at all, by the sign test.
+fn solves_more(pairs: &[Pair], side: usize) -> bool {
+    let (mut excess, mut variance, mut only) = (0.0, 0.0, [0, 0]);
+    for pair in pairs {
+        let [own, other] = [pair[side], pair[1 - side]];
+        let [solved, rival] =
+            [own, other].map(|trials| trials.iter().filter(|trial| trial.solved()).count() as f64);
+        let (n, m) = (own.len() as f64, other.len() as f64);
+        let rate = (solved + rival) / (n + m);
+        excess += solved - n * rate;
+        variance += n * m * rate * (1.0 - rate) / (n + m - 1.0);
+        only[0] += u64::from(solved > 0.0 && rival == 0.0);
+        only[1] += u64::from(solved == 0.0 && rival > 0.0);
+    }
+    // The correction for continuity keeps the test's level when few trials differ.
+    excess - 0.5 > Z * variance.sqrt() || (only[0] > only[1] && sign_test(only[0], only[1]) < ALPHA)
+}
+
+/// Whether some trials mostly took longer to succeed than the budget of evaluations left a rival's.
+fn outlasts(trials: &[TrialRecord], rival: &[TrialRecord]) -> bool {
+    let stopped = rival.iter().filter(|trial| trial.stop == Stop::Evaluations);
+    let allowed = stopped.map(|trial| trial.cpu_seconds).reduce(f64::max);
+    let is_late = |trial: &&TrialRecord| trial.solved() && Some(trial.cpu_seconds) > allowed;
+    allowed.is_some() && 2 * trials.iter().filter(is_late).count() >= trials.len()
 }

@@ -5,7 +5,7 @@ use statrs::function::factorial::ln_factorial;
 
 use super::interval::{Interval, MIN_SAMPLE, Z, ranks};
 use super::ranking::Analysis;
-use super::summary::Standing;
+use super::ranking::Standing;
 use crate::budget::{Budget, Meter};
 use crate::exact;
 use crate::puzzle::{Puzzle, Sudoku};
@@ -96,10 +96,7 @@ impl Analysis<'_> {
     ) -> [Option<Correlation>; 4] {
         std::array::from_fn(|feature| {
             let pair = |(puzzle, features): &(usize, Features)| {
-                Some([
-                    features[feature]?,
-                    standing.on(*puzzle)?.totals.ert(self.cost),
-                ])
+                Some([features[feature]?, standing.on(*puzzle)?.ert(self.cost)])
             };
             Correlation::of(&features.iter().filter_map(pair).collect::<Vec<_>>())
         })

@@ -1,7 +1,11 @@
 //! Quantiles and 95% intervals.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use std::sync::LazyLock;
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::function::beta::beta_reg;
+
+use crate::results::geometric_mean;
 
 /// The level of every test.
 pub(super) const ALPHA: f64 = 0.05;
@@ -18,28 +22,68 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
-    /// Wilson's score interval for a proportion.
+    /// Wilson's interval for a proportion, corrected for continuity. Without that it covers as
+    /// little as 84%, and worst where nearly every trial succeeds.
     pub fn wilson(rate: f64, trials: f64) -> Self {
-        let n = trials;
-        let centre = rate + Z * Z / (2.0 * n);
-        let half_width = Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt();
-        let scale = 1.0 + Z * Z / n;
         Self {
-            low: if rate == 0.0 {
-                0.0
-            } else {
-                (centre - half_width) / scale
-            },
-            high: if rate == 1.0 {
-                1.0
-            } else {
-                (centre + half_width) / scale
-            },
+            low: Self::score((rate - 0.5 / trials).max(0.0), trials).low,
+            high: Self::score((rate + 0.5 / trials).min(1.0), trials).high,
         }
     }
 
-    /// Clopper and Pearson's interval for a proportion. Unlike Wilson's, it keeps its level when
-    /// nearly all trials or nearly none succeed.
+    /// Wilson's interval without the correction.
+    pub fn score(rate: f64, n: f64) -> Self {
+        let low = |rate: f64| {
+            let half_width = Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt();
+            rate * rate / (rate + Z * Z / (2.0 * n) + half_width)
+        };
+        Self {
+            low: low(rate),
+            high: 1.0 - low(1.0 - rate),
+        }
+    }
+
+    /// For the geometric mean of two or more values: Student's t on their logarithms.
+    pub fn geometric(values: &[f64]) -> Option<Self> {
+        let (mean, count) = (geometric_mean(values), values.len() as f64);
+        let squares: f64 = values.iter().map(|value| (value / mean).ln().powi(2)).sum();
+        let factor = (t_of_sample(values.len()) * (squares / (count - 1.0) / count).sqrt()).exp();
+        factor.is_finite().then(|| Self {
+            low: mean / factor,
+            high: mean * factor,
+        })
+    }
+
+    /// For an ERT, from what each of two or more independent draws spent and solved.
+    ///
+    /// If run lengths are exponential, successes come as a Poisson process, whose interval is
+    /// exact. Other run lengths make the successes worth more or fewer, by their dispersion.
+    pub fn ert(draws: impl Iterator<Item = (f64, f64)> + Clone) -> Option<Self> {
+        let (mut count, mut lucky, mut spent, mut solved) = (0, 0.0, 0.0, 0.0);
+        for (cost, successes) in draws.clone() {
+            (count, lucky) = (count + 1, lucky + f64::from(successes > 0.0));
+            (spent, solved) = (spent + cost, solved + successes);
+        }
+        let t = (count > 1 && spent > 0.0).then(|| t_of_sample(count))?;
+        if solved == 0.0 {
+            let (low, high) = (spent / gamma_quantile(1.0, t), f64::INFINITY);
+            return Some(Self { low, high });
+        }
+        let (ert, count) = (spent / solved, count as f64);
+        let squares: f64 = draws
+            .map(|(cost, successes)| (cost - ert * successes).powi(2))
+            .sum();
+        let seen = lucky * squares / (spent * spent) * count / (count - 1.0);
+        // A sample tends to miss the rare long runs. These allowances vanish as it grows.
+        let dispersion = seen * (1.0 + seen / lucky.sqrt()) + 2.0 / lucky;
+        let worth = lucky / dispersion;
+        Some(Self {
+            low: ert * worth / gamma_quantile(worth + 1.0, t),
+            high: ert * worth / gamma_quantile(worth, -t),
+        })
+    }
+
+    /// Clopper and Pearson's interval for a proportion. It is exact, and slow to find.
     pub fn exact(successes: u64, trials: u64) -> Self {
         let (solved, failed) = (successes as f64, (trials - successes) as f64);
         let share = |odds: f64| 1.0 / (1.0 + 1.0 / odds);
@@ -49,10 +93,8 @@ impl Interval {
         }
     }
 
-    /// Newcombe's interval for one proportion less another, each given with its number of trials.
-    pub fn difference(sides: [(f64, f64); 2]) -> Self {
-        let [first, second] = sides.map(|(rate, _)| rate);
-        let [own, other] = sides.map(|(rate, trials)| Self::wilson(rate, trials));
+    /// Newcombe's interval for one proportion less another, from the interval of each.
+    pub fn difference([(first, own), (second, other)]: [(f64, Self); 2]) -> Self {
         Self {
             low: first - second - (first - own.low).hypot(other.high - second),
             high: first - second + (own.high - first).hypot(second - other.low),
@@ -76,15 +118,12 @@ impl Interval {
             high: self.high * factor,
         }
     }
+}
 
-    /// The middle 95% of a statistic's values over bootstrap resamples.
-    pub fn percentile(resampled: impl Iterator<Item = f64>) -> Self {
-        let values = sorted(resampled);
-        Self {
-            low: quantile(&values, 0.025),
-            high: quantile(&values, 0.975),
-        }
-    }
+/// Wilson and Hilferty's approximation to the quantile of a gamma distribution that matches `z`.
+fn gamma_quantile(shape: f64, z: f64) -> f64 {
+    let root = 1.0 - 1.0 / (9.0 * shape) + z / (3.0 * shape.sqrt());
+    shape * root.max(0.0).powi(3)
 }
 
 /// The range of x / (1 − x) that leaves `alpha / 2` on each side, if x has a beta distribution.
@@ -125,6 +164,26 @@ pub(super) fn solve_rising(
 /// How many standard errors leave `alpha / 2` on each side of Student's distribution.
 pub(super) fn t_quantile(freedom: f64, alpha: f64) -> f64 {
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - alpha / 2.0))
+}
+
+/// The standard errors in half of a 95% interval. A summary asks a million times, so they are kept.
+fn t_of_sample(size: usize) -> f64 {
+    fn of(size: usize) -> f64 {
+        t_quantile(size as f64 - 1.0, ALPHA)
+    }
+    static SMALL: LazyLock<Vec<f64>> = LazyLock::new(|| (0..=100).map(of).collect());
+    SMALL.get(size).copied().unwrap_or_else(|| of(size))
+}
+
+/// How much wider an interval from a sample must be, if `tests` of them share its risk.
+pub(super) fn widening(sample: usize, tests: usize) -> f64 {
+    t_quantile(sample as f64 - 1.0, ALPHA / tests as f64) / t_of_sample(sample)
+}
+
+/// The two-sided p-value of so many puzzles on which each of two sides is ahead.
+pub(super) fn sign_test(ahead: u64, behind: u64) -> f64 {
+    let tosses = Binomial::new(0.5, ahead + behind);
+    tosses.map_or(1.0, |tosses| (2.0 * tosses.cdf(ahead.min(behind))).min(1.0))
 }
 
 /// The rank of each value from 1. Equal values share the mean of their ranks.
@@ -169,11 +228,11 @@ mod tests {
 
     #[test]
     fn wilson_agrees_with_scipy() {
-        // binomtest(k, n).proportion_ci(method="wilson")
+        // binomtest(k, n).proportion_ci(method="wilsoncc")
         for (successes, trials, low, high) in [
-            (15, 20, 0.531_299, 0.888_138),
-            (0, 20, 0.0, 0.161_125),
-            (1, 1, 0.206_549, 1.0),
+            (15, 20, 0.505_885, 0.904_067),
+            (0, 20, 0.0, 0.200_453),
+            (1, 1, 0.054_621, 1.0),
         ] {
             let interval =
                 Interval::wilson(f64::from(successes) / f64::from(trials), trials.into());
@@ -195,6 +254,27 @@ mod tests {
             let Interval { low, high } = Interval::exact(successes, trials);
             let error = (low / ends[0] - 1.0).abs() + (high / ends[1] - 1.0).abs();
             assert!(error < 1e-5, "{successes} of {trials}: {low} to {high}");
+        }
+    }
+
+    #[test]
+    fn the_interval_of_a_geometric_mean_agrees_with_scipy() {
+        // exp(ttest_1samp(log([10, 20, 80]), 0).confidence_interval())
+        let Interval { low, high } = Interval::geometric(&[10.0, 20.0, 80.0]).unwrap();
+        assert!(
+            (low - 1.8159).abs() < 1e-4 && (high - 349.67).abs() < 1e-2,
+            "{low} to {high}"
+        );
+        assert_eq!(Interval::geometric(&[10.0]), None);
+    }
+
+    #[test]
+    fn the_sign_test_matches_counted_coin_tosses() {
+        for (ahead, behind, p) in [(9, 1, 22.0 / 1024.0), (0, 6, 2.0 / 64.0), (0, 0, 1.0)] {
+            assert!(
+                (sign_test(ahead, behind) - p).abs() < 1e-12,
+                "{ahead} to {behind}"
+            );
         }
     }
 

@@ -1,12 +1,11 @@
 //! Published figures beside ours, and whether they agree.
 
+use super::claims::Verdict;
 use super::interval::{ALPHA, Interval, Z, quantile, sorted, t_quantile};
 use super::prediction::{self, Moments, Sizes};
 use super::ranking::Analysis;
-use super::summary::Measure;
-use super::verdict::Verdict;
-use crate::results::TrialRecord;
 use crate::results::study::{Failures, Published};
+use crate::results::{Measure, TrialRecord};
 use crate::search::Stop;
 
 /// Two success rates agree if they are shown to be less than this far apart.
@@ -24,6 +23,17 @@ pub(crate) enum Statistic {
     Median(Measure),
     Best(Measure),
     Slowest(Measure),
+}
+
+impl Measure {
+    /// Its name in a column or a key.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Evaluations => "evaluations",
+            Self::Iterations => "iterations",
+            Self::Seconds => "seconds",
+        }
+    }
 }
 
 impl Statistic {
@@ -62,8 +72,20 @@ impl Analysis<'_> {
     pub fn replications<'a>(&self, rows: &'a [Published]) -> Vec<Replication<'a>> {
         let replicate = |row: &'a Published| {
             let puzzles = self.puzzles_named(row.puzzle.as_deref(), row.group.as_deref());
-            let trials = self.trials_named(&row.solver, &puzzles);
-            figures(row).map(move |(statistic, figure)| judge(row, statistic, figure, &trials))
+            let side = self.side(&self.settings_named(&row.solver), &puzzles);
+            figures(row).map(move |(statistic, figure)| {
+                let mut measures = statistic
+                    .measure()
+                    .into_iter()
+                    .chain(limit(row).map(|(of, _)| of));
+                let is_measured = measures.all(|measure| side.limits.has(measure));
+                let trials = if is_measured { &side.trials[..] } else { &[] };
+                let mut replication = judge(row, statistic, figure, trials);
+                if side.is_flawed() {
+                    (replication.expected, replication.verdict) = (None, Verdict::Undecided);
+                }
+                replication
+            })
         };
         rows.iter().flat_map(replicate).collect()
     }
@@ -229,10 +251,12 @@ impl Sample {
     }
 
     fn is_near_rate(&self, published: f64) -> bool {
-        let gap = Interval::difference([
+        let sides = [
             (published, self.sizes.theirs),
             (self.moments().mean, self.sizes.ours),
-        ]);
+        ];
+        let gap =
+            Interval::difference(sides.map(|(rate, size)| (rate, Interval::score(rate, size))));
         -RATE_MARGIN < gap.low && gap.high < RATE_MARGIN
     }
 }

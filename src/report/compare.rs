@@ -2,17 +2,14 @@
 
 use itertools::Itertools;
 
-use super::contrasts::{ratio_cell, ratio_note, word_for};
+use super::answer::listed;
+use super::contrasts::{ratio_cell, verdict_cells, verdict_columns, verdict_note};
 use super::error::ReportError;
-use super::table::{Column, Screen, Table};
+use super::table::{Cell, Column, Screen, Table};
+use super::tables::known;
 use super::unit::{Unit, counted};
-use super::verdict::listed;
-use crate::analysis::{Change, Measure, Versions};
+use crate::analysis::{Change, Contrast, DRIFT_BETWEEN_RUNS, Doubt, Measure, Versions};
 use crate::results::{Cost, Results, Setting};
-
-/// The same code can take this much longer in one run than in another, as the machine's load and
-/// clock change. No interval from within the runs can see that.
-const TIME_DRIFT: f64 = 1.1;
 
 /// What differs between an old results folder and a new one.
 pub(crate) struct FolderComparison {
@@ -40,16 +37,15 @@ impl FolderComparison {
             ));
         }
         let settings = |[was, now]: [usize; 2]| [&old.settings[was], &new.settings[now]];
-        let is_fair = |change: &Change| {
-            Cost::fair_to(&settings(change.settings).map(Setting::clone)) == Cost::Evaluations
+        let is_fair = changes.iter().all(Change::counts_alike);
+        let given = [new, old]
+            .into_iter()
+            .find(|design| design.rank_by_is_given);
+        let cost = match cost.or(given.map(|design| design.rank_by)) {
+            Some(cost) => cost,
+            None if is_fair => Cost::Evaluations,
+            None => Cost::Seconds,
         };
-        let needs_time =
-            [old.rank_by, new.rank_by].contains(&Cost::Seconds) || !changes.iter().all(is_fair);
-        let cost = cost.unwrap_or(if needs_time {
-            Cost::Seconds
-        } else {
-            Cost::Evaluations
-        });
 
         let mut differences = differing("", folders.map(plan));
         differences.extend(unshared(&versions, &matched));
@@ -59,30 +55,29 @@ impl FolderComparison {
                 [describe(pair[0], pair[1]), describe(pair[1], pair[0])],
             ));
         }
-        let has_same_cpu = folders[0].machines == folders[1].machines;
-        let warnings = [
-            (!has_same_cpu)
+        let general = [
+            (folders[0].machines != folders[1].machines)
                 .then_some("The runs were on different CPU models, so their times do not compare."),
             (old.budget != new.budget)
                 .then_some("The budgets differ, which by itself changes success rates and ERTs."),
-            (cost == Cost::Evaluations && !changes.iter().all(is_fair)).then_some(
-                "An evaluation is not the same work in the two folders; compare them by time.",
-            ),
         ];
-        let verdict = |change: &Change| match cost {
-            Cost::Evaluations if change.is_same => "same",
-            Cost::Evaluations if is_fair(change) => {
-                word_for(change.ratio(cost).direction(changes.len(), 1.0))
-            }
-            Cost::Seconds if has_same_cpu => {
-                word_for(change.ratio(cost).direction(changes.len(), TIME_DRIFT))
-            }
-            _ => "undecided",
-        };
+        let rows = changes
+            .iter()
+            .map(|change| Row::new(&versions, change, cost, changes.len()));
+        let rows = rows.collect_vec();
+        let undecided = rows.iter().filter_map(|row| {
+            let reason = row.contrasts[0].verdict.err()?.reason()?;
+            Some(format!("{} is undecided, since {reason}.", row.label))
+        });
         Ok(Self {
             differences,
-            table: table(&versions, &changes, cost, verdict),
-            warnings: warnings.into_iter().flatten().map(str::to_owned).collect(),
+            warnings: (general
+                .into_iter()
+                .flatten()
+                .map(str::to_owned)
+                .chain(undecided))
+            .collect(),
+            table: table(&versions, &rows, cost),
         })
     }
 
@@ -177,14 +172,8 @@ fn differing(prefix: &str, [old, new]: [Facts; 2]) -> Vec<String> {
         });
         (was != now).then(|| format!("{prefix}{name} {was} → {now}"))
     };
-    let names = old
-        .iter()
-        .chain(&new)
-        .map(|&(name, _)| name)
-        .sorted()
-        .dedup()
-        .collect_vec();
-    names.into_iter().filter_map(line).collect()
+    let names = old.iter().chain(&new).map(|&(name, _)| name);
+    names.unique().filter_map(line).collect()
 }
 
 /// The settings and puzzles that only one of the folders has.
@@ -201,11 +190,8 @@ fn unshared(versions: &Versions, matched: &[[usize; 2]]) -> Vec<String> {
         let contents = results
             .puzzles()
             .iter()
-            .map(|puzzle| puzzle.content())
-            .sorted()
-            .dedup()
-            .collect_vec();
-        if let puzzles @ 1.. = contents.len() - versions.puzzles.len() {
+            .unique_by(|puzzle| puzzle.content());
+        if let puzzles @ 1.. = contents.count() - versions.puzzles.len() {
             only.push(counted(puzzles, "puzzle"));
         }
         if !only.is_empty() {
@@ -218,72 +204,97 @@ fn unshared(versions: &Versions, matched: &[[usize; 2]]) -> Vec<String> {
     lines
 }
 
-fn table(
-    versions: &Versions,
-    changes: &[Change],
-    cost: Cost,
-    verdict: impl Fn(&Change) -> &'static str,
-) -> Table {
-    let other = if cost == Cost::Seconds {
-        Cost::Evaluations
-    } else {
-        Cost::Seconds
-    };
-    let row = |change: &Change| {
-        let ([old, new], [new_ert, old_ert]) = (change.totals, change.ratio(cost).erts());
+/// One setting's change, in the cost that decides and in the other.
+struct Row<'a> {
+    label: &'a str,
+    contrasts: [Contrast; 2],
+    is_same: bool,
+}
+
+impl<'a> Row<'a> {
+    fn new(versions: &Versions<'a>, change: &Change, cost: Cost, tests: usize) -> Self {
+        let [old, new] = versions.folders;
+        let contrasts = [cost, cost.other()].map(|cost| {
+            let mut contrast = change.contrast(cost, tests);
+            if cost == Cost::Seconds && old.machines != new.machines {
+                contrast.verdict = contrast.verdict.and(Err(Doubt::TooClose));
+            }
+            contrast
+        });
+        Self {
+            label: new.label(change.settings[1]),
+            contrasts,
+            is_same: change.is_same(),
+        }
+    }
+
+    fn cells(&self, cost: Cost) -> Vec<Cell> {
+        let verdict = |contrast: &Contrast, cost| match contrast.verdict {
+            Err(Doubt::TooClose) if self.is_same && cost == Cost::Evaluations => {
+                ["same".into(), "".into()]
+            }
+            verdict => verdict_cells(verdict),
+        };
+        let [own, other] = &self.contrasts;
+        let ([new, old], [new_ert, old_ert]) = (own.totals, own.typical);
+        let ([word, reason], [other_word, _]) = (verdict(own, cost), verdict(other, cost.other()));
         vec![
-            versions.folders[1].label(change.settings[1]).into(),
+            self.label.into(),
             old.trials.into(),
             new.trials.into(),
             old.success_rate().into(),
             new.success_rate().into(),
-            old_ert.into(),
-            new_ert.into(),
-            ratio_cell(change.ratio(cost)),
-            verdict(change).into(),
-            ratio_cell(change.ratio(other)),
+            Cell::Value(known(old_ert.value)),
+            Cell::Value(known(new_ert.value)),
+            ratio_cell(own.ratio),
+            word,
+            ratio_cell(other.ratio),
+            other_word,
+            reason,
         ]
-    };
+    }
+}
+
+fn table(versions: &Versions, rows: &[Row], cost: Cost) -> Table {
     let pairing = match versions.share_seeds() {
-        true => {
-            "Each trial is paired with the one that has its seed, and trials without a partner are left out."
-        }
-        false => "The seeds differ, so trials are paired only by puzzle.",
+        true => " Only the trials that both folders hold are used.",
+        false => "",
     };
-    let drift = match cost {
-        Cost::Seconds => format!(
-            " Times drift between runs, so a change counts only if it is shown to exceed a factor of {TIME_DRIFT}."
-        ),
-        Cost::Evaluations => String::new(),
-    };
-    let (ert, puzzles) = (format!("ERT in {}", cost.noun()), versions.puzzles.len());
-    let other_key = format!("ert_ratio_{}", Measure::from(other).key());
+    let (other, other_key) = (cost.other().noun(), Measure::from(cost.other()).key());
+    let [verdict, reason] = verdict_columns(rows.iter().map(|row| &row.contrasts[0]));
     Table {
         name: "compare",
         title: format!(
-            "New against old, on the {} that they share",
-            counted(puzzles, "puzzle")
+            "New against old in {}, on the {} that they share",
+            cost.noun(),
+            counted(versions.puzzles.len(), "puzzle")
         ),
         note: format!(
-            "A ratio is the new ERT over the old, so below 1 is better. {pairing} {}{drift}",
-            ratio_note(puzzles, changes.len())
+            "A ratio is the new typical ERT over the old, so below 1 is better.{pairing} {} Time drifts between runs, which no interval here can see, so \
+             it gets a verdict only beyond a factor of {DRIFT_BETWEEN_RUNS}. For a finer test, run both versions in one experiment.",
+            verdict_note(rows.len())
         ),
         columns: vec![
             Column::text("solver", "Solver"),
-            Column::value("old_trials", "old", Unit::Count).csv_only(),
-            Column::value("new_trials", "new", Unit::Count).csv_only(),
-            Column::value("old_success_rate", "old", Unit::Share).under("Success"),
-            Column::value("new_success_rate", "new", Unit::Share).under("Success"),
-            Column::value("old_ert", "old", cost.unit()).under(&ert),
-            Column::value("new_ert", "new", cost.unit()).under(&ert),
-            Column::estimate("ert_ratio", "ratio", Unit::Number).under(&ert),
-            Column::text("verdict", "verdict").under(&ert),
+            Column::value("old_trials", "Old trials", Unit::Count).csv_only(),
+            Column::value("new_trials", "New trials", Unit::Count).csv_only(),
+            Column::value("old_success_rate", "Old success", Unit::Share),
+            Column::value("new_success_rate", "New success", Unit::Share),
+            Column::value("old_ert", "Old ERT", cost.unit()),
+            Column::value("new_ert", "New ERT", cost.unit()),
+            Column::estimate("ert_ratio", "Ratio", Unit::Number),
+            verdict,
             Column::estimate(
-                &other_key,
-                &format!("Ratio in {}", other.noun()),
+                &format!("ert_ratio_{other_key}"),
+                &format!("Ratio in {other}"),
                 Unit::Number,
             ),
+            Column::text(
+                &format!("verdict_{other_key}"),
+                &format!("Verdict on {other}"),
+            ),
+            reason,
         ],
-        rows: changes.iter().map(row).collect(),
+        rows: rows.iter().map(|row| row.cells(cost)).collect(),
     }
 }

@@ -50,7 +50,7 @@ pub enum ReportError {
     },
 }
 
-fn unknown<'a>(
+pub(super) fn unknown<'a>(
     kind: &'static str,
     name: &str,
     valid: impl Iterator<Item = &'a str>,

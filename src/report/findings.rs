@@ -1,81 +1,54 @@
-//! All that a report says in words and tables, in the order in which it is read.
+//! All that a report says in words and tables.
 
+use super::answer::{Finding, answer};
+use super::progress::Progress;
 use super::study::Assessment;
 use super::table::{Screen, Table};
-use super::verdict::{self, Finding, Tests};
-use super::{contrasts, hardness, paper, tables, warnings};
-use crate::analysis::{Analysis, Convergence, Features};
+use super::tables::Tables;
+use super::warnings::warnings;
 use crate::results::StoreError;
 
 /// The rows of a table that a terminal gets.
 const MAX_PRINTED_ROWS: usize = 40;
+/// A terminal gets the first of these tables that the report has.
+const PRINTED: [&str; 3] = ["progress", "claims", "ranking"];
 
 pub(super) struct Findings {
+    pub answer: Finding,
     /// How the claims and published figures fared, if there are any.
     pub study: Option<Finding>,
-    pub study_tables: Vec<Table>,
     pub notes: Vec<String>,
-    pub winner: Finding,
     pub warnings: Vec<String>,
-    /// The ranking, and the tables that the experiment's keys and solvers call for.
-    pub main_tables: Vec<Table>,
-    /// Tables that a terminal does not get.
-    pub details: Vec<Table>,
+    pub tables: Vec<Table>,
 }
 
 impl Findings {
-    /// `left_out` counts the stored trials that not every setting has matched.
-    pub fn new(
-        analysis: &Analysis,
-        tests: &Tests,
-        convergence: &Convergence,
-        features: &[(usize, Features)],
-        left_out: usize,
-    ) -> Result<Self, StoreError> {
+    pub fn new(source: &Tables, progress: &Progress) -> Result<Self, StoreError> {
+        let (analysis, mut tables) = (source.analysis, source.all()?);
+        tables.extend(progress.table(analysis.results));
+        let mut all_warnings = Vec::from_iter(progress.warning(analysis.results));
+        all_warnings.extend(warnings(analysis, source.convergence()?));
+        all_warnings.extend(tables.iter().find_map(Table::latex_warning));
         let study = analysis.study();
-        let assessment = Assessment::new(analysis, &study);
-        let main_tables = [
-            Some(tables::ranking(analysis)),
-            warnings::outside_programs(analysis),
-            warnings::errors(analysis)?,
-            contrasts::baseline(analysis),
-            contrasts::effects(analysis),
-            hardness::by_group(analysis),
-        ];
-        let details = [
-            tables::leads(analysis, tests),
-            warnings::stops(analysis),
-            tables::fixed_budgets(analysis, convergence),
-            Some(tables::puzzles(analysis)),
-            hardness::predictors(analysis, features),
-        ];
-        let mut findings = Self {
-            study: assessment.finding(),
-            study_tables: assessment.tables().chain(paper::tables(analysis)).collect(),
-            notes: study.notes.clone(),
-            winner: verdict::winner(analysis, tests, left_out),
-            warnings: warnings::warnings(analysis, convergence, left_out),
-            main_tables: main_tables.into_iter().flatten().collect(),
-            details: details.into_iter().flatten().collect(),
-        };
-        let unprintable = findings.tables().find_map(Table::latex_warning);
-        findings.warnings.extend(unprintable);
-        Ok(findings)
+        Ok(Self {
+            answer: answer(analysis, progress),
+            study: Assessment::new(analysis, &study).finding(),
+            notes: study.notes,
+            warnings: all_warnings,
+            tables,
+        })
     }
 
-    pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.study_tables
-            .iter()
-            .chain(&self.main_tables)
-            .chain(&self.details)
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == name)
     }
 
-    /// The conclusions come last, where they stay in view.
+    /// The answer comes last, where it stays in view.
     pub fn text(&self, screen: Screen) -> String {
-        let tables = self.study_tables.iter().chain(&self.main_tables);
-        let mut text: String = tables
-            .map(|table| table.terminal(MAX_PRINTED_ROWS, screen))
-            .collect();
+        let table = PRINTED.into_iter().find_map(|name| self.table(name));
+        let mut text = table.map_or(String::new(), |table| {
+            table.terminal(MAX_PRINTED_ROWS, screen)
+        });
         if !self.notes.is_empty() {
             let notes = self
                 .notes
@@ -87,6 +60,6 @@ impl Findings {
             text += &screen.wrap(format!("{headline} {detail}").trim_end());
             text += "\n";
         }
-        text + &screen.wrap(&self.winner.headline) + &screen.wrap(&self.winner.detail)
+        text + &screen.wrap(&self.answer.headline) + &screen.wrap(&self.answer.detail)
     }
 }

@@ -8,6 +8,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
 mod compare;
 mod contrasts;
 mod distance;
@@ -19,14 +20,15 @@ mod hardness;
 mod ioh;
 mod overview;
 mod page;
-mod paper;
 mod plot;
+mod progress;
+mod readings;
 mod replay;
 mod study;
+mod summary;
 mod table;
 mod tables;
 mod unit;
-mod verdict;
 mod warnings;
 mod wrap;
 mod write;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::error::ReportError;
+use super::progress::Progress;
 use super::study::Assessment;
 use super::table::{Column, Table};
-use super::warnings::unfinished;
 use crate::analysis::Analysis;
 use crate::results::Results;
 
@@ -19,15 +19,15 @@ impl Overview {
         let (mut rows, mut warnings) = (Vec::new(), Vec::new());
         for folder in folders {
             let mut results = Results::open(folder)?;
-            let left_out = results.keep_common();
-            let analysis = Analysis::new(&results, results.design().rank_by);
+            let progress = Progress::keep_common(&mut results);
+            let analysis = Analysis::new(&results, None);
             let own = Assessment::new(&analysis, &analysis.study())
                 .overview_rows(&results.design().title);
             if own.is_empty() {
                 return Err(ReportError::NoStudy(folder.clone()));
             }
             rows.extend(own);
-            let warning = unfinished(&results, left_out);
+            let warning = progress.warning(&results);
             warnings.extend(warning.map(|warning| format!("{}: {warning}", folder.display())));
         }
         let table = Table {

@@ -1,81 +1,195 @@
 //! `index.html`: the whole report in one file that needs nothing else.
 
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::answer::Finding;
 use super::figures::{Figure, Section};
 use super::findings::Findings;
-use super::table::Table;
+use super::table::{self, Table};
+use super::tables::about;
 use super::unit::{Unit, counted};
-use super::verdict::Finding;
+use crate::analysis::Analysis;
 use crate::results::Results;
+use crate::solvers::Registry;
 
-/// The rows of a table that the page shows.
+/// The rows of a table, or of each of its groups, that the page shows.
 const MAX_ROWS: usize = 40;
 
+/// A part of the page, and a line of its contents.
+struct Part {
+    id: &'static str,
+    heading: &'static str,
+    is_open: bool,
+    /// Empty if these results have nothing for it.
+    body: Markup,
+}
+
 pub(super) fn page(
-    results: &Results,
+    analysis: &Analysis,
     findings: &Findings,
     figures: &[(&Figure, String)],
 ) -> Markup {
-    let design = results.design();
-    let table = |table: &Table| html! { h3 { (table.title) } (table.html(MAX_ROWS)) };
-    let finding = |finding: &Finding| {
-        html! { section.verdict { p { strong { (finding.headline) } } p { (finding.detail) } } }
-    };
-    let of = |section| {
-        figures
-            .iter()
-            .filter(move |(figure, _)| figure.section == section)
-    };
-    let figure = |(figure, svg): &(&Figure, String)| {
-        html! {
-            figure {
-                // The SVG back end has escaped every label.
-                div.scroll tabindex="0" role="img" aria-label=(figure.caption) { (PreEscaped(svg)) }
-                figcaption { (figure.caption) " " span.file { (figure.name) ".svg, .png, .csv" } }
-            }
-        }
-    };
-    let section = |heading: &str, section: Section| {
-        html! {
-            @if of(section).next().is_some() { h2 { (heading) } @for each in of(section) { (figure(each)) } }
-        }
-    };
+    let (title, registry) = (&analysis.results.design().title, Registry::standard());
+    let parts = parts(analysis, findings, figures, &registry);
     html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (design.title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                title { (title) }
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(table::STYLE)) }
             }
-            body { main {
-                h1 { (design.title) }
-                p.note { (plan(results)) }
-                (finding(findings.study.as_ref().unwrap_or(&findings.winner)))
-                @for warning in &findings.warnings { p.warning { (warning) } }
-                @if !findings.notes.is_empty() {
-                    h3 { "Read these with care" }
-                    ul { @for note in &findings.notes { li { (note) } } }
+            body {
+                main {
+                    h1 { (title) }
+                    p.note { (plan(analysis.results)) }
+                    section #answer {
+                        (finding(&findings.answer))
+                        (methods(analysis, &registry, 2))
+                    }
+                    @for warning in &findings.warnings { p.warning { (warning) } }
+                    div.headline { @for (figure, svg) in figures.iter().filter(|(it, _)| ["ert", "convergence"].contains(&&*it.name)) { figure #(figure.name) { (PreEscaped(svg)) } } }
+                    nav aria-label="Contents" { @for part in &parts { a href={ "#" (part.id) } { (part.heading) } } }
+                    @for part in &parts {
+                        details.part #(part.id) open[part.is_open] { summary { h2 { (part.heading) } } (part.body) }
+                    }
                 }
-                @for each in &findings.study_tables { (table(each)) }
-                @if findings.study.is_some() { h2 { "The solvers side by side" } (finding(&findings.winner)) }
-                @for each in &findings.main_tables { (table(each)) }
-                (section("Who is faster", Section::Speed))
-                (section("Which puzzle is hard for which method", Section::Puzzles))
-                (section("Parameters", Section::Sweeps))
-                (section("Size and givens", Section::Scaling))
-                (section("How the search goes", Section::Search))
-                @if !design.log.traces { p.note { "Traces were off, so there are no convergence plots." } }
-                @if of(Section::EachPuzzle).next().is_some() {
-                    details { summary { "Convergence puzzle by puzzle" } @for each in of(Section::EachPuzzle) { (figure(each)) } }
-                }
-                (section("How it fails", Section::Failures))
-                h2 { "Details" }
-                @for each in &findings.details { (table(each)) }
-                (provenance(results))
+                script { (PreEscaped(include_str!("page.js"))) (PreEscaped(table::SCRIPT)) }
+            }
+        }
+    }
+}
+
+fn parts(
+    analysis: &Analysis,
+    findings: &Findings,
+    figures: &[(&Figure, String)],
+    registry: &Registry,
+) -> Vec<Part> {
+    let tables = |names: &[&str]| {
+        let found = names.iter().filter_map(|name| findings.table(name));
+        html! { @for table in found { h3 #{ "table-" (table.name) } { (table.title) } (Table::html(table, MAX_ROWS)) } }
+    };
+    let figures = |section| {
+        html! { @for (figure, svg) in figures.iter().filter(|(it, _)| it.section == section) { figure { (PreEscaped(svg)) figcaption { (figure.caption) } } } }
+    };
+    let claims = html! {
+        @if let Some(study) = &findings.study { (finding(study)) }
+        (tables(&["claims"]))
+        @if !findings.notes.is_empty() {
+            h3 { "Read these with care" }
+            ul { @for note in &findings.notes { li { (note) } } }
+        }
+        (tables(&["published", "readings"]))
+    };
+    let ranking = html! {
+        (tables(&["progress", "ranking"]))
+        (methods(analysis, registry, MAX_ROWS))
+        (tables(&["baseline", "errors"]))
+    };
+    let part = |is_open| {
+        move |(id, heading, pieces): (_, _, Vec<Markup>)| Part {
+            id,
+            heading,
+            is_open,
+            body: html! { @for piece in pieces { (piece) } },
+        }
+    };
+    let open = [
+        ("part-claims", "Claims", vec![claims]),
+        ("part-ranking", "Ranking", vec![ranking]),
+        (
+            "part-parameters",
+            "Parameters",
+            vec![figures(Section::Sweeps), tables(&["effects"])],
+        ),
+        (
+            "part-groups",
+            "Groups of puzzles",
+            vec![tables(&["by-group"])],
+        ),
+    ];
+    let folded = [
+        (
+            "part-speed",
+            "Who is faster",
+            vec![
+                tables(&["leader"]),
+                figures(Section::Speed),
+                tables(&["programs"]),
+            ],
+        ),
+        (
+            "part-puzzles",
+            "Which puzzles are hard",
+            vec![
+                figures(Section::Puzzles),
+                tables(&["by-puzzle", "features"]),
+            ],
+        ),
+        (
+            "part-scaling",
+            "Size and givens",
+            vec![figures(Section::Scaling)],
+        ),
+        (
+            "part-search",
+            "How the search goes",
+            vec![figures(Section::Search), tables(&["fixed-budgets"])],
+        ),
+        (
+            "part-failures",
+            "How it fails",
+            vec![tables(&["stops"]), figures(Section::Failures)],
+        ),
+        (
+            "part-run",
+            "Raw rows, and how they were made",
+            vec![raw_rows(analysis.results), provenance(analysis.results)],
+        ),
+    ];
+    let parts = open
+        .map(part(true))
+        .into_iter()
+        .chain(folded.map(part(false)));
+    parts.filter(|part| !part.body.0.is_empty()).collect()
+}
+
+fn finding(finding: &Finding) -> Markup {
+    html! { p.finding { strong { (finding.headline) } " " (finding.detail) } }
+}
+
+/// What the methods of the best few settings are.
+fn methods(analysis: &Analysis, registry: &Registry, most: usize) -> Markup {
+    let best = analysis.ranking.iter().take(most);
+    let settings = best.map(|standing| analysis.provenance[standing.setting].setting);
+    html! {
+        @if !analysis.ranking.is_empty() {
+            dl.methods { @for setting in settings.unique_by(|setting| &setting.group) {
+                div { dt { (setting.group) } dd { (about(setting, registry)) } }
             } }
+        }
+    }
+}
+
+fn raw_rows(results: &Results) -> Markup {
+    let stored = [
+        "trials.csv",
+        "traces.csv",
+        "puzzles.csv",
+        "solvers.csv",
+        "manifest.json",
+    ];
+    html! {
+        p.files {
+            "Worked out for scripts:"
+            @for name in ["summary.csv", "comparisons.csv"] { " " a href=(name) { (name) } }
+        }
+        p.files {
+            "As stored:"
+            @for name in stored.iter().filter(|name| results.folder().join(name).exists()) { " " a href={ "../" (name) } { (name) } }
         }
     }
 }
@@ -96,20 +210,25 @@ fn plan(results: &Results) -> String {
         )
         .collect();
     format!(
-        "{} × {} × {}, each limited to {}. Seed {}.",
+        "{} × {} × {}, each limited to {}. Seed {}.{}",
         counted(design.settings.len(), "solver setting"),
         counted(results.puzzles().len(), "puzzle"),
         counted(design.trials, "trial"),
         limits.join(" or "),
-        design.seed
+        design.seed,
+        if design.log.traces {
+            ""
+        } else {
+            " Traces were off, so there is no convergence plot."
+        }
     )
 }
 
 fn provenance(results: &Results) -> Markup {
     let (manifest, settings) = (results.manifest(), &results.design().settings);
     html! {
-        details {
-            summary { "Every parameter" }
+        section {
+            h3 { "Every parameter" }
             dl { @for setting in settings.iter().take(10 * MAX_ROWS) {
                 dt { (setting.label) }
                 dd { (setting.name) ", revision " (setting.revision) @for (key, value) in &setting.parameters { "; " (key) " = " (value) } }

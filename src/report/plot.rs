@@ -112,7 +112,7 @@ impl Plot {
     }
 
     fn figure(&self, results: &Results) -> Result<(Figure, Shown), ReportError> {
-        let mut analysis = Analysis::new(results, self.rank_by.unwrap_or(results.design().rank_by));
+        let mut analysis = Analysis::new(results, self.rank_by);
         let chosen = self
             .solvers
             .iter()

@@ -1,13 +1,15 @@
 //! A study's claims and published figures, with our verdicts.
 
-use super::table::{Cell, Column, Table};
+use itertools::Itertools;
+
+use super::answer::{Finding, listed};
+use super::table::{Cell, Column, Table, Tone};
 use super::unit::{Unit, counted};
-use super::verdict::{Finding, listed};
 use crate::analysis::{
-    Analysis, COST_MARGIN, Doubt, Evidence, Judgement, Measure, RATE_MARGIN, Replication,
+    Analysis, COST_MARGIN, Evidence, Judgement, Measure, Objection, RATE_MARGIN, Replication,
     Statistic, Verdict,
 };
-use crate::results::study::{Claim, Merit, Study, distinct};
+use crate::spec::study::{Claim, Merit, Study};
 
 /// Whose a claim is if it names no source.
 const OWN: &str = "this experiment";
@@ -21,7 +23,7 @@ pub(super) struct Assessment<'a> {
 }
 
 impl<'a> Assessment<'a> {
-    pub fn new(analysis: &Analysis, study: &'a Study) -> Self {
+    pub fn new(analysis: &Analysis<'a>, study: &'a Study) -> Self {
         Self {
             judgements: study
                 .claims
@@ -33,15 +35,19 @@ impl<'a> Assessment<'a> {
     }
 
     fn sources_of_claims(&self) -> Vec<&str> {
-        distinct(self.judgements.iter().map(|each| source(each.claim)))
+        self.judgements
+            .iter()
+            .map(|each| source(each.claim))
+            .unique()
+            .collect()
     }
 
     fn sources_of_figures(&self) -> Vec<&str> {
-        distinct(
-            self.replications
-                .iter()
-                .map(|each| each.row.source.as_str()),
-        )
+        self.replications
+            .iter()
+            .map(|each| &*each.row.source)
+            .unique()
+            .collect()
     }
 
     /// `None` if there is nothing to judge.
@@ -103,46 +109,45 @@ impl<'a> Assessment<'a> {
         Some(sentences.join(" ")).filter(|text| !text.is_empty())
     }
 
-    pub fn tables(&self) -> impl Iterator<Item = Table> {
-        [self.claims(), self.published()]
-            .into_iter()
-            .filter(|table| !table.rows.is_empty())
-    }
-
-    fn claims(&self) -> Table {
+    pub fn claims(&self) -> Option<Table> {
         let row = |each: &Judgement| {
-            let texts = [
-                &each.claim.statement,
-                each.verdict.on_claim(),
-                &criterion(each.claim),
-                &found(&each.evidence),
-                &format!("{}; {}", found(&each.evidence), grounds(&each.evidence)),
-                source(each.claim),
-            ];
-            texts.map(Cell::from).into()
+            vec![
+                each.claim.statement.as_str().into(),
+                each.verdict.badge(each.verdict.on_claim()),
+                Cell::Text(criterion(each.claim)),
+                Cell::Text(found(&each.evidence)),
+                Cell::Text(format!(
+                    "{}; {}",
+                    found(&each.evidence),
+                    grounds(&each.evidence)
+                )),
+                source(each.claim).into(),
+            ]
         };
         let whose = Column::text("source", "Whose claim");
         let (title, whose) = match self.sources_of_claims()[..] {
             [only] => (format!("The claims of {only}"), whose.csv_only()),
-            _ => ("The claims".to_owned(), whose),
+            _ => ("The claims".to_owned(), whose.detail()),
         };
-        Table { name: "claims", title,
-            note: "A claim about success holds if the whole 95% interval of our rate bears it out, and an order holds if each solver is shown to beat \
-                   every later one. A claim does not hold if its opposite is shown in the same way. Otherwise it is undecided, and more trials may settle it."
-                .to_owned(),
+        let note = "A claim about success holds if the whole 95% interval of our rate bears it out, and an order holds if each solver is shown to beat \
+                    every later one. A claim does not hold if its opposite is shown in the same way. Otherwise it is undecided, and more trials may settle it.";
+        (!self.judgements.is_empty()).then(|| Table {
+            name: "claims",
+            title,
+            note: note.to_owned(),
             columns: vec![
                 Column::text("claim", "Claim"),
                 Column::text("verdict", "Verdict"),
-                Column::text("criterion", "Test"),
+                Column::text("criterion", "Test").detail(),
                 Column::text("evidence", "Found").csv_only(),
-Column::text("grounds", "Found"),
-whose,
+                Column::text("grounds", "Found"),
+                whose,
             ],
             rows: self.judgements.iter().map(row).collect(),
-        }
+        })
     }
 
-    fn published(&self) -> Table {
+    pub fn published(&self) -> Option<Table> {
         let row = |each: &Replication| {
             let number = |value| Cell::In(unit(each.statistic), Box::new(Cell::Value(value)));
             let puzzles = each.row.puzzle.as_ref().or(each.row.group.as_ref());
@@ -155,7 +160,7 @@ whose,
                 number(each.ours),
                 number(each.expected.map(|range| range.low)),
                 number(each.expected.map(|range| range.high)),
-                each.verdict.on_figure().into(),
+                each.verdict.badge(each.verdict.on_figure()),
             ]
         };
 
@@ -169,10 +174,13 @@ whose,
                 format!("The figures of {only} beside ours"),
                 source.csv_only(),
             ),
-            _ => ("Published figures beside ours".to_owned(), source),
+            _ => ("Published figures beside ours".to_owned(), source.detail()),
         };
         let value = |key, heading| Column::value(key, heading, Unit::Number);
-        Table {
+        let has_parts = (self.replications.iter())
+            .any(|each| each.row.puzzle.is_some() || each.row.group.is_some());
+        let puzzles = Column::text("puzzle", "Puzzles");
+        (!self.replications.is_empty()).then(|| Table {
             name: "published",
             title,
             note: format!(
@@ -184,16 +192,16 @@ whose,
             columns: vec![
                 source,
                 Column::text("solver", "Solver"),
-                Column::text("puzzle", "Puzzles"),
+                if has_parts { puzzles } else { puzzles.csv_only() },
                 Column::text("statistic", "Statistic"),
                 value("published", "Published"),
                 value("ours", "Ours"),
-                value("low", "from").under("Expected"),
-                value("high", "to").under("Expected"),
+                value("low", "Expected from").detail(),
+                value("high", "Expected to").detail(),
                 Column::text("verdict", "Verdict"),
             ],
             rows: self.replications.iter().map(row).collect(),
-        }
+        })
     }
 
     /// Its rows of a table of several studies: each claim, and then all the figures together.
@@ -241,7 +249,7 @@ fn tally(
         count => Some(format!("{count} {several}")),
     };
     listed(
-        &Verdict::ALL
+        &[Verdict::Confirmed, Verdict::Refuted, Verdict::Undecided]
             .into_iter()
             .zip(words)
             .filter_map(part)
@@ -261,6 +269,33 @@ fn unit(statistic: Statistic) -> Unit {
     statistic.measure().map_or(Unit::Share, Measure::unit)
 }
 
+impl Verdict {
+    pub(super) fn on_claim(self) -> &'static str {
+        match self {
+            Self::Confirmed => "holds",
+            Self::Refuted => "does not hold",
+            Self::Undecided => "undecided",
+        }
+    }
+
+    fn on_figure(self) -> &'static str {
+        match self {
+            Self::Confirmed => "agrees",
+            Self::Refuted => "differs",
+            Self::Undecided => "undecided",
+        }
+    }
+
+    fn badge(self, words: &str) -> Cell {
+        let tone = match self {
+            Self::Confirmed => Tone::Good,
+            Self::Refuted => Tone::Bad,
+            Self::Undecided => Tone::Neutral,
+        };
+        Cell::Badge(tone, words.to_owned())
+    }
+}
+
 impl Measure {
     pub(super) fn unit(self) -> Unit {
         match self {
@@ -274,9 +309,9 @@ impl Merit {
     fn noun_and_unit(self) -> (&'static str, Unit) {
         match self {
             Self::Success => ("success", Unit::Share),
-            Self::Evaluations => ("ERT in evaluations", Unit::Number),
-            Self::Iterations => ("ERT in iterations", Unit::Number),
-            Self::Seconds => ("ERT in CPU time", Unit::Seconds),
+            Self::Evaluations => ("typical ERT in evaluations", Unit::Number),
+            Self::Iterations => ("typical ERT in iterations", Unit::Number),
+            Self::Seconds => ("typical ERT in CPU time", Unit::Seconds),
             Self::BestSeconds => ("time of the best run", Unit::Seconds),
         }
     }
@@ -309,6 +344,7 @@ fn criterion(claim: &Claim) -> String {
 fn found(evidence: &Evidence) -> String {
     match evidence {
         Evidence::Solved { totals, .. } => format!("{} of {}", totals.solved, totals.trials),
+        Evidence::Flawed(_) => "nothing".to_owned(),
         Evidence::Order { by, figures, .. } => {
             let (_, unit) = by.noun_and_unit();
             let show = |&(solver, figure): &(&str, f64)| format!("{solver} {}", unit.show(figure));
@@ -327,13 +363,19 @@ fn grounds(evidence: &Evidence) -> String {
             let [low, high] = [rate.low, rate.high].map(|end| Unit::Share.show(end));
             format!("interval {low}–{high}")
         }
-        Evidence::Order { doubt, .. } => match doubt {
+        Evidence::Flawed(solver) => {
+            format!("the trials of {solver} do not follow from their seeds")
+        }
+        Evidence::Order { objection, .. } => match objection {
             None => "each gap is significant".to_owned(),
-            Some(Doubt::Reversed([better, worse])) => format!("{worse} beats {better}"),
-            Some(Doubt::Unproved([better, worse])) => {
-                format!("{better} is not shown to beat {worse}")
+            Some(Objection::Reversed([better, worse])) => format!("{worse} beats {better}"),
+            Some(Objection::Unproved([better, worse], doubt)) => {
+                let reason = doubt.reason().map(|reason| format!(", since {reason}"));
+                format!(
+                    "{better} is not shown to beat {worse}{}",
+                    reason.unwrap_or_default()
+                )
             }
-            Some(Doubt::Unfair) => "their evaluations are not the same work".to_owned(),
         },
     }
 }

@@ -1,144 +1,200 @@
-//! The tables of every report.
+//! The list of tables, and those that every report has.
 
-use std::io::{self, Write};
+use std::cell::OnceCell;
 
-use super::table::{Cell, Column, Table, csv};
+use itertools::Itertools;
+
+use super::error::{ReportError, unknown};
+use super::study::Assessment;
+use super::table::{Cell, Column, Table};
 use super::unit::Unit;
-use super::verdict::{Tests, too_few_trials};
-use super::warnings::stopped_by;
-use crate::analysis::{
-    Analysis, Comparison, Convergence, Friedman, Interval, Lead, Measure, Spread, Standing,
-    Summary, Totals,
-};
-use crate::results::{Cost, write_csv};
-use crate::search::Stop;
+use super::{contrasts, hardness, readings, warnings};
+use crate::analysis::{Analysis, Convergence, Features, Interval, Measure, Standing, Typical};
+use crate::harness::{Origin, Registry};
+use crate::results::{Cost, Setting, StoreError};
+use crate::search::{Counted, Stop};
 
-/// How the intervals of a whole setting's ERT were made.
-pub(super) fn interval_method(analysis: &Analysis) -> &'static str {
-    if analysis.results.puzzles().len() > 1 {
-        "bootstrapped over puzzles"
-    } else {
-        "bootstrapped over trials"
+/// Gives no table if the results do not call for it.
+type Build = fn(&Tables) -> Result<Option<Table>, StoreError>;
+
+const TABLES: [(&str, Build); 14] = [
+    ("ranking", |it| Ok(ranking(it.analysis))),
+    ("leader", |it| Ok(contrasts::leader(it.analysis))),
+    ("baseline", |it| Ok(contrasts::baseline(it.analysis))),
+    ("effects", |it| Ok(contrasts::effects(it.analysis))),
+    ("claims", |it| {
+        Ok(Assessment::new(it.analysis, &it.analysis.study()).claims())
+    }),
+    ("published", |it| {
+        Ok(Assessment::new(it.analysis, &it.analysis.study()).published())
+    }),
+    ("readings", |it| Ok(readings::readings(it.analysis))),
+    ("by-group", |it| Ok(hardness::by_group(it.analysis))),
+    ("by-puzzle", |it| Ok(hardness::by_puzzle(it.analysis))),
+    ("features", |it| {
+        Ok(hardness::predictors(it.analysis, it.features()))
+    }),
+    ("fixed-budgets", |it| {
+        Ok(fixed_budgets(it.analysis, it.convergence()?))
+    }),
+    ("stops", |it| Ok(warnings::stops(it.analysis))),
+    ("programs", |it| Ok(warnings::outside_programs(it.analysis))),
+    ("errors", |it| warnings::errors(it.analysis)),
+];
+
+/// What tables are made from. What takes long is found once, when it is first needed.
+pub(super) struct Tables<'a> {
+    pub analysis: &'a Analysis<'a>,
+    convergence: OnceCell<Convergence>,
+    features: OnceCell<Vec<(usize, Features)>>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        Self {
+            analysis,
+            convergence: OnceCell::new(),
+            features: OnceCell::new(),
+        }
+    }
+
+    pub fn convergence(&self) -> Result<&Convergence, StoreError> {
+        if let Some(convergence) = self.convergence.get() {
+            return Ok(convergence);
+        }
+        let gathered = Convergence::gather(self.analysis.results, &[], &[])?;
+        Ok(self.convergence.get_or_init(|| gathered))
+    }
+
+    pub fn features(&self) -> &[(usize, Features)] {
+        self.features.get_or_init(|| self.analysis.features())
+    }
+
+    pub fn all(&self) -> Result<Vec<Table>, StoreError> {
+        TABLES
+            .iter()
+            .map(|(_, build)| build(self))
+            .flatten_ok()
+            .collect()
     }
 }
 
-/// The interval that speaks for puzzles like these, or failing that for this puzzle.
-pub(super) fn ert_interval(standing: &Standing, cost: Cost) -> Option<Interval> {
-    standing
-        .over_puzzles
-        .or(standing.overall.over_trials)
-        .map(|spread| spread.ert(cost))
+/// Builds one table, and no other unless it must say which there are.
+pub(super) fn named(analysis: &Analysis, name: &str) -> Result<Table, ReportError> {
+    let tables = Tables::new(analysis);
+    let built = TABLES
+        .iter()
+        .find(|(own, _)| *own == name)
+        .map(|(_, build)| build(&tables));
+    match built.transpose()?.flatten() {
+        Some(table) => Ok(table),
+        None => Err(unknown(
+            "table",
+            name,
+            tables.all()?.iter().map(|table| table.name),
+        )),
+    }
 }
 
-pub(super) fn ranking(analysis: &Analysis) -> Table {
+/// `None` for what was not measured.
+pub(super) fn known(value: f64) -> Option<f64> {
+    (!value.is_nan()).then_some(value)
+}
+
+pub(super) fn typical_cell(typical: Typical) -> Cell {
+    Cell::Estimate(known(typical.value), typical.interval)
+}
+
+pub(super) fn typical_column(cost: Cost) -> Column {
+    let key = format!("typical_{}", Measure::from(cost).key());
+    Column::estimate(&key, &format!("Typical {}", cost.noun()), cost.unit())
+}
+
+/// What a setting's method is, in words.
+pub(super) fn about(setting: &Setting, registry: &Registry) -> String {
+    match (setting.origin, registry.find(&setting.name)) {
+        (Origin::Compiled, Ok(method)) => method.about().to_owned(),
+        (Origin::Compiled, Err(_)) => format!("The Rust solver {}", setting.name),
+        (Origin::Function, _) => format!("The function {}", setting.name),
+        (Origin::Program, _) => "An outside program".to_owned(),
+        (Origin::Answers, _) => "Answers that were made elsewhere".to_owned(),
+    }
+}
+
+fn ranking(analysis: &Analysis) -> Option<Table> {
+    let (cost, other) = (analysis.cost, analysis.cost.other());
+    let counter = |standing: &Standing| analysis.provenance[standing.setting].counted;
     let row = |standing: &Standing| {
-        let (summary, totals) = (&standing.overall, standing.overall.totals);
-        let counts = analysis.results.design().settings[standing.setting].counts_evaluations;
-        let ert = |cost| match cost {
-            Cost::Evaluations if !counts => Cell::Estimate(None, None),
-            _ => Cell::Estimate(Some(totals.ert(cost)), ert_interval(standing, cost)),
-        };
-        let median = match analysis.cost {
-            Cost::Evaluations => summary.median_evaluations,
-            Cost::Seconds => summary.median_seconds,
-        };
+        let (summary, totals) = (analysis.summary(standing, None), standing.totals);
+        let ert = |cost| Cell::Estimate(known(totals.ert(cost)), summary.ert_interval(cost));
         vec![
             analysis.label(standing).into(),
             totals.solved.into(),
             totals.trials.into(),
             Cell::Estimate(Some(totals.success_rate()), Some(totals.success_interval())),
+            typical_cell(standing.typical(cost)),
+            typical_cell(standing.typical(other)),
+            (standing.typical(cost).capped as u64).into(),
+            Cell::from(match counter(standing) {
+                Counted::Bench => "bench",
+                Counted::Solver => "solver",
+                Counted::None => "none",
+            }),
             ert(Cost::Evaluations),
             ert(Cost::Seconds),
-            median.into(),
+            Cell::Value(known(summary.median(cost.into()))),
         ]
     };
-    let median_key = format!("median_{}", Measure::from(analysis.cost).key());
-    let self_stopped = stopped_by(analysis, Stop::Finished).map(|(_, whose)| {
+    let shown_if = |column: Column, test: &dyn Fn(&Standing) -> bool| match analysis
+        .ranking
+        .iter()
+        .any(test)
+    {
+        true => column.detail(),
+        false => column.csv_only(),
+    };
+    let key = |stem: &str, cost: Cost| format!("{stem}_{}", Measure::from(cost).key());
+    let pooled = |cost: Cost| {
+        Column::estimate(
+            &key("ert", cost),
+            &format!("Pooled ERT in {}", cost.noun()),
+            cost.unit(),
+        )
+        .csv_only()
+    };
+    let self_stopped = warnings::stopped_by(analysis, Stop::Finished).map(|(_, whose)| {
         format!(
             " Some trials failed because the solver stopped by itself, with budget left: {whose}."
         )
     });
-    let ert_column = |cost: Cost| {
-        let key = format!("ert_{}", Measure::from(cost).key());
-        let column = Column::estimate(&key, cost.noun(), cost.unit()).under("ERT");
-        // The other cost may not be a fair one, so only this one has a best.
-        if cost == analysis.cost {
-            column.lowest_is_best()
-        } else {
-            column
-        }
-    };
-    Table {
+    (!analysis.ranking.is_empty()).then(|| Table {
         name: "ranking",
-        title: format!("Ranking by ERT in {}", analysis.cost.noun()),
+        title: format!("Ranking by typical ERT in {}", cost.noun()),
         note: format!(
-            "ERT (expected running time) is the cost of all trials, failures included, divided by the number solved. In the median a failure counts as ∞. \
-             Intervals are 95%: Wilson's for success, and {} for ERT.{}",
-            interval_method(analysis),
+            "A puzzle's ERT (expected running time) is the cost of all its trials, failures included, for each success, capped at {}.              The typical ERT is the geometric mean over puzzles. Intervals are 95%: for success on these puzzles, and for ERT on {}.{}",
+            cost.amount(analysis.cap(cost)),
+            if analysis.puzzles.len() > 1 { "others like them" } else { "this one" },
             self_stopped.unwrap_or_default(),
         ),
         columns: vec![
             Column::text("solver", "Solver"),
-            Column::value("solved", "Solved", Unit::Count),
-            Column::value("trials", "Trials", Unit::Count),
+            Column::value("solved", "Solved", Unit::Count).csv_only(),
+            Column::value("trials", "Trials", Unit::Count).csv_only(),
             Column::estimate("success", "Success", Unit::Share).highest_is_best(),
-            ert_column(Cost::Evaluations),
-            ert_column(Cost::Seconds),
-            Column::value(
-                &median_key,
-                &format!("Median {}", analysis.cost.noun()),
-                analysis.cost.unit(),
-            ),
+            // The other cost may not be a fair one, so only this one has a best.
+            typical_column(cost).lowest_is_best(),
+            typical_column(other),
+            shown_if(Column::value("capped", "Puzzles at the cap", Unit::Count), &|it| it.typical(cost).capped > 0),
+            shown_if(Column::text("counted", "Counted by"), &|it| counter(it) != Counted::Bench),
+            pooled(Cost::Evaluations),
+            pooled(Cost::Seconds),
+            Column::value(&key("median", cost), &format!("Median {}", cost.noun()), cost.unit()).csv_only(),
         ],
         rows: analysis.ranking.iter().map(row).collect(),
-    }
-}
-
-pub(super) fn leads(analysis: &Analysis, tests: &Tests) -> Option<Table> {
-    let [leader, rivals @ ..] = &analysis.ranking[..] else {
-        return None;
-    };
-    let row = |(rival, lead): (&Standing, &Lead)| {
-        let ratio =
-            rival.overall.totals.ert(analysis.cost) / leader.overall.totals.ert(analysis.cost);
-        vec![
-            analysis.label(rival).into(),
-            ratio.into(),
-            lead.ahead.into(),
-            lead.behind.into(),
-            lead.p_sign.into(),
-            lead.wins.into(),
-            lead.losses.into(),
-        ]
-    };
-    let family = if analysis.compares_every_pair() {
-        "every pair of settings"
-    } else {
-        "the comparisons with the leader"
-    };
-    (!rivals.is_empty() && leader.overall.totals.solved > 0).then(|| Table {
-        name: "leader",
-        title: format!("The leader, {}, against each rival", analysis.label(leader)),
-        note: format!(
-            "Each count is of puzzles. The sign test asks whether the two counts of lower ERT could differ by chance. A side is significantly better on a puzzle if \
-             a Mann–Whitney test of the {} to solve it says so at 5%, after Holm's correction for {family} on that puzzle.{}",
-            analysis.cost.noun(),
-            tests.trials_lacking.map(|needed| format!(" {}", too_few_trials(needed))).unwrap_or_default(),
-        ),
-        columns: vec![
-            Column::text("rival", "Rival"),
-            Column::value("ert_ratio", "Rival's ERT / leader's", Unit::Number),
-            Column::value("ahead", "leader", Unit::Count).under("Has the lower ERT"),
-            Column::value("behind", "rival", Unit::Count).under("Has the lower ERT"),
-            Column::value("p_sign", "sign test p", Unit::Probability).under("Has the lower ERT"),
-            Column::value("wins", "leader", Unit::Count).under("Significantly better"),
-            Column::value("losses", "rival", Unit::Count).under("Significantly better"),
-        ],
-        rows: rivals.iter().zip(tests.leads).map(row).collect(),
     })
 }
 
-pub(super) fn fixed_budgets(analysis: &Analysis, convergence: &Convergence) -> Option<Table> {
+fn fixed_budgets(analysis: &Analysis, convergence: &Convergence) -> Option<Table> {
     let last = convergence.budgets.len() - 1;
     let is_shown = |&index: &usize| {
         index == last
@@ -164,152 +220,14 @@ pub(super) fn fixed_budgets(analysis: &Analysis, convergence: &Convergence) -> O
             &Unit::Count.show(budget as f64),
             Unit::Number,
         )
-        .under("Evaluations")
         .lowest_is_best()
     };
     let rows: Vec<_> = analysis.ranking.iter().filter_map(row).collect();
     (!rows.is_empty()).then(|| Table {
         name: "fixed-budgets",
         title: "Best fitness after a fixed number of evaluations".to_owned(),
-        note: "The median of all trials, with the quartiles in brackets; 0 is solved. A trial that has ended keeps its last value.".to_owned(),
+        note: "Each column is a number of evaluations, and gives the median of all trials, with the quartiles in brackets; 0 is solved. A trial that has ended keeps its last value.".to_owned(),
         columns: std::iter::once(Column::text("solver", "Solver")).chain(shown.iter().map(column)).collect(),
         rows,
     })
-}
-
-pub(super) fn puzzles(analysis: &Analysis) -> Table {
-    let row = |(puzzle, totals): (usize, Totals)| {
-        let record = &analysis.results.puzzles()[puzzle];
-        let erts = analysis.ranking.iter().filter_map(|standing| {
-            Some((standing, standing.on(puzzle)?.totals.ert(analysis.cost)))
-        });
-        let best = erts
-            .filter(|(_, ert)| ert.is_finite())
-            .min_by(|(_, a), (_, b)| a.total_cmp(b));
-        vec![
-            record.name.as_str().into(),
-            (record.size as u64).into(),
-            (record.givens as u64).into(),
-            record.solutions.as_str().into(),
-            totals.success_rate().into(),
-            best.map_or("none", |(standing, _)| analysis.label(standing))
-                .into(),
-            best.map_or(f64::INFINITY, |(_, ert)| ert).into(),
-        ]
-    };
-    Table {
-        name: "by-puzzle",
-        title: "The puzzles, hardest first".to_owned(),
-        note: "Success and the order are over all solvers together; summary.csv has each solver on each puzzle.".to_owned(),
-        columns: vec![
-            Column::text("puzzle", "Puzzle"),
-            Column::value("size", "Side", Unit::Count),
-            Column::value("givens", "Givens", Unit::Count),
-            Column::text("solutions", "Solutions"),
-            Column::value("success_rate", "Success", Unit::Share),
-            Column::text("best_solver", "Best solver"),
-            Column::value("best_ert", &format!("Its ERT, {}", analysis.cost.noun()), analysis.cost.unit()),
-        ],
-        rows: analysis.puzzles_by_difficulty().into_iter().map(row).collect(),
-    }
-}
-
-pub(super) fn write_summary(file: &mut dyn Write, analysis: &Analysis) -> io::Result<()> {
-    const HEADER: &str = "solver,puzzle,trials,solved,success_rate,success_low,success_high,ert_evaluations,ert_seconds,\
-        ert_evaluations_low,ert_evaluations_high,ert_seconds_low,ert_seconds_high,\
-        median_evaluations,median_iterations,median_seconds,median_best_fitness,smallest,\
-        success_puzzles_low,success_puzzles_high,ert_evaluations_puzzles_low,ert_evaluations_puzzles_high,ert_seconds_puzzles_low,ert_seconds_puzzles_high";
-    let ends = |interval: Option<Interval>| (interval.map(|i| i.low), interval.map(|i| i.high));
-    let erts = move |spread: Option<Spread>| {
-        [Cost::Evaluations, Cost::Seconds].map(|cost| ends(spread.map(|spread| spread.ert(cost))))
-    };
-    let numbers = move |summary: &Summary, over_puzzles: Option<Spread>| {
-        let totals = summary.totals;
-        (
-            (
-                totals.trials,
-                totals.solved,
-                totals.success_rate(),
-                ends(Some(totals.success_interval())),
-            ),
-            (
-                totals.ert(Cost::Evaluations),
-                totals.ert(Cost::Seconds),
-                erts(summary.over_trials),
-            ),
-            (
-                summary.median_evaluations,
-                summary.median_iterations,
-                summary.median_seconds,
-                summary.median_fitness,
-                summary.smallest,
-            ),
-            (
-                ends(over_puzzles.map(|spread| spread.success)),
-                erts(over_puzzles),
-            ),
-        )
-    };
-    let rows = analysis.in_file_order().into_iter().flat_map(|standing| {
-        let (label, puzzles) = (analysis.label(standing), analysis.results.puzzles());
-        let each = standing.by_puzzle.iter().map(move |(puzzle, summary)| {
-            (
-                label,
-                puzzles[*puzzle].name.as_str(),
-                numbers(summary, None),
-            )
-        });
-        each.chain([(
-            label,
-            "all",
-            numbers(&standing.overall, standing.over_puzzles),
-        )])
-    });
-    write_csv(file, HEADER, rows)
-}
-
-pub(super) fn write_comparisons(
-    file: &mut dyn Write,
-    analysis: &Analysis,
-    comparisons: &[Comparison],
-) -> io::Result<()> {
-    let row = |&Comparison {
-                   puzzle,
-                   places,
-                   test,
-                   p_holm,
-               }: &Comparison| {
-        let labels = places.map(|place| analysis.label(&analysis.ranking[place]));
-        (
-            &analysis.results.puzzles()[puzzle].name,
-            labels,
-            analysis.cost,
-            test.u,
-            test.a12,
-            test.p,
-            p_holm,
-        )
-    };
-    write_csv(
-        file,
-        "puzzle,solver_a,solver_b,cost,u,a12,p,p_holm",
-        comparisons.iter().map(row),
-    )
-}
-
-pub(super) fn friedman_csv(analysis: &Analysis, test: &Friedman) -> Vec<u8> {
-    let row = |(standing, rank)| {
-        (
-            analysis.label(standing),
-            rank,
-            test.puzzles,
-            test.statistic,
-            test.p,
-            test.critical_difference,
-        )
-    };
-    csv(
-        "solver,mean_rank,puzzles,chi_squared,p,critical_difference",
-        analysis.ranking.iter().zip(&test.mean_ranks).map(row),
-    )
 }

@@ -1,10 +1,10 @@
 //! What a reader must know before trusting a report.
 
+use super::answer::{listed, settings_that};
 use super::table::{Cell, Column, Table};
 use super::unit::{Unit, counted};
-use super::verdict::{is_unfair, listed};
-use crate::analysis::{Analysis, Convergence, Standing, quantile, sorted};
-use crate::results::{Results, StoreError};
+use crate::analysis::{Analysis, Convergence, Flaw, Standing, quantile, sorted};
+use crate::results::StoreError;
 use crate::search::Stop;
 
 /// A start that takes this share of a typical trial is enough to change a ranking.
@@ -12,23 +12,34 @@ const DEAR_START: f64 = 0.2;
 /// An outside program may have printed pages before it failed.
 const MAX_MESSAGE: usize = 200;
 
-/// `left_out` counts the stored trials that not every setting has matched.
-pub(super) fn warnings(
-    analysis: &Analysis,
-    convergence: &Convergence,
-    left_out: usize,
-) -> Vec<String> {
+pub(super) fn warnings(analysis: &Analysis, convergence: &Convergence) -> Vec<String> {
     let (results, design) = (analysis.results, analysis.results.design());
-    let mut warnings = Vec::from_iter(unfinished(results, left_out));
+    let mut warnings = Vec::new();
+    if let Some(names) = settings_that(analysis, |each| each.flaw == Some(Flaw::DoesNotRepeat)) {
+        warnings.push(format!(
+            "A trial of {names} does not repeat from its seed, so no verdict rests on it. Draw every random number from the trial's seed, and keep nothing between trials."
+        ));
+    }
+    if let Some(names) = settings_that(analysis, |each| {
+        each.flaw == Some(Flaw::IdenticalReplicates)
+    }) {
+        warnings.push(format!(
+            "The replicates of {names} are identical, as if it ignored its seed, so no verdict rests on it. If it is meant to be deterministic, give it a family other than sampling."
+        ));
+    }
     if design.log.traces && convergence.untraced > 0 {
         warnings.push(format!(
             "traces.csv is missing or damaged for {}, which the convergence plots and fixed budgets leave out.",
             counted(convergence.untraced, "trial")
         ));
     }
-    if let copies @ 1.. = results.puzzles().len() - analysis.distinct_puzzles() {
+    if let copies @ 1.. = analysis
+        .ranking
+        .first()
+        .map_or(0, |any| any.by_puzzle.len() - analysis.puzzles.len())
+    {
         warnings.push(format!(
-            "There are copies among the puzzles ({copies}), with the same trials as their originals. Tests count them once, but pooled intervals are too narrow."
+            "There are copies among the puzzles ({copies}), with the same trials as their originals. Verdicts and typical ERTs count them once, but the intervals of success are too narrow."
         ));
     }
     if let models @ 2.. = results.machines.len() {
@@ -36,7 +47,7 @@ pub(super) fn warnings(
     }
     if let Some((trials, whose)) = stopped_by(analysis, Stop::Error) {
         warnings.push(format!(
-            "{trials} ended in an error of the solver's, and counted as failed: {whose}."
+            "{trials} ended in an error of the solver's, and counted as failed at the cost of a whole budget: {whose}."
         ));
     }
     if let Some((trials, _)) = stopped_by(analysis, Stop::Seconds) {
@@ -44,8 +55,8 @@ pub(super) fn warnings(
             "{trials} met the time limit, and may end otherwise on another machine."
         ));
     }
-    if is_unfair(analysis) {
-        warnings.push("An evaluation is not the same work for all of these methods; rank them by time for a fair race.".to_owned());
+    if !analysis.is_fair(analysis.cost) {
+        warnings.push("An evaluation is not known to be the same work for all of these methods; rank them by time for a fair race.".to_owned());
     }
     let starting = programs(analysis).filter(|program| {
         program
@@ -60,30 +71,6 @@ pub(super) fn warnings(
         ));
     }
     warnings
-}
-
-pub(super) fn unfinished(results: &Results, left_out: usize) -> Option<String> {
-    let (used, planned) = (results.trials().len(), results.planned());
-    let stored = used + left_out;
-    let mut sentences = vec![format!(
-        "This folder holds {stored} of the experiment's {planned} trials."
-    )];
-    if left_out > 0 {
-        sentences.push(format!(
-            "So that the settings are compared on the same puzzles and seeds, the report uses only the {used} that all of them have run."
-        ));
-    }
-    let settings = 0..results.design().settings.len();
-    let absent = settings.filter(|&setting| used > 0 && results.trials_of(setting).is_empty());
-    let absent: Vec<_> = absent.map(|setting| results.label(setting)).collect();
-    if !absent.is_empty() {
-        sentences.push(format!("There are none of {}.", listed(&absent)));
-    }
-    sentences.push(match results.manifest().shard {
-        Some(_) => "It is one shard: merge them all.".to_owned(),
-        None => "Run the same command again to finish it.".to_owned(),
-    });
-    ((stored as u64) < planned).then(|| sentences.join(" "))
 }
 
 /// How many trials ended so, and how many of each setting's, unless there are none.
@@ -185,8 +172,8 @@ pub(super) fn outside_programs(analysis: &Analysis) -> Option<Table> {
         columns: vec![
             Column::text("solver", "Solver"),
             Column::text("command", "Command"),
-            Column::value("start_seconds", "start cost", Unit::Seconds).under("CPU time"),
-            Column::value("median_seconds", "median trial", Unit::Seconds).under("CPU time"),
+            Column::value("start_seconds", "Start cost", Unit::Seconds),
+            Column::value("median_seconds", "Median trial", Unit::Seconds),
         ],
         rows,
     })
@@ -213,7 +200,7 @@ pub(super) fn errors(analysis: &Analysis) -> Result<Option<Table>, StoreError> {
             vec![
                 analysis.label(standing).into(),
                 errors.into(),
-                standing.overall.totals.trials.into(),
+                standing.totals.trials.into(),
                 messages[standing.setting].as_deref().unwrap_or("–").into(),
             ]
         })
@@ -221,7 +208,8 @@ pub(super) fn errors(analysis: &Analysis) -> Result<Option<Table>, StoreError> {
     Ok(Some(Table {
         name: "errors",
         title: "Trials that ended in an error".to_owned(),
-        note: "An error counts as a failure, with what the trial had spent. A solver that breaks early spends little, so its ERT may look better than it is.".to_owned(),
+        note: "An error counts as a failure, and costs a whole budget however early it came."
+            .to_owned(),
         columns: vec![
             Column::text("solver", "Solver"),
             Column::value("errors", "Errors", Unit::Count),

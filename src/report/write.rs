@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use super::error::ReportError;
 use super::figures;
 use super::findings::Findings;
+use super::hardness::features_csv;
+use super::page::page;
+use super::progress::Progress;
+use super::summary::{write_comparisons, write_summary};
 use super::table::Screen;
-use super::verdict::Tests;
-use super::{hardness, page, tables};
-use crate::analysis::{Analysis, Convergence};
-use crate::results::{Cost, Folder, Results, StoreError};
+use super::tables::Tables;
+use crate::analysis::Analysis;
+use crate::results::{Cost, Folder, Results};
 
 /// What a report is fitted to when it is displayed as a string.
 const PLAIN_SCREEN: Screen = Screen { width: 100 };
@@ -26,7 +29,7 @@ pub struct Choices {
     pub puzzles: Vec<String>,
 }
 
-/// A report that has been written. It displays as its main tables and conclusions.
+/// A report that has been written. It displays as one table and the answer.
 pub struct Report {
     findings: Findings,
     page: PathBuf,
@@ -37,43 +40,40 @@ impl Report {
     pub fn write(folder: impl AsRef<Path>, choices: &Choices) -> Result<Self, ReportError> {
         let folder = &Folder::open(folder.as_ref())?;
         let mut results = Results::open(folder.path())?;
-        let left_out = results.keep_common();
-        let analysis = Analysis::new(&results, choices.cost.unwrap_or(results.design().rank_by));
-        let (comparisons, friedman) = (analysis.comparisons(), analysis.friedman());
-        let tests = Tests {
-            leads: &analysis.leads(&comparisons),
-            friedman: friedman.as_ref(),
-            trials_lacking: analysis.trials_lacking(&comparisons),
-        };
-        let shown = figures::Shown::new(&analysis, &choices.puzzles)?;
-        let convergence = Convergence::gather(&results, &shown.settings, &shown.puzzles)?;
-        let features = analysis.features();
-        let mut findings = Findings::new(&analysis, &tests, &convergence, &features, left_out)?;
-        let figures = figures::all(&analysis, &shown, &convergence, friedman.as_ref())?;
+        let progress = Progress::keep_common(&mut results);
+        let analysis = Analysis::new(&results, choices.cost);
+        let tables = Tables::new(&analysis);
+        let mut findings = Findings::new(&tables, &progress)?;
+        let mut shown = figures::Shown::new(&analysis, &choices.puzzles)?;
+        shown.puzzles.clear();
+        let figures = figures::all(
+            &analysis,
+            &shown,
+            tables.convergence()?,
+            analysis.friedman().as_ref(),
+        )?;
 
         folder.clear_report()?;
-        folder.add_to_report("summary.csv", |file| tables::write_summary(file, &analysis))?;
-        folder.add_to_report("comparisons.csv", |file| {
-            tables::write_comparisons(file, &analysis, &comparisons)
-        })?;
-        drop(comparisons);
-        if !features.is_empty() {
-            let csv = hardness::features_csv(&analysis, &features);
+        folder.add_to_report("summary.csv", |file| write_summary(file, &analysis))?;
+        folder.add_to_report("comparisons.csv", |file| write_comparisons(file, &analysis))?;
+        if !tables.features().is_empty() {
+            let csv = features_csv(&analysis, tables.features());
             folder.add_to_report("puzzle-features.csv", |file| file.write_all(&csv))?;
         }
-        for table in findings.tables() {
-            add_forms(
-                folder,
-                table.name,
-                [
-                    ("csv", &table.csv()),
-                    ("md", table.markdown().as_bytes()),
-                    ("tex", table.latex().as_bytes()),
-                ],
-            )?;
+        for table in &findings.tables {
+            let forms = [
+                ("csv", table.csv()),
+                ("md", table.markdown().into()),
+                ("tex", table.latex().into()),
+            ];
+            for (ending, bytes) in forms {
+                folder.add_to_report(&format!("{}.{ending}", table.name), |file| {
+                    file.write_all(&bytes)
+                })?;
+            }
         }
         let drawn = figures::write_all(folder, &figures, &mut findings.warnings)?;
-        let page = page::page(&results, &findings, &drawn);
+        let page = page(&analysis, &findings, &drawn);
         let page = folder.add_to_report("index.html", |file| file.write_all(page.0.as_bytes()))?;
         Ok(Self { findings, page })
     }
@@ -89,7 +89,7 @@ impl Report {
             .findings
             .study
             .as_ref()
-            .unwrap_or(&self.findings.winner)
+            .unwrap_or(&self.findings.answer)
             .headline
     }
 
@@ -114,15 +114,6 @@ pub fn summary_csv(folder: impl AsRef<Path>) -> Result<String, ReportError> {
     let mut results = Results::open(folder)?;
     results.keep_common();
     let mut csv = Vec::new();
-    tables::write_summary(&mut csv, &Analysis::new(&results, results.design().rank_by))
-        .expect("memory takes any write");
+    write_summary(&mut csv, &Analysis::new(&results, None)).expect("memory takes any write");
     Ok(String::from_utf8_lossy(&csv).into_owned())
-}
-
-/// Writes one thing as several files, each given by its extension and content.
-fn add_forms(folder: &Folder, stem: &str, forms: [(&str, &[u8]); 3]) -> Result<(), StoreError> {
-    for (extension, bytes) in forms {
-        folder.add_to_report(&format!("{stem}.{extension}"), |file| file.write_all(bytes))?;
-    }
-    Ok(())
 }

@@ -46,7 +46,7 @@ impl TrialRecord {
         self.stop == Stop::Solved
     }
 
-    #[cfg(test)]
+    /// The same under another numbering of the puzzles.
     pub(crate) fn on_puzzle(mut self, puzzle: u32) -> Self {
         self.id.puzzle = puzzle;
         self

@@ -1,5 +1,7 @@
 //! Published studies, and comparisons within a results folder and between two.
 
+use std::collections::BTreeSet;
+
 use crate::lab::{EASY, Lab, Row};
 
 fn number(row: &Row, column: &str) -> f64 {
@@ -15,6 +17,16 @@ fn ert(trials: &[Row], keep: impl Fn(&Row) -> bool) -> f64 {
     let kept = || trials.iter().filter(|trial| keep(trial));
     let spent: f64 = kept().map(|trial| number(trial, "evaluations")).sum();
     spent / kept().filter(|trial| trial["solved"] == "true").count() as f64
+}
+
+/// The typical ERT of the same.
+fn typical(trials: &[Row], budget: f64, keep: impl Fn(&Row) -> bool) -> f64 {
+    let puzzles: BTreeSet<_> = column(trials, "puzzle").into_iter().collect();
+    let on = |puzzle: &&str| ert(trials, |trial| keep(trial) && trial["puzzle"] == *puzzle);
+    let logs = puzzles
+        .iter()
+        .map(|puzzle| on(puzzle).min(10.0 * budget).ln());
+    (logs.sum::<f64>() / puzzles.len() as f64).exp()
 }
 
 fn is_close(a: f64, b: f64) -> bool {
@@ -79,8 +91,6 @@ fn the_reproductions_verdicts_come_from_the_data_and_do_not_outrun_it() {
         "stand-ins",
         "compatibility, not confirmation",
         "2008",
-        "1.447 s",
-        "42,700",
         "stops by itself",
     ] {
         assert!(printed.replace('\n', " ").contains(words), "{words}");
@@ -95,6 +105,7 @@ fn the_reproductions_verdicts_come_from_the_data_and_do_not_outrun_it() {
     assert!(claims[3]["claim"].contains("rpso-vector"));
     assert_eq!(claims[5]["source"], "this experiment");
     let page = lab.read("out/report/index.html");
+    assert!(page.contains("1.45 s") && page.contains("42,700"));
     assert!(page.find("The claims").unwrap() < page.find("Ranking by").unwrap());
 }
 
@@ -112,8 +123,8 @@ fn paper_mode_follows_methods_and_not_labels() {
     );
     assert_eq!(claims[0]["verdict"], "does not hold");
     assert_eq!(
-        column(&lab.rows("out/report/paper.csv"), "paper_solved"),
-        ["20 of 20", "not run"]
+        column(&lab.rows("out/report/published.csv"), "solver"),
+        ["mine[restart=50]"; 4]
     );
     assert_eq!(
         column(&lab.rows("out/report/readings.csv"), "solver"),
@@ -204,14 +215,9 @@ fn a_users_study_gets_verdicts_groups_and_a_baseline() {
     assert_eq!(groups[3]["mean_evaluations"], "");
 
     let against = &lab.rows("out/report/baseline.csv")[0];
-    assert_eq!(
-        [
-            &against["solver"],
-            &against["ert_ratio"],
-            &against["verdict"]
-        ],
-        ["sa", "0", "better"]
-    );
+    assert_eq!([&against["solver"], &against["verdict"]], ["sa", "better"]);
+    let sa = typical(&trials, 40_000.0, |trial| trial["solver"] == "sa");
+    assert!(is_close(number(against, "ert_ratio"), sa / 400_000.0));
     let overview = lab.command("claims @out @out --format csv").succeeded();
     assert_eq!(overview.lines().count(), 11);
 }
@@ -266,8 +272,8 @@ fn a_sweep_of_two_parameters_shows_the_effect_of_each() {
         column(&effects, "verdict"),
         ["reference", "worse", "reference", "undecided"]
     );
-    let [first, second] =
-        ["=20]", "=21]"].map(|end| ert(&trials, |trial| trial["solver"].ends_with(end)));
+    let [first, second] = ["=20]", "=21]"]
+        .map(|end| typical(&trials, 20_000.0, |trial| trial["solver"].ends_with(end)));
     assert!(is_close(number(&effects[3], "ert_ratio"), second / first));
     let printed = lab.read("out/report/effects.md");
     for row in &effects {

@@ -26,7 +26,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         all => format!(" It shows an even spread of {MAX_COLUMNS} of the {all} puzzles."),
     };
     puzzles = spread(&puzzles, MAX_COLUMNS).copied().collect();
-    let groups = analysis.groups();
+    let groups = crate::analysis::groups(results);
     let group_of = |puzzle: usize| {
         groups
             .iter()
@@ -66,8 +66,7 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
         .collect();
     let cells = standings.iter().enumerate().flat_map(|(row, standing)| {
         let columns = puzzles.iter().enumerate();
-        columns
-            .filter_map(move |(column, &puzzle)| Some(([column, row], standing.on(puzzle)?.totals)))
+        columns.filter_map(move |(column, &puzzle)| Some(([column, row], standing.on(puzzle)?)))
     });
     let cells: Vec<_> = cells.collect();
 

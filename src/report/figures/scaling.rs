@@ -86,7 +86,7 @@ fn pair(
             let totals = |puzzles: &[usize]| {
                 puzzles
                     .iter()
-                    .filter_map(|&puzzle| Some(standing?.on(puzzle)?.totals))
+                    .filter_map(|&puzzle| Some(standing?.on(puzzle)?))
                     .sum::<Totals>()
             };
             let totals = classes

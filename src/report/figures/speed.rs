@@ -7,7 +7,6 @@ use super::shown::Shown;
 use crate::analysis::{Analysis, Friedman, Standing, quantile, sorted};
 use crate::report::draw::{Axis, Bar, BarChart, Chart, LineChart, Mark, RankChart, Trace};
 use crate::report::table::csv;
-use crate::report::tables;
 use crate::report::unit::{Unit, counted};
 use crate::results::Cost;
 
@@ -47,7 +46,7 @@ fn bar(analysis: &Analysis, shown: &Shown, standing: &Standing, middle: f64) -> 
         middle,
         quartiles: None,
         whiskers: None,
-        note: Unit::Share.show(standing.overall.totals.success_rate()),
+        note: Unit::Share.show(standing.totals.success_rate()),
     }
 }
 
@@ -81,12 +80,14 @@ fn ert(analysis: &Analysis, shown: &Shown) -> Option<Figure> {
     analysis
         .ranking
         .first()
-        .filter(|leader| leader.overall.totals.solved > 0)?;
+        .filter(|leader| leader.totals.solved > 0)?;
     let cost = analysis.cost;
-    let bar = |standing| Bar {
-        whiskers: tables::ert_interval(standing, cost)
+    let bar = |standing: &Standing| Bar {
+        whiskers: standing
+            .typical(cost)
+            .interval
             .map(|interval| (interval.low, interval.high)),
-        ..bar(analysis, shown, standing, standing.overall.totals.ert(cost))
+        ..bar(analysis, shown, standing, standing.totals.ert(cost))
     };
     let bars: Vec<_> = analysis.ranking.iter().map(bar).collect();
     let data = csv(
@@ -96,7 +97,7 @@ fn ert(analysis: &Analysis, shown: &Shown) -> Option<Figure> {
     );
     let caption = format!(
         "Further left is better: each point is what one solution costs, failed trials included, with a 95% interval {}.{}",
-        tables::interval_method(analysis),
+        "over puzzles",
         cut_note(analysis)
     );
     Some(Figure {
@@ -249,6 +250,13 @@ fn ranks(analysis: &Analysis, shown: &Shown, test: &Friedman) -> Figure {
             ranks,
             critical: test.critical_difference,
         }),
-        data: tables::friedman_csv(analysis, test),
+        data: csv(
+            "solver,mean_rank",
+            analysis
+                .ranking
+                .iter()
+                .map(|it| analysis.label(it))
+                .zip(&test.mean_ranks),
+        ),
     }
 }

@@ -9,7 +9,6 @@ use super::shown::Shown;
 use crate::analysis::{Analysis, Standing, Totals};
 use crate::report::draw::{Axis, COLOURS, Chart, HeatMap, LineChart, Mark, Trace};
 use crate::report::table::csv;
-use crate::report::tables;
 use crate::report::unit::Unit;
 use crate::results::Setting;
 
@@ -176,7 +175,7 @@ fn curves(
             ),
             "success_rate",
             &|x, standing| {
-                let totals = standing.overall.totals;
+                let totals = standing.totals;
                 Mark::within(x, totals.success_rate(), Some(totals.success_interval()))
             },
         ),
@@ -186,14 +185,14 @@ fn curves(
             Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
             format!(
                 "The cost of a solution at each value of {key}, with a 95% interval {}; a missing point solved nothing.",
-                tables::interval_method(analysis)
+                "over puzzles"
             ),
             "ert",
             &|x, standing| {
                 Mark::within(
                     x,
-                    standing.overall.totals.ert(cost),
-                    tables::ert_interval(standing, cost),
+                    standing.totals.ert(cost),
+                    standing.typical(cost).interval,
                 )
             },
         ),
@@ -207,7 +206,7 @@ fn heat_map(shown: &Shown, number: usize, sweep: &Sweep, keys: [&String; 2]) -> 
     down.texts.reverse();
     let cell = |setting| [across.index_of(setting), down.index_of(setting)];
     let members =
-        (sweep.members.iter()).map(|&(setting, standing)| (cell(setting), standing.overall.totals));
+        (sweep.members.iter()).map(|&(setting, standing)| (cell(setting), standing.totals));
     let cells: Vec<(_, Totals)> = (members
         .into_group_map()
         .into_iter()
