@@ -10,7 +10,6 @@ use std::time::Instant;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudoku_bench::experiment::{self, Experiment, Progress, Reproduction, Tuning, VerifyOptions};
-use sudoku_bench::formats::ReadOptions;
 
 use crate::errors::exception;
 use crate::puzzles::{Puzzle, input_of};
@@ -48,20 +47,15 @@ impl Specification {
         puzzles: Option<Vec<Bound<Puzzle>>>,
     ) -> PyResult<Self> {
         let study = name.map_or(Ok(Reproduction::DEFAULT), Reproduction::named);
-        let mut specification = study.map_err(exception)?.specification();
-        specification.seed = seed.or(specification.seed);
-        specification.trials = trials.or(specification.trials);
-        if let Some(puzzles) = puzzles {
-            specification.replace_puzzles(Vec::new(), ReadOptions::default());
-            specification.generate.clear();
-            specification.add_puzzles(puzzles.iter().map(|puzzle| puzzle.get().0.clone()));
-        }
+        let no_files = puzzles.as_ref().map(|_| Default::default());
+        let mut specification = study.map_err(exception)?.with(seed, trials, no_files);
+        specification.add_puzzles(
+            puzzles
+                .iter()
+                .flatten()
+                .map(|puzzle| puzzle.get().0.clone()),
+        );
         Ok(Self(specification))
-    }
-
-    #[getter]
-    fn name(&self) -> String {
-        self.0.name()
     }
 }
 
@@ -112,14 +106,14 @@ impl Watcher {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Options {
-    out: PathBuf,
+    out: Option<PathBuf>,
     threads: Option<NonZeroUsize>,
     shard: Option<String>,
     fresh: bool,
     retry_errors: bool,
 }
 
-/// Runs the trials that the folder lacks, and returns a warning for each setting with errors.
+/// Runs the trials that the folder lacks, and returns that folder and the warnings.
 #[pyfunction]
 pub fn run(
     py: Python<'_>,
@@ -127,7 +121,7 @@ pub fn run(
     solvers: &Solvers,
     options: Options,
     watcher: Py<PyAny>,
-) -> PyResult<Vec<String>> {
+) -> PyResult<(PathBuf, Vec<String>)> {
     let Options {
         out,
         threads,
@@ -141,16 +135,16 @@ pub fn run(
         shard.map_err(|advice| PyValueError::new_err(format!("for shard, {advice}")))?;
     (waiter.options.fresh, waiter.options.retry_errors) = (fresh, retry_errors);
     let (options, watcher) = (waiter.options.clone(), Watcher::new(watcher, &waiter));
-    solvers.with_registry(&waiter.caller(), |registry| {
-        let experiment = waiter.compute(py, move || {
-            Experiment::new(&specification, &registry).map_err(exception)
-        })?;
-        watcher.warn(experiment.warnings());
-        waiter.complete(py, move || {
-            experiment
-                .run(&out, &options, |progress| watcher.show(progress))
-                .map_err(exception)
-        })
+    // A solver in this process may change the working folder.
+    let out = std::path::absolute(out.unwrap_or_else(|| options.default_folder(&specification)))?;
+    let registry = solvers.registry(&waiter.caller());
+    let experiment = waiter.compute(py, move || {
+        Experiment::new(&specification, &registry).map_err(exception)
+    })?;
+    watcher.warn(experiment.warnings());
+    waiter.complete(py, move || {
+        let warnings = experiment.run(&out, &options, |progress| watcher.show(progress));
+        Ok((out, warnings.map_err(exception)?))
     })
 }
 

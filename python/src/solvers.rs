@@ -119,16 +119,18 @@ impl Solvers {
 
     fn methods(&self, caller: &Caller, is_stuck: Option<&Arc<AtomicBool>>) -> Vec<Method> {
         let workers = self.launch.clone().map(|launch| self.workers(launch));
-        let method = |(description, keywords, form, attempt): (_, Vec<Keyword>, _, Arc<Py<PyAny>>)| {
-            let (caller, is_stuck) = (caller.clone(), is_stuck.cloned());
-            Method::of_search(description, workers.clone(), move |parameters| Function {
-                attempt: attempt.clone(),
-                keywords: (keywords.iter().map(|keyword| keyword.declare(parameters))).collect(),
-                form,
-                caller: caller.clone(),
-                is_stuck: is_stuck.clone(),
-            })
-        };
+        let method =
+            |(description, keywords, form, attempt): (_, Vec<Keyword>, _, Arc<Py<PyAny>>)| {
+                let (caller, is_stuck) = (caller.clone(), is_stuck.cloned());
+                Method::of_search(description, workers.clone(), move |parameters| Function {
+                    attempt: attempt.clone(),
+                    keywords: (keywords.iter().map(|keyword| keyword.declare(parameters)))
+                        .collect(),
+                    form,
+                    caller: caller.clone(),
+                    is_stuck: is_stuck.clone(),
+                })
+            };
         self.functions.iter().cloned().map(method).collect()
     }
 

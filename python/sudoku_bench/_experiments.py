@@ -126,14 +126,9 @@ def _run(
     report: bool,
     progress: Progress,
 ) -> Results:
-    if out is None:
-        share = "" if shard is None else "-shard-" + str(shard).replace("/", "-of-")
-        out = Path("results", specification.name.lstrip(".") + share)
-    # A solver in this process may change the working folder.
-    folder = Path(out).absolute()
-    options = {"out": folder, "threads": thread_count(threads), "shard": shard, **kept}
+    options = {"out": out, "threads": thread_count(threads), "shard": shard, **kept}
     with registering(solvers, threads) as registered, closing(Watcher(progress)) as watcher:
-        warnings = _native.run(specification, registered, options, watcher)
+        folder, warnings = _native.run(specification, registered, options, watcher)
     if report and shard is None:
         warnings += _native.write_report(folder, None, threads)[2]
     warn(warnings)

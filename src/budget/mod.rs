@@ -20,6 +20,7 @@ pub(crate) use timer::{CpuClock, Timer};
 /// assert_eq!(budget.evaluations, Some(500_000));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Budget {
     /// The most candidates scored, or nodes visited by an exact search.

@@ -1,6 +1,7 @@
 //! `irace`: the target runner that the irace tuner calls for each run.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 
 use anyhow::{Context, ensure};
 
@@ -79,6 +80,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         .run(&solver, args.limits.given(), &args.notation.options())
 }
 
+/// irace reads standard error as part of the cost, and gives up at anything but a number.
+pub(super) fn warn_a_person(warning: &str) {
+    if io::stderr().is_terminal() {
+        note(format_args!("warning: {warning}"));
+    }
+}
+
 impl TrialArgs {
     pub fn run(
         &self,
@@ -120,7 +128,7 @@ impl TrialArgs {
             };
             outcome
                 .fault
-                .inspect(|fault| note(format_args!("warning: {name} failed: {fault}")));
+                .inspect(|fault| warn_a_person(&format!("{name} failed: {fault}")));
         }
         let [cost, time] = [total, time].map(|sum| sum / puzzles.len() as f64);
         // irace refuses a time of 0, and one that overruns its bound.

@@ -51,12 +51,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         print(Reproduction::ALL.iter().map(line).collect::<String>())?;
         return Ok(Status::Done);
     }
-    let mut specification = args.study.specification();
-    specification.seed = args.seed.or(specification.seed);
-    specification.trials = args.trials.or(specification.trials);
-    if let Some(puzzles) = args.puzzles {
-        specification.replace_puzzles(vec![Input::from_argument(puzzles)], args.notation.options());
-        specification.generate.clear();
-    }
+    let puzzles = (args.puzzles)
+        .map(|puzzles| (vec![Input::from_argument(puzzles)], args.notation.options()));
+    let specification = args.study.with(args.seed, args.trials, puzzles);
     args.running.execute(&specification, registry)
 }

@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console::warn;
 use super::interrupt::while_cancellable;
@@ -15,6 +17,10 @@ use crate::experiment::{Experiment, Progress, RunError, RunOptions, Specificatio
 use crate::report::{Choices, counted};
 use crate::results::Shard;
 use crate::solvers::Registry;
+
+/// The pause between lines of progress doubles from the one to the other.
+const FIRST_LINE_SECONDS: u64 = 10;
+const MAX_SECONDS_BETWEEN_LINES: u64 = 600;
 
 /// Run or resume an experiment, then write its report
 ///
@@ -123,14 +129,7 @@ impl RunningArgs {
             Experiment::new(specification, registry)
         })?;
         warn(experiment.warnings());
-        let mut name = specification.name().trim_start_matches('.').to_owned();
-        if let Some(Shard { index, count }) = shard {
-            name += &format!("-shard-{index}-of-{count}");
-        }
-        let out = self
-            .out
-            .clone()
-            .unwrap_or_else(|| Path::new("results").join(name));
+        let out = (self.out.clone()).unwrap_or_else(|| options.default_folder(specification));
         Ok((experiment, out, options))
     }
 
@@ -172,6 +171,7 @@ impl RunningArgs {
 }
 
 /// Shows a spinner until the work first reports its progress, then announces it and shows a bar.
+/// A log that is no terminal gets a line now and then.
 pub(super) fn with_bar<T>(
     preparing: &'static str,
     announce: impl Fn(Progress) + Sync,
@@ -186,8 +186,17 @@ pub(super) fn with_bar<T>(
         let bar = ProgressBar::new(progress.planned - progress.resumed);
         bar.with_style(style).with_finish(ProgressFinish::AndClear)
     };
+    let (started, next_line) = (Instant::now(), AtomicU64::new(FIRST_LINE_SECONDS));
     work(&|progress| {
-        bar.get_or_init(|| start(progress))
-            .set_position(progress.done - progress.resumed)
+        let bar = bar.get_or_init(|| start(progress));
+        bar.set_position(progress.done - progress.resumed);
+        let gone = started.elapsed().as_secs();
+        let later = |due| (gone >= due).then_some(gone + gone.min(MAX_SECONDS_BETWEEN_LINES));
+        if next_line.fetch_update(Relaxed, Relaxed, later).is_ok() && bar.is_hidden() {
+            let (done, planned, left) = (progress.done, progress.planned, HumanDuration(bar.eta()));
+            note(format_args!(
+                "{done} of {planned} trials are done, with about {left} left"
+            ));
+        }
     })
 }

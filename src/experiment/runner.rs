@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -19,6 +19,7 @@ use crate::harness::Program;
 use crate::results::{
     Contents, Keep, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
 };
+use crate::spec::Specification;
 
 const MAX_THREADS: usize = 1024;
 /// The exact searches recurse once for each cell of a large grid.
@@ -91,6 +92,15 @@ impl RunOptions {
             (false, true) => Keep::AllButErrors,
             (false, false) => Keep::All,
         }
+    }
+
+    /// Where the results go if no folder is named: `results/NAME`, with the shard if there is one.
+    pub fn default_folder(&self, specification: &Specification) -> PathBuf {
+        let mut name = specification.name().trim_start_matches('.').to_owned();
+        if let Some(Shard { index, count }) = self.shard {
+            name += &format!("-shard-{index}-of-{count}");
+        }
+        Path::new("results").join(name)
     }
 
     pub(crate) fn pool_builder(&self) -> rayon::ThreadPoolBuilder {

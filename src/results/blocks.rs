@@ -10,6 +10,7 @@ use super::csv_file::{Schema, measure};
 use super::error::StoreError;
 use super::files::replace;
 use super::plan::{TrialId, TrialSet};
+use super::survey::RowCounts;
 
 /// A log of up to this many bytes is read at once, which spares two system calls a block.
 const READ_WHOLE: u64 = 32 << 20;
@@ -41,6 +42,7 @@ impl Log {
         mut index: Index,
         contents: &Contents,
         stored: &TrialSet,
+        found: &RowCounts,
     ) -> Result<Self, StoreError> {
         let (path, schema) = (index.path.clone(), index.schema);
         let failed = StoreError::writing(&path);
@@ -48,7 +50,7 @@ impl Log {
             fs::write(&path, format!("{}\n", schema.header)).map_err(&failed)?;
         } else if !is_as_written(&path, schema).map_err(StoreError::reading(&path))? {
             replace(&path, |file| {
-                contents.copy_rows_of(stored, folder, schema, file)
+                contents.copy_rows_of(stored, folder, schema, found, file)
             })?;
             index.blocks.clear();
             contents.for_each_row_of(stored, folder, schema, |trial, row| {

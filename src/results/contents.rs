@@ -11,6 +11,7 @@ use super::manifest::{EXPERIMENT, MANIFEST, Manifest};
 use super::plan::{Plan, Shard, TrialId, TrialSet};
 use super::puzzles::{PuzzleRecord, read_puzzles, write_puzzles};
 use super::rows::{Key, PUZZLES, SOLVERS, TRIALS, TrialRow};
+use super::survey::RowCounts;
 use super::trial::TrialRecord;
 use super::upgrade;
 use crate::harness::Origin;
@@ -195,10 +196,7 @@ impl Contents {
                 is_smallest: (!puzzle.smallest.is_empty())
                     .then(|| row.solved.0 && row.grid == puzzle.smallest),
                 best_fitness: row.best_fitness,
-                evaluations: row
-                    .evaluations
-                    .filter(|_| counted != Counted::None)
-                    .unwrap_or(0),
+                evaluations: row.evaluations.unwrap_or(0),
                 counted,
                 iterations: row.iterations,
                 cpu_seconds: row.cpu_seconds.map_or(f64::NAN, |seconds| seconds.0),
@@ -238,6 +236,7 @@ impl Contents {
         trials: &TrialSet,
         folder: &Path,
         schema: Schema,
+        found: &RowCounts,
         target: &mut dyn Write,
     ) -> Result<(), StoreError> {
         let path = folder.join(schema.file);
@@ -247,7 +246,9 @@ impl Contents {
         let failed_row = |error: csv::Error| failed(error.into());
         if schema.file == TRIALS.file {
             self.for_each_trial(folder, |trial, row, _| match trials.contains(trial.id) {
-                true => writer.serialize(row).map_err(failed_row),
+                true => writer
+                    .serialize(upgrade::with_log_rows(row, trial.id, found))
+                    .map_err(failed_row),
                 false => Ok(()),
             })?;
         } else {

@@ -110,7 +110,11 @@ impl Contents {
                 let digest = Digest {
                     stop: trial.stop,
                     counted: trial.counted,
-                    evaluations: trial.evaluations,
+                    evaluations: if trial.counted == Counted::None {
+                        0
+                    } else {
+                        trial.evaluations
+                    },
                     iterations: trial.iterations,
                     best_fitness: trial.best_fitness,
                     grid: chain(0, row.grid),

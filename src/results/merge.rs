@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::contents::Contents;
-use super::csv_file::StoredRow;
 use super::error::StoreError;
 use super::manifest::Manifest;
 use super::plan::Shard;
+use super::rows::TrialRow;
 use super::survey::Keep;
 use super::writer::Writer;
 use crate::spec::Cost;
@@ -203,21 +203,24 @@ fn check_finished(part: &Contents, path: &Path) -> Result<(), MergeError> {
 /// Refuses an `out` that has a trial from another run than its shard has. The times tell.
 fn check_same_rows(whole: &Contents, shards: &[PathBuf], out: &Path) -> Result<(), StoreError> {
     let hasher = RandomState::new();
-    let hash = |row: &StoredRow<'_>| hasher.hash_one(row.fields.as_slice());
+    let hash = |row: &TrialRow<'_>| {
+        let times = [row.seconds, row.cpu_seconds].map(|time| Some(time?.0.to_bits()));
+        hasher.hash_one((row.evaluations, row.grid, times))
+    };
     let mut held = HashMap::new();
-    whole.for_each_trial(out, |trial, _, row| {
+    whole.for_each_trial(out, |trial, row, _| {
         held.insert(trial.id, hash(row));
         Ok(())
     })?;
     for shard in shards {
-        whole.for_each_trial(shard, |trial, parsed, row| match held.remove(&trial.id) {
+        whole.for_each_trial(shard, |trial, row, _| match held.remove(&trial.id) {
             Some(held) if held != hash(row) => Err(StoreError::Changed {
                 path: out.to_owned(),
                 difference: format!(
                     "its trial {} of {} on {} is not the one in {}",
-                    parsed.key.replicate,
-                    parsed.key.solver,
-                    parsed.key.puzzle,
+                    row.key.replicate,
+                    row.key.solver,
+                    row.key.puzzle,
                     shard.display()
                 ),
             }),

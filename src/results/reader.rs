@@ -129,7 +129,7 @@ impl Results {
         {
             held.insert(id);
         }
-        now.copy_rows_of(&held, &self.folder, schema, target)
+        now.copy_rows_of(&held, &self.folder, schema, &Default::default(), target)
     }
 
     pub(crate) fn contents(&self) -> &Contents {

@@ -22,8 +22,15 @@ pub(super) const PUZZLES: Schema = Schema {
 
 pub(super) const TRIALS: Schema = Schema {
     file: "trials.csv",
-    header: "solver,puzzle,replicate,seed,solved,stop,best_fitness,evaluations,iterations,seconds,cpu_seconds,machine,is_smallest,grid,counted,setup_seconds,log_rows",
-    check_appended: Some(|row| row.parse::<TrialRow>().map(drop)),
+    header: "solver,puzzle,replicate,seed,solved,stop,best_fitness,evaluations,iterations,seconds,cpu_seconds,machine,is_smallest,grid,setup_seconds,log_rows,counted",
+    check_appended: Some(|stored| match stored.parse()? {
+        TrialRow {
+            log_rows: Some(_),
+            counted: None,
+            ..
+        } => Err(stored.damaged("it lacks its last field")),
+        _ => Ok(()),
+    }),
 };
 
 pub(super) const TRACES: Schema = Schema {
@@ -74,7 +81,7 @@ pub(super) struct Key<'a> {
     pub replicate: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct TrialRow<'a> {
     pub key: Key<'a>,
     pub seed: u64,
@@ -90,10 +97,10 @@ pub(super) struct TrialRow<'a> {
     pub machine: &'a str,
     pub is_smallest: Option<Flag>,
     pub grid: &'a str,
-    pub counted: Option<Counted>,
     pub setup_seconds: Option<Seconds>,
     /// How many rows the trial has in the other logs.
     pub log_rows: Option<u64>,
+    pub counted: Option<Counted>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -23,6 +23,9 @@ pub(crate) enum Keep {
     Nothing,
 }
 
+/// How many rows each trial has in the logs other than `trials.csv`.
+pub(super) type RowCounts = HashMap<TrialId, u64>;
+
 /// The stored part of an experiment.
 pub(super) struct Survey {
     pub manifest: Manifest,
@@ -30,6 +33,7 @@ pub(super) struct Survey {
     pub trials: TrialSet,
     /// One for each log that the folder has.
     pub indexes: Vec<Index>,
+    pub found: RowCounts,
 }
 
 impl Contents {
@@ -42,6 +46,10 @@ impl Contents {
             return Ok(None);
         };
         let Some(difference) = self.obstacle_to_resuming(&stored) else {
+            if stored.puzzles.len() < self.puzzles.len() {
+                // A row whose puzzle has been lost must not pass for one of a new puzzle.
+                stored.stored_trials(folder)?;
+            }
             let survey = self.read_logs(folder, stored.manifest, keep)?;
             return Ok((survey.trials.len > 0).then_some(survey));
         };
@@ -85,7 +93,7 @@ impl Contents {
         manifest: Manifest,
         keep: Keep,
     ) -> Result<Survey, StoreError> {
-        let (mut indexes, mut found) = (Vec::new(), HashMap::<TrialId, u64>::new());
+        let (mut indexes, mut found) = (Vec::new(), RowCounts::new());
         for schema in manifest.logs().filter(|log| log.file != TRIALS.file) {
             let mut index = Index::new(folder, schema);
             let mut current = None;
@@ -106,7 +114,7 @@ impl Contents {
             check_columns(stored, folder, TRIALS)?;
             index.push(trial.id, stored.bytes.clone(), 1);
             // A power cut can lose the end of one file and keep that of a later one.
-            let rows = found.get(&trial.id).copied().unwrap_or(0);
+            let rows = *found.entry(trial.id).or_default();
             let is_whole = row.log_rows.is_none_or(|written| rows == written);
             if is_whole && (keep == Keep::All || trial.stop != Stop::Error) {
                 trials.insert(trial.id);
@@ -118,6 +126,7 @@ impl Contents {
             manifest,
             trials,
             indexes,
+            found,
         })
     }
 }

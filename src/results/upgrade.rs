@@ -5,6 +5,9 @@
 
 use serde_json::Value;
 
+use super::plan::TrialId;
+use super::rows::TrialRow;
+use super::survey::RowCounts;
 use crate::harness::Origin;
 use crate::search::Counted;
 use crate::spec::{Cost, Design, Setting};
@@ -34,5 +37,17 @@ pub(super) fn counted(setting: &Setting, evaluations: Option<u64>) -> Counted {
         Origin::Compiled => Counted::Bench,
         // A function could look at a fitness without paying for it.
         _ => Counted::Solver,
+    }
+}
+
+/// A row with the number of rows that its trial has in the other logs, if it does not say.
+pub(super) fn with_log_rows<'a>(
+    row: &TrialRow<'a>,
+    trial: TrialId,
+    found: &RowCounts,
+) -> TrialRow<'a> {
+    TrialRow {
+        log_rows: row.log_rows.or(found.get(&trial).copied()),
+        ..*row
     }
 }

@@ -14,8 +14,9 @@ use super::files::check_free;
 use super::folder::Folder;
 use super::manifest::{EXPERIMENT, Machine, Manifest};
 use super::plan::{Plan, TrialId, TrialSet};
-use super::rows::{Decimal, ErrorRow, Flag, LOGS, MetricRow, SampleRow, Seconds, TrialRow};
+use super::rows::{Decimal, ErrorRow, Flag, LOGS, MetricRow, SampleRow, Seconds, TRIALS, TrialRow};
 use super::survey::Keep;
+use super::upgrade;
 use crate::search::{Counted, Outcome, Stop};
 use crate::spec::path_from;
 
@@ -56,14 +57,14 @@ impl Writer {
         if let Some(home) = &mut contents.manifest.home {
             *home = path_from(path, home).map_err(StoreError::reading(home))?;
         }
-        let (stored, mut indexes) = match contents.survey(path, keep)? {
+        let (stored, mut indexes, found) = match contents.survey(path, keep)? {
             Some(survey) => {
                 contents.manifest.credit(&survey.manifest);
-                (survey.trials, survey.indexes)
+                (survey.trials, survey.indexes, survey.found)
             }
             None => folder
                 .clear()
-                .map(|()| (TrialSet::empty(&plan), Vec::new()))?,
+                .map(|()| (TrialSet::empty(&plan), Vec::new(), Default::default()))?,
         };
         if let Some(machine) = machine.filter(|_| stored.len < plan.share()) {
             contents.manifest.record_run(machine);
@@ -75,7 +76,7 @@ impl Writer {
                 .iter()
                 .position(|index| index.schema.file == schema.file);
             let index = place.map_or_else(|| Index::new(path, schema), |at| indexes.remove(at));
-            Log::open(path, index, &contents, &stored)
+            Log::open(path, index, &contents, &stored, &found)
         };
         // A trial that is not kept loses its row before its trace, as it gained it after.
         let mut logs = (LOGS.into_iter().rev())
@@ -204,16 +205,28 @@ impl Writer {
 
     /// Adds the trials of another folder of the same experiment that are not yet here.
     pub(super) fn copy_from(&mut self, source: &Path) -> Result<(), StoreError> {
-        let offered = self.contents.stored_trials(source)?.without(&self.stored);
-        let has = Manifest::read(source)?
-            .map(|manifest| manifest.files())
-            .unwrap_or_default();
+        let manifest =
+            Manifest::read(source)?.ok_or_else(|| StoreError::NotResults(source.to_owned()))?;
+        let theirs = self.contents.read_logs(source, manifest, Keep::All)?;
+        let (offered, has) = (theirs.trials.without(&self.stored), theirs.manifest.files());
         let files = self.files.get_mut().unwrap_or_else(PoisonError::into_inner);
         for (log, schema) in files.logs.iter_mut().zip(LOGS) {
             let Some(log) = log.as_mut().filter(|_| has.contains(&schema.file)) else {
                 continue;
             };
             let path = self.folder.path().join(schema.file);
+            if schema.file == TRIALS.file {
+                self.contents.for_each_trial(source, |trial, row, _| {
+                    let (mut text, row) = (
+                        Vec::new(),
+                        upgrade::with_log_rows(row, trial.id, &theirs.found),
+                    );
+                    push_rows(&mut text, offered.contains(trial.id).then_some(row));
+                    log.append(trial.id, &text)
+                        .map_err(StoreError::writing(&path))
+                })?;
+                continue;
+            }
             let (mut current, mut rows) = (None, Vec::new());
             let mut flush = |trial: Option<TrialId>, rows: &mut Vec<csv::ByteRecord>| {
                 let mut text = Vec::new();

@@ -62,7 +62,7 @@ pub enum Counted {
 
 /// What to record of a trial besides its end. It never changes the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Logging {
     /// Whether to keep a [`TracePoint`] for each improvement.

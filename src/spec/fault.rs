@@ -82,6 +82,7 @@ pub(crate) struct Fault {
     /// From the inside out.
     steps: Vec<Step>,
     message: String,
+    is_unknown_key: bool,
 }
 
 impl Fault {
@@ -89,6 +90,15 @@ impl Fault {
         Self {
             steps: Vec::new(),
             message: message.to_string(),
+            is_unknown_key: false,
+        }
+    }
+
+    /// The same, about a key that its table does not take.
+    pub fn of_unknown_key(self) -> Self {
+        Self {
+            is_unknown_key: true,
+            ..self
         }
     }
 
@@ -111,9 +121,7 @@ impl Fault {
         if let [Step::Key(key), _, ..] | [Step::Item(_), Step::Key(key), _, ..] = &self.steps[..]
             && file.is_some()
             && OFTEN_MISPLACED.contains(&key.as_str())
-            && ["unknown key", "has no parameter"]
-                .iter()
-                .any(|words| self.message.contains(words))
+            && self.is_unknown_key
         {
             self.message += ". In TOML a key belongs to the table above it, so move this one above the first [table]";
         }

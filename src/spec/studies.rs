@@ -92,6 +92,24 @@ impl Reproduction {
         specification
     }
 
+    /// Its experiment with whichever of these are given in place of its own. Other puzzles also
+    /// take the place of those that it generates.
+    pub fn with(
+        &self,
+        seed: Option<u64>,
+        trials: Option<u32>,
+        puzzles: Option<(Vec<Input>, ReadOptions)>,
+    ) -> Specification {
+        let mut specification = self.specification();
+        specification.seed = seed.or(specification.seed);
+        specification.trials = trials.or(specification.trials);
+        if let Some((inputs, options)) = puzzles {
+            specification.replace_puzzles(inputs, options);
+            specification.generate.clear();
+        }
+        specification
+    }
+
     /// What stands in for the puzzle file that the experiment names, if it names one.
     fn puzzles(&self) -> Option<Input> {
         self.puzzles.map(|(name, text)| Input::Text {

@@ -342,7 +342,10 @@ impl Axes<'_> {
             let at_fault = chosen.clone().find(|(axis, _)| axis.key == error.key);
             let fault = Fault::at(at_fault.map_or(0, |(_, place)| place), &error)
                 .within(error.key.as_str());
-            if !error.is_conflict {
+            if matches!(&self.source, Source::Method(method) if method.parameters().iter().all(|own| own.name != error.key))
+            {
+                return Err(fault.of_unknown_key());
+            } else if !error.is_conflict {
                 return Err(fault);
             }
             conflict.get_or_insert(fault);

@@ -67,6 +67,8 @@ fn neither_of_two_rivals_always_runs_first() {
         .run(Path::new(&lab.path("out")), &one_thread(), |_| ())
         .unwrap();
     let mut order = ORDER.lock().unwrap().clone();
+    // The last few are run a second time, to see whether they repeat.
+    order.truncate(600);
     order.sort_by_key(|&(seed, _)| seed);
     let led_by_the_first = order.chunks(2).filter(|pair| pair[0].1 == 0).count();
     assert!(

@@ -1,5 +1,6 @@
 //! The commands, run as a user runs them. One binary, since each costs a link.
 
+mod answers;
 mod experiment;
 mod figures;
 mod generate;
@@ -18,3 +19,4 @@ mod studies;
 mod support;
 mod tune;
 mod variants;
+mod verify;

@@ -187,19 +187,187 @@ fn no_program_outlives_the_bench() {
     }
 }
 
+/// A script that reports this count with the solution.
+fn counting(count: &str) -> String {
+    format!("echo \"{{\\\"evaluations\\\": {count}, \\\"grid\\\": \\\"{SOLUTION}\\\"}}\"\n")
+}
+
 #[test]
-fn an_edited_script_is_not_resumed_but_its_data_may_change() {
+fn an_edit_that_no_row_would_show_is_refused_but_a_comment_or_a_log_is_none() {
     let lab = with_script(
         &format!("echo . >>\"$1\"; echo {SOLUTION}"),
         "'calls.log'",
         "",
     );
+    for trials in 2..5 {
+        lab.run("out").succeeded();
+        lab.edit(
+            "e.toml",
+            &format!("trials = {}", trials - 1),
+            &format!("trials = {trials}"),
+        );
+        lab.edit("mine.sh", "", "# A comment.\n");
+    }
+    lab.edit("mine.sh", "echo .", "sleep 0; echo .");
+    lab.run("out")
+        .refused(&["the code of mine has changed", "mine.sh was edited"]);
+}
+
+#[test]
+fn resuming_runs_rows_again_and_so_notices_any_edit_that_matters() {
+    let lab = with_script(&counting("$(cat data)"), "", "");
+    lab.write("data", "7");
     lab.run("out").succeeded();
-    lab.edit("e.toml", "trials = 1", "trials = 2");
+    lab.edit("mine.sh", "", "unused=1\n");
     lab.run("out").succeeded();
-    assert_eq!(lab.read("calls.log"), ".\n.\n");
-    lab.edit("mine.sh", "echo", "echo ");
-    lab.run("out").refused(&["the code of mine has changed"]);
+    assert!(
+        lab.command("verify @out")
+            .succeeded()
+            .contains("--run-code")
+    );
+    assert!(
+        lab.command("verify @out --run-code")
+            .succeeded()
+            .contains("again: 1\n")
+    );
+    lab.command("run @out/experiment.toml --no-report --out @far/new")
+        .succeeded();
+    assert_eq!(lab.timeless("far/new"), lab.timeless("out"));
+
+    lab.write("data", "8");
+    let before = lab.read("out/manifest.json");
+    lab.run("out")
+        .refused(&["the code of mine has changed", "evaluations is 7, but 8"]);
+    assert_eq!(lab.read("out/manifest.json"), before);
+    assert_eq!(lab.command("verify @out --run-code").status, 1);
+}
+
+#[test]
+fn a_program_that_does_not_repeat_is_found_out_and_known_by_its_hash() {
+    let lab = with_script(&counting("$$"), "", "");
+    for _ in 0..2 {
+        let ran = lab.run("out");
+        assert!(
+            ran.status == 0 && ran.stderr.contains("mine does not repeat"),
+            "{}",
+            ran.stderr
+        );
+    }
+    lab.edit("mine.sh", "", "unused=1\n");
+    lab.run("out").refused(&["mine.sh was edited"]);
+}
+
+#[test]
+fn a_count_is_its_own_word_and_the_budget_holds_it() {
+    for (script, expected) in [
+        (format!("echo {SOLUTION}; exit 10"), ["solved", "none", ""]),
+        (counting("1000"), ["solved", "solver", "1000"]),
+        (counting("1e7"), ["evaluations", "solver", "1000"]),
+        (
+            format!("echo '{{\"evaluations\": 1001}}'; echo {SOLUTION}; sleep 60"),
+            ["evaluations", "solver", "1000"],
+        ),
+    ] {
+        let lab = with_script(&script, "", "");
+        lab.edit(
+            "e.toml",
+            "budget.seconds",
+            "budget.evaluations = 1000\nbudget.seconds",
+        );
+        lab.run("out").succeeded();
+        let trial = only_trial(&lab);
+        assert_eq!(
+            [&trial["stop"], &trial["counted"], &trial["evaluations"]],
+            expected
+        );
+        lab.command("verify @out --run-code").succeeded();
+    }
+}
+
+#[test]
+fn a_program_may_say_when_its_search_began() {
+    let busy = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
+    let lab = with_script(
+        &format!("{busy}; echo '{{\"setup_seconds\": 0.002}}'; echo {SOLUTION}"),
+        "",
+        "",
+    );
+    lab.run("out").succeeded();
+    assert_eq!(only_trial(&lab)["setup_seconds"], "0.002000000");
+}
+
+#[test]
+fn a_puzzle_can_come_as_an_argument_as_digits_or_as_clauses() {
+    let lab = with_script(
+        &format!("echo \"$1\" >got; echo {SOLUTION}"),
+        "'{text}'",
+        "input = 'digits'",
+    );
+    lab.run("out").succeeded();
+    assert_eq!(lab.read("got").trim(), "1200001020000001");
+
+    // The clauses' comments name the variables, so a script that knows the solution can answer.
+    let names = SOLUTION
+        .chars()
+        .enumerate()
+        .map(|(cell, digit)| format!(" -e x_{}_{}_{digit}", cell / 4 + 1, cell % 4 + 1));
+    let script = format!(
+        "echo v $(grep {} | cut -d' ' -f3) 0; exit 10",
+        names.collect::<String>()
+    );
+    let lab = with_script(&script, "", "input = 'dimacs'");
+    lab.run("out").succeeded();
+    assert_eq!(only_trial(&lab)["stop"], "solved");
+}
+
+#[test]
+fn an_accident_is_run_again_at_once_and_an_error_when_asked() {
+    let lab = with_script(
+        &format!("[ -e again ] || {{ touch again; kill -TERM $$; }}; echo {SOLUTION}"),
+        "",
+        "",
+    );
+    lab.run("out").succeeded();
+    assert_eq!(only_trial(&lab)["stop"], "solved");
+
+    let lab = with_script("cat answer", "", "");
+    lab.run("out").succeeded();
+    lab.write("answer", SOLUTION);
+    for (flags, stop) in [("out", "error"), ("out --retry-errors", "solved")] {
+        lab.run(flags).succeeded();
+        assert_eq!(only_trial(&lab)["stop"], stop);
+    }
+    assert!(lab.rows("out/trial-errors.csv").is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_that_leaves_the_group_and_its_parent_is_still_charged_and_ended() {
+    let child = "(setsid sh -c 'echo $$ >child; while :; do :; done' >/dev/null 2>&1 &)";
+    let lab = with_script(&format!("{child}; sleep 60"), "", "");
+    lab.edit("e.toml", "seconds = 20", "seconds = 0.3");
+    lab.run("out").succeeded();
+    let trial = only_trial(&lab);
+    assert!(
+        trial["stop"] == "seconds" && trial["cpu_seconds"].parse::<f64>().unwrap() >= 0.3,
+        "{trial:?}"
+    );
+    wait_until("the child ended", || has_ended(&lab, "child"));
+}
+
+#[test]
+fn irace_hears_nothing_but_the_cost_and_is_told_of_fine_bounds() {
+    let lab = with_script("echo gave up", "'{rate}'", "tune.rate = [0.99, 0.99999]");
+    lab.write("train.txt", "1234..1.2......1");
+    lab.command("tune @e.toml --train @train.txt --irace @race")
+        .succeeded();
+    assert!(
+        lab.read("race/mine/parameters.txt")
+            .ends_with("[global]\ndigits = 6\n")
+    );
+    let ran = lab.command("tune trial @race/mine/solver.toml 1 1 1 @train.txt --cost seconds");
+    assert_eq!(ran.stderr, "");
+    assert!(ran.succeeded().trim().parse::<f64>().unwrap() >= 200.0);
 }
 
 #[test]

@@ -127,7 +127,11 @@ fn folders_of_the_first_release_report_resume_and_merge() {
     lab.run("plain").succeeded();
     assert_eq!(lab.timeless("old"), lab.timeless("plain"));
     let merged = lab.rows("old/trials.csv");
-    assert!(stored.iter().all(|row| merged.contains(row)));
+    assert!(stored.iter().all(|old| {
+        merged
+            .iter()
+            .any(|new| old.iter().all(|(column, value)| new[column] == *value))
+    }));
 }
 
 #[test]
@@ -202,7 +206,7 @@ fn a_merge_never_keeps_rows_of_another_run() {
     lab.command("merge @1 @2 --out @out")
         .refused(&["holds other results", "--fresh"]);
     lab.command("merge @1 @2 --out @1 --fresh")
-        .refused(&["one of the shards"]);
+        .refused(&["one of the folders"]);
     lab.command("merge @1 @2 --out @out --fresh --no-report")
         .succeeded();
     let merged = lab.rows("out/trials.csv");

@@ -130,5 +130,5 @@ fn an_experiment_stores_variants_that_read_back() {
     assert_eq!(stored.lines().count(), 5);
     assert_eq!(sorted(&stored), sorted(&bench(&["solve"], puzzles).stdout));
     let trials = std::fs::read_to_string(path("out/trials.csv")).unwrap();
-    assert!(trials.contains(",true,01/10\n"), "{trials}");
+    assert!(trials.contains(",true,01/10,"), "{trials}");
 }

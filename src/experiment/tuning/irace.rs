@@ -38,7 +38,8 @@ impl Tuning<'_> {
             let dimensions = solver.space.dimensions.iter();
             let parameters = dimensions
                 .map(parameter_line)
-                .collect::<Result<String, _>>()?;
+                .collect::<Result<String, _>>()?
+                + &precision(&solver.space.dimensions);
             let name = solver
                 .axes
                 .label
@@ -122,6 +123,23 @@ impl Tuning<'_> {
             Cost::Seconds => "seconds",
         };
         writeln!(runner, "{RUNNER}{cost}")
+    }
+}
+
+/// irace refuses a bound with more than four decimals, unless it is told how many to keep.
+fn precision(dimensions: &[Dimension]) -> String {
+    let ends = dimensions.iter().filter_map(Dimension::ends);
+    let decimals = |end: f64| {
+        end.to_string()
+            .split_once('.')
+            .map_or(0, |(_, part)| part.len())
+    };
+    match ends
+        .map(|(low, high)| decimals(low).max(decimals(high)))
+        .max()
+    {
+        Some(most @ 5..) => format!("\n[global]\ndigits = {}\n", (most + 1).min(15)),
+        _ => String::new(),
     }
 }
 
