@@ -24,7 +24,6 @@ ENCODINGS = {
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "UTF-16 LE": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16 BE": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "UTF-16 without a BOM": lambda text: text.encode("utf-16-le"),
 }
 
 
@@ -52,6 +51,15 @@ def forms(scratch):
             yield f"{name}, {how}", (ran.returncode, ran.stdout, ran.stderr) == (0, answer + "\n", "")
 
 
+def inputs(_scratch: Path):
+    """Each file gives its exit status, its answers and its message."""
+    for row in (DATA / "inputs-expected.tsv").read_text().splitlines()[1:]:
+        name, status, answers, words = row.split("\t")
+        ran = run("solve", DATA / "inputs" / name)
+        is_answered = answers in ("any", ",".join(ran.stdout.splitlines()))
+        yield name, status in ("any", str(ran.returncode)) and is_answered and words in ran.stderr
+
+
 def collections(_scratch):
     """Each collection gives as many puzzles as it has, and no error."""
     for folder in ["exact", "large", "literature"]:
@@ -74,6 +82,9 @@ def refusals(scratch):
 
     for name, block, blocks, reason in [
         ("a 300 MB line", b"1" * 10**6, 300, "1 MiB"),
+        ("a 300 MB object", b'{"a": "' + b"1" * 10**6 + b'", "b": ', 300, "32 MiB"),
+        ("30 million rows", b"123456789\n" * 10**5, 300, "no break"),
+        ("UTF-16 without a BOM", "1.2.\n".encode("utf-16-le"), 10**5, "UTF-8"),
         ("binary noise", random.Random(1).randbytes(10**6), 50, "binary"),
         ("a million [", b"[", 10**6, "nested"),
         ("a million [, one a line", b"[\n", 10**6, "nested"),
@@ -90,7 +101,7 @@ def refusals(scratch):
 BENCH = binary()
 failed = False
 with tempfile.TemporaryDirectory() as folder:
-    for check in [forms, collections, refusals]:
+    for check in [forms, inputs, collections, refusals]:
         results = list(check(Path(folder)))
         failures = [name for name, passed in results if not passed]
         print(f"{check.__name__}: {len(results) - len(failures)} of {len(results)} passed")

@@ -45,11 +45,11 @@ pub mod rng;
 
 pub mod puzzle;
 
-pub mod formats;
-
 pub mod model;
 
 pub mod exact;
+
+pub mod formats;
 
 pub mod search;
 

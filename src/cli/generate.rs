@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Status;
 use super::input::kinds;
 use crate::exact::generate::{Clues, Series};
-use crate::formats::{Layout, puzzle_text};
+use crate::formats::{Layout, puzzle_record};
 use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The most puzzles made before any of them is printed.
@@ -131,6 +131,6 @@ fn print(
 impl Args {
     fn text(&self, puzzle: &Puzzle) -> anyhow::Result<String> {
         let is_spaced = self.format == Layout::Grid && self.count > 1;
-        Ok(puzzle_text(puzzle, self.format)? + if is_spaced { "\n" } else { "" })
+        Ok(puzzle_record(puzzle, self.format)? + if is_spaced { "\n" } else { "" })
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::error::ReadError;
-use super::parse::looks_typed;
+use super::read::looks_typed;
 use super::record::Record;
 
 /// Something that holds puzzles.

@@ -17,10 +17,10 @@
 mod alphabet;
 mod error;
 mod input;
-mod lines;
+
 mod names;
 mod options;
-mod parse;
+mod read;
 mod reader;
 mod record;
 mod stored;
@@ -35,10 +35,10 @@ pub use input::Input;
 pub use options::ReadOptions;
 
 pub(crate) use input::Sources;
-pub(crate) use parse::output::last_grid;
+pub(crate) use read::last_grid;
 pub(crate) use reader::Reader;
 pub(crate) use record::{Entry, Record};
-pub(crate) use write::{Layout, puzzle_text, write_grid};
+pub(crate) use write::{Layout, puzzle_record, puzzle_text, write_grid};
 
 use crate::puzzle::Puzzle;
 
@@ -118,7 +118,8 @@ pub fn load_with_notes(
         for entry in entries.drain(..) {
             match entry {
                 Ok(record) => records.push(record),
-                Err(error) => return Err(reader.explain(error)),
+                Err(error) if records.is_empty() => return Err(error.with_advice(reader::ADVICE)),
+                Err(error) => return Err(error),
             }
         }
     }

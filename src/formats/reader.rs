@@ -1,10 +1,9 @@
 //! The records of some inputs, a few at a time and in constant memory.
 
-use super::error::{Fault, ReadError};
+use super::error::ReadError;
 use super::input::{Sources, unreadable};
-use super::lines::{Lines, Obstacle};
 use super::options::ReadOptions;
-use super::parse::Parser;
+use super::read::Parser;
 use super::record::{Entry, Notes, Sink};
 
 /// The errors shown of an input that has no puzzle. They have one cause, which more would bury.
@@ -12,9 +11,8 @@ const ERRORS_SHOWN: usize = 3;
 /// The others are kept in case a puzzle comes after all. At this many the input is given up.
 const ERRORS_KEPT: usize = 10_000;
 
-const ADVICE: &str = "no puzzle could be read from this input, and only its first errors are shown. \
-    If it holds a variant: the bench takes diagonal, hyper, jigsaw, killer, calcudoku (KenKen) and \
-    takuzu. Name the kind of a bare grid with --kind, or type the puzzle in the plain form, such as\n  \
+pub(super) const ADVICE: &str = "if this input holds a variant, name the kind of a bare grid with \
+    --kind (diagonal, hyper, jigsaw or takuzu), or type the puzzle in the plain form, such as\n  \
     calcudoku 3; 1-: r1c1 r1c2; 3/: r1c3 r2c3; 6x: r2c1 r3c1; 6+: r2c2 r3c2 r3c3";
 
 /// Reads its sources one after another.
@@ -26,6 +24,14 @@ pub(crate) struct Reader<'a> {
     source: usize,
     open: Option<Open<'a>>,
     pub notes: Notes,
+}
+
+/// The source being read.
+struct Open<'a> {
+    parser: Parser<'a>,
+    may_wait: bool,
+    /// Every entry so far, until one is a puzzle.
+    errors: Option<Vec<Entry>>,
 }
 
 impl<'a> Reader<'a> {
@@ -53,121 +59,74 @@ impl<'a> Reader<'a> {
             let Some(input) = self.sources.0.get(self.source) else {
                 return false;
             };
-            let name = input.name();
-            let open = self.open.get_or_insert_with(|| Open {
-                may_wait: input.may_wait(),
-                lines: Lines::new(input.open()),
-                parser: Parser::new(self.options, self.keeps_labels, &input.file_name()),
-                errors: Some(Vec::new()),
-            });
-            let (notes, source, name) = (&mut self.notes, self.source, &name);
-            if !open.read(
-                &mut Sink {
-                    entries,
-                    notes,
-                    source,
-                    name,
-                },
-                wanted,
-            ) {
+            let name = &input.name();
+            if self.open.is_none() {
+                let parser =
+                    |bytes| Parser::new(bytes, &input.file_name(), self.options, self.keeps_labels);
+                let parser = input
+                    .open()
+                    .map(parser)
+                    .map_err(|error| entries.push(Err(unreadable(name, &error))));
+                self.open = parser.ok().map(|parser| Open {
+                    parser,
+                    may_wait: input.may_wait(),
+                    errors: Some(Vec::new()),
+                });
+            }
+            let sink = &mut Sink {
+                entries,
+                notes: &mut self.notes,
+                source: self.source,
+                name,
+            };
+            if !self
+                .open
+                .as_mut()
+                .is_some_and(|open| open.read(sink, wanted))
+            {
                 self.open = None;
                 self.source += 1;
             }
         }
         true
     }
-
-    /// The error, with advice if its input turns out to hold no puzzle at all.
-    pub(super) fn explain(mut self, error: ReadError) -> ReadError {
-        let (source, mut entries) = (self.source, Vec::new());
-        let is_undecided = |reader: &Self| {
-            reader
-                .open
-                .as_ref()
-                .is_some_and(|open| open.errors.is_some())
-        };
-        while self.source == source && is_undecided(&self) && self.read(&mut entries, 1) {
-            entries.clear();
-        }
-        match self.notes.lines().any(|line| line.ends_with(ADVICE)) {
-            true => error.with_advice(ADVICE),
-            false => error,
-        }
-    }
-}
-
-/// The source being read.
-struct Open<'a> {
-    may_wait: bool,
-    lines: Lines<'a>,
-    parser: Parser<'a>,
-    /// Every entry so far, until one is a puzzle.
-    errors: Option<Vec<Entry>>,
 }
 
 impl Open<'_> {
     /// Adds some entries to the empty sink, or none. False at the end.
     fn read(&mut self, sink: &mut Sink, wanted: usize) -> bool {
-        let goes_on = self.parse(sink, wanted);
-        if let Some(errors) = &mut self.errors {
-            let shown = errors.len().min(ERRORS_SHOWN);
-            let has_puzzle = sink.entries.iter().any(Result::is_ok);
-            errors.append(sink.entries);
-            let end = if has_puzzle {
-                errors.len()
-            } else {
-                errors.len().min(ERRORS_SHOWN)
-            };
-            sink.entries.extend_from_slice(&errors[shown..end]);
-            if has_puzzle {
-                self.errors = None;
-            } else if goes_on
-                .as_ref()
-                .is_ok_and(|&goes_on| !goes_on || errors.len() >= ERRORS_KEPT)
-            {
-                let message = "no puzzle found; expected a puzzle on each line, such as 81 digits \
-                               with . for a blank, or the rows of a grid";
-                sink.entries.extend(
-                    errors
-                        .is_empty()
-                        .then(|| Err(ReadError::of_input(sink.name, message))),
-                );
-                if self.lines.has_given_any() {
-                    sink.notes.add("note", sink.name, ADVICE);
-                }
-                return false;
-            }
+        let goes_on = self.parser.read(sink, wanted, self.may_wait);
+        let Some(errors) = &mut self.errors else {
+            return goes_on;
+        };
+        let shown = errors.len().min(ERRORS_SHOWN);
+        // What ended the input comes last, and is the likely cause of the rest.
+        let cause = sink
+            .entries
+            .pop_if(|last| last.as_ref().is_err_and(|error| error.position().is_none()));
+        let has_puzzle = sink.entries.iter().any(Result::is_ok);
+        errors.append(sink.entries);
+        if has_puzzle {
+            sink.entries.extend(errors.drain(shown..).chain(cause));
+            self.errors = None;
+            return goes_on;
         }
-        goes_on
-            .map_err(|error| sink.entries.push(Err(error)))
-            .unwrap_or(false)
-    }
-
-    /// Takes the lines at hand, or waits for more if they hold no entry. False at the end.
-    fn parse(&mut self, sink: &mut Sink, wanted: usize) -> Result<bool, ReadError> {
-        self.parser.read(&mut self.lines, sink, wanted);
-        if self.may_wait && sink.entries.len() < wanted {
-            self.parser.pause(sink);
+        sink.entries
+            .extend(errors.iter().take(ERRORS_SHOWN).skip(shown).cloned());
+        if cause.is_some() || goes_on && errors.len() < ERRORS_KEPT {
+            sink.entries.extend(cause);
+            return goes_on;
+        } else if errors.is_empty() {
+            let message = "no puzzle found; expected a puzzle on each line, such as 81 digits \
+                           with . for a blank, or the rows of a grid";
+            sink.entries
+                .push(Err(ReadError::of_input(sink.name, message)));
+        } else if errors.len() > ERRORS_SHOWN {
+            let message =
+                "no puzzle could be read from this input, and only its first errors are shown";
+            sink.notes.add("note", sink.name, message);
         }
-        if !sink.entries.is_empty() {
-            return Ok(true);
-        }
-        let filled = self.lines.fill();
-        if !matches!(filled, Ok(true)) {
-            self.parser.finish(sink);
-        }
-        filled.or_else(|obstacle| match obstacle {
-            Obstacle::LongLine(number) => {
-                let message = "this line is longer than the limit of 1 MiB; \
-                               put each puzzle on a line of its own";
-                sink.fault(Fault::new(number, 1, message));
-                Ok(true)
-            }
-            Obstacle::Io(error) => Err(unreadable(sink.name, &error)),
-            Obstacle::Binary => Err(ReadError::of_input(
-                sink.name,
-                "expected text, found binary data; unpack an archive, or save a workbook as CSV",
-            )),
-        })
+        sink.notes.add("note", sink.name, ADVICE);
+        false
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::alphabet::Notation;
 use super::error::{Fault, ReadError};
-use crate::puzzle::{BoxShape, Puzzle, Sudoku};
+use crate::puzzle::{Puzzle, Sudoku};
 
 /// A puzzle, and how and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,15 +95,14 @@ impl Sink<'_> {
             .add(level, format_args!("{}:{line}", self.name), message);
     }
 
-    /// A 9×9 in digits, with `0` or a character before it for a blank. Unlike `push`, `extend`
-    /// builds the record in its place, which saves copying it.
+    /// A puzzle in digits with no label. Unlike `push`, `extend` builds the record in its place,
+    /// which saves copying it.
     #[inline(always)]
-    pub fn plain(&mut self, shape: BoxShape, text: &[u8; 81], line: u64) {
+    pub fn bare(&mut self, sudoku: Sudoku, line: u64) {
         let source = self.source;
         self.entries.extend(std::iter::once_with(|| {
-            let digits = std::array::from_fn(|cell| text[cell].saturating_sub(b'0'));
             Ok(Record {
-                puzzle: Sudoku::of_side_nine(shape, digits).into(),
+                puzzle: sudoku.into(),
                 notation: Notation::Numbers,
                 source,
                 line,

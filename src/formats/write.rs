@@ -1,7 +1,7 @@
 //! Writing a grid in forms that read back.
 
 use super::alphabet::{NUMERALS, Notation};
-use crate::puzzle::{BoxShape, Grid, Puzzle};
+use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
 
 /// How a grid is laid out as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
@@ -39,6 +39,26 @@ pub(crate) fn puzzle_text(puzzle: &Puzzle, layout: Layout) -> Result<String, Not
             Ok(text.into_iter().map(char::from).collect())
         }
     }
+}
+
+/// A puzzle as a file keeps it. Boxes that a reader could not tell are stated, in the plain form.
+pub(crate) fn puzzle_record(puzzle: &Puzzle, layout: Layout) -> Result<String, NotSquare> {
+    let shape = puzzle.as_sudoku().map(Sudoku::shape);
+    let Some(shape) = shape.filter(|&shape| BoxShape::for_side(shape.side()) != Ok(shape)) else {
+        return puzzle_text(puzzle, layout);
+    };
+    let rows = puzzle.givens().to_string();
+    match layout {
+        Layout::Line => Ok(format!("sudoku {shape}; {rows}\n")),
+        Layout::Grid if !has_drawn_boxes(shape) => {
+            Ok(format!("sudoku {shape}\n{}\n", rows.replace('/', "\n")))
+        }
+        _ => puzzle_text(puzzle, layout),
+    }
+}
+
+fn has_drawn_boxes(shape: BoxShape) -> bool {
+    shape.rows() > 1 && shape.columns() > 1
 }
 
 /// Appends a grid, blanks included, and a line end. It appends nothing if it fails.
@@ -80,7 +100,7 @@ fn write_line(text: &mut Vec<u8>, grid: &Grid, notation: &Notation) {
 
 fn write_boxed(text: &mut Vec<u8>, grid: &Grid, boxes: Option<BoxShape>, notation: &Notation) {
     let (height, width) = match boxes {
-        Some(boxes) if boxes.rows() > 1 && boxes.columns() > 1 => (boxes.rows(), boxes.columns()),
+        Some(boxes) if has_drawn_boxes(boxes) => (boxes.rows(), boxes.columns()),
         _ => (grid.height(), grid.width()),
     };
     let cell_width = match notation {

@@ -1,9 +1,11 @@
 //! What stands around a grid: code, JSON, solutions, maps, remarks and the names of variants.
 
 use super::cases::{LINE, SOLVED, STORED, assert_reads, expand};
-use super::{input, read_slowly};
-use crate::formats::{NamedPuzzle, ReadOptions, load, load_with_notes};
-use crate::puzzle::{Kind, Puzzle, Variant};
+use super::{input, read, read_slowly};
+use crate::formats::{
+    Input, Layout, NamedPuzzle, ReadOptions, load, load_with_notes, puzzle_record,
+};
+use crate::puzzle::{Kind, Puzzle, Sudoku, Variant};
 
 /// The puzzle's rows between `open` and `close`, with `cell` around each digit and 0 for a blank.
 fn rows(open: &str, cell: &str, comma: &str, close: &str, between: &str) -> String {
@@ -117,7 +119,15 @@ fn json_is_read_whatever_its_layout_and_metadata() {
         "{\"id\": 1,\n \"puzzle\" \"LINE\"}",
         &["in:2:11: this is not JSON"],
     );
-    assert_reads(&"{\"a\":".repeat(99), &["nested deeper"]);
+    assert_reads(
+        &("{\"a\":".repeat(99) + "1" + &"}".repeat(99)),
+        &["nested deeper"],
+    );
+    // Longer than a line may be.
+    assert_reads(
+        &format!("[{}\"LINE\"]", "\"LINE\", ".repeat(13_000)),
+        &["ok"; 13_001],
+    );
 }
 
 #[test]
@@ -228,10 +238,9 @@ fn a_declared_kind_is_honoured_or_refused_by_name() {
             "\"thermo\" is not a variant",
         ),
         (r#"{"variant": "killer", "puzzle": "LINE"}"#, "needs cages"),
-        (r#"{"puzzle": "LINE", "cages": [[0, 1]]}"#, "\"cages\""),
         (
-            r#"{"puzzle": "LINE", "arrows": [{"line": [0, 1]}]}"#,
-            "\"arrows\"",
+            r#"{"a": 1, "b": 2, "c": 3, "d": 4, "variant": "xv", "puzzle": "LINE"}"#,
+            "\"xv\"",
         ),
         ("variant: jigsaw\nROWS", "needs a map"),
         ("puzzle: LINE\nvariant: hyper", "move the line up"),
@@ -261,6 +270,19 @@ fn ipuz_zones_and_cages_are_rules() {
         let rules = loaded(&text, None).0[0].puzzle.rules_text();
         assert!(rules.starts_with(start), "{rules}");
     }
+    let boxed = &loaded(
+        &ipuz("sudoku/calcudoku", &format!(r#", "boxes": true{halves}"#)),
+        None,
+    )
+    .0[0];
+    assert_eq!(boxed.puzzle.box_shape(), "2x2".parse().ok());
+    let lettered = ipuz("sudoku", r#", "charset": "W0RD", "empty": "-""#)
+        .replace(
+            "[1,0,0,0]",
+            r#"["D", {"given": "0", "style": {}}, {}, "-"]"#,
+        )
+        .replace("[0,0,0,0]", "[null,null,null,null]");
+    assert_reads(&lettered, &["42../..../..../...."]);
     let latin = loaded(&ipuz("sudoku/latinsquare", ""), None).0[0]
         .puzzle
         .box_shape();
@@ -318,18 +340,141 @@ fn a_map_beside_givens_makes_a_jigsaw() {
 }
 
 #[test]
-fn a_sign_of_a_variant_is_a_warning_unless_the_kind_is_given() {
-    for text in [
-        "Diagonal no. 3\nROWS",
-        "# from an X-Sudoku book\nLINE",
-        "LINE\nLINE\nLINE\n# windoku\nLINE",
-        "1.1.\n....\n1.1.\n....",
+fn a_sign_of_other_rules_is_refused_unless_the_classic_ones_are_enough() {
+    let open = LINE.replace(['2', '3', '4'], ".");
+    for (text, sign) in [
+        ("Diagonal Sudoku\n\nNo. 1\nLINE\nNo. 2\nGRID", "diagonal"),
+        ("# from an X-Sudoku book\nGRID", "diagonal"),
+        ("LINE\nLINE\nLINE\n# windoku\nLINE\nLINE\nGRID", "windoku"),
+        ("GRID\nAll with thermometers.", "thermometers"),
+        ("GRID Little Arrow", "arrow"),
+        ("Killers\nid,puzzle\n1,LINE\n2,GRID", "killer"),
+        (
+            "puzzle,rules\nLINE,\nLINE,\nGRID,See the picture",
+            "\"rules\"",
+        ),
+        (r#"{"puzzle": "GRID", "cages": [[0, 1]]}"#, "\"cages\""),
+        (
+            r#"{"board": "GRID", "visual_elements": "[{}, 1]"}"#,
+            "\"visual_elements\"",
+        ),
+        (r#"{"prompt": "Knights never meet.\nGRID"}"#, "knights"),
     ] {
-        assert!(loaded(text, None).1.contains("--kind"), "{text}");
-        assert_eq!(loaded(text, Some(Kind::Sudoku)).1, "", "{text}");
+        let (sound, text) = (text.replace("GRID", LINE), text.replace("GRID", &open));
+        assert_eq!(loaded(&sound, None).1, "", "{text}");
+        assert_eq!(loaded(&text, Some(Kind::Sudoku)).1, "", "{text}");
+        let last = read(&expand(&text)).pop().unwrap();
+        assert!(
+            last.contains(sign) && last.contains("--kind"),
+            "{text}\n{last}"
+        );
     }
-    assert_eq!(loaded("LINE\n# Killer of the day\ntakuzu 4", None).1, "");
-    assert_eq!(loaded("Antique puzzle, 9 x 9\nROWS", None).1, "");
+    assert!(refusal("1.1.\n....\n1.1.\n....").contains("--kind"));
+    for text in [
+        "Antique puzzle, 9 x 9\nGRID",
+        "Diagonal\nLINE\n\nClassic\nGRID",
+        "LINE Little Arrow\nGRID",
+        r#"{"puzzle": "GRID", "cages": [], "rules": null}"#,
+    ] {
+        assert_eq!(loaded(&text.replace("GRID", &open), None).1, "");
+    }
+}
+
+#[test]
+fn a_finished_grid_is_the_solution_of_its_neighbour_under_any_key() {
+    for text in [
+        r#"{"input": "LINE", "output": "SOLVED"}"#,
+        r#"{"y": "SOLVED", "x": "LINE"}"#,
+        r#"{"x": ["LINE"], "label": ["SOLVED"]}"#,
+        r#"{"messages": [{"content": "Solve this, please: LINE"}, {"content": "Done: SOLVED"}]}"#,
+        r#"{"prompt": "Solve\nLINE\nwith 1 to 9.", "data": {"grid": "ZEROS", "goal": "SOLVED"}}"#,
+        r#"[["SOLVED", "LINE"]]"#,
+        "x,y\nLINE,SOLVED",
+        "SOLVED\nLINE",
+    ] {
+        assert_reads(&format!("{text}\n\n").repeat(4), &["ok"; 4]);
+    }
+    let short = format!(r#"{{"x": "{}", "y": "SOLVED"}}"#, &LINE[1..]);
+    assert_reads(&short, &["found 80"]);
+}
+
+#[test]
+fn a_table_may_have_a_column_for_each_cell_or_a_grid_in_one_cell() {
+    let names = |name: fn(usize) -> String| Vec::from_iter((0..81).map(name)).join(",");
+    let [numbers, cells] = [
+        names(|cell| cell.to_string()),
+        names(|cell| format!("r{}c{}", cell / 9, cell % 9)),
+    ];
+    let [zeros, sheet] = [
+        rows("", "#", ",", "", ","),
+        expand("SHEET").replace('\n', ","),
+    ];
+    let solved = Vec::from_iter(SOLVED.split_inclusive(|_| true)).join(",");
+    for (header, row) in [
+        (numbers.clone(), sheet),
+        (format!(",{numbers}"), format!("7,{zeros}")),
+        (format!("id,{cells},level"), format!("a,{zeros},easy")),
+        (
+            format!("{cells},{}", cells.replace('r', "s")),
+            format!("{zeros},{solved}"),
+        ),
+        ("id,grid".to_owned(), "1,\"ROWS\"".to_owned()),
+        (
+            "prompt,n".to_owned(),
+            "\"Fill in, \"\"now\"\":\nSHEET\nThanks\",3".to_owned(),
+        ),
+    ] {
+        assert_reads(&format!("{header}\n{row}\n{row}"), &["ok"; 2]);
+    }
+}
+
+#[test]
+fn what_is_generated_reads_back_with_its_boxes() {
+    for shape in ["3x2", "1x6", "1x7", "4x3", "2x8", "3x3", "10x7"] {
+        let mut sudoku = Sudoku::empty(shape.parse().unwrap());
+        sudoku.give(1, 5);
+        let puzzle = Puzzle::from(sudoku);
+        for layout in [Layout::Line, Layout::Grid] {
+            let text = puzzle_record(&puzzle, layout).unwrap() + "\n";
+            let found = loaded(&text.repeat(2), None)
+                .0
+                .into_iter()
+                .map(|named| named.puzzle);
+            assert!(found.eq([puzzle.clone(), puzzle.clone()]), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_utf_8_changes_no_answer() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let load = |bytes: &[u8]| {
+        std::fs::write(file.path(), bytes).unwrap();
+        load_with_notes(&[Input::Path(file.path().into())], &ReadOptions::default())
+    };
+    let line = LINE.as_bytes();
+    let (puzzles, notes) =
+        load(&[b"R\xe4tsel\n", line, b"\xa0\n\xd1\xf3\xe4\xee 2\n", line].concat()).unwrap();
+    assert!(
+        puzzles
+            .iter()
+            .map(|named| named.puzzle.line())
+            .eq([LINE; 2])
+    );
+    assert!(matches!(&notes[..], [only] if only.contains("save the file as UTF-8")));
+    let unmarked = Vec::from_iter(LINE.encode_utf16().flat_map(u16::to_le_bytes));
+    assert!(
+        load(&unmarked)
+            .unwrap_err()
+            .to_string()
+            .contains("save the file as UTF-8")
+    );
+    assert_eq!(
+        load(&[b"\xff\xfe", &unmarked[..]].concat()).unwrap().0[0]
+            .puzzle
+            .line(),
+        LINE
+    );
 }
 
 #[test]
@@ -341,7 +486,7 @@ fn an_input_of_errors_is_cut_short_unless_a_puzzle_follows() {
         &format!("{bad}LINE"),
         &[&["found 80"; 20][..], &["ok"]].concat(),
     );
-    assert!(!refusal(&format!("{bad}LINE")).contains("plain form"));
+    assert!(!refusal(&format!("LINE\n{bad}")).contains("plain form"));
 }
 
 #[test]

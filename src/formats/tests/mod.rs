@@ -7,8 +7,7 @@ mod properties;
 
 use std::io::Read;
 
-use super::lines::Lines;
-use super::parse::Parser;
+use super::read::Parser;
 use super::record::{Notes, Sink};
 use super::{Entry, Input, ReadOptions, Reader, Sources};
 
@@ -53,7 +52,6 @@ fn read_with(text: &str, options: &ReadOptions) -> Vec<String> {
 /// Reads as from a pipe that stalls after every line.
 fn read_slowly(text: &str) -> Vec<String> {
     let (options, mut entries) = (ReadOptions::default(), Vec::new());
-    let mut parser = Parser::new(&options, false, "");
     let sink = &mut Sink {
         entries: &mut entries,
         notes: &mut Notes::default(),
@@ -65,12 +63,12 @@ fn read_slowly(text: &str) -> Vec<String> {
         Box::new(std::io::empty()) as Box<dyn Read + Send>,
         |above, line| Box::new(above.chain(line.as_bytes())),
     );
-    let mut lines = Lines::new(Ok(stalling));
-    while lines.fill().unwrap() {
-        parser.read(&mut lines, sink, usize::MAX);
-        parser.pause(sink);
+    let mut parser = Parser::new(stalling, "", &options, false);
+    let mut all = Vec::new();
+    while parser.read(sink, usize::MAX, true) {
+        all.append(sink.entries);
     }
-    parser.finish(sink);
+    entries.splice(..0, all);
     entries.into_iter().map(show).collect()
 }
 

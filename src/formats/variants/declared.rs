@@ -1,11 +1,12 @@
 //! The words with which files name their rules, and a classic grid under the rules so named.
 
+use super::ids::import;
 use crate::puzzle::error::{Parsed, refuse};
 use crate::puzzle::{Kind, Puzzle, Sudoku, Variant};
 
 /// Well-known rules that the bench does not have.
 const OTHER_RULES: &str = "samurai thermo thermometer arrow sandwich kropki anti antiknight antiking consecutive nonconsecutive \
-                           evenodd oddeven futoshiki inequality disjoint asterisk girandola xv";
+                           evenodd oddeven futoshiki inequality disjoint asterisk girandola xv knight cage whisper renban palindrome";
 /// Words that may stand in a declaration and add no rule.
 const NO_RULE: &str = "normal regular basic plain vanilla default none null false puzzle grid and";
 
@@ -33,15 +34,31 @@ fn words(text: &str) -> Vec<String> {
 }
 
 fn is_a_variant(word: &str) -> bool {
+    let word = word.strip_suffix('s').unwrap_or(word);
     Kind::named(word).is_some_and(|kind| kind != Kind::Sudoku)
-        || OTHER_RULES
-            .split(' ')
-            .any(|rule| rule == word.trim_end_matches('s'))
+        || OTHER_RULES.split(' ').any(|rule| rule == word)
 }
 
-/// A word of `text` that hints at other rules than the classic ones.
+/// The word of `text` that hints at other rules than the classic ones, as a message names it.
 pub(crate) fn sign(text: &str) -> Option<String> {
-    words(text).into_iter().find(|word| is_a_variant(word))
+    text.contains(char::is_alphabetic).then_some(())?;
+    let word = words(text).into_iter().find(|word| is_a_variant(word))?;
+    Some(format!("the word {word:?}"))
+}
+
+/// The game ID in a word, and its puzzle. The other fields of a table's row may stand around it.
+pub(crate) fn game_id(word: &str) -> Option<(&str, Parsed<Puzzle>)> {
+    let (size, description) = word.split_once(':')?;
+    // A time, or a label before a puzzle in digits, is no game.
+    let first = description.split([',', ':']).next()?;
+    if !first.is_empty() && first.bytes().all(|byte| b"0123456789.-".contains(&byte)) {
+        return None;
+    }
+    let id = &word[size.rfind(',').map_or(0, |comma| comma + 1)..];
+    // An ID has at most four parts.
+    let ends = id.match_indices(',').map(|(end, _)| end).chain([id.len()]);
+    let readings = ends.take(4).filter_map(|end| import(&id[..end]));
+    Some((id, readings.reduce(|first, next| first.or(next))?))
 }
 
 /// Whether a key or column of this name can declare a kind.
@@ -82,7 +99,7 @@ pub(super) fn unknown<T>(name: &str) -> Parsed<T> {
 
 impl Sudoku {
     /// These givens under the rules of `kinds`, and in the regions of a jigsaw if there is a `map`.
-    pub(crate) fn under(self, kinds: &[Kind], map: Option<&Puzzle>) -> Parsed<Puzzle> {
+    pub(crate) fn under(self, kinds: &[Kind], map: Option<&[impl PartialEq]>) -> Parsed<Puzzle> {
         if let Some(kind) = kinds
             .iter()
             .find(|kind| matches!(kind, Kind::Killer | Kind::Calcudoku))
@@ -95,7 +112,7 @@ impl Sudoku {
             Some(map) => {
                 let jigsaw =
                     Variant::blank(&[kinds, &[Kind::Jigsaw]].concat(), self.shape().side())?;
-                jigsaw.with_regions(map.structure().regions)?
+                jigsaw.with_map(map)?
             }
             None if kinds.contains(&Kind::Jigsaw) => {
                 refuse!(

@@ -1,16 +1,21 @@
-//! The rules of an ipuz file: its kinds, boxes, zones and cages.
+//! An ipuz file: its givens, kinds, boxes, zones and cages.
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::declared::{declared, unknown};
+use super::number;
 use crate::puzzle::error::{Parsed, refuse};
-use crate::puzzle::{BoxShape, Kind, Puzzle, Rule, Size, Sudoku, Variant};
+use crate::puzzle::{BoxShape, Kind, MAX_SIDE, Puzzle, Rule, Size, Sudoku, Variant};
 
-/// The keys of an ipuz object that state rules.
+/// The keys of an ipuz object that make the puzzle.
 #[derive(Deserialize)]
-pub(crate) struct Ipuz {
+struct Ipuz {
     kind: Vec<String>,
+    puzzle: Vec<Vec<Value>>,
+    /// The digits, the smallest first.
+    charset: Option<String>,
+    empty: Option<Value>,
     boxes: Option<bool>,
     #[serde(default)]
     zones: Vec<Zone>,
@@ -29,9 +34,62 @@ struct Zone {
     operator: Option<String>,
 }
 
+pub(crate) fn from_json(json: &Value) -> Parsed<Puzzle> {
+    match Ipuz::deserialize(json) {
+        Ok(ipuz) => ipuz.puzzle(),
+        Err(error) => refuse!("this ipuz puzzle cannot be read: {error}"),
+    }
+}
+
+/// A string or a number, as written.
+fn text(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}
+
 impl Ipuz {
-    /// These givens under its rules.
-    pub fn puzzle(&self, givens: &Sudoku) -> Parsed<Puzzle> {
+    /// The digit in a cell, or 0. A cell with a style is an object.
+    fn given(&self, cell: &Value) -> Parsed<u8> {
+        let cell = if cell.is_object() {
+            &cell["given"]
+        } else {
+            cell
+        };
+        let (mark, side) = (text(cell), self.puzzle.len());
+        if cell.is_null() || mark.is_empty() || mark == self.empty.as_ref().map_or("0".into(), text)
+        {
+            return Ok(0);
+        }
+        let digit = match (&self.charset, mark.parse::<char>()) {
+            (Some(charset), Ok(mark)) => charset
+                .chars()
+                .position(|own| own == mark)
+                .map(|index| index + 1),
+            (_, Ok(mark)) => mark.to_digit(36).map(|digit| digit as usize),
+            _ => number(&mark),
+        };
+        match digit {
+            Some(digit) if digit <= side => Ok(digit as u8),
+            _ => refuse!(
+                "the cell {mark:?} is neither `empty` nor among the {side} digits of `charset`"
+            ),
+        }
+    }
+
+    fn puzzle(&self) -> Parsed<Puzzle> {
+        let side = self.puzzle.len();
+        if side > MAX_SIDE || self.puzzle.iter().any(|row| row.len() != side) {
+            refuse!(
+                "this ipuz puzzle has {side} rows; each needs as many cells, and the limit is {MAX_SIDE}"
+            );
+        }
+        let givens = self
+            .puzzle
+            .iter()
+            .flatten()
+            .map(|cell| self.given(cell))
+            .collect::<Parsed<Vec<_>>>()?;
         let (mut kinds, mut has_boxes) = (Vec::new(), self.boxes != Some(false));
         for address in &self.kind {
             let path = address.split('#').next().unwrap_or_default();
@@ -40,7 +98,7 @@ impl Ipuz {
                 name => kinds.extend(declared("variant", name).unwrap_or_else(|| unknown(name))?),
             }
         }
-        let side = givens.shape().side();
+
         let mut zones = self
             .zones
             .iter()
@@ -59,15 +117,24 @@ impl Ipuz {
             }
         }
         let is_calcudoku = kinds.contains(&Kind::Calcudoku);
+        // Only a calcudoku has no boxes unless it says so.
+        has_boxes &= !is_calcudoku || self.boxes.is_some();
         let shape = match BoxShape::for_side(side) {
-            Ok(_) if has_boxes && !is_calcudoku => givens.shape(),
             Err(prime) if has_boxes && kinds.is_empty() && zones.is_empty() => {
                 return Err(prime.into());
             }
-            _ => BoxShape::new(1, side)?,
+            shape => shape
+                .ok()
+                .filter(|_| has_boxes)
+                .or(BoxShape::new(1, side).ok()),
         };
-        let classic = Sudoku::new(shape, givens.givens().cells())?;
-        let units = Puzzle::from(classic.clone()).structure().units();
+        let classic = shape
+            .map(|shape| Sudoku::new(shape, &givens))
+            .transpose()?
+            .map(Puzzle::from);
+        let units = classic
+            .as_ref()
+            .map_or(Vec::new(), |classic| classic.structure().units());
         let is_jigsaw =
             kinds.contains(&Kind::Jigsaw) || !zones.iter().all(|zone| units.contains(zone));
         let mut covered = zones.concat();
@@ -80,14 +147,13 @@ impl Ipuz {
         }
         kinds.extend(is_jigsaw.then_some(Kind::Jigsaw));
         kinds.extend((!self.cages.is_empty() && !is_calcudoku).then_some(Kind::Killer));
-        if kinds.is_empty() {
-            return Ok(classic.into());
+        if let Some(classic) = classic.filter(|_| kinds.is_empty()) {
+            return Ok(classic);
         }
-        let size = if is_jigsaw || is_calcudoku {
-            Size::Side(side)
-        } else {
-            Size::Boxes(shape)
-        };
+        let has_shape = !is_jigsaw && (has_boxes || !is_calcudoku);
+        let size = shape
+            .filter(|_| has_shape)
+            .map_or(Size::Side(side), Size::Boxes);
         let mut variant = Variant::blank(&kinds, size)?;
         if is_jigsaw {
             variant = variant.with_regions(zones)?;
@@ -100,7 +166,7 @@ impl Ipuz {
                 .collect::<Parsed<_>>()?;
             variant = variant.with_rules(cages)?;
         }
-        Ok(variant.with_givens(givens.givens().cells()).into())
+        Ok(variant.with_givens(&givens).into())
     }
 }
 
@@ -137,16 +203,8 @@ impl Zone {
 
     fn cage(&self, variant: &Variant) -> Parsed<Rule> {
         let cells = self.cells(variant.givens().width())?;
-        let value = self
-            .value
-            .as_ref()
-            .map(Value::to_string)
-            .unwrap_or_default();
-        let clue = format!(
-            "{}{}",
-            value.trim_matches('"'),
-            self.operator.as_deref().unwrap_or_default()
-        );
+        let value = self.value.as_ref().map(text).unwrap_or_default();
+        let clue = value + self.operator.as_deref().unwrap_or_default();
         variant.cage_with_clue(cells, &clue)
     }
 }

@@ -3,15 +3,14 @@
 mod declared;
 pub(super) mod fpuzzles;
 mod ids;
-mod ipuz;
+pub(super) mod ipuz;
 mod plain;
 mod tatham;
 #[cfg(test)]
 mod tests;
 
-pub(super) use declared::{declared, may_declare, sign};
-pub(super) use ids::import;
-pub(super) use ipuz::Ipuz;
+pub(super) use declared::{declared, game_id, may_declare, sign};
+
 pub(super) use plain::{is_heading, read};
 
 /// A number in plain digits.

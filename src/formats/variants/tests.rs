@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::import;
+use super::ids::import;
 use crate::puzzle::{Kind, Puzzle, Variant};
 
 const KILLER: &str = "killer 2x2; 3: r1c1 r1c2; 7: r1c3 r1c4; 5: r2c1 r3c1; 5: r2c2 r2c3; \

@@ -1,0 +1,305 @@
+//! A line of text, and its tokens.
+
+use std::ops::Range;
+
+use crate::formats::alphabet::Alphabet;
+
+/// In a line's plain copy these stand for a letter outside ASCII, a byte that was not UTF-8, and
+/// any other character.
+const LETTER: u8 = 0x80;
+const UNDECODED: u8 = 0x81;
+const OTHER: u8 = 0x82;
+
+/// The marks of a blank that is an empty field or a space, and of one that is `-1` or `null`.
+pub(super) const EMPTY: u8 = 0x83;
+pub(super) const NULL: u8 = 0x84;
+
+/// Some characters of a line, counted from 0.
+pub(super) type Span = Range<usize>;
+
+/// What a cell holds, before the grid's alphabet is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Symbol {
+    /// With its mark.
+    Blank(u8),
+    /// An ASCII digit or letter. Whether `0` and `x` are blanks depends on the alphabet.
+    Character(u8),
+    /// A number above 9.
+    Number(u8),
+    PencilMarks,
+    Bad(char),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    /// A word that is one cell, such as `7`, `12`, `-1` or `5.0`.
+    Cell(Symbol),
+    /// A word of which most characters are digits or blanks.
+    Digits,
+    /// A word in letters of one case, which may be a row of a lettered grid or of a map.
+    Letters,
+    /// Any other word.
+    Text,
+    Open,
+    Close,
+    /// A quote or `=`.
+    Quote,
+    Slash,
+    /// A comma, a semicolon or a tab.
+    Comma,
+    Bar,
+    Colon,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub span: Span,
+    pub class: Class,
+}
+
+impl Token {
+    pub fn is_cell(&self) -> bool {
+        matches!(self.class, Class::Cell(_))
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.is_cell() || matches!(self.class, Class::Digits | Class::Letters | Class::Text)
+    }
+}
+
+pub(super) struct Line {
+    pub number: u64,
+    /// The columns before it, if it is part of a longer line.
+    pub indent: usize,
+    pub text: String,
+    /// A byte for each character, in which look-alikes are one.
+    pub plain: Vec<u8>,
+}
+
+impl Line {
+    pub fn new(number: u64, indent: usize, text: &str) -> Self {
+        let text = match text.is_ascii() && !text.contains('\u{1b}') {
+            true => text.to_owned(),
+            false => visible(text),
+        };
+        let mut plain: Vec<_> = text.chars().map(plain).collect();
+        for index in 0..plain.len() {
+            let is_quote = |byte: &u8| b"\"'".contains(byte);
+            match &mut plain[index..] {
+                [escape @ b'\\', end @ (b'n' | b'r'), ..] => (*escape, *end) = (b' ', b'/'),
+                // Quotes around one cell end no row, and around nothing they are a blank.
+                [open, rest @ ..] if is_quote(open) => {
+                    let length = rest.iter().take(5).position(|close| close == open);
+                    let starts_word = index == 0 || !self::is_in_word(plain[index - 1]);
+                    if let Some(length) = length.filter(|_| starts_word) {
+                        let inside = plain[index + 1..][..length].trim_ascii();
+                        if let Some(symbol) = symbol(inside) {
+                            plain[index] = if symbol == Symbol::Blank(EMPTY) {
+                                EMPTY
+                            } else {
+                                b' '
+                            };
+                            plain[index + 1 + length] = b' ';
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        Self {
+            number,
+            indent,
+            text,
+            plain,
+        }
+    }
+
+    pub fn all(&self) -> Span {
+        0..self.plain.len()
+    }
+
+    pub fn bytes(&self, span: &Span) -> &[u8] {
+        &self.plain[span.clone()]
+    }
+
+    pub fn trim(&self, span: Span, unwanted: &[u8]) -> Span {
+        let is_kept = |index: &usize| {
+            !unwanted.contains(&self.plain[*index]) && self.plain[*index] != UNDECODED
+        };
+        match (span.clone().find(is_kept), span.clone().rfind(is_kept)) {
+            (Some(first), Some(last)) => first..last + 1,
+            _ => span.start..span.start,
+        }
+    }
+
+    /// A name as written, less the `punctuation` around it. A quote or bracket stays if its
+    /// partner is inside, as in `Inkala "Everest"`.
+    pub fn name(&self, span: Span, punctuation: &[u8]) -> String {
+        let mut span = self.trim(span, punctuation);
+        for pair in [b"\"\"", b"()", b"[]"] {
+            let marks = self.bytes(&span).iter().filter(|byte| pair.contains(byte));
+            match marks.count() % 2 {
+                1 if self.plain.get(span.end) == Some(&pair[1]) => span.end += 1,
+                1 if self.plain[..span.start].ends_with(&pair[..1]) => span.start -= 1,
+                _ => {}
+            }
+        }
+        self.text.chars().take(span.end).skip(span.start).collect()
+    }
+
+    /// The words and the separators other than spaces. The characters of `alphabet` are digits.
+    pub fn tokens(&self, alphabet: Option<&Alphabet>) -> Vec<Token> {
+        let (mut tokens, mut start) = (Vec::new(), 0);
+        for piece in self
+            .plain
+            .chunk_by(|&left, &right| is_in_word(left) && is_in_word(right))
+        {
+            let span = self.trim(start..start + piece.len(), b" ");
+            start += piece.len();
+            let class = match self.bytes(&span) {
+                [] | b"\\" => continue,
+                b"[" | b"(" | b"{" => Class::Open,
+                b"]" | b")" | b"}" => Class::Close,
+                b"\"" | b"'" | b"=" => Class::Quote,
+                b"/" => Class::Slash,
+                b"," | b";" | b"\t" => Class::Comma,
+                b"|" | b"!" | b"+" => Class::Bar,
+                b":" => Class::Colon,
+                word => class(word, alphabet),
+            };
+            tokens.push(Token { span, class });
+        }
+        tokens
+    }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    !matches!(
+        byte,
+        b' ' | b'\t'
+            | b','
+            | b';'
+            | b'|'
+            | b'!'
+            | b':'
+            | b'/'
+            | b'\\'
+            | b'='
+            | b'"'
+            | b'\''
+            | b'['
+            | b']'
+            | b'('
+            | b')'
+            | b'{'
+            | b'}'
+    )
+}
+
+fn class(word: &[u8], alphabet: Option<&Alphabet>) -> Class {
+    if let Some(symbol) = symbol(word) {
+        return Class::Cell(symbol);
+    }
+    let is_digit = |byte: u8| {
+        is_cell(byte)
+            || byte == b'+'
+            || alphabet.is_some_and(|alphabet| alphabet.digit(byte).is_some())
+    };
+    let is_all =
+        |is_letter: fn(&u8) -> bool| word.iter().all(|byte| is_cell(*byte) || is_letter(byte));
+    if 2 * count(word, is_digit) > count(word, |byte| byte != UNDECODED) {
+        Class::Digits
+    } else if is_all(u8::is_ascii_uppercase) || is_all(u8::is_ascii_lowercase) {
+        Class::Letters
+    } else {
+        Class::Text
+    }
+}
+
+/// Whether a character is a digit or a blank in a grid of digits.
+pub(super) fn is_cell(byte: u8) -> bool {
+    matches!(
+        byte,
+        b'0'..=b'9' | b'.' | b'_' | b'-' | b'*' | b'?' | b'x' | b'X'
+    )
+}
+
+pub(super) fn is_letter(byte: u8) -> bool {
+    (byte.is_ascii_alphabetic() || byte == LETTER || byte == UNDECODED) && !is_cell(byte)
+}
+
+pub(super) fn count(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    bytes.iter().filter(|&&byte| test(byte)).count()
+}
+
+/// The symbol of a word that is one cell.
+#[inline]
+pub(super) fn symbol(word: &[u8]) -> Option<Symbol> {
+    let is_named = |name: &&str| name.as_bytes().eq_ignore_ascii_case(word);
+    Some(match *word {
+        [] | [EMPTY] => Symbol::Blank(EMPTY),
+        [character] if character.is_ascii_alphanumeric() => Symbol::Character(character),
+        [mark] if is_cell(mark) => Symbol::Blank(mark),
+        [mark @ (b'.' | b'_' | b'-' | b'*' | b'?'), again] if mark == again => Symbol::Blank(mark),
+        [b'0'..=b'9' | b'-' | b'+', _, ..] => match whole_number(word)? {
+            -1 => Symbol::Blank(NULL),
+            digit @ 0..=9 => Symbol::Character(b'0' + digit as u8),
+            number => Symbol::Number(number.try_into().ok()?),
+        },
+        _ if ["null", "none"].iter().any(is_named) => Symbol::Blank(NULL),
+        _ if ["nan", "n/a", "#n/a"].iter().any(is_named) || word == b"NA" => Symbol::Blank(EMPTY),
+        _ => return None,
+    })
+}
+
+/// A number up to 100, also as programs save it: `5.0`, `5,00` or `5.0e+00`.
+fn whole_number(word: &[u8]) -> Option<i16> {
+    let text = str::from_utf8(word).ok()?;
+    if text.contains(['e', 'E']) && text[1..].contains(['+', '-']) {
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        return (number.fract() == 0.0 && number.abs() <= 100.0).then_some(number as i16);
+    }
+    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    // Any other three digits are three cells.
+    let is_short = whole.len() <= 2 || whole == "100";
+    let is_whole = fraction.bytes().all(|zero| zero == b'0');
+    whole
+        .parse()
+        .ok()
+        .filter(|&number| is_short && is_whole && number >= -1)
+}
+
+/// The text without colour codes and invisible characters.
+fn visible(text: &str) -> String {
+    let (mut visible, mut is_in_code) = (String::new(), false);
+    for character in text.chars() {
+        match character {
+            '\u{1b}' => is_in_code = true,
+            _ if is_in_code => is_in_code = "[;0123456789".contains(character),
+            '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
+            // Word processors make one character of three blanks.
+            '…' => visible.push_str("..."),
+            _ => visible.push(character),
+        }
+    }
+    visible
+}
+
+fn plain(character: char) -> u8 {
+    match character {
+        '\t' | ' '..='~' => character as u8,
+        // Old editors end a file with 0x1a.
+        _ if character.is_whitespace() || character == '\u{1a}' => b' ',
+        '！'..='～' => (character as u32 - 0xfee0) as u8,
+        '·' | '•' | '∙' | '⋅' | '・' | '□' | '◻' => b'.',
+        '‐'..='―' | '−' => b'-',
+        '×' => b'x',
+        '‘' | '’' => b'\'',
+        '“' | '”' | '„' => b'"',
+        '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' | '¦' => b'|',
+        '─'..='╿' => b'+',
+        char::REPLACEMENT_CHARACTER => UNDECODED,
+        _ if character.is_alphabetic() => LETTER,
+        _ => OTHER,
+    }
+}
