@@ -180,6 +180,7 @@ pub fn tune(
             let mut tuning =
                 Tuning::new(&specification, &training, &registry).map_err(exception)?;
             (tuning.trials, tuning.seed) = (options.trials, options.seed);
+            tuning.out = Some(options.out.clone());
             watcher.warn(tuning.warnings());
             specification.prepare_to_write(&options.out)?;
             let tuned = tuning

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::contrast::{Contrast, DRIFT_BETWEEN_RUNS, Standard};
+use super::contrast::Contrast;
 use super::side::{Provenance, Side, count_alike};
 use crate::results::{Cost, Limits, Results, TrialRecord};
 
@@ -16,8 +16,8 @@ pub(crate) struct Change<'a> {
 impl Change<'_> {
     /// The new against the old, as one of `tests` such questions.
     pub fn contrast(&self, cost: Cost, tests: usize) -> Contrast {
-        let ([old, new], drift) = (&self.sides, DRIFT_BETWEEN_RUNS);
-        Contrast::new([new, old], cost.into(), Standard { tests, drift })
+        let [old, new] = &self.sides;
+        Contrast::new([new, old], cost.into(), tests)
     }
 
     /// Whether each trial ended alike in both, after the same evaluations.
@@ -113,7 +113,8 @@ impl<'a> Versions<'a> {
             }
         }
         let sides = [0, 1].map(|side| {
-            let provenance = Provenance::of(self.folders[side], settings[side]);
+            let mut provenance = Provenance::of(self.folders[side], settings[side]);
+            provenance.span = [side; 2];
             Side::new(
                 vec![provenance],
                 std::mem::take(&mut sides[side]),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::contrast::{Contrast, Direction, Doubt, Standard};
+use super::contrast::{Contrast, Direction, Doubt};
 use super::interval::{ALPHA, Interval, sign_test};
 use super::prediction::{self, Sizes};
 use super::ranking::Analysis;
@@ -159,10 +159,7 @@ fn beats(sides: [&Side; 2], by: Merit, tests: usize) -> Result<(), Doubt> {
             let (ahead, behind) = (count(&first, &second), count(&second, &first));
             ahead > behind && sign_test(ahead, behind) < alpha
         }
-        _ => {
-            Contrast::new(sides, measure(by), Standard::in_a_run(tests)).verdict?
-                == Direction::Better
-        }
+        _ => Contrast::new(sides, measure(by), tests).verdict? == Direction::Better,
     };
     is_shown.then_some(()).ok_or(Doubt::TooClose)
 }

@@ -8,7 +8,7 @@ use crate::results::{Measure, Totals, TrialRecord, by_puzzle, geometric_mean};
 use crate::search::Stop;
 
 /// Copies of one solver differ in time by this factor within a run, with their places in memory.
-pub(crate) const DRIFT_IN_A_RUN: f64 = 1.05;
+pub(super) const DRIFT_IN_A_RUN: f64 = 1.05;
 /// CPU time itself stretches by nearly this factor while another program shares the core. That
 /// can last for a whole run, so no interval from within the runs can see it.
 pub(crate) const DRIFT_BETWEEN_RUNS: f64 = 1.75;
@@ -33,6 +33,8 @@ pub(crate) enum Doubt {
     UnequalBudgets,
     /// A side has no count or no time, and their success does not tell them apart.
     Unmeasured,
+    /// The sides were timed in different runs, between which times drift by as much as the gap.
+    TimedApart,
     /// The gap may be chance.
     TooClose,
 }
@@ -54,28 +56,13 @@ pub(crate) struct Contrast {
     pub verdict: Result<Direction, Doubt>,
 }
 
-/// What a verdict must clear.
-#[derive(Clone, Copy)]
-pub(crate) struct Standard {
-    /// The questions that share the 5% risk of a false answer, by Bonferroni's rule.
-    pub tests: usize,
-    /// A smaller factor between two times may be the machine's doing.
-    pub drift: f64,
-}
-
-impl Standard {
-    pub fn in_a_run(tests: usize) -> Self {
-        let drift = DRIFT_IN_A_RUN;
-        Self { tests, drift }
-    }
-}
-
 /// Each side's trials on one puzzle.
 type Pair<'a> = [&'a [TrialRecord]; 2];
 
 impl Contrast {
-    /// The sides must have the same puzzles, in the same order.
-    pub fn new(sides: [&Side; 2], measure: Measure, standard: Standard) -> Self {
+    /// The sides must have the same puzzles, in the same order. The verdict is one of `tests` that
+    /// share the 5% risk of a false answer, by Bonferroni's rule.
+    pub fn new(sides: [&Side; 2], measure: Measure, tests: usize) -> Self {
         let [first, second] = sides.map(|side| by_puzzle(&side.trials));
         let pairs: Vec<Pair> = first.zip_eq(second).map(Into::into).collect();
         let [own, other] = sides.map(|side| side.limits.erts(&side.trials, measure));
@@ -96,20 +83,25 @@ impl Contrast {
                     .filter(|_| are_enough(uncapped.count(), erts.len())),
             },
         };
-        let margin = if measure == Measure::Seconds {
-            standard.drift
-        } else {
-            1.0
-        };
-        let shown = |ratio: Ratio, sample: usize| ratio.direction(sample, standard.tests, margin);
-        let trials = |pair: &Pair| pair[0].len().min(pair[1].len());
         // Two or three puzzles say little of others, but a gap may be shown on each of them.
-        let on_every_puzzle = || {
-            let mut each = pairs.iter().map(|pair| shown(on_one(pair), trials(pair)));
+        let on_every_puzzle = |margin| {
+            let trials = |pair: &Pair| pair[0].len().min(pair[1].len());
+            let mut each = pairs
+                .iter()
+                .map(|pair| on_one(pair).direction(trials(pair), tests, margin));
             each.all_equal_value().ok()?
         };
-        let by_cost =
-            (shown(ratio, pairs.len()).filter(|_| pairs.len() > 1)).or_else(on_every_puzzle);
+        let beyond = |margin| {
+            let across = ratio
+                .direction(pairs.len(), tests, margin)
+                .filter(|_| pairs.len() > 1);
+            across.or_else(|| on_every_puzzle(margin))
+        };
+        let by_cost = match sides[0].margins(sides[1], measure).map(beyond) {
+            [_, Some(direction)] => Ok(direction),
+            [Some(_), None] => Err(Doubt::TimedApart),
+            [None, None] => Err(Doubt::TooClose),
+        };
 
         let totals = sides.map(Side::totals);
         let has_solved = totals.iter().any(|totals| totals.solved > 0);
@@ -171,7 +163,7 @@ fn judge(
     sides: [&Side; 2],
     pairs: &[Pair],
     measure: Measure,
-    by_cost: Option<Direction>,
+    by_cost: Result<Direction, Doubt>,
 ) -> Result<Direction, Doubt> {
     let settings = || sides.iter().flat_map(|side| &side.settings);
     if sides.iter().any(|side| side.is_flawed()) {
@@ -188,7 +180,7 @@ fn judge(
     if measure == Measure::Evaluations && !count_alike(settings()) {
         return Err(Doubt::UnlikeCounts);
     }
-    let direction = by_cost.ok_or(Doubt::TooClose)?;
+    let direction = by_cost?;
     let winner = usize::from(direction == Direction::Worse);
     let is_free = !sides[winner].settings.iter().all(|each| each.is_trusted());
     if solves_more[1 - winner] {

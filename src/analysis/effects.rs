@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::contrast::{Contrast, Standard};
+use super::contrast::Contrast;
 use super::ranking::Analysis;
 use crate::results::Setting;
 
@@ -33,12 +33,12 @@ impl<'a> Analysis<'a> {
         let others: Vec<_> = settings
             .filter(|setting| !baseline.trials.is_empty() && !own.contains(setting))
             .collect();
-        let standard = Standard::in_a_run(others.len());
+        let tests = others.len();
         let contrast = |setting| {
             let side = self.side(&[setting], &self.puzzles);
             (
                 setting,
-                Contrast::new([&side, &baseline], self.cost.into(), standard),
+                Contrast::new([&side, &baseline], self.cost.into(), tests),
             )
         };
         others.into_iter().map(contrast).collect()
@@ -58,7 +58,7 @@ impl<'a> Analysis<'a> {
                     parameter: factor.parameter,
                     value,
                     is_reference: place == 0,
-                    contrast: Contrast::new(sides, self.cost.into(), Standard::in_a_run(tests)),
+                    contrast: Contrast::new(sides, self.cost.into(), tests),
                 });
             }
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::contrast::{Contrast, Standard};
+use super::contrast::Contrast;
 use super::friedman::Friedman;
 use super::side::{Provenance, Side, Typical, count_alike};
 use crate::results::{Cost, Limits, Results, Totals, TrialRecord, by_puzzle, geometric_mean};
@@ -199,10 +199,7 @@ impl<'a> Analysis<'a> {
         let rivals = rivals.par_iter().map(|&rival| {
             let side = self.side(&[rival.setting], &self.puzzles);
             // A win needs every one of these, so they do not have to share the risk.
-            (
-                rival,
-                Contrast::new([&side, &own], cost.into(), Standard::in_a_run(1)),
-            )
+            (rival, Contrast::new([&side, &own], cost.into(), 1))
         });
         Some((leader, rivals.collect()))
     }

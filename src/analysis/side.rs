@@ -1,5 +1,8 @@
 //! The trials on one side of a comparison, and how far their costs can be trusted.
 
+use itertools::iproduct;
+
+use super::contrast::{DRIFT_BETWEEN_RUNS, DRIFT_IN_A_RUN};
 use super::interval::{Interval, MIN_SAMPLE};
 use crate::harness::Origin;
 use crate::results::{
@@ -16,7 +19,10 @@ pub(crate) struct Provenance<'a> {
     pub setting: &'a Setting,
     /// The weakest word on which its counts rest.
     pub counted: Counted,
-    pub is_timed: bool,
+    is_timed: bool,
+    /// The places of its first and last trials, in the order in which all were run.
+    pub(super) span: [usize; 2],
+    machines: &'a [String],
     pub flaw: Option<Flaw>,
 }
 
@@ -35,6 +41,11 @@ impl<'a> Provenance<'a> {
             setting,
             counted: counted(setting, trials),
             is_timed: results.is_timed[index],
+            span: match results.manifest().runs.len() {
+                ..=1 => [0, usize::MAX],
+                _ => results.spans[index],
+            },
+            machines: &results.machines,
             flaw: match setting.repeats {
                 Some(false) => Some(Flaw::DoesNotRepeat),
                 _ => {
@@ -49,6 +60,17 @@ impl<'a> Provenance<'a> {
             Measure::Evaluations => self.counted != Counted::None,
             Measure::Iterations => true,
             Measure::Seconds => self.is_timed,
+        }
+    }
+
+    /// The factor between their times that may be the machine's doing.
+    fn drift(&self, other: &Self) -> f64 {
+        if self.span[0] <= other.span[1] && other.span[0] <= self.span[1] {
+            DRIFT_IN_A_RUN
+        } else if self.machines.len() == 1 && self.machines == other.machines {
+            DRIFT_BETWEEN_RUNS
+        } else {
+            f64::INFINITY
         }
     }
 
@@ -115,6 +137,16 @@ impl<'a> Side<'a> {
             limits: lacking.fold(limits, Limits::without),
             settings,
             trials,
+        }
+    }
+
+    /// The factor by which a cost may differ from another side's through the machine alone: if they
+    /// had been run together, and as they were.
+    pub fn margins(&self, other: &Self, measure: Measure) -> [f64; 2] {
+        let drifts = iproduct!(&self.settings, &other.settings).map(|(a, b)| a.drift(b));
+        match measure {
+            Measure::Seconds => [DRIFT_IN_A_RUN, drifts.fold(DRIFT_IN_A_RUN, f64::max)],
+            _ => [1.0; 2],
         }
     }
 

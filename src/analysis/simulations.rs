@@ -5,7 +5,7 @@
 use itertools::iproduct;
 use statrs::distribution::{Binomial, Discrete};
 
-use super::contrast::{Contrast, Direction, Standard};
+use super::contrast::{Contrast, Direction};
 use super::interval::Interval;
 use super::side::Side;
 use super::summary::Summary;
@@ -81,7 +81,7 @@ fn draw(hardness: Draw, count: usize, rng: &mut Rng) -> Vec<f64> {
 
 fn contrast(solvers: [Solver; 2], puzzles: &[f64], trials: usize, rng: &mut Rng) -> Contrast {
     let [first, second] = solvers.map(|solver| solver.run(puzzles, trials, rng));
-    Contrast::new([&first, &second], EVALUATIONS, Standard::in_a_run(1))
+    Contrast::new([&first, &second], EVALUATIONS, 1)
 }
 
 /// The shares of some experiments in which the intervals of the typical ERT, of a ratio, of the

@@ -80,6 +80,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         Tuning::new(&specification, &training, registry)
     })?;
     (tuning.trials, tuning.seed) = (args.trials, args.seed);
+    tuning.out.clone_from(&args.out);
     warn(tuning.warnings());
     if let Some(out) = &args.out {
         specification.prepare_to_write(out)?;
@@ -93,12 +94,15 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         return Ok(Status::Done);
     };
     let announce = |progress: Progress| {
-        note(format_args!(
-            "Tuning with {}",
-            counted(progress.planned, "trial")
-        ))
+        let planned = counted(progress.planned, "trial");
+        match progress.resumed {
+            0 => note(format_args!("Tuning with {planned}")),
+            resumed => note(format_args!(
+                "Resuming a tuning with {planned}, of which {resumed} are done"
+            )),
+        }
     };
-    let tuned = while_cancellable(&options.cancel, "Nothing was written.", || {
+    let tuned = while_cancellable(&options.cancel, "The same command carries on.", || {
         with_bar("Checking the training puzzles", announce, |progress| {
             tuning.run(&options, progress)
         })

@@ -183,6 +183,9 @@ impl<'a> Race<'a> {
             Doubt::UnequalBudgets => {
                 format!("it could search on where the budget of evaluations stopped {name}")
             }
+            Doubt::TimedApart => format!(
+                "{name} was timed in another run, and times drift between runs by as much as the gap; run them together with --fresh"
+            ),
             Doubt::Unmeasured if self.is_measured() => {
                 format!("the {} of {name} went unmeasured", self.cost.noun())
             }

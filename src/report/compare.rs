@@ -213,17 +213,9 @@ struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn new(versions: &Versions<'a>, change: &Change, cost: Cost, tests: usize) -> Self {
-        let [old, new] = versions.folders;
-        let contrasts = [cost, cost.other()].map(|cost| {
-            let mut contrast = change.contrast(cost, tests);
-            if cost == Cost::Seconds && old.machines != new.machines {
-                contrast.verdict = contrast.verdict.and(Err(Doubt::TooClose));
-            }
-            contrast
-        });
         Self {
-            label: new.label(change.settings[1]),
-            contrasts,
+            label: versions.folders[1].label(change.settings[1]),
+            contrasts: [cost, cost.other()].map(|cost| change.contrast(cost, tests)),
             is_same: change.is_same(),
         }
     }

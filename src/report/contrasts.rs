@@ -64,6 +64,7 @@ impl Doubt {
             Self::SolvesFewer => "the cheaper solves fewer puzzles",
             Self::UnequalBudgets => "the budget of evaluations stopped only one of them",
             Self::Unmeasured => "the cost was not measured for both",
+            Self::TimedApart => "times drift between runs by as much as the gap",
             Self::TooClose => return None,
         })
     }

@@ -13,17 +13,22 @@ const REPORT: &str = "report";
 /// The names of the files that the bench has put in the report's folder.
 const REPORT_INDEX: &str = ".written";
 
-/// A results folder that no other process may write to.
+/// A results folder whose trials, or else whose report, no other process may write.
 pub(crate) struct Folder {
     path: PathBuf,
     _lock: Lock,
 }
 
 impl Folder {
-    /// Locks a folder that holds results.
+    /// Locks only the report of a folder that holds results, so that a run may be going on there.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         Manifest::read(path)?.ok_or_else(|| StoreError::NotResults(path.to_owned()))?;
-        Self::lock(path)
+        let report = path.join(REPORT);
+        fs::create_dir_all(&report).map_err(StoreError::writing(&report))?;
+        Ok(Self {
+            _lock: Lock::wait_for(&report)?,
+            path: path.to_owned(),
+        })
     }
 
     /// Locks a folder for these results, if it can take them without touching a user's file.
@@ -34,16 +39,12 @@ impl Folder {
             check_room(path, manifest)?;
         }
         fs::create_dir_all(path).map_err(StoreError::writing(path))?;
-        let folder = Self::lock(path)?;
-        check_room(path, manifest)?;
-        Ok(folder)
-    }
-
-    fn lock(path: &Path) -> Result<Self, StoreError> {
-        Ok(Self {
+        let folder = Self {
             _lock: Lock::take(path)?,
             path: path.to_owned(),
-        })
+        };
+        check_room(path, manifest)?;
+        Ok(folder)
     }
 
     pub fn path(&self) -> &Path {

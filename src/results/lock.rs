@@ -22,6 +22,10 @@ impl Lock {
         Self::take_with(folder, File::try_lock)
     }
 
+    pub fn wait_for(folder: &Path) -> Result<Self, StoreError> {
+        Self::take_with(folder, |file| file.lock().map_err(TryLockError::Error))
+    }
+
     fn take_with(
         folder: &Path,
         try_lock: impl Fn(&File) -> Result<(), TryLockError>,

@@ -19,4 +19,5 @@ mod studies;
 mod support;
 mod tune;
 mod variants;
+mod verdicts;
 mod verify;

@@ -148,11 +148,7 @@ fn a_full_disk_loses_only_the_trials_in_flight() {
 fn a_second_process_is_refused_and_ctrl_c_exits_with_130() {
     let lab = Lab::new(&EXPERIMENT.replace("trials = 4", "trials = 100_000"));
     let mut first = start(&lab, 1000);
-    let rivals = [
-        lab.run("out"),
-        lab.run("out --fresh"),
-        lab.command("report @out"),
-    ];
+    let rivals = [lab.run("out"), lab.run("out --fresh")];
     Command::new("sh")
         .args(["-c", &format!("kill -INT {}", first.id())])
         .status()

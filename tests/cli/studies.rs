@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use sudoku_bench::experiment::Experiment;
+
 use crate::lab::{EASY, Lab, Row};
 
 fn number(row: &Row, column: &str) -> f64 {
@@ -34,7 +36,7 @@ fn is_close(a: f64, b: f64) -> bool {
 }
 
 #[test]
-fn every_study_is_listed() {
+fn every_study_is_listed_and_takes_any_seed() {
     let lab = Lab::new("");
     let list = lab.command("reproduce --list").succeeded();
     let names: Vec<_> = list
@@ -46,6 +48,17 @@ fn every_study_is_listed() {
         assert!(
             names.contains(&path.file_stem().unwrap().to_str().unwrap()),
             "{path:?}"
+        );
+    }
+    // The figures of a study must name puzzles that another seed has too.
+    for study in sudoku_bench::experiment::Reproduction::ALL {
+        let mut specification = study.specification();
+        specification.seed = Some(99);
+        let registry = sudoku_bench::solvers::Registry::standard();
+        assert!(
+            Experiment::new(&specification, &registry).is_ok(),
+            "{}",
+            study.name()
         );
     }
     lab.command("reproduce perez-marwala")

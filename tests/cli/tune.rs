@@ -1,5 +1,9 @@
 //! `tune`, and the runners for irace.
 
+use sudoku_bench::experiment::{RunError, RunOptions, Specification, Tuning};
+use sudoku_bench::formats::Input;
+use sudoku_bench::solvers::Registry;
+
 use crate::lab::{EASY, Lab};
 
 const EXPERIMENT: &str = "trials = 10
@@ -46,6 +50,69 @@ fn a_tuning_is_seeded_and_mends_a_setting_that_solves_nothing() {
         .filter(|row| row["solver"] == "sa" && row["solved"] == "true")
         .count();
     assert!(solved >= 15, "{solved} of 30");
+}
+
+#[test]
+fn the_tuned_file_says_which_solvers_were_tuned() {
+    let lab = lab();
+    lab.command("tune @e.toml --train @train.txt --trials 5 --out @t.toml")
+        .succeeded();
+    let tuned = lab.read("t.toml");
+    assert!(
+        !tuned.contains("Each solver") && tuned.contains("anything to vary: exact."),
+        "{tuned}"
+    );
+}
+
+#[test]
+fn a_tuning_does_not_learn_to_give_up_on_the_hard_puzzles() {
+    let lab = Lab::new(
+        "trials = 4\ngenerate = { givens = 40, count = 5 }\nbudget.evaluations = 20_000\n\
+         solver = [{ name = 'qsa', strength = 1, cooling = 1, temperature = 0.4, chains = 1, chain_length = [20_000, 300] }]",
+    );
+    let generate = |flags| {
+        lab.command(&format!("generate --seed 5 {flags}"))
+            .succeeded()
+    };
+    lab.write(
+        "train.txt",
+        generate("--givens 62 --count 12") + &generate("--givens 36 --count 3"),
+    );
+    for seed in 1..=3 {
+        lab.command(&format!(
+            "tune @e.toml --train @train.txt --trials 150 --seed {seed} --out @t.toml"
+        ))
+        .succeeded();
+        assert!(
+            lab.read("t.toml").contains("chain_length = 20000"),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn an_interrupted_tuning_resumes_and_ends_as_a_plain_one() {
+    let (lab, registry) = (lab(), Registry::standard());
+    let specification = Specification::read(lab.path("e.toml")).unwrap();
+    let training = [Input::from_argument(lab.path("train.txt"))];
+    let mut tuning = Tuning::new(&specification, &training, &registry).unwrap();
+    tuning.trials = 60;
+    let plain = tuning.run(&RunOptions::default(), |_| ()).unwrap();
+
+    tuning.out = Some(lab.path("t.toml").into());
+    let options = RunOptions::default();
+    let interrupted = tuning.run(&options, |progress| {
+        if progress.done == 30 {
+            options.cancel.request();
+        }
+    });
+    assert!(matches!(interrupted, Err(RunError::Cancelled)));
+    lab.tear("t.toml.sudoku-bench-trials");
+    let resumed = tuning.run(&RunOptions::default(), |progress| {
+        assert!(progress.resumed >= 29)
+    });
+    assert_eq!(resumed.unwrap().summary, plain.summary);
+    assert!(!lab.has("t.toml.sudoku-bench-trials"));
 }
 
 #[test]

@@ -3,12 +3,19 @@
 //! ```text
 //! survivors = the starting setting
 //! for each heat:
-//!     field = survivors + new settings, drawn anywhere at first, then ever nearer the survivors
-//!     until a few are left: give each the same trials, and drop the worse half
-//! race the survivors, their mean and the starting setting down to one
+//!     field = the start + survivors + new settings, drawn anywhere at first, then ever nearer the survivors
+//!     until a few are left: give each the same trials, and drop the worse half of the new
+//! race the survivors, their mean and the start down to one
 //! ```
+//!
+//! Puzzles differ more than settings do, so entrants are compared only on the trials of the
+//! present heat, which all of them have run.
+
+use itertools::Itertools;
 
 use super::space::{Point, Space};
+use super::training::{Entrant, Training};
+use crate::experiment::runner::RunError;
 use crate::rng::Rng;
 
 const MAX_HEATS: u64 = 5;
@@ -26,81 +33,27 @@ const SHRINK: f64 = 0.7;
 /// Draws for each setting wanted, since some are refused by the solver or already there.
 const ATTEMPTS: u64 = 50;
 
-/// What some trials came to.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
-    pub trials: u64,
-    pub solved: u64,
-    pub cost: f64,
-    pub best_fitness: f64,
-}
-
-impl Tally {
-    pub fn add(&mut self, other: Self) {
-        self.trials += other.trials;
-        self.solved += other.solved;
-        self.cost += other.cost;
-        self.best_fitness += other.best_fitness;
-    }
-
-    /// The expected cost of a success.
-    pub fn ert(&self) -> Option<f64> {
-        (self.solved > 0).then(|| self.cost / self.solved as f64)
-    }
-
-    /// Lower is better. Settings that have solved nothing are told apart by how near they came.
-    fn rank(&self) -> (f64, f64) {
-        let nearness = if self.trials == 0 {
-            f64::INFINITY
-        } else {
-            self.best_fitness / self.trials as f64
-        };
-        (self.ert().unwrap_or(f64::INFINITY), nearness)
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Entrant<S> {
-    pub point: Point,
-    pub solver: S,
-    pub tally: Tally,
-}
-
-/// Where a race is run. `S` is a solver that is ready to run.
-pub(super) trait Track<S> {
-    type Error;
-
-    /// The solver at a point, unless it refuses that combination.
-    fn configure(&self, point: &Point) -> Option<S>;
-
-    /// Gives every entrant the same new trials, and adds them to its tally.
-    fn run(&mut self, field: &mut [Entrant<S>], trials: u64) -> Result<(), Self::Error>;
-}
-
-/// The winner after at most `budget` trials, and the starting setting with all its trials.
-pub(super) fn race<S: Clone, T: Track<S>>(
+/// The winner after at most `budget` trials, and the starting setting, with their trials in the final.
+pub(super) fn race(
     space: &Space,
-    start: S,
     budget: u64,
     rng: &mut Rng,
-    track: &mut T,
-) -> Result<[Entrant<S>; 2], T::Error> {
-    let start = Entrant {
-        point: space.start(),
-        solver: start,
-        tally: Tally::default(),
-    };
+    training: &mut Training,
+) -> Result<[Entrant; 2], RunError> {
     let mut race = Race {
-        field: vec![start],
-        dropped: Vec::new(),
+        field: Vec::new(),
+        start: space.start(),
         left: budget,
-        track,
+        training,
     };
     let for_heats = budget - (budget as f64 * FINAL_SHARE) as u64;
     let heats = (for_heats / LEAST_HEAT).clamp(1, MAX_HEATS);
+    let mut parents = vec![space.start()];
     for heat in 0..heats {
-        let (trials, parents) = (for_heats / heats, race.points());
+        let trials = for_heats / heats;
         let size = (trials / TRIALS_FOR_A_SETTING).clamp(2, MAX_FIELD);
+        race.open(&parents);
+        let seeded = race.points();
         for _ in 0..size * ATTEMPTS {
             if race.field.len() as u64 >= size {
                 break;
@@ -116,26 +69,25 @@ pub(super) fn race<S: Clone, T: Track<S>>(
                 ),
             });
         }
-        race.halve(trials, SURVIVORS.min(size as usize / 2))?;
-        race.enter(space.middle(&race.points().iter().collect::<Vec<_>>()));
+        let keep = SURVIVORS.min(size as usize / 2);
+        race.halve(trials, keep, &seeded)?;
+        parents = race.points().into_iter().take(keep).collect();
+        parents.push(space.middle(&parents));
     }
-    race.enter(space.start());
-    race.halve(race.left, 1)?;
-    let winner = race.field[0].clone();
-    let mut all = race.field.into_iter().chain(race.dropped);
-    let start = all.find(|entrant| entrant.point == space.start());
-    Ok([winner, start.expect("every entrant is kept")])
+    race.open(&parents);
+    race.halve(race.left, 1, &[space.start()])?;
+    Ok([race.field[0].clone(), race.start().clone()])
 }
 
-struct Race<'a, S, T> {
-    /// The best first, after a rung.
-    field: Vec<Entrant<S>>,
-    dropped: Vec<Entrant<S>>,
+struct Race<'a, 'b> {
+    /// The best first, after a rung. The starting setting is always among them.
+    field: Vec<Entrant>,
+    start: Point,
     left: u64,
-    track: &'a mut T,
+    training: &'a mut Training<'b>,
 }
 
-impl<S, T: Track<S>> Race<'_, S, T> {
+impl Race<'_, '_> {
     fn points(&self) -> Vec<Point> {
         self.field
             .iter()
@@ -143,46 +95,63 @@ impl<S, T: Track<S>> Race<'_, S, T> {
             .collect()
     }
 
-    /// A setting that was dropped comes back with its trials.
-    fn enter(&mut self, point: Point) {
-        if let Some(index) = self
-            .dropped
+    fn start(&self) -> &Entrant {
+        let start = self
+            .field
             .iter()
-            .position(|entrant| entrant.point == point)
-        {
-            self.field.push(self.dropped.swap_remove(index));
-        } else if self.field.iter().all(|entrant| entrant.point != point)
-            && let Some(solver) = self.track.configure(&point)
-        {
-            let tally = Tally::default();
-            self.field.push(Entrant {
-                point,
-                solver,
-                tally,
-            });
+            .find(|entrant| entrant.point == self.start);
+        start.expect("the start was checked, and is never dropped")
+    }
+
+    /// Begins a heat. The start comes first, so that it wins a tie.
+    fn open(&mut self, survivors: &[Point]) {
+        self.field.clear();
+        self.enter(self.start.clone());
+        survivors.iter().for_each(|point| self.enter(point.clone()));
+    }
+
+    fn enter(&mut self, point: Point) {
+        if self.field.iter().all(|entrant| entrant.point != point) {
+            self.field.extend(self.training.entrant(point));
         }
     }
 
-    /// Spends `trials` in rungs of equal cost, until `keep` entrants are left.
-    fn halve(&mut self, trials: u64, keep: usize) -> Result<(), T::Error> {
+    /// Spends `trials` in rungs of equal cost, until the best `keep` are known. The `seeded` stay
+    /// to the end, since the first rungs are too short to overturn what they have shown.
+    fn halve(&mut self, trials: u64, keep: usize, seeded: &[Point]) -> Result<(), RunError> {
         let end = self.left - trials.min(self.left);
         loop {
-            let size = self.field.len();
-            let rungs = size.div_ceil(keep).next_power_of_two().ilog2().max(1);
-            let each = ((self.left - end) / u64::from(rungs) / size as u64).max(1);
-            if each * size as u64 <= self.left - end {
-                self.track.run(&mut self.field, each)?;
-                self.left -= each * size as u64;
+            let (size, new) = (self.field.len() as u64, self.field.len() - seeded.len());
+            let rungs = new.div_ceil(keep).next_power_of_two().ilog2().max(1);
+            let each = ((self.left - end) / u64::from(rungs) / size).max(1);
+            if each * size <= self.left - end {
+                self.training.run(&mut self.field, each)?;
+                self.left -= each * size;
+                self.rank();
             }
-            let order =
-                |a: &Entrant<S>, b: &Entrant<S>| a.tally.rank().partial_cmp(&b.tally.rank());
-            self.field
-                .sort_by(|a, b| order(a, b).expect("no cost is NaN"));
-            self.dropped
-                .extend(self.field.drain(size.div_ceil(2).max(keep).min(size)..));
-            if self.field.len() <= keep {
+            if rungs == 1 {
                 return Ok(());
             }
+            let mut places = 0..new.div_ceil(2);
+            (self.field)
+                .retain(|entrant| seeded.contains(&entrant.point) || places.next().is_some());
         }
+    }
+
+    /// No gain in cost makes up for solving fewer than the start. Settings that have solved
+    /// nothing are told apart by how near they came.
+    fn rank(&mut self) {
+        let limits = self.training.limits(&self.field);
+        let least = limits.totals(&self.start().trials).solved;
+        let keyed = self.field.drain(..).map(|entrant| {
+            let totals = limits.totals(&entrant.trials);
+            let typical = self.training.typical(&entrant, limits);
+            (
+                (totals.solved < least, typical, totals.mean_fitness()),
+                entrant,
+            )
+        });
+        let ranked = keyed.sorted_by(|(a, _), (b, _)| a.partial_cmp(b).expect("no cost is NaN"));
+        self.field = ranked.map(|(_, entrant)| entrant).collect();
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::rng::Rng;
 use crate::search::{Domain, Parameter};
-use crate::spec::Fault;
-use crate::spec::{Axes, Value};
+use crate::spec::{Axes, Fault, Value};
 
 /// A range is searched by ratios, not differences, once one end is this many times the other.
 const WIDE: f64 = 10.0;
@@ -139,7 +138,7 @@ impl Space {
 
     /// The mean of some points, in which their luck partly cancels. What is not a number comes
     /// from the first.
-    pub fn middle(&self, points: &[&Point]) -> Point {
+    pub fn middle(&self, points: &[Point]) -> Point {
         let middle = |(index, dimension): (usize, &Dimension)| {
             let places: Vec<_> = points
                 .iter()

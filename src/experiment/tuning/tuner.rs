@@ -1,26 +1,24 @@
 //! A tuning: checking what it is given, running each solver's race, and what comes of it.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::ThreadPool;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::race::{Entrant, Tally, Track, race};
+use super::journal::Journal;
+use super::race::race;
 use super::space::{Point, Space, typed};
-use crate::budget::Cancel;
+use super::training::{Bench, Entrant, Training};
 use crate::experiment::checked::{Experiment, check_fit};
-use crate::experiment::runner::{Faults, Progress, RunError, RunOptions, locked, truth_of};
-use crate::experiment::timing::Stopwatch;
+use crate::experiment::runner::{Progress, RunError, RunOptions, locked, truth_of};
 use crate::formats::{self, Input, NamedPuzzle};
+use crate::harness::Registry;
 use crate::results::Cost;
 use crate::rng::Rng;
-use crate::search::{Logging, Stop};
-use crate::solvers::{Configured, Registry};
-use crate::spec::Specification;
-use crate::spec::{Axes, Sweep};
-use crate::spec::{ExperimentError, Fault};
+use crate::spec::{Axes, ExperimentError, Fault, Specification, Sweep};
 
 /// A tuning that has been checked, and can be run.
 #[non_exhaustive]
@@ -29,9 +27,16 @@ pub struct Tuning<'a> {
     pub trials: u32,
     /// The seed of the tuning's choices and trials. It starts as 1.
     pub seed: u64,
+    /// Where the tuned experiment is to be written. If it is given, the trials are kept in a file
+    /// beside it until the tuning ends, so that one that is interrupted resumes.
+    pub out: Option<PathBuf>,
     pub(super) specification: &'a Specification,
     pub(super) solvers: Vec<Tunable<'a>>,
     pub(super) training: Vec<NamedPuzzle>,
+    /// The labels of the tables that have nothing to tune.
+    untuned: Vec<&'a str>,
+    /// The label that the baseline shares with the rest of its sweep.
+    baseline_group: Option<String>,
     warnings: Vec<String>,
 }
 
@@ -41,7 +46,6 @@ pub(super) struct Tunable<'a> {
     pub axes: Axes<'a>,
     pub space: Space,
     pub cost: Cost,
-    start: Configured,
 }
 
 /// What a tuning found.
@@ -92,7 +96,7 @@ impl<'a> Tuning<'a> {
             formats::load_with_notes(training, &options).map_err(in_training)?;
         check_apart(&training, &experiment.puzzles)?;
 
-        let mut solvers = Vec::new();
+        let (mut solvers, mut untuned) = (Vec::new(), Vec::new());
         for (table, axes, space) in spaces {
             let in_table = |fault: Fault| locate(fault.in_table("solver", table));
             if space.dimensions.is_empty() {
@@ -100,6 +104,7 @@ impl<'a> Tuning<'a> {
                     "{} has nothing to tune and stays as it is; {ADVICE}",
                     axes.label
                 ));
+                untuned.push(axes.label);
                 continue;
             }
             let start = axes
@@ -118,7 +123,6 @@ impl<'a> Tuning<'a> {
                 axes,
                 space,
                 cost,
-                start,
             });
         }
         if solvers.is_empty() {
@@ -127,9 +131,15 @@ impl<'a> Tuning<'a> {
                 format!("no solver has anything to tune; {ADVICE}"),
             )));
         }
+        let mut settings = experiment.design.settings.iter();
+        let baseline =
+            settings.find(|setting| Some(&setting.label) == specification.baseline.as_ref());
         Ok(Self {
             trials: 2000,
             seed: 1,
+            out: None,
+            untuned,
+            baseline_group: baseline.map(|setting| setting.group.clone()),
             specification,
             solvers,
             training,
@@ -151,52 +161,61 @@ impl<'a> Tuning<'a> {
         let pool = options.pool()?;
         let check = |puzzle| truth_of(puzzle).map(drop);
         pool.install(|| self.training.par_iter().try_for_each(check))?;
-        let (done, faults) = (AtomicU64::new(0), Mutex::new(Faults::default()));
+        let journal = self.out.as_deref().map(Journal::beside).transpose()?;
         let planned = u64::from(self.trials) * self.solvers.len() as u64;
-        let advance = |trials| {
-            let done = done.fetch_add(trials, Ordering::Relaxed) + trials;
+        let resumed = journal.as_ref().map_or(0, Journal::len).min(planned);
+        let done = AtomicU64::new(0);
+        let show = |done: u64| {
             progress(Progress {
-                resumed: 0,
-                done,
+                resumed,
+                done: done.max(resumed),
                 planned,
-            });
+            })
         };
-        advance(0);
+        show(0);
+        let bench = Bench {
+            tuning: self,
+            pool: &pool,
+            cancel: &options.cancel,
+            journal: journal.as_ref(),
+            faults: Mutex::default(),
+            advance: &|| show(done.fetch_add(1, Ordering::Relaxed) + 1),
+        };
         let mut tuned = Tuned {
             specification: self.specification.clone(),
             summary: Vec::new(),
             warnings: Vec::new(),
         };
         for solver in &self.solvers {
-            // Each solver meets the same puzzles and seeds, wherever it stands in the file.
-            let mut track = Training {
-                tuning: self,
-                solver,
-                pool: &pool,
-                cancel: &options.cancel,
-                faults: &faults,
-                advance: &advance,
-                rng: Rng::with_stream(self.seed, 1),
-                unused: Vec::new(),
-            };
-            let (start, mut rng) = (solver.start.clone(), Rng::new(self.seed));
-            let [winner, start] = race(
-                &solver.space,
-                start,
-                self.trials.into(),
-                &mut rng,
-                &mut track,
-            )?;
-            tuned.adopt(solver, &winner, &start);
+            let (mut training, mut rng) = (Training::new(&bench, solver), Rng::new(self.seed));
+            let finalists = race(&solver.space, self.trials.into(), &mut rng, &mut training)?;
+            tuned.adopt(solver, &training, &finalists);
+            // A sweep has become one setting.
+            if self.baseline_group.as_deref() == Some(solver.axes.label) {
+                tuned.specification.baseline = self.baseline_group.clone();
+            }
         }
-        tuned.warnings.extend(locked(&faults).warnings());
-        tuned.specification.notes.push(format!(
-            "Each solver's parameters were tuned with {} trials on {} other puzzles (seed {}).",
-            self.trials,
-            self.training.len(),
-            self.seed
-        ));
+        tuned.warnings.extend(locked(&bench.faults).warnings());
+        tuned.specification.notes.push(self.note());
+        journal.into_iter().for_each(Journal::remove);
         Ok(tuned)
+    }
+
+    /// For the report on the tuned experiment.
+    fn note(&self) -> String {
+        let (trials, puzzles, seed) = (self.trials, self.training.len(), self.seed);
+        let effort = format!("with {trials} trials on {puzzles} other puzzles (seed {seed})");
+        match self.untuned[..] {
+            [] => format!("Each solver's parameters were tuned {effort}."),
+            _ => format!(
+                "Tuned {effort}: {}. Not tuned, for lack of anything to vary: {}.",
+                self.solvers
+                    .iter()
+                    .map(|solver| solver.axes.label)
+                    .join(", "),
+                self.untuned.join(", ")
+            ),
+        }
     }
 }
 
@@ -210,13 +229,12 @@ fn in_training(message: impl ToString) -> ExperimentError {
     }
 }
 
+/// What makes a puzzle the one that it is.
+pub(super) fn content(named: &NamedPuzzle) -> (&[u8], String) {
+    (named.puzzle.givens().cells(), named.puzzle.rules_text())
+}
+
 fn check_apart(training: &[NamedPuzzle], tests: &[NamedPuzzle]) -> Result<(), ExperimentError> {
-    let content = |named: &NamedPuzzle| {
-        (
-            named.puzzle.givens().cells().to_vec(),
-            named.puzzle.rules_text(),
-        )
-    };
     let tests: HashMap<_, _> = tests
         .iter()
         .map(|named| (content(named), &named.name))
@@ -248,153 +266,39 @@ impl Tunable<'_> {
 }
 
 impl Tuned {
-    fn adopt(
-        &mut self,
-        solver: &Tunable<'_>,
-        winner: &Entrant<Configured>,
-        start: &Entrant<Configured>,
-    ) {
-        let (label, specification) = (solver.axes.label, &mut self.specification);
-        let table = &mut specification.solvers[solver.table];
+    fn adopt(&mut self, solver: &Tunable<'_>, training: &Training, finalists: &[Entrant; 2]) {
+        let (label, [winner, start]) = (solver.axes.label, finalists);
+        let table = &mut self.specification.solvers[solver.table];
         *table = solver.table_at(table, &winner.point);
-        // A sweep has become one setting.
-        if let Some(baseline) = &mut specification.baseline
-            && baseline.starts_with(&format!("{label}["))
-        {
-            *baseline = label.to_owned();
-        }
-        let describe = |tally: &Tally| {
-            let ert = tally
-                .ert()
-                .map_or("nothing solved".to_owned(), |ert| match solver.cost {
-                    Cost::Evaluations => format!("ERT {ert:.0} evaluations"),
-                    Cost::Seconds => format!("ERT {ert:.6} s"),
-                });
-            format!(
-                "{ert} in {} trial{}",
-                tally.trials,
-                if tally.trials == 1 { "" } else { "s" }
-            )
+        let limits = training.limits(finalists);
+        let describe = |entrant: &Entrant| {
+            let (totals, ert) = (
+                limits.totals(&entrant.trials),
+                training.typical(entrant, limits),
+            );
+            let share = format!("{} of {} solved", totals.solved, totals.trials);
+            match training.cost {
+                _ if totals.solved == 0 => format!("nothing solved in {}", totals.trials),
+                Cost::Evaluations => format!("typical ERT {ert:.0} evaluations, {share}"),
+                Cost::Seconds => format!("typical ERT {ert:.6} s, {share}"),
+            }
         };
         let values = solver.space.dimensions.iter().zip(&winner.point);
-        let values: Vec<_> = values
-            .map(|(dimension, value)| format!("{}={value}", dimension.name))
-            .collect();
+        let mut values = values.map(|(dimension, value)| format!("{}={value}", dimension.name));
         self.summary.push(match winner.point == start.point {
             true => format!(
                 "{label}: nothing beat its starting setting\n  {}",
-                describe(&start.tally)
+                describe(start)
             ),
             false => format!(
                 "{label}: {}\n  {}; at the start, {}",
                 values.join(" "),
-                describe(&winner.tally),
-                describe(&start.tally)
+                describe(winner),
+                describe(start)
             ),
         });
-        if winner.tally.solved == 0 {
-            self.warnings.push(format!("no setting of {label} solved a training puzzle, so the one that came nearest was chosen"));
+        if limits.totals(&winner.trials).solved == 0 {
+            self.warnings.push(format!("no setting of {label} solved a training puzzle in the final, so none is shown to be better than another"));
         }
-    }
-}
-
-/// The trials of one solver's race.
-struct Training<'a> {
-    tuning: &'a Tuning<'a>,
-    solver: &'a Tunable<'a>,
-    pool: &'a ThreadPool,
-    cancel: &'a Cancel,
-    faults: &'a Mutex<Faults>,
-    advance: &'a (dyn Fn(u64) + Sync),
-    rng: Rng,
-    /// Every puzzle is used once before any is used again.
-    unused: Vec<usize>,
-}
-
-impl Training<'_> {
-    fn next_puzzle_and_seed(&mut self) -> (usize, u64) {
-        if self.unused.is_empty() {
-            self.unused.extend(0..self.tuning.training.len());
-            self.rng.shuffle(&mut self.unused);
-        }
-        // Like an experiment's seeds, these must survive a program that reads them as floats.
-        (self.unused.pop().unwrap_or(0), self.rng.next_u64() >> 15)
-    }
-
-    fn trial(
-        &self,
-        stopwatch: &mut Stopwatch,
-        solver: &Configured,
-        puzzle: usize,
-        seed: u64,
-    ) -> Option<Tally> {
-        let outcome = stopwatch
-            .run(solver, &self.tuning.training[puzzle].puzzle, seed, None)
-            .ok()?;
-        let budget = self.tuning.specification.budget;
-        let (spent, limit) = match self.solver.cost {
-            Cost::Evaluations => (
-                outcome.evaluations as f64,
-                budget.evaluations.map(|limit| limit as f64),
-            ),
-            Cost::Seconds => (outcome.cpu_seconds, budget.seconds),
-        };
-        if let Some(fault) = outcome.fault {
-            locked(self.faults).add(self.solver.axes.label, fault);
-        }
-        (self.advance)(1);
-        Some(Tally {
-            trials: 1,
-            solved: (outcome.stop == Stop::Solved).into(),
-            // A quick crash must not look cheap.
-            cost: limit
-                .filter(|_| outcome.stop == Stop::Error)
-                .unwrap_or(spent),
-            best_fitness: outcome.best_fitness.into(),
-        })
-    }
-}
-
-impl Track<Configured> for Training<'_> {
-    type Error = RunError;
-
-    fn configure(&self, point: &Point) -> Option<Configured> {
-        let solver = self
-            .solver
-            .axes
-            .configure(&self.solver.space.values(point))
-            .ok()?;
-        check_fit(&solver, &self.tuning.training)
-            .is_ok()
-            .then_some(solver)
-    }
-
-    fn run(&mut self, field: &mut [Entrant<Configured>], trials: u64) -> Result<(), RunError> {
-        let rounds: Vec<_> = (0..trials).map(|_| self.next_puzzle_and_seed()).collect();
-        let mut turns: Vec<_> = rounds
-            .iter()
-            .flat_map(|&round| (0..field.len()).map(move |entrant| (entrant, round)))
-            .collect();
-        // As in an experiment, no setting may always run just after its rival.
-        Rng::new(rounds[0].1).shuffle(&mut turns);
-        let play = |turn: usize| {
-            let (entrant, (puzzle, seed)) = turns[turn];
-            let mut stopwatch =
-                Stopwatch::new(self.tuning.specification.budget, Logging::NONE, self.cancel);
-            self.trial(&mut stopwatch, &field[entrant].solver, puzzle, seed)
-                .ok_or_else(|| {
-                    RunError::check(self.cancel)
-                        .err()
-                        .unwrap_or(RunError::Cancelled)
-                })
-        };
-        let played = (0..turns.len()).into_par_iter().with_max_len(1).map(play);
-        let tallies = self
-            .pool
-            .install(|| played.collect::<Result<Vec<_>, _>>())?;
-        for (&(entrant, _), tally) in turns.iter().zip(tallies) {
-            field[entrant].tally.add(tally);
-        }
-        Ok(())
     }
 }
