@@ -1,15 +1,14 @@
 //! Export for IOHanalyzer and iohinspector.
 
-use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::results::{Results, StoreError, TrialRecord};
-use crate::search::TracePoint;
+use crate::search::{Counted, TracePoint};
 
 /// A file that lists the folders of an export while it is being written. If the export breaks off,
 /// the next one knows from it what to clear away.
@@ -33,8 +32,19 @@ pub(crate) enum ExportError {
     TooMany,
 }
 
-/// Writes a folder for each setting, holding an index and a data file for each puzzle.
-pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportError> {
+/// What an index says of a trial.
+struct Run {
+    setting: u32,
+    puzzle: u16,
+    best_fitness: u32,
+    evaluations: u64,
+    /// When it reached its best fitness.
+    reached: u64,
+}
+
+/// Writes a folder for each setting, holding an index and a data file for each puzzle. The format
+/// counts evaluations, so trials with no count are left out. Returns how many were written.
+pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<usize, ExportError> {
     let failed = |error| ExportError::Write(out.to_owned(), error);
     if results
         .puzzles()
@@ -56,10 +66,9 @@ pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportErro
     let folders = (0..results.design().settings.len()).map(|setting| paths(results, setting, 0).0);
     fs::write(out.join(UNFINISHED), folders.collect::<Vec<_>>().join("\n")).map_err(failed)?;
 
-    // An index must list its runs in the order of its data file.
-    let (mut runs, mut written) = (HashMap::<_, Vec<Value>>::new(), Ok(()));
+    let (mut runs, mut written) = (Vec::with_capacity(results.trials().len()), Ok(()));
     results.for_each_trace(|trial, trace| {
-        if written.is_ok() {
+        if written.is_ok() && trial.counted != Counted::None {
             let (folder, _, data) = paths(results, trial.setting(), trial.puzzle());
             // IOHanalyzer cannot load a data set in which every run has just one row. A second row
             // at the same fitness changes no running time to a solution.
@@ -69,13 +78,18 @@ pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportErro
                     .iter()
                     .all(|other| other.evaluations == 1);
             written = append_run(&out.join(folder).join(data), trace, needs_a_second_row);
-            runs.entry((trial.setting(), trial.puzzle()))
-                .or_default()
-                .push(run(trial, trace));
+            runs.push(Run::new(trial, trace));
         }
     })?;
     written.map_err(failed)?;
-    for ((setting, puzzle), runs) in runs {
+    // An index must list its runs in the order of its data file, which a stable sort keeps.
+    runs.sort_by_key(|run| (run.setting, run.puzzle));
+    for runs in runs.chunk_by(|a, b| (a.setting, a.puzzle) == (b.setting, b.puzzle)) {
+        let (setting, puzzle) = (runs[0].setting as usize, usize::from(runs[0].puzzle));
+        let runs = Vec::from_iter(runs.iter().map(|run| {
+            let best = json!({ "evals": run.reached, "y": run.best_fitness, "x": [] });
+            json!({ "instance": 1, "evals": run.evaluations, "best": best })
+        }));
         let ((folder, index, data), record) =
             (paths(results, setting, puzzle), &results.puzzles()[puzzle]);
         let json = json!({
@@ -90,7 +104,8 @@ pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<(), ExportErro
         });
         fs::write(out.join(folder).join(index), json.to_string()).map_err(failed)?;
     }
-    fs::remove_file(out.join(UNFINISHED)).map_err(failed)
+    fs::remove_file(out.join(UNFINISHED)).map_err(failed)?;
+    Ok(runs.len())
 }
 
 fn clear_unfinished(out: &Path) -> io::Result<()> {
@@ -159,10 +174,15 @@ fn append_run(path: &Path, trace: &[TracePoint], needs_a_second_row: bool) -> io
         .write_all(text.as_bytes())
 }
 
-fn run(trial: &TrialRecord, trace: &[TracePoint]) -> Value {
-    let reached = trace
-        .iter()
-        .find(|point| point.best_fitness == trial.best_fitness);
-    let best = json!({ "evals": reached.map_or(trial.evaluations, |point| point.evaluations), "y": trial.best_fitness, "x": [] });
-    json!({ "instance": 1, "evals": trial.evaluations, "best": best })
+impl Run {
+    fn new(trial: &TrialRecord, trace: &[TracePoint]) -> Self {
+        let best = (trace.iter()).find(|point| point.best_fitness == trial.best_fitness);
+        Self {
+            setting: trial.setting() as u32,
+            puzzle: trial.puzzle() as u16,
+            best_fitness: trial.best_fitness,
+            evaluations: trial.evaluations,
+            reached: best.map_or(trial.evaluations, |point| point.evaluations),
+        }
+    }
 }

@@ -31,13 +31,19 @@ enum Format {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let results = Results::open(&args.folder)?;
-    match args.format {
+    let exported = match args.format {
         Format::Ioh => export_ioh(&results, &args.out)?,
-    }
+    };
     note(format_args!(
         "Exported {} to {}",
-        counted(results.trials().len(), "trial"),
+        counted(exported, "trial"),
         args.out.display()
     ));
+    if let left_out @ 1.. = results.trials().len() - exported {
+        let trials = counted(left_out, "trial");
+        note(format_args!(
+            "warning: it leaves out {trials} with no count of evaluations"
+        ));
+    }
     Ok(Status::Done)
 }
