@@ -35,7 +35,12 @@ generate = [
 budget = { evaluations = 20_000 }
 solver = [{ name = "sa" }]
 TOML
-for name in solvers kinds; do
+cat >"$scratch/singles.toml" <<'TOML'
+trials = 1
+generate = { givens = 50, unique = true, singles = true, count = 1 }
+solver = [{ name = "sa", propagate = true }]
+TOML
+for name in solvers kinds singles; do
     "$SUDOKU_BENCH" run "$scratch/$name.toml" --no-report --out "$scratch/$name"
 done
-"$python" "$root/checks/replay.py" "${1:-$scratch}" "$scratch/solvers" "$scratch/kinds"
+"$python" "$root/checks/replay.py" "${1:-$scratch}" "$scratch/solvers" "$scratch/kinds" "$scratch/singles"

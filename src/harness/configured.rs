@@ -288,6 +288,7 @@ impl Configured {
                 evaluations,
                 frames,
             }),
+            traces: true,
             ..Logging::NONE
         };
         let mut outcome = self.timed(puzzle, task);

@@ -1,8 +1,10 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const { width, lowest, givens, solution, frames } = JSON.parse(byId("film").textContent);
+const { width, lowest, givens, solution, end, goes_back: goesBack, frames } = JSON.parse(byId("playback").textContent);
 const last = frames.length - 1;
+// The frames that follow one another in time.
+const search = goesBack ? frames.slice(0, last) : frames;
 let current = 0;
 let timer = null;
 
@@ -64,39 +66,70 @@ function multiples(step, most) {
   return Array.from({ length: Math.floor(most / step + 1e-9) + 1 }, (_, index) => index * step);
 }
 
+// The runs of frames in which a field has a value. A line across a gap would invent the values in it.
+function runsOf(field) {
+  if (field === "best") {
+    const ending = { evaluations: end, best: frames[last].best };
+    return [[...frames, ending].sort((a, b) => a.evaluations - b.evaluations)];
+  }
+  const runs = [[]];
+  for (const frame of search) {
+    if (frame[field] === null) runs.push([]);
+    else runs.at(-1).push(frame);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+// Counts of faults fall from hundreds to the last few, so their axis is stretched near 0.
+function heightScale(field, values, height) {
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values) || 1];
+  if (field === "fitness" || field === "distance") {
+    const share = (value) => Math.log1p(value) / Math.log1p(most);
+    const ticks = [0];
+    for (const value of [2, 4, 10, 20, 40, 100, 200, 400, 1e3, 2e3, 4e3, 1e4]) {
+      if (value <= most && height * (share(value) - share(ticks.at(-1))) >= 13) ticks.push(value);
+    }
+    return { share, ticks };
+  }
+  const step = Math.max(roundUp((most - least) / (height / 22)), values.every(Number.isInteger) ? 1 : 0);
+  return { share: (value) => (value - least) / (most - least), ticks: multiples(step, most) };
+}
+
 function drawPanel(panel) {
   const { svg, legends } = panel;
   const box = svg.getBoundingClientRect();
-  // A hidden page has no width. It is drawn again when it gets one.
-  box.width = Math.max(box.width, 100);
+  // A hidden page has no size. It is drawn again when it gets one.
+  [box.width, box.height] = [Math.max(box.width, 100), Math.max(box.height, 50)];
   const [right, bottom] = [box.width - MARGIN.right, box.height - MARGIN.bottom];
   const fields = legends.map((legend) => legend.dataset.curve);
   const values = fields.flatMap((field) => frames.map((frame) => frame[field] ?? 0));
-  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values) || 1];
-  const end = Math.max(frames[last].evaluations, 2);
+  const heights = heightScale(fields[0], values, bottom - MARGIN.top);
   const isLog = byId("log").checked;
-  const share = (spent) => (isLog ? Math.log(Math.max(spent, 1)) / Math.log(end) : spent / end);
+  const share = (spent) => (isLog ? Math.log(Math.max(spent, 1)) / Math.log(Math.max(end, 2)) : spent / (end || 1));
   const x = (spent) => MARGIN.left + (right - MARGIN.left) * share(spent);
-  const y = (value) => bottom - ((bottom - MARGIN.top) * (value - least)) / (most - least);
+  const y = (value) => bottom - (bottom - MARGIN.top) * heights.share(value);
 
   svg.replaceChildren();
-  const leastStep = values.every(Number.isInteger) ? 1 : 0;
-  for (const value of multiples(Math.max(roundUp((most - least) / (box.height / 30)), leastStep), most)) {
+  for (const value of heights.ticks) {
     add(svg, "line", { x1: MARGIN.left, x2: right, y1: y(value), y2: y(value) });
     add(svg, "text", { x: MARGIN.left - 5, y: y(value) + 4, "text-anchor": "end" }, written(fields[0], value));
   }
   const ticks = isLog
-    ? multiples(1, Math.log10(end)).map((power) => 10 ** power)
+    ? multiples(1, Math.log10(end || 1)).map((power) => 10 ** power)
     : multiples(roundUp(Math.max(end / (box.width / 70), 1)), end);
   for (const spent of ticks) {
     add(svg, "line", { x1: x(spent), x2: x(spent), y1: MARGIN.top, y2: bottom });
     add(svg, "text", { x: x(spent), y: bottom + 13, "text-anchor": "middle" }, short(spent));
   }
   for (const field of fields) {
-    const known = frames.filter((frame) => frame[field] !== null);
-    const points = known.map((frame) => `${x(frame.evaluations).toFixed(1)},${y(frame[field]).toFixed(1)}`);
-    add(svg, "polyline", { "data-curve": field, points: points.join(" ") });
+    for (const run of runsOf(field)) {
+      const points = run.map((frame) => `${x(frame.evaluations).toFixed(1)},${y(frame[field]).toFixed(1)}`);
+      // With its first point twice, a run of one frame is a dot.
+      add(svg, "polyline", { "data-curve": field, points: [points[0], ...points].join(" ") });
+    }
   }
+  const best = frames[last][fields[0]];
+  if (goesBack && best !== null) add(svg, "circle", { cx: x(frames[last].evaluations), cy: y(best), r: 4 });
   panel.places = frames.map((frame) => x(frame.evaluations));
   panel.cursor = add(svg, "line", { class: "cursor", y1: 0, y2: bottom });
 }
@@ -118,8 +151,10 @@ function show(index) {
       legend.querySelector("b").textContent = written(legend.dataset.curve, frame[legend.dataset.curve]);
     }
   }
-  const where = `Evaluation ${whole(frame.evaluations)}, iteration ${whole(frame.iterations)}.`;
-  byId("status").textContent = current === last ? `${where} This is the trial's best grid.` : where;
+  const moment = `${whole(frame.evaluations)}, iteration ${whole(frame.iterations)}.`;
+  const where = current === last && goesBack ? `The trial's best grid, found at evaluation ${moment}` : `Evaluation ${moment}`;
+  byId("status").textContent = where;
+  byId("broken").textContent = frame.broken && `Broken: ${frame.broken}.`;
   byId("scrub").value = current;
   byId("scrub").setAttribute("aria-valuetext", where);
 }
@@ -156,19 +191,28 @@ window.onresize = drawPanels;
 for (const panel of panels) {
   const seek = (event) => {
     const x = event.clientX - panel.svg.getBoundingClientRect().left;
-    const gaps = panel.places.map((place) => Math.abs(place - x));
-    goTo(x >= panel.places[last] ? last : gaps.indexOf(Math.min(...gaps)));
+    const gaps = panel.places.slice(0, search.length).map((place) => Math.abs(place - x));
+    goTo(gaps.lastIndexOf(Math.min(...gaps)));
   };
+  let start = null;
   panel.svg.onclick = seek;
+  panel.svg.onpointerdown = (event) => (start = event);
   panel.svg.onpointermove = (event) => {
-    if (event.buttons) seek(event);
+    if (!event.buttons || !start) return;
+    // A finger that moves up or down is about to scroll the page.
+    const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY].map(Math.abs);
+    if (event.pointerType === "mouse" || across > Math.max(2 * down, 10)) seek(event);
   };
 }
 
+// A control keeps Space only if Tab took the reader to it. A click must not change what the keys do.
+let isTabbing = false;
+document.onpointerdown = () => (isTabbing = false);
 document.onkeydown = (event) => {
-  // Leave the browser its shortcuts, and each control the keys that work it.
-  const isForControl = event.target.matches(event.key === " " ? "button, select, #log" : "select");
+  isTabbing ||= event.key === "Tab";
+  const isForControl = isTabbing && event.key === " " && event.target.matches("button, select, #log");
   if (event.ctrlKey || event.altKey || event.metaKey || isForControl) return;
+  if (event.key === " " && !isTabbing) event.target.blur();
   const stride = event.shiftKey ? 20 : 1;
   const targets = { ArrowLeft: current - stride, ArrowRight: current + stride, Home: 0, End: last };
   if (event.key === " ") toggle();
