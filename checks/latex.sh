@@ -30,12 +30,11 @@ tables() {
     done
 }
 
-# Its figures at the width of a column, unscaled; the first of each puzzle's stands for the rest.
+# Its figures at the width of a column, unscaled.
 figures() {
     local name
     for figure in "$1"/report/*.svg; do
         name=$(basename "$figure" .svg)
-        [[ $name == convergence-puzzle-* && $name != convergence-puzzle-1 ]] && continue
         "$SUDOKU_BENCH" plot "$1" "$name" --width 229.5pt --no-title --out "$1-$name.pdf" >plot.log 2>&1 ||
             { cat plot.log >&2; exit 1; }
         # A line for each font, whose fifth field from the end says whether it is embedded.
@@ -53,12 +52,17 @@ article() {
         printf '%s\n' '\end{document}'
     } >"$1.tex"
     pdflatex -interaction=nonstopmode -halt-on-error "$1.tex" >/dev/null || { tail -20 "$1.log"; exit 1; }
-    if grep -E 'Overfull|Missing character' "$1.log"; then exit 1; fi
+    if grep -E 'Overfull|Missing character|Float too large' "$1.log"; then exit 1; fi
     [[ $keep -ef . ]] || cp "$1.pdf" "$keep"
     echo "ok $1"
 }
 
+# Tables for one column, with chosen columns and rows.
+"$SUDOKU_BENCH" table paper ranking --column success --column typical_seconds --solver sa --solver cga --out chosen.tex
 tables paper '\begin{table*}[t]' '\end{table*}' >paper.body
+for table in chosen.tex paper/report/ranking.tex awkward/report/effects.tex; do
+    printf '%s\n' '\begin{table}' "$(sed -n '1s/^% //p' "$table")" "\\input{$table}" '\end{table}' >>paper.body
+done
 figures paper >>paper.body
 article two-columns twocolumn <paper.body
 figures awkward >awkward.body

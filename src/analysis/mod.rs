@@ -1,6 +1,7 @@
 //! Statistics: pure functions from stored trials to numbers.
 
 mod change;
+mod choice;
 mod claims;
 mod comparison;
 mod contrast;
@@ -23,11 +24,11 @@ mod summary;
 
 pub(crate) use crate::results::{Measure, Totals};
 pub(crate) use change::{Change, Versions};
+pub(crate) use choice::{Cutoffs, Selection};
 pub(crate) use claims::{Evidence, Judgement, Objection, Verdict};
 pub(crate) use contrast::{Contrast, DRIFT_BETWEEN_RUNS, Direction, Doubt, Ratio};
-pub(crate) use convergence::{Convergence, FitnessCurves};
+pub(crate) use convergence::Convergence;
 pub(crate) use features::Features;
-pub(crate) use friedman::Friedman;
 pub(crate) use groups::groups;
 pub(crate) use interval::{Interval, quantile, sorted};
 pub(crate) use paper::paper_study;

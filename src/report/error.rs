@@ -23,11 +23,12 @@ pub enum ReportError {
         /// The valid names.
         advice: String,
     },
-    /// Puzzles were chosen for a figure that has no such choice.
-    #[error(
-        "{0} shows all puzzles; choose puzzles for fitness-distance or failed-grid-N, or one puzzle for convergence"
-    )]
-    OfAllPuzzles(String),
+    /// A renaming gives several settings or puzzles this name.
+    #[error("the renaming would print two of them alike, as {0:?}; give each a name of its own")]
+    Namesakes(String),
+    /// Solvers were chosen for this table, whose rows are not about solvers.
+    #[error("the table {0} has no row for each solver, so none can be chosen")]
+    NoSolverRows(&'static str),
     /// The file's name does not end in one of these ways.
     #[error("cannot write {}: its name must end in {}", .0.display(), .1)]
     Ending(PathBuf, &'static str),

@@ -24,6 +24,7 @@ mod plot;
 mod progress;
 mod readings;
 mod replay;
+mod selection;
 mod study;
 mod summary;
 mod table;
@@ -37,6 +38,7 @@ pub use draw::Width;
 pub use error::ReportError;
 pub use plot::{Plot, Plotted};
 pub use replay::replay;
+pub use table::TableRequest;
 pub use write::{Choices, Report, summary_csv};
 
 pub(crate) use compare::FolderComparison;

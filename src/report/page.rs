@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::answer::Finding;
-use super::figures::{Figure, Section};
+use super::figures::{self, Drawn, Section};
 use super::findings::Findings;
 use super::table::{self, Table};
 use super::tables::about;
@@ -25,11 +25,7 @@ struct Part {
     body: Markup,
 }
 
-pub(super) fn page(
-    analysis: &Analysis,
-    findings: &Findings,
-    figures: &[(&Figure, String)],
-) -> Markup {
+pub(super) fn page(analysis: &Analysis, findings: &Findings, figures: &[Drawn]) -> Markup {
     let (title, registry) = (&analysis.results.design().title, Registry::standard());
     let parts = parts(analysis, findings, figures, &registry);
     html! {
@@ -39,7 +35,7 @@ pub(super) fn page(
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(table::STYLE)) }
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(table::STYLE)) (PreEscaped(figures::STYLE)) }
             }
             body {
                 main {
@@ -50,13 +46,13 @@ pub(super) fn page(
                         (methods(analysis, &registry, 2))
                     }
                     @for warning in &findings.warnings { p.warning { (warning) } }
-                    div.headline { @for (figure, svg) in figures.iter().filter(|(it, _)| ["ert", "convergence"].contains(&&*it.name)) { figure #(figure.name) { (PreEscaped(svg)) } } }
+                    div.headline { @for figure in figures.iter().filter(|it| it.is_headline) { (figure.html) } }
                     nav aria-label="Contents" { @for part in &parts { a href={ "#" (part.id) } { (part.heading) } } }
                     @for part in &parts {
                         details.part #(part.id) open[part.is_open] { summary { h2 { (part.heading) } } (part.body) }
                     }
                 }
-                script { (PreEscaped(include_str!("page.js"))) (PreEscaped(table::SCRIPT)) }
+                script { (PreEscaped(include_str!("page.js"))) (PreEscaped(table::SCRIPT)) (PreEscaped(figures::SCRIPT)) }
             }
         }
     }
@@ -65,7 +61,7 @@ pub(super) fn page(
 fn parts(
     analysis: &Analysis,
     findings: &Findings,
-    figures: &[(&Figure, String)],
+    figures: &[Drawn],
     registry: &Registry,
 ) -> Vec<Part> {
     let tables = |names: &[&str]| {
@@ -73,7 +69,7 @@ fn parts(
         html! { @for table in found { h3 #{ "table-" (table.name) } { (table.title) } (Table::html(table, MAX_ROWS)) } }
     };
     let figures = |section| {
-        html! { @for (figure, svg) in figures.iter().filter(|(it, _)| it.section == section) { figure { (PreEscaped(svg)) figcaption { (figure.caption) } } } }
+        html! { @for figure in figures.iter().filter(|it| it.section == section && !it.is_headline) { (figure.html) } }
     };
     let claims = html! {
         @if let Some(study) = &findings.study { (finding(study)) }

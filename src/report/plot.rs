@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::draw::{Canvas, Width, font_warning};
 use super::error::{ReportError, find_puzzle, find_settings};
-use super::figures::{self, Figure, Section, Shown};
-use crate::analysis::{Analysis, Convergence};
+use super::figures::{self, Figure, Source};
+use super::selection;
+use crate::analysis::Analysis;
 use crate::results::{Cost, Results};
-use crate::search::nearest;
 
 /// What journals ask of a picture that mixes lines and shading.
 const PRINT_PIXELS_PER_INCH: f64 = 600.0;
@@ -35,8 +37,10 @@ pub struct Plot {
     /// The labels to show, or none for those that the report shows. The label that a sweep's
     /// settings share stands for them all.
     pub solvers: Vec<String>,
-    /// The puzzles to show, in a figure of convergence or of failures; or none for all.
+    /// The puzzles to show, or none for all.
     pub puzzles: Vec<String>,
+    /// The one group of the experiment's `group_by` to show.
+    pub group: Option<String>,
     /// Labels and puzzles' names, each with what to print in its place.
     pub renamed: HashMap<String, String>,
     /// What to rank by, in place of the experiment's choice.
@@ -64,6 +68,7 @@ impl Plot {
             figure: figure.into(),
             solvers: Vec::new(),
             puzzles: Vec::new(),
+            group: None,
             renamed: HashMap::new(),
             rank_by: None,
             width: Width::COLUMN,
@@ -81,100 +86,53 @@ impl Plot {
         let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
         let encode: fn(&Canvas) -> _ = match ending.to_str() {
             Some("pdf") => Canvas::pdf,
-            Some("svg") => |canvas| canvas.svg().map(String::into_bytes),
+            Some("svg") => |canvas| Ok(canvas.svg().into_bytes()),
             Some("png") => |canvas| canvas.png(PRINT_PIXELS_PER_INCH),
             _ => return Err(ReportError::Ending(out.to_owned(), ".pdf, .svg or .png")),
         };
-        let mut results = Results::open(folder.as_ref())?;
-        let left_out = results.keep_common();
-        let (figure, shown) = self.figure(&results)?;
+        let group = self.group.as_deref();
+        let (results, mut warnings) = selection::open(folder.as_ref(), group, &self.puzzles)?;
+        let figure = self.figure(&results)?;
         let canvas = figure
             .chart
             .draw(self.width, self.has_title.then_some(&figure.title));
         let written = encode(&canvas).and_then(|bytes| fs::write(out, bytes));
         written.map_err(|cause| ReportError::Write(out.to_owned(), cause))?;
-
-        let stored = (results.trials().len() + left_out) as u64;
-        let unfinished = (stored < results.planned()).then(|| {
-            format!(
-                "the folder holds {stored} of {} trials, and the figure shows only those that every setting has run",
-                results.planned()
-            )
-        });
-        let warnings = unfinished
-            .into_iter()
-            .chain(shown.namesakes(&results))
-            .chain(font_warning(canvas.missing_characters()));
+        warnings.extend(font_warning(canvas.missing_characters()));
         Ok(Plotted {
-            caption: figure.caption,
-            warnings: warnings.collect(),
+            caption: figure.caption + &selection::note(group),
+            warnings,
         })
     }
 
-    fn figure(&self, results: &Results) -> Result<(Figure, Shown), ReportError> {
+    fn figure(&self, results: &Results) -> Result<Figure, ReportError> {
+        let chosen = selection::settings(results, &self.solvers)?;
         let mut analysis = Analysis::new(results, self.rank_by);
-        let chosen = self
-            .solvers
-            .iter()
-            .map(|label| find_settings(results, label));
-        let chosen = chosen.collect::<Result<Vec<_>, _>>()?.concat();
-        analysis
-            .ranking
-            .retain(|standing| chosen.is_empty() || chosen.contains(&standing.setting));
-        let mut shown = Shown::new(&analysis, &self.puzzles)?;
         if !chosen.is_empty() {
-            shown.settings = analysis
+            analysis
                 .ranking
-                .iter()
-                .map(|standing| standing.setting)
-                .collect();
+                .retain(|each| chosen.contains(&each.setting));
+        }
+        let mut source = Source::new(&analysis, &self.puzzles)?;
+        if !chosen.is_empty() {
+            let has_trials = |&setting: &usize| !results.trials_of(setting).is_empty();
+            source.settings = chosen.into_iter().filter(has_trials).collect_vec();
+            source.is_chosen = true;
         }
         for stored in self.renamed.keys() {
             find_puzzle(results, stored)
                 .map(drop)
                 .or_else(|_| find_settings(results, stored).map(drop))?;
         }
-        shown.renamed.clone_from(&self.renamed);
-
-        let name = match (&*self.figure, &shown.named_puzzles[..]) {
-            ("convergence", [puzzle]) => format!("{EACH_PUZZLE}{}", puzzle + 1),
-            (name, _) => name.to_owned(),
-        };
-        // The report has a plot for only some puzzles, but any may be asked for.
-        let row = name
-            .strip_prefix(EACH_PUZZLE)
-            .and_then(|row| row.parse::<usize>().ok());
-        if let Some(row) = row.filter(|row| (1..=results.puzzles().len()).contains(row)) {
-            shown.puzzles = vec![row - 1];
-        }
-        let convergence = Convergence::gather(results, &shown.settings, &shown.puzzles)?;
-        let mut figures = figures::all(
-            &analysis,
-            &shown,
-            &convergence,
-            analysis.friedman().as_ref(),
-        )?;
-        let Some(place) = figures.iter().position(|figure| figure.name == name) else {
-            let names: Vec<_> = figures.iter().map(|figure| figure.name.as_str()).collect();
-            let mut advice = nearest(&self.figure, &names);
-            if self.figure.starts_with("failed-grid") || self.figure == "fitness-distance" {
-                advice = format!("it needs failed trials to show; {advice}");
-            }
-            return Err(ReportError::Unknown {
-                kind: match chosen.is_empty() && self.puzzles.is_empty() {
-                    true => "figure",
-                    false => "figure, for the chosen solvers and puzzles, named",
-                },
-                name: self.figure.clone(),
-                advice,
-            });
-        };
-        let figure = figures.swap_remove(place);
-        if !self.puzzles.is_empty()
-            && ![Section::Failures, Section::EachPuzzle].contains(&figure.section)
+        source.renamed.clone_from(&self.renamed);
+        source.check_names()?;
+        // The report has such a plot only for the puzzles that it is given, but any may be asked for.
+        let row = self.figure.strip_prefix(EACH_PUZZLE);
+        if let Some(row) = row.and_then(|row| row.parse::<usize>().ok())
+            && (1..=results.puzzles().len()).contains(&row)
         {
-            return Err(ReportError::OfAllPuzzles(name));
+            source.puzzles = vec![row - 1];
         }
-        Ok((figure, shown))
+        figures::named(&source, &self.figure)
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Tables<'a> {
         if let Some(convergence) = self.convergence.get() {
             return Ok(convergence);
         }
-        let gathered = Convergence::gather(self.analysis.results, &[], &[])?;
+        let gathered = Convergence::gather(self.analysis.results)?;
         Ok(self.convergence.get_or_init(|| gathered))
     }
 

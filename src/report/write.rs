@@ -24,8 +24,8 @@ const PLAIN_SCREEN: Screen = Screen { width: 100 };
 pub struct Choices {
     /// What to rank by, in place of the experiment's choice.
     pub cost: Option<Cost>,
-    /// The puzzles that get a convergence plot of their own, in place of an even spread, and
-    /// whose failures are shown, in place of all.
+    /// The puzzles that get a convergence plot of their own, and whose failures are shown in place
+    /// of all.
     pub puzzles: Vec<String>,
 }
 
@@ -44,14 +44,7 @@ impl Report {
         let analysis = Analysis::new(&results, choices.cost);
         let tables = Tables::new(&analysis);
         let mut findings = Findings::new(&tables, &progress)?;
-        let mut shown = figures::Shown::new(&analysis, &choices.puzzles)?;
-        shown.puzzles.clear();
-        let figures = figures::all(
-            &analysis,
-            &shown,
-            tables.convergence()?,
-            analysis.friedman().as_ref(),
-        )?;
+        let source = figures::Source::new(&analysis, &choices.puzzles)?;
 
         folder.clear_report()?;
         folder.add_to_report("summary.csv", |file| write_summary(file, &analysis))?;
@@ -72,7 +65,12 @@ impl Report {
                 })?;
             }
         }
-        let drawn = figures::write_all(folder, &figures, &mut findings.warnings)?;
+        let drawn = figures::write_all(
+            folder,
+            source,
+            tables.convergence()?,
+            &mut findings.warnings,
+        )?;
         let page = page(&analysis, &findings, &drawn);
         let page = folder.add_to_report("index.html", |file| file.write_all(page.0.as_bytes()))?;
         Ok(Self { findings, page })

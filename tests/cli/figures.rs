@@ -84,11 +84,14 @@ fn a_plot_has_its_real_width_in_each_format() {
 }
 
 #[test]
-fn a_plot_warns_when_two_solvers_are_given_one_name() {
+fn two_series_are_never_given_one_name() {
     let lab = ran(FAILING);
     let renaming = "plot @out times --rename qsa sa --out @f.svg";
-    let warned = lab.command(renaming).stderr;
-    assert!(warned.contains("printed alike, as \"sa\""), "{warned}");
+    lab.command(renaming).refused(&["\"sa\""]);
+    lab.command("plot @out times --rename p.txt:1 p.txt:2 --out @f.svg")
+        .refused(&["\"p.txt:2\""]);
+    assert!(!lab.has("f.svg"));
+    plot(&lab, "times --rename qsa sa --rename sa qsa");
     let alone = lab.command(&format!("{renaming} --solver qsa"));
     assert_eq!(alone.stderr, "");
 }
@@ -109,10 +112,8 @@ fn a_bad_request_for_a_plot_says_what_would_do() {
             "failed-grid-1 --puzzle x --out @f.pdf",
             &["p.txt:1, p.txt:2"],
         ),
-        (
-            "times --puzzle p.txt:1 --out @f.pdf",
-            &["shows all puzzles"],
-        ),
+        ("times --group easy --out @f.pdf", &["add group_by"]),
+        ("scatter --solver sa --out @f.pdf", &["exactly two"]),
         ("failed-grid-3 --out @f.pdf", &["needs failed trials"]),
         ("times --rename zzz z --out @f.pdf", &["the choices are"]),
         ("times --width 85 --out @f.pdf", &["such as 85mm"]),
@@ -162,7 +163,7 @@ fn every_setting_of_a_large_sweep_has_a_label_of_its_own() {
         .collect();
     assert_eq!(labels.len(), 36);
     assert!(svg.contains("sa[temperature, cooling, patience]"));
-    assert!(texts(&plot(&lab, "heat-map-3 --solver sa")).contains(&"100%"));
+    assert!(plot(&lab, "heat-map-3 --solver sa").contains("<title>5, 0.9: never solved<"));
 }
 
 #[test]
@@ -225,6 +226,115 @@ fn failures_are_measured_against_the_only_solution() {
     assert!(caption.contains("several solutions") && !texts(&lab.read("f.svg")).contains(&"wrong"));
     lab.command("plot @out fitness-distance --out @f.svg")
         .refused(&["no figure"]);
+}
+
+/// Two classes of puzzles, on which `sa` sometimes fails.
+const GROUPED: &str = "trials = 5\nbudget.evaluations = 8000\ngroup_by = 'givens'\n\
+    generate = [{ givens = 34, count = 2 }, { givens = 60, count = 3 }]\n\
+    solver = [{ name = 'sa' }, { name = 'hgasa' }, { name = 'cga' }]";
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+/// A solver's ERT on each puzzle that has this many givens, capped at ten budgets.
+fn erts(lab: &Lab, solver: &str, givens: &[&str]) -> Vec<f64> {
+    let (trials, mut puzzles) = (lab.rows("out/trials.csv"), lab.rows("out/puzzles.csv"));
+    puzzles.retain(|puzzle| givens.contains(&&*puzzle["givens"]));
+    let ert = |puzzle: &Row| {
+        let is_own = |row: &&Row| row["solver"] == solver && row["puzzle"] == puzzle["puzzle"];
+        let own = trials.iter().filter(is_own);
+        let solved = own.clone().filter(|row| row["solved"] == "true").count();
+        (own.map(|row| number(row, "evaluations")).sum::<f64>() / solved as f64).min(80_000.0)
+    };
+    puzzles.iter().map(ert).collect()
+}
+
+#[track_caller]
+fn assert_typical(found: f64, erts: &[f64]) {
+    let expected = erts.iter().product::<f64>().powf(1.0 / erts.len() as f64);
+    assert!((found / expected - 1.0).abs() < 1e-9, "{found} {expected}");
+}
+
+#[test]
+fn figures_of_cost_agree_with_the_trials() {
+    let lab = ran(GROUPED);
+    lab.command("report @out").succeeded();
+    let (all, of_sa) = (["34", "60"], |file: &str| {
+        let rows = lab.rows(&format!("out/report/{file}.csv")).into_iter();
+        Vec::from_iter(rows.filter(|row| row["solver"] == "sa"))
+    });
+    let own = erts(&lab, "sa", &all);
+    assert_typical(number(&of_sa("ert")[0], "typical_ert"), &own);
+    assert_typical(number(of_sa("cutoff").last().unwrap(), "typical_ert"), &own);
+    assert_eq!(of_sa("groups").len(), 2);
+    for row in of_sa("groups") {
+        let erts = erts(&lab, "sa", &[&row["group"]]);
+        assert_typical(number(&row, "typical_ert"), &erts);
+    }
+    let points = lab.rows("out/report/scatter.csv");
+    for side in ["x", "y"] {
+        let plotted = points.iter().map(|row| number(row, &format!("ert_{side}")));
+        let solver = &points[0][&format!("solver_{side}")];
+        assert_eq!(Vec::from_iter(plotted), erts(&lab, solver, &all));
+    }
+    let [by_count, by_time] = ["convergence", "convergence-seconds"].map(of_sa);
+    let end = |rows: &[Row]| number(rows.last().unwrap(), "upper_quartile");
+    assert_eq!(end(&by_count), end(&by_time));
+    assert!(!lab.has("out/report/convergence-puzzle-1.svg"));
+    assert!(texts(&plot(&lab, "convergence-puzzle-5")).contains(&"4"));
+    let scatter = plot(&lab, "scatter --solver cga --solver sa --group 60");
+    assert!(scatter.contains("cga against sa") && scatter.matches("<title>").count() == 3);
+}
+
+#[test]
+fn a_table_has_the_chosen_columns_rows_and_group() {
+    let lab = ran(GROUPED);
+    let request = "table @out ranking --column typical_evaluations --column trials --solver sa";
+    lab.command(&format!("{request} --group 60 --out @t.csv"))
+        .succeeded();
+    assert!(lab.read("t.csv").starts_with(
+        "solver,typical_evaluations,typical_evaluations_low,typical_evaluations_high,trials\n"
+    ));
+    let [row] = &lab.rows("t.csv")[..] else {
+        panic!("{}", lab.read("t.csv"));
+    };
+    assert_eq!(row["trials"], "15");
+    let found = number(row, "typical_evaluations");
+    assert_typical(found, &erts(&lab, "sa", &["60"]));
+    lab.command(&format!("{request} --out @t.tex")).succeeded();
+    assert!(lab.read("t.tex").contains("{@{}lrr@{}}"));
+    for (request, phrase) in [
+        ("rankin", "ranking"),
+        ("ranking --column trails", "nearest is \"trials\""),
+        ("ranking --group 61", "34, 60"),
+        ("ranking --out @out/trials.txt", ".tex, .md or .csv"),
+        ("by-puzzle --solver sa", "no row for each solver"),
+    ] {
+        lab.command(&format!("table @out {request}"))
+            .refused(&[phrase]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_without_a_count_is_drawn_only_against_time() {
+    let bench = env!("CARGO_BIN_EXE_sudoku-bench");
+    let lab = ran(&format!(
+        "trials = 2\npuzzles = 'p.txt'\nbudget = {{ evaluations = 20000, seconds = 20 }}\n\
+         solver = [{{ name = 'sa' }}, {{ name = 'outside', command = ['{bench}', 'solve', '-'] }}]"
+    ));
+    for (figure, is_drawn) in [
+        ("convergence", false),
+        ("ecdf-evaluations", false),
+        ("convergence-seconds", true),
+        ("ecdf-seconds", true),
+    ] {
+        let svg = plot(&lab, figure);
+        assert_eq!(texts(&svg).contains(&"outside"), is_drawn, "{figure}");
+    }
+    let exported = lab.command("export @out --format ioh --out @ioh").stderr;
+    assert!(exported.contains("no count") && !lab.has("ioh/2-outside"));
 }
 
 /// The digits of each frame of a replay, with 0 for a blank.

@@ -7,6 +7,7 @@ mod plot;
 mod replay;
 pub(super) mod report;
 mod screen;
+mod table;
 
 use super::Status;
 use crate::solvers::Registry;
@@ -17,6 +18,7 @@ pub(super) enum Command {
     Compare(compare::Args),
     Claims(claims::Args),
     Plot(plot::Args),
+    Table(table::Args),
     Replay(replay::Args),
     Export(export::Args),
 }
@@ -27,6 +29,7 @@ pub(super) fn run(command: Command, registry: &Registry) -> anyhow::Result<Statu
         Command::Compare(args) => compare::run(args),
         Command::Claims(args) => claims::run(args),
         Command::Plot(args) => plot::run(args),
+        Command::Table(args) => table::run(args),
         Command::Replay(args) => replay::run(args, registry),
         Command::Export(args) => export::run(args),
     }

@@ -19,13 +19,17 @@ pub(in crate::cli) struct Args {
     /// The figure's name in the report, such as ert or convergence
     figure: String,
 
-    /// Show only this setting, or this sweep; repeatable
+    /// Show only this setting, or this sweep; repeatable, and scatter takes two
     #[arg(long = "solver", value_name = "LABEL")]
     solvers: Vec<String>,
 
-    /// Show convergence or failures on only this puzzle; repeatable for failures
+    /// Use only this puzzle; repeatable
     #[arg(long = "puzzle", value_name = "NAME")]
     puzzles: Vec<String>,
+
+    /// Use only the puzzles of this group of the experiment's group_by
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
 
     /// Print NEW in place of a label or a puzzle's name; repeatable
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
@@ -53,6 +57,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         figure: args.figure,
         solvers: args.solvers,
         puzzles: args.puzzles,
+        group: args.group,
         renamed: (args.rename.chunks_exact(2))
             .map(|pair| (pair[0].clone(), pair[1].clone()))
             .collect(),

@@ -1,5 +1,6 @@
 //! An axis: its range, its ticks, and where a value lies along it.
 
+use itertools::Itertools;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
@@ -14,12 +15,24 @@ const WIDE_RANGE: f64 = 16.0;
 /// A log axis of fewer decades than this has ticks at 2 and 5 as well.
 const FEW_DECADES: f64 = 2.5;
 
+/// A log axis spans at least this many decades, so that it holds a few round numbers.
+const LEAST_DECADES: f64 = 0.8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Spacing {
+    Linear,
+    Log,
+    /// The logarithm of one more than the value, which opens up the range near 0.
+    Stretched,
+}
+
 #[derive(Clone)]
 pub(crate) struct Axis {
     title: String,
     unit: Unit,
-    is_log: bool,
-    from_zero: bool,
+    spacing: Spacing,
+    /// Whether it spans only its data, and not 0 or a least range.
+    is_tight: bool,
     /// Ticks that the caller chose.
     marks: Option<Vec<(f64, String)>>,
     /// Whether they are names, with nothing in between.
@@ -32,8 +45,8 @@ impl Axis {
         Self {
             title: title.into(),
             unit,
-            is_log: false,
-            from_zero: true,
+            spacing: Spacing::Linear,
+            is_tight: false,
             marks: None,
             is_named: false,
         }
@@ -41,18 +54,34 @@ impl Axis {
 
     pub fn log(title: impl Into<String>, unit: Unit) -> Self {
         Self {
-            is_log: true,
-            from_zero: false,
+            spacing: Spacing::Log,
             ..Self::linear(title, unit)
         }
+    }
+
+    /// An axis from zero with room for the last few faults, where results are decided.
+    pub fn fitness(title: impl Into<String>) -> Self {
+        Self {
+            spacing: Spacing::Stretched,
+            ..Self::linear(title, Unit::Count)
+        }
+    }
+
+    /// Makes it span only its data.
+    pub fn tight(mut self) -> Self {
+        self.is_tight = true;
+        self
     }
 
     /// An axis with a tick at each of these values, logarithmic if they span a wide range.
     pub fn marked(title: impl Into<String>, marks: Vec<(f64, String)>) -> Self {
         let (least, most) = extent(marks.iter().map(|&(value, _)| value)).unwrap_or_default();
         Self {
-            is_log: least > 0.0 && most / least >= WIDE_RANGE,
-            from_zero: false,
+            spacing: match least > 0.0 && most / least >= WIDE_RANGE {
+                true => Spacing::Log,
+                false => Spacing::Linear,
+            },
+            is_tight: true,
             marks: Some(marks),
             ..Self::linear(title, Unit::Number)
         }
@@ -70,6 +99,10 @@ impl Axis {
         self.is_named
     }
 
+    pub(super) fn is_share(&self) -> bool {
+        self.unit == Unit::Share
+    }
+
     /// A value in few characters, such as 20k.
     pub(super) fn show(&self, value: f64) -> String {
         let prefixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
@@ -85,41 +118,36 @@ impl Axis {
         }
     }
 
+    /// A value as a table has it, or its name.
+    pub(super) fn spell(&self, value: f64) -> String {
+        let mark = self.marks.iter().flatten().find(|mark| mark.0 == value);
+        mark.map_or(self.unit.show(value), |(_, name)| name.clone())
+    }
+
     fn transform(&self, value: f64) -> f64 {
-        if self.is_log {
-            libm::log10(value)
-        } else {
-            value
+        match self.spacing {
+            Spacing::Linear => value,
+            Spacing::Log => libm::log10(value),
+            Spacing::Stretched => libm::log10(1.0 + value),
         }
     }
 
     /// The axis stretched over those of the values that it can show.
-    pub(super) fn fit(&self, values: &mut dyn Iterator<Item = f64>) -> Scale<'_> {
+    pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Scale<'_> {
         let marks = self.marks.iter().flatten().map(|&(value, _)| value);
         let (mut low, mut high) =
             extent(values.chain(marks).map(|value| self.transform(value))).unwrap_or((0.0, 1.0));
-        if self.from_zero {
-            low = low.min(0.0);
-        }
-        if self.unit == Unit::Share {
-            high = 1.0;
-        }
-        // A log axis needs a few round numbers within it.
-        let least_span = if self.is_log && self.marks.is_none() {
-            0.8
-        } else {
-            1e-9 * high.abs().max(1.0)
-        };
-        if high - low < least_span {
-            let widening = if self.is_log {
-                (least_span - (high - low)).max(0.1) / 2.0
-            } else {
-                high.abs().max(1.0) / 2.0
-            };
-            (low, high) = (
-                if self.from_zero { low } else { low - widening },
-                high + widening,
-            );
+        let is_flat = high - low < 1e-9 * high.abs().max(1.0);
+        match (self.spacing, self.unit) {
+            _ if self.is_tight && !is_flat => (),
+            (Spacing::Log, _) => {
+                let widening = (LEAST_DECADES - (high - low)).max(0.0) / 2.0;
+                (low, high) = (low - widening, high + widening);
+            }
+            (_, Unit::Share) => (low, high) = (0.0, 1.0),
+            _ if self.is_tight => (low, high) = (low - 0.5, high + 0.5),
+            _ if is_flat && high == 0.0 => high = 1.0,
+            _ => (low, high) = (low.min(0.0), high.max(0.0)),
         }
         let padding = if self.is_named {
             0.5
@@ -138,9 +166,7 @@ impl Axis {
 
 fn extent(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     let finite = values.filter(|value| value.is_finite());
-    finite
-        .map(|value| (value, value))
-        .reduce(|(low, high), (value, _)| (low.min(value), high.max(value)))
+    finite.minmax().into_option()
 }
 
 /// An axis fitted to its data and laid on the canvas.
@@ -180,25 +206,34 @@ impl Scale<'_> {
             return marks.clone();
         }
         let (decades, most) = (self.high - self.low, most.max(3));
-        let mut values = if self.axis.is_log {
-            let is_fine = decades < FEW_DECADES && (3.0 * decades <= most as f64 || decades < 2.0);
-            let steps = if is_fine {
-                &[1.0, 2.0, 5.0][..]
-            } else {
-                &[1.0]
-            };
-            let stride = (decades / most as f64).ceil() as i32;
-            let powers = (self.low.floor() as i32..=self.high.ceil() as i32)
-                .filter(|power| power % stride == 0);
-            powers
-                .flat_map(|power| {
-                    steps
-                        .iter()
-                        .map(move |step| step * libm::exp10(power.into()))
-                })
-                .collect()
-        } else {
-            RangedCoordf64::from(self.low..self.high).key_points(most.min(7))
+        let round = |low, high| RangedCoordf64::from(low..high).key_points(most.min(7));
+        let powers = |stride: i32, steps: &[f64]| {
+            let powers = self.low.floor() as i32..=self.high.ceil() as i32;
+            (powers.filter(|power| power % stride == 0))
+                .cartesian_product(steps)
+                .map(|(power, step)| step * libm::exp10(power.into()))
+                .collect_vec()
+        };
+        let stride = (decades / most as f64).ceil() as i32;
+        let mut values = match self.axis.spacing {
+            Spacing::Linear => round(self.low, self.high),
+            Spacing::Log if decades < LEAST_DECADES => {
+                round(libm::exp10(self.low), libm::exp10(self.high))
+            }
+            Spacing::Log if decades < (most as f64 / 3.0).clamp(2.0, FEW_DECADES) => {
+                powers(1, &[1.0, 2.0, 5.0])
+            }
+            Spacing::Log => powers(stride, &[1.0]),
+            Spacing::Stretched => {
+                let mut values = [vec![0.0], powers(1, &[1.0, 2.0, 4.0])].concat();
+                // A grid is seldom one fault from a solution, so 1 is the first to go.
+                values.retain(|&value| value.fract() == 0.0 && (value != 1.0 || decades < 1.0));
+                let least_gap = decades / (1.5 * most as f64);
+                values.dedup_by(|next, last| {
+                    self.axis.transform(*next) - self.axis.transform(*last) < least_gap
+                });
+                values
+            }
         };
         values.retain(|&value| (self.low..=self.high).contains(&self.axis.transform(value)));
         values.retain(|value| self.axis.unit != Unit::Count || value.fract() == 0.0);
@@ -256,10 +291,9 @@ impl Scale<'_> {
     }
 
     fn title(&self) -> String {
-        format!(
-            "{}{}",
-            self.axis.title,
-            if self.axis.is_log { " (log scale)" } else { "" }
-        )
+        match self.axis.spacing {
+            Spacing::Log => format!("{} (log scale)", self.axis.title),
+            _ => self.axis.title.clone(),
+        }
     }
 }

@@ -2,49 +2,46 @@
 
 use super::axis::{Axis, Scale};
 use super::canvas::{Canvas, INK, LINE, MARGIN, MUTED, Pen, WHITE};
-use super::labels::Labels;
+use super::labels::{Label, Labels};
 use super::palette::Style;
+use crate::report::unit::Unit;
 
 /// Between the plot and the text at its sides.
 const GAP: f64 = 5.0;
 
 pub(crate) struct Bar {
-    pub label: String,
+    pub label: Label,
     pub style: Style,
-    /// If the axis cannot show it, the row has only its label and note.
+    /// If the axis cannot show it, the row has no mark.
     pub middle: f64,
     pub quartiles: Option<(f64, f64)>,
     pub whiskers: Option<(f64, f64)>,
-    /// Written at the right.
-    pub note: String,
+    /// The share of its trials that were solved, which is written at the right.
+    pub solved: f64,
 }
 
 pub(crate) struct BarChart {
     pub x: Axis,
-    pub note_heading: &'static str,
+    /// A value at which to draw a line through all the rows.
+    pub reference: Option<f64>,
     pub bars: Vec<Bar>,
 }
 
 impl BarChart {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         let note_pen = Pen::RIGHT.coloured(MUTED);
-        let labels = Labels::fit(
-            self.bars.iter().map(|bar| bar.label.as_str()),
-            0.42 * canvas.room(),
-        );
-        let note_room = note_pen.widest(self.bars.iter().map(|bar| &bar.note));
+        let labels = Labels::fit(self.bars.iter().map(|bar| &bar.label), 0.42 * canvas.room());
+        let note = |bar: &Bar| Unit::Share.show(bar.solved);
+        let note_room = note_pen.widest(self.bars.iter().map(note));
         let values = self.bars.iter().flat_map(|bar| {
-            [bar.middle]
-                .into_iter()
-                .chain(bar.whiskers.into_iter().flat_map(<[f64; 2]>::from))
+            let (low, high) = bar.whiskers.unwrap_or((bar.middle, bar.middle));
+            [low, bar.middle, high]
         });
         let right = canvas.right();
-        let x = self
-            .x
-            .fit(&mut { values })
+        let x = (self.x.fit(values.chain(self.reference)))
             .between(MARGIN + labels.width() + GAP, right - note_room - GAP);
 
-        canvas.paragraph(right, self.note_heading, note_pen);
+        canvas.paragraph(right, "Solved", note_pen);
         // Many rows are packed closer, so that forty still fit on a page.
         let padding = (40.0 / self.bars.len() as f64).clamp(1.5, LINE / 2.0);
         let top = canvas.bottom;
@@ -52,14 +49,21 @@ impl BarChart {
         let middles: Vec<_> = heights
             .map(|height| canvas.grow(height) + height / 2.0)
             .collect();
+        let bottom = canvas.bottom;
         x.draw_across(canvas, top);
+        if let Some(at) = self.reference.map(|value| x.place(value)) {
+            canvas.line([(at, top), (at, bottom)], MUTED, 0.6);
+        }
         for ((bar, label), y) in self.bars.iter().zip(&labels.each).zip(middles) {
             canvas.lines((x.start - GAP, y), label, Pen::RIGHT);
-            canvas.text((right, y), &bar.note, note_pen);
+            canvas.text((right, y), &note(bar), note_pen);
             if x.shows(bar.middle) {
                 bar.draw(canvas, &x, y);
-            } else if bar.middle.is_infinite() {
-                canvas.text((x.end, y), "∞", note_pen);
+                let value = self.x.spell(bar.middle);
+                let corners = [(x.start, y - LINE / 2.0), (x.end, y + LINE / 2.0)];
+                canvas.tip(corners, format!("{}: {value}", bar.label.text));
+            } else if bar.solved == 0.0 {
+                canvas.text((x.end, y), "never solved", note_pen);
             }
         }
         labels.draw_key(canvas);

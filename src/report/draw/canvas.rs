@@ -1,5 +1,7 @@
 //! A list of shapes. Lengths are in points, from the top left.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use plotters::style::RGBColor;
 
@@ -113,6 +115,8 @@ pub(crate) struct Canvas {
     /// The lowest point in use so far.
     pub(super) bottom: f64,
     pub(super) shapes: Vec<Shape>,
+    /// Rectangles, by two corners, and what to tell a reader who points at one.
+    pub(super) tips: Vec<([Point; 2], String)>,
 }
 
 impl Canvas {
@@ -122,6 +126,7 @@ impl Canvas {
             width: on_paper.points().min(WIDEST_LAYOUT),
             bottom: MARGIN,
             shapes: Vec::new(),
+            tips: Vec::new(),
         }
     }
 
@@ -206,14 +211,13 @@ impl Canvas {
     /// `at` is at the middle of the text's height.
     pub(super) fn text(&mut self, at: Point, text: &str, pen: Pen) {
         debug_assert!(pen.size >= TEXT_SIZE);
-        // XML has no way to write these.
-        let text = text.replace(
-            |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
-            " ",
-        );
         if !text.is_empty() {
-            self.shapes.push(Shape::Text(at, text, pen));
+            self.shapes.push(Shape::Text(at, printable(text), pen));
         }
+    }
+
+    pub(super) fn tip(&mut self, corners: [Point; 2], text: String) {
+        self.tips.push((corners, printable(&text)));
     }
 
     /// Lines of text, with the middle one at `(x, y)`.
@@ -260,10 +264,18 @@ impl Canvas {
     }
 
     /// The characters of its text that the font lacks.
-    pub fn missing_characters(&self) -> Vec<char> {
+    pub fn missing_characters(&self) -> BTreeSet<char> {
         self.characters()
             .into_iter()
             .filter(|&character| !font::has(character))
             .collect()
     }
+}
+
+/// Without the characters that XML has no way to write.
+fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }

@@ -1,5 +1,6 @@
 //! The one font of every figure, which is compiled in. Lengths are in ems.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ttf_parser::{Face, GlyphId};
@@ -36,7 +37,7 @@ pub(super) fn advance(character: char) -> f64 {
 }
 
 /// What to tell the user if the font lacks some characters.
-pub(crate) fn font_warning(missing: Vec<char>) -> Option<String> {
+pub(crate) fn font_warning(missing: BTreeSet<char>) -> Option<String> {
     (!missing.is_empty()).then(|| {
         format!(
             "the figures' font, DejaVu Sans, lacks {}, so PDF and PNG show empty boxes there. Print another name with \

@@ -2,33 +2,47 @@
 
 use plotters::style::RGBColor;
 
-use super::axis::Axis;
-use super::canvas::{Canvas, INK, LINE, MARGIN, MUTED, Pen, WHITE};
-use super::labels::{self, Labels};
+use super::axis::{Axis, Scale};
+use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen};
+use super::labels::{self, Label, Labels};
 
 /// More rows than this are made thinner than their labels, and only some are labelled.
 const MAX_LABELLED: usize = 60;
 const KEY_STEPS: u8 = 48;
+// A page in the dark changes the canvas's ink and white, but the cells keep their shades.
+const ON_PALE: RGBColor = RGBColor(20, 20, 20);
+const ON_DARK: RGBColor = RGBColor(254, 254, 254);
+/// Darker than any shade.
+const NEVER: RGBColor = RGBColor(2, 16, 48);
 
+/// Darker is always harder.
 pub(crate) struct HeatMap {
-    /// The title of each direction, and its labels: across, and then downwards.
-    pub axes: [(String, Vec<String>); 2],
-    /// What the values are. Darker is more.
+    /// The title of each direction, and its labels.
+    pub across: (String, Vec<String>),
+    pub down: (String, Vec<Label>),
+    /// What the values are: costs, or shares of trials solved.
     pub shading: Axis,
-    /// The column and row of each cell, and its value. An infinite one is crossed out.
+    /// The column and row of each cell, and its value. An infinite one was never solved.
     pub cells: Vec<([usize; 2], f64)>,
 }
 
-/// From pale to dark in one hue, which reads the same to every eye and in grey.
-fn shade(share: f64) -> RGBColor {
-    let mix = |pale: f64, dark: f64| (pale + (dark - pale) * share) as u8;
-    RGBColor(mix(240.0, 8.0), mix(246.0, 69.0), mix(252.0, 148.0))
-}
-
 impl HeatMap {
+    /// The colour of a place along the scale, and that of text on it. It goes from pale to dark in
+    /// one hue, which reads the same to every eye and in grey.
+    fn shade(&self, place: f64) -> (RGBColor, RGBColor) {
+        let share = if self.shading.is_share() {
+            1.0 - place
+        } else {
+            place
+        };
+        let mix = |pale: f64, dark: f64| (pale + (dark - pale) * share) as u8;
+        let colour = RGBColor(mix(240.0, 8.0), mix(246.0, 69.0), mix(252.0, 148.0));
+        (colour, if share > 0.55 { ON_DARK } else { ON_PALE })
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        let [(x_title, columns), (y_title, rows)] = &self.axes;
-        let labels = Labels::fit(rows.iter().map(String::as_str), 0.38 * canvas.room());
+        let ((x_title, columns), (y_title, rows)) = (&self.across, &self.down);
+        let labels = Labels::fit(rows.iter(), 0.38 * canvas.room());
         let stride = rows.len().div_ceil(MAX_LABELLED);
         // A map of few rows gets taller ones.
         let least = (110.0 / rows.len() as f64).min(22.0);
@@ -56,32 +70,29 @@ impl HeatMap {
         for (&(y, height), label) in bands.iter().zip(&labels.each).step_by(stride) {
             canvas.lines((left - 4.0, y + height / 2.0), label, Pen::RIGHT);
         }
-        let scale = self
-            .shading
-            .fit(&mut self.cells.iter().map(|&(_, value)| value));
+        let scale = self.shading.fit(self.cells.iter().map(|&(_, value)| value));
         let texts = self
             .cells
             .iter()
             .map(|&(_, value)| self.shading.show(value));
         let has_values = stride == 1 && Pen::CENTRE.widest(texts) + 3.0 <= width;
         let gap = (width / 12.0).min(0.6);
+        canvas.rectangle((left - gap, top - gap), (right, top + length), ON_DARK, 1.0);
         for &([column, row], value) in &self.cells {
             let (x, (y, height)) = (left + width * column as f64, bands[row]);
-            let (middle, share) = ((x + width / 2.0, y + height / 2.0), scale.place(value));
+            let middle = (x + width / 2.0, y + height / 2.0);
+            let ((colour, ink), spelt) = match value.is_infinite() {
+                true => ((NEVER, ON_DARK), "never solved".to_owned()),
+                false => (self.shade(scale.place(value)), self.shading.spell(value)),
+            };
+            canvas.rectangle((x, y), (x + width - gap, y + height - gap), colour, 1.0);
             if value.is_infinite() {
                 cross(canvas, middle, (width / 3.0).min(2.5));
-                continue;
-            }
-            canvas.rectangle(
-                (x, y),
-                (x + width - gap, y + height - gap),
-                shade(share),
-                1.0,
-            );
-            if has_values {
-                let ink = if share > 0.55 { WHITE } else { INK };
+            } else if has_values {
                 canvas.text(middle, &self.shading.show(value), Pen::CENTRE.coloured(ink));
             }
+            let tip = format!("{}, {}: {spelt}", rows[row].text, columns[column]);
+            canvas.tip([(x, y), (x + width, y + height)], tip);
         }
         canvas.grow(1.0);
         let places = (0..).map(|column| left + width * (f64::from(column) + 0.5));
@@ -93,14 +104,18 @@ impl HeatMap {
         canvas.grow(2.0);
         canvas.paragraph(f64::midpoint(left, right), x_title, Pen::CENTRE);
 
+        self.draw_key(canvas, scale.between(left, right.min(left + 200.0)));
+        labels.draw_key(canvas);
+    }
+
+    fn draw_key(&self, canvas: &mut Canvas, key: Scale) {
         let key_top = canvas.grow(12.0) + 6.0;
-        let key = scale.between(left, right.min(left + 200.0));
         let step = (key.end - key.start) / f64::from(KEY_STEPS);
         for index in (0..KEY_STEPS).map(f64::from) {
             // Each reaches to the end, under those that follow, so that no seams show.
-            let colour = shade((index + 0.5) / f64::from(KEY_STEPS));
+            let (colour, _) = self.shade((index + 0.5) / f64::from(KEY_STEPS));
             canvas.rectangle(
-                (left + step * index, key_top),
+                (key.start + step * index, key_top),
                 (key.end, canvas.bottom),
                 colour,
                 1.0,
@@ -114,12 +129,11 @@ impl HeatMap {
                 Pen::CENTRE.coloured(MUTED),
             );
         }
-        labels.draw_key(canvas);
     }
 }
 
 fn cross(canvas: &mut Canvas, (x, y): (f64, f64), arm: f64) {
     for slope in [-arm, arm] {
-        canvas.line([(x - arm, y - slope), (x + arm, y + slope)], MUTED, 0.6);
+        canvas.line([(x - arm, y - slope), (x + arm, y + slope)], ON_DARK, 0.6);
     }
 }

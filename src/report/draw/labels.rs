@@ -10,6 +10,21 @@ const UPRIGHT_ROOM: f64 = 80.0;
 /// The least space between two labels along an axis.
 const APART: f64 = 5.0;
 
+/// The name of a series or a row.
+#[derive(Clone)]
+pub(crate) struct Label {
+    pub text: String,
+    /// For a setting of a sweep, such as `sa[cooling=0.9,patience=5]`, a shorter form and its key:
+    /// `sa[0.9, 5]` and `sa[cooling, patience]`.
+    pub brief: Option<(String, String)>,
+}
+
+impl From<String> for Label {
+    fn from(text: String) -> Self {
+        Self { text, brief: None }
+    }
+}
+
 /// Each label as lines of text.
 pub(super) struct Labels {
     pub each: Vec<Vec<String>>,
@@ -18,21 +33,18 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    /// If some label is wider than `room`, `sa[cooling=0.9,patience=5]` becomes `sa[0.9, 5]`
-    /// and a key gives the names once. What is still too wide is wrapped.
-    pub fn fit<'a>(labels: impl IntoIterator<Item = &'a str>, room: f64) -> Self {
-        let labels: Vec<_> = labels.into_iter().collect();
-        let (texts, key) = Some(&labels)
-            .filter(|labels| Pen::LEFT.widest(*labels) > room)
-            .and_then(|labels| without_names(labels))
-            .unzip();
-        let texts = texts.unwrap_or_else(|| labels.iter().map(|&label| label.to_owned()).collect());
+    /// If some label is wider than `room`, all take their shorter forms, unless that would confuse
+    /// some. What is still too wide is wrapped.
+    pub fn fit<'a>(labels: impl Iterator<Item = &'a Label> + Clone, room: f64) -> Self {
+        let full = labels.clone().map(|label| &label.text).collect_vec();
+        let brief = |label: &'a Label| label.brief.as_ref().map_or(&label.text, |(text, _)| text);
+        let brief = labels.clone().map(brief).collect_vec();
+        let is_brief = Pen::LEFT.widest(&full) > room && brief != full && brief.iter().all_unique();
+        let keys = labels.filter_map(|label| Some(&label.brief.as_ref()?.1));
+        let texts = if is_brief { brief } else { full };
         Self {
-            each: texts
-                .iter()
-                .map(|text| Pen::LEFT.wrap(text, room))
-                .collect(),
-            key,
+            each: (texts.iter().map(|text| Pen::LEFT.wrap(text, room))).collect(),
+            key: is_brief.then(|| format!("Values are of {}", keys.unique().join("; "))),
         }
     }
 
@@ -51,34 +63,6 @@ impl Labels {
             canvas.paragraph(MARGIN, key, Pen::LEFT.coloured(MUTED));
         }
     }
-}
-
-/// The labels with only their values, and the key; unless that would confuse some.
-fn without_names(labels: &[&str]) -> Option<(Vec<String>, String)> {
-    type NamesAndValues<'a> = (Vec<&'a str>, Vec<&'a str>);
-    fn parse(label: &str) -> Option<(&str, NamesAndValues<'_>)> {
-        let (group, pairs) = label.strip_suffix(']')?.rsplit_once('[')?;
-        let pairs = pairs.split(',').map(|pair| pair.split_once('='));
-        Some((group, pairs.collect::<Option<_>>()?))
-    }
-    // A solver with two different sweeps keeps its names.
-    let parsed = labels.iter().filter_map(|label| parse(label));
-    let sweeps = parsed
-        .map(|(group, (names, _))| (group, names))
-        .sorted()
-        .dedup()
-        .collect_vec();
-    let has_one_sweep = |group: &str| sweeps.iter().filter(|(own, _)| *own == group).count() == 1;
-    let bracketed = |group: &str, words: &[&str]| format!("{group}[{}]", words.join(", "));
-    let shorten = |&label: &&str| match parse(label) {
-        Some((group, (_, values))) if has_one_sweep(group) => bracketed(group, &values),
-        _ => label.to_owned(),
-    };
-    let short: Vec<_> = labels.iter().map(shorten).collect();
-    let keys = sweeps.iter().filter(|(group, _)| has_one_sweep(group));
-    let keys: Vec<_> = keys.map(|(group, names)| bracketed(group, names)).collect();
-    let is_distinct = (0..short.len()).all(|index| !short[..index].contains(&short[index]));
-    (is_distinct && !keys.is_empty()).then(|| (short, format!("Values are of {}", keys.join("; "))))
 }
 
 /// Adds labels at the bottom, each under its `x`. If they would collide, numbers are thinned
@@ -128,14 +112,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_go_into_a_key_only_where_one_key_serves() {
-        let labels = ["sa[a=1,b=2]", "sa[a=1,b=3]", "cga[a=1]", "cga[b=1]", "qsa"];
-        let (short, key) = without_names(&labels).unwrap();
-        assert_eq!(
-            short,
-            ["sa[1, 2]", "sa[1, 3]", "cga[a=1]", "cga[b=1]", "qsa"]
-        );
-        assert_eq!(key, "Values are of sa[a, b]");
-        assert!(without_names(&["sa[a=1]", "sa[1]"]).is_none());
+    fn labels_are_shortened_only_if_they_must_be_and_stay_distinct() {
+        let swept = Label {
+            text: "sa[cooling=1]".to_owned(),
+            brief: Some(("sa[1]".to_owned(), "sa[cooling]".to_owned())),
+        };
+        let key = |other: &str, room| {
+            let labels = [swept.clone(), other.to_owned().into()];
+            Labels::fit(labels.iter(), room).key
+        };
+        assert_eq!(key("qsa", 40.0).unwrap(), "Values are of sa[cooling]");
+        assert_eq!((key("qsa", 400.0), key("sa[1]", 40.0)), (None, None));
     }
 }

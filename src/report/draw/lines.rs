@@ -1,8 +1,8 @@
 //! Lines with bands, points with error bars, or a cloud of points; and a legend under the plot.
 
 use super::axis::{Axis, Scale};
-use super::canvas::{Canvas, MARGIN, Pen, Point};
-use super::labels::Labels;
+use super::canvas::{Canvas, MARGIN, MUTED, Pen, Point};
+use super::labels::{Label, Labels};
 use super::palette::{MARKERS, Style};
 
 /// The width of a legend's sample of a line, with the space after it.
@@ -12,7 +12,6 @@ const MARKER_SPACING: f64 = 50.0;
 /// Points that would hide one another are set side by side, this far apart.
 const DODGE: f64 = 2.5;
 
-#[derive(Clone, Copy)]
 pub(crate) struct Mark {
     pub x: f64,
     pub y: f64,
@@ -20,12 +19,32 @@ pub(crate) struct Mark {
     pub range: Option<(f64, f64)>,
     /// How many things it stands for, in a cloud.
     pub count: u64,
+    /// What to call it, if not by its series' label.
+    pub name: Option<String>,
+}
+
+impl Mark {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self::within(x, y, None)
+    }
+
+    pub fn within(x: f64, y: f64, range: Option<(f64, f64)>) -> Self {
+        Self {
+            x,
+            y,
+            range,
+            count: 1,
+            name: None,
+        }
+    }
 }
 
 pub(crate) struct Series {
-    pub label: String,
+    pub label: Label,
     pub style: Style,
     pub marks: Vec<Mark>,
+    /// A point that gets a large marker. The line then has no others.
+    pub highlight: Option<Mark>,
 }
 
 /// How the marks of a series are drawn.
@@ -35,6 +54,8 @@ pub(crate) enum Trace {
     ErrorBars,
     /// Unjoined, and larger for a larger count.
     Cloud,
+    /// A cloud whose axes are alike, with the line on which x equals y.
+    Pairs,
 }
 
 pub(crate) struct LineChart {
@@ -51,28 +72,34 @@ impl LineChart {
 
     /// Nothing lies between two names, so a line between them would mislead.
     fn is_joined(&self) -> bool {
-        self.trace != Trace::Cloud && !self.x.is_named()
+        matches!(self.trace, Trace::Bands | Trace::ErrorBars) && !self.x.is_named()
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        let heights = self.marks().flat_map(|(_, mark)| {
-            [mark.y]
-                .into_iter()
-                .chain(mark.range.into_iter().flat_map(<[f64; 2]>::from))
-        });
+        let highlights = self.series.iter().flat_map(|series| &series.highlight);
+        let (mut across, mut up) = (Vec::new(), Vec::new());
+        for mark in self.marks().map(|(_, mark)| mark).chain(highlights) {
+            let (low, high) = mark.range.unwrap_or((mark.y, mark.y));
+            across.push(mark.x);
+            up.extend([low, mark.y, high]);
+        }
+        if self.trace == Trace::Pairs {
+            up.append(&mut across);
+            across.clone_from(&up);
+        }
         let height = 70.0 + 0.27 * canvas.width;
         let top = canvas.grow(height + 2.0) + 2.0;
-        let y = self.y.fit(&mut { heights }).between(top + height, top);
+        let y = self.y.fit(up.into_iter()).between(top + height, top);
         let left = y.draw_up(canvas, canvas.right());
-        let x = self
-            .x
-            .fit(&mut self.marks().map(|(_, mark)| mark.x))
-            .between(left, canvas.right());
+        let x = self.x.fit(across.into_iter()).between(left, canvas.right());
         x.draw_across(canvas, top);
+        if self.trace == Trace::Pairs {
+            canvas.line([(x.start, y.start), (x.end, y.end)], MUTED, 0.6);
+        }
 
         // Together they take up at most half the way to the next whole number.
         let spread = (x.place(1.0) - x.place(0.0)) / 2.0;
-        let dodge = if self.is_joined() {
+        let dodge = if self.is_joined() || self.trace == Trace::Pairs {
             0.0
         } else {
             DODGE.min(spread / self.series.len() as f64)
@@ -115,6 +142,7 @@ impl LineChart {
     fn draw_marks(&self, canvas: &mut Canvas, series: &Series, x: &Scale, y: &Scale) {
         let most = self.marks().map(|(_, mark)| mark.count).max().unwrap_or(1);
         let size = |mark: &Mark| match most {
+            _ if self.trace == Trace::Pairs => 0.7,
             1 => 1.0,
             _ => 0.6 + (mark.count as f64 / most as f64).sqrt(),
         };
@@ -138,18 +166,34 @@ impl LineChart {
             let stagger = spacing * (series.style.marker + 1) as f64 / MARKERS as f64;
             let mut next = (points[0].0 + stagger).min(points[points.len() - 1].0);
             for (point, mark) in points.into_iter().zip(run) {
-                if point.0 >= next || spacing == 0.0 {
-                    series.style.draw_marker(canvas, point, size(mark));
+                if spacing == 0.0 {
+                    self.draw_point(canvas, series, mark, point, size(mark));
+                } else if point.0 >= next && series.highlight.is_none() {
+                    series.style.draw_marker(canvas, point, 1.0);
                     next = point.0 + spacing;
                 }
             }
         }
+        if let Some(mark) = &series.highlight {
+            let point = (x.place(mark.x), y.place(mark.y));
+            self.draw_point(canvas, series, mark, point, 1.4);
+        }
+    }
+
+    /// A marker that tells its numbers.
+    fn draw_point(&self, canvas: &mut Canvas, series: &Series, mark: &Mark, at: Point, size: f64) {
+        const REACH: f64 = 4.0;
+        series.style.draw_marker(canvas, at, size);
+        let name = mark.name.as_ref().unwrap_or(&series.label.text);
+        let (x, y) = (self.x.spell(mark.x), self.y.spell(mark.y));
+        let corners = [-REACH, REACH].map(|reach| (at.0 + reach, at.1 + reach));
+        canvas.tip(corners, format!("{name}: {x}, {y}"));
     }
 
     /// Under the plot if that takes no more rows, and otherwise across the whole figure.
     fn draw_legend(&self, canvas: &mut Canvas, plot_left: f64) {
         const BETWEEN: f64 = 8.0;
-        let names = self.series.iter().map(|series| series.label.as_str());
+        let names = self.series.iter().map(|series| &series.label);
         let labels = Labels::fit(names, canvas.room() - SWATCH);
         let (entry, count) = (SWATCH + labels.width() + BETWEEN, self.series.len());
         let fitting = |left: f64| (((canvas.right() + BETWEEN - left) / entry) as usize).min(count);

@@ -26,6 +26,7 @@ pub(super) use chart::Chart;
 pub(super) use font::font_warning;
 pub(super) use grid::{GridChart, Square};
 pub(super) use heat_map::HeatMap;
+pub(super) use labels::Label;
 pub(super) use lines::{LineChart, Mark, Series, Trace};
 pub(super) use palette::{COLOURS, Dash, MARKERS, Style};
 pub(super) use ranks::RankChart;

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::LazyLock;
 
+use maud::html;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -35,7 +36,7 @@ enum Medium {
 }
 
 impl Canvas {
-    pub fn svg(&self) -> io::Result<String> {
+    pub fn svg(&self) -> String {
         let size = (
             (self.width * SVG_SCALE) as u32,
             (self.height() * SVG_SCALE) as u32,
@@ -43,15 +44,20 @@ impl Canvas {
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         self.paint(area, SVG_SCALE, Medium::Svg)
-            .map_err(io::Error::other)?;
+            .expect("a string takes any write");
+        let tips = html! { @for &([(left, top), (right, bottom)], ref text) in &self.tips {
+            @let [x, y, width, height] = [left, top, right - left, bottom - top].map(|length| (length * SVG_SCALE).round());
+            rect.tip x=(x) y=(y) width=(width) height=(height) fill-opacity="0" { title { (text) } }
+        } };
+        let svg = svg.replacen("</svg>", &format!("{}</svg>", tips.0), 1);
         // plotters gives the size in its own coordinates.
         let width = self.on_paper.inches() * 25.4;
         let height = width * f64::from(size.1) / f64::from(size.0);
-        Ok(svg.replacen(
+        svg.replacen(
             &format!(r#"width="{}" height="{}""#, size.0, size.1),
             &format!(r#"width="{width:.2}mm" height="{height:.2}mm" stroke-linejoin="round""#),
             1,
-        ))
+        )
     }
 
     pub fn png(&self, pixels_per_inch: f64) -> io::Result<Vec<u8>> {

@@ -40,6 +40,7 @@ pub(crate) enum Dash {
     Solid,
     Short,
     Long,
+    Dotted,
 }
 
 /// How a series looks.
@@ -62,6 +63,7 @@ impl Style {
             Dash::Solid => &[][..],
             Dash::Short => &[3.0, 1.5],
             Dash::Long => &[7.0, 1.8],
+            Dash::Dotted => &[1.1, 1.1],
         };
         canvas.dashed(points, pattern, self.colour(), 1.1);
     }

@@ -1,7 +1,7 @@
 //! Demšar's critical-difference diagram.
 
 use super::canvas::{Canvas, INK, LINE, MARGIN, MUTED, Pen};
-use super::labels::{self, Labels};
+use super::labels::{self, Label, Labels};
 use super::palette::Style;
 
 const BAR_PITCH: f64 = 4.0;
@@ -11,7 +11,7 @@ const GAP: f64 = 12.0;
 /// Mean ranks along an axis, with a bar joining each group that lies within `critical` of each other.
 pub(crate) struct RankChart {
     /// In ascending order.
-    pub ranks: Vec<(String, Style, f64)>,
+    pub ranks: Vec<(Label, Style, f64)>,
     pub critical: f64,
 }
 
@@ -24,7 +24,7 @@ impl RankChart {
             .map(|rank| rank.ceil())
             .fold(best + 1.0, f64::max);
         let labels = Labels::fit(
-            self.ranks.iter().map(|(label, ..)| label.as_str()),
+            self.ranks.iter().map(|(label, ..)| label),
             0.42 * canvas.room(),
         );
         // Long labels on both sides would leave no room for the axis.

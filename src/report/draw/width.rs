@@ -19,6 +19,9 @@ impl Width {
     /// Of the report's figures, which are meant for a screen.
     pub(crate) const SCREEN: Self = Self::millimetres(200.0);
 
+    /// Of the same figures where the page has little room, as on a phone.
+    pub(crate) const NARROW: Self = Self::millimetres(100.0);
+
     const fn millimetres(length: f64) -> Self {
         Self {
             points: length * POINTS_PER_MM,

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::figure::{Figure, Section};
-use super::shown::Shown;
-use crate::analysis::Analysis;
+use itertools::Itertools;
+
+use super::Figure;
+use super::source::Source;
 use crate::puzzle::Grid;
 use crate::report::distance::{distance, only_solution, why_no_distance, wrong_cells};
 use crate::report::draw::{Axis, Chart, GridChart, LineChart, Mark, Ruling, Square, Trace};
@@ -14,7 +15,7 @@ use crate::results::{Results, StoreError, TrialRecord};
 use crate::search::Scoring;
 
 /// The failed trials of one setting.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Failures {
     /// The one of lowest fitness, and its grid.
     nearest: Option<(TrialRecord, Grid)>,
@@ -24,31 +25,20 @@ struct Failures {
     unmeasured: u64,
 }
 
-pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>, StoreError> {
-    let failures = gather(analysis.results, &shown.named_puzzles)?;
-    let misses = (analysis.ranking.iter())
-        .filter_map(|standing| failures[standing.setting].nearest.as_ref());
+pub(super) fn figures(source: &Source) -> Result<Vec<Figure>, StoreError> {
+    let failures = gather(source.results, &source.puzzles)?;
+    let ranking = source.analysis.ranking.iter();
+    let mut misses = ranking.filter_map(|standing| failures[standing.setting].nearest.as_ref());
     // The best solver that ever failed, and the worst.
-    let mut misses: Vec<_> = misses.collect();
-    if misses.len() > 2 {
-        misses.drain(1..misses.len() - 1);
-    }
-    let grids = (misses.into_iter().zip(1..))
-        .map(|((trial, grid), number)| nearest_miss(analysis.results, shown, trial, grid, number));
-    Ok(fitness_against_distance(analysis, shown, &failures)
-        .into_iter()
-        .chain(grids)
-        .collect())
+    let misses = [misses.next(), misses.next_back()].into_iter().flatten();
+    let grids = (misses.zip(1..)).map(|((trial, grid), at)| nearest_miss(source, trial, grid, at));
+    let cloud = fitness_against_distance(source, &failures);
+    Ok(cloud.into_iter().chain(grids).collect())
 }
 
 /// For each setting: on these puzzles or, given none, on all.
 fn gather(results: &Results, puzzles: &[usize]) -> Result<Vec<Failures>, StoreError> {
-    let mut all: Vec<_> = results
-        .design()
-        .settings
-        .iter()
-        .map(|_| Failures::default())
-        .collect();
+    let mut all = vec![Failures::default(); results.design().settings.len()];
     if results.trials().iter().all(TrialRecord::solved) {
         return Ok(all);
     }
@@ -91,37 +81,26 @@ fn gather(results: &Results, puzzles: &[usize]) -> Result<Vec<Failures>, StoreEr
     Ok(all)
 }
 
-fn fitness_against_distance(
-    analysis: &Analysis,
-    shown: &Shown,
-    failures: &[Failures],
-) -> Option<Figure> {
+fn fitness_against_distance(source: &Source, failures: &[Failures]) -> Option<Figure> {
     let mark = |(&(distance, fitness), &count): (&(usize, u32), &u64)| Mark {
         count,
         ..Mark::at(distance as f64, fitness.into())
     };
     let chart = LineChart {
         x: Axis::linear("Cells that differ from the solution", Unit::Count),
-        y: Axis::linear("Best fitness (0 is solved)", Unit::Count),
+        y: Axis::fitness("Best fitness (0 is solved)"),
         trace: Trace::Cloud,
-        series: shown.series(analysis, |setting| {
-            failures[setting].ends.iter().map(mark).collect()
-        }),
+        series: source.series(|setting| failures[setting].ends.iter().map(mark).collect()),
     };
     let lowest = chart.marks().map(|(_, mark)| mark.y).reduce(f64::min)?;
-    let distances = || {
-        chart
-            .marks()
-            .filter(|(_, mark)| mark.y == lowest)
-            .map(|(_, mark)| mark.x)
-    };
-    let (least, most) = (distances().reduce(f64::min)?, distances().reduce(f64::max)?);
+    let lowest_marks = chart.marks().filter(|(_, mark)| mark.y == lowest);
+    let (least, most) = (lowest_marks.map(|(_, mark)| mark.x).minmax()).into_option()?;
     let range = if least == most {
         least.to_string()
     } else {
         format!("{least} to {most}")
     };
-    let left_out = match shown
+    let left_out = match source
         .settings
         .iter()
         .map(|&setting| failures[setting].unmeasured)
@@ -133,36 +112,28 @@ fn fitness_against_distance(
             counted(trials, "failed trial")
         ),
     };
-    let scope = match &shown.named_puzzles[..] {
+    let scope = match &source.puzzles[..] {
         [] => String::new(),
-        &[only] => format!(" on {}", shown.name(&analysis.results.puzzles()[only].name)),
-        several => format!(" on {}", counted(several.len(), "chosen puzzle")),
+        named => format!(" on {}", source.scope(named)),
     };
     let rows = chart
         .marks()
-        .map(|(series, mark)| (&series.label, mark.x as u64, mark.y as u64, mark.count));
+        .map(|(series, mark)| (&series.label.text, mark.x as u64, mark.y as u64, mark.count));
     Some(Figure {
         name: "fitness-distance".to_owned(),
-        section: Section::Failures,
         title: format!("Where failed trials end{scope}"),
         caption: format!(
             "The best grid of each failed trial{scope}; a larger marker stands for more trials. A point low down and far to the right looks nearly \
              solved but is not: at fitness {lowest}, {range} cells differ from the solution.{left_out}{}",
-            shown.note(analysis)
+            source.note()
         ),
         data: csv("solver,distance,fitness,trials", rows),
         chart: Chart::Lines(chart),
     })
 }
 
-fn nearest_miss(
-    results: &Results,
-    shown: &Shown,
-    trial: &TrialRecord,
-    grid: &Grid,
-    number: usize,
-) -> Figure {
-    let record = &results.puzzles()[trial.puzzle()];
+fn nearest_miss(source: &Source, trial: &TrialRecord, grid: &Grid, number: usize) -> Figure {
+    let record = &source.results.puzzles()[trial.puzzle()];
     let (puzzle, solution, cells) = (record.puzzle(), only_solution(record), grid.cells());
     let clashes = Scoring::new(puzzle).clashes(cells);
     let wrong: Option<Vec<_>> = solution
@@ -198,16 +169,15 @@ fn nearest_miss(
             solution.as_ref().map(|_| square.is_wrong),
         )
     });
-    let label = shown.name(results.label(trial.setting()));
+    let label = source.label(trial.setting()).text;
     Figure {
         name: format!("failed-grid-{number}"),
-        section: Section::Failures,
         title: format!("Nearest miss of {label}"),
         caption: format!(
             "The failed trial of {label} with the lowest fitness, {} (replicate {} on {}). {finding}",
             trial.best_fitness,
             trial.replicate(),
-            shown.name(&record.name),
+            source.name(&record.name),
         ),
         data: csv("row,column,digit,given,conflict,wrong", rows),
         chart: Chart::Grid(GridChart {

@@ -1,130 +1,99 @@
 //! Which puzzle is hard for which method.
 
-use super::figure::{Figure, Section};
-use super::shown::{Shown, spread};
-use super::speed::{MAX_ROWS, cut_note};
-use crate::analysis::{Analysis, Totals};
+use itertools::Itertools;
+
+use super::Figure;
+use super::source::{Source, spread};
+use crate::analysis::groups;
 use crate::report::draw::{Axis, Chart, HeatMap};
 use crate::report::table::csv;
-use crate::report::unit::Unit;
+use crate::report::unit::{Unit, counted};
+use crate::results::Totals;
 
 /// More columns than this would be too thin to follow down the map.
 const MAX_COLUMNS: usize = 60;
 
-pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
-    let (results, cost) = (analysis.results, analysis.cost);
-    let mut puzzles: Vec<_> = analysis
-        .puzzles_by_difficulty()
-        .into_iter()
-        .map(|(puzzle, _)| puzzle)
-        .collect();
-    if puzzles.len() < 2 {
+pub(super) fn heat_maps(source: &Source) -> Vec<Figure> {
+    let (results, cost) = (source.results, source.analysis.cost);
+    let by_difficulty = source.analysis.puzzles_by_difficulty();
+    if by_difficulty.len() < 2 {
         return Vec::new();
     }
-    let sample_note = match puzzles.len() {
-        ..=MAX_COLUMNS => String::new(),
-        all => format!(" It shows an even spread of {MAX_COLUMNS} of the {all} puzzles."),
-    };
-    puzzles = spread(&puzzles, MAX_COLUMNS).copied().collect();
-    let groups = crate::analysis::groups(results);
-    let group_of = |puzzle: usize| {
-        groups
-            .iter()
-            .position(|group| group.puzzles.contains(&puzzle))
-    };
-    puzzles.sort_by_key(|&puzzle| group_of(puzzle));
-    let standings = &analysis.ranking[..analysis.ranking.len().min(MAX_ROWS)];
-    let names: Vec<_> = puzzles
+    let (standings, mut note) = source.rows();
+    if by_difficulty.len() > MAX_COLUMNS {
+        let all = counted(by_difficulty.len(), "puzzle");
+        note += &format!(" It shows an even spread of {MAX_COLUMNS} of the {all}.");
+    }
+    let groups = groups(source.results);
+    let group_of =
+        |puzzle: &usize| (groups.iter()).position(|group| group.puzzles.contains(puzzle));
+    let puzzles = spread(&by_difficulty, MAX_COLUMNS).map(|&(puzzle, _)| puzzle);
+    let puzzles = puzzles.sorted_by_cached_key(group_of).collect_vec();
+    let names = puzzles
         .iter()
-        .map(|&puzzle| shown.name(&results.puzzles()[puzzle].name))
-        .collect();
+        .map(|&at| source.puzzle_name(at))
+        .collect_vec();
     let stem = shared_stem(&names);
-    let column = |(&puzzle, name): (&usize, &String)| {
+    let column = |(puzzle, name): (&usize, &&str)| {
         let own = &name[stem.len()..];
         match group_of(puzzle).map(|group| &groups[group].name) {
             Some(group) if !own.starts_with(group) => format!("{group}: {own}"),
             _ => own.to_owned(),
         }
     };
-    let columns: Vec<_> = puzzles.iter().zip(&names).map(column).collect();
-    let across = format!(
-        "Puzzles{}{}, hardest first",
-        if stem.is_empty() {
-            String::new()
-        } else {
-            format!(" ({stem}…)")
-        },
-        results
-            .design()
-            .group_by
-            .as_ref()
-            .map_or(String::new(), |key| format!(" by {key}")),
-    );
-    let rows: Vec<_> = standings
-        .iter()
-        .map(|standing| shown.name(analysis.label(standing)))
-        .collect();
-    let cells = standings.iter().enumerate().flat_map(|(row, standing)| {
-        let columns = puzzles.iter().enumerate();
-        columns.filter_map(move |(column, &puzzle)| Some(([column, row], standing.on(puzzle)?)))
-    });
-    let cells: Vec<_> = cells.collect();
+    let columns = puzzles.iter().zip(&names).map(column).collect_vec();
+    let mut across = "Puzzles".to_owned();
+    if !stem.is_empty() {
+        across += &format!(" ({stem}…)");
+    }
+    if let Some(key) = &results.design().group_by {
+        across += &format!(" by {key}");
+    }
+    let rows = (standings.iter().map(|each| source.label(each.setting))).collect_vec();
+    let places = (0..rows.len()).cartesian_product(0..puzzles.len());
+    let totals =
+        |row: usize, column: usize| source.totals(&[standings[row].setting], &[puzzles[column]]);
+    let cells = (places.map(|(row, column)| ([column, row], totals(row, column)))).collect_vec();
 
-    let figure = |name: &str,
-                  key: &str,
-                  title: &str,
-                  meaning: &str,
-                  shading,
-                  measure: &dyn Fn(Totals) -> f64| Figure {
-        name: name.to_owned(),
-        section: Section::Puzzles,
-        title: format!("{title} by solver and puzzle"),
-        caption: format!("{meaning}{sample_note}{}", cut_note(analysis)),
-        chart: Chart::HeatMap(HeatMap {
-            axes: [
-                (across.clone(), columns.clone()),
-                (String::new(), rows.clone()),
-            ],
-            shading,
-            cells: cells
-                .iter()
-                .map(|&(cell, totals)| (cell, measure(totals)))
-                .collect(),
-        }),
-        data: csv(
-            &format!("solver,puzzle,trials,solved,{key}"),
-            cells.iter().map(|&([column, row], totals)| {
-                (
-                    &rows[row],
-                    &names[column],
-                    totals.trials,
-                    totals.solved,
-                    measure(totals),
-                )
+    let figure = |ending, title, meaning, key, shading: Axis, measure: &dyn Fn(Totals) -> f64| {
+        let row = |&([column, row], totals): &([usize; 2], Totals)| {
+            let names = (&rows[row].text, names[column]);
+            (names, totals.trials, totals.solved, measure(totals))
+        };
+        Figure {
+            name: format!("heat-map-puzzles{ending}"),
+            title: format!("{title} by solver and puzzle"),
+            caption: format!("{meaning}; darker is harder.{note}"),
+            data: csv(
+                &format!("solver,puzzle,trials,solved,{key}"),
+                cells.iter().map(row),
+            ),
+            chart: Chart::HeatMap(HeatMap {
+                across: (format!("{across}, hardest first"), columns.clone()),
+                down: (String::new(), rows.clone()),
+                shading: shading.tight(),
+                cells: (cells.iter().map(|&(cell, totals)| (cell, measure(totals)))).collect(),
             }),
-        ),
+        }
     };
     let mut figures = Vec::new();
     if cells.iter().any(|(_, totals)| totals.solved > 0) {
         figures.push(figure(
-            "heat-map-puzzles",
-            "ert",
+            "",
             "Expected cost",
-            "What one solution of each puzzle costs each solver, failed trials included; darker is harder.",
+            "What one solution of each puzzle costs each solver, failed trials included",
+            "ert",
             Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
             &|totals| totals.ert(cost),
         ));
     }
     // Where every cell is all or nothing, the first map's crosses say as much.
-    if cells
-        .iter()
-        .any(|(_, totals)| (1..totals.trials).contains(&totals.solved))
-    {
+    if (cells.iter()).any(|(_, totals)| (1..totals.trials).contains(&totals.solved)) {
         figures.push(figure(
-            "heat-map-puzzles-success",
-            "success_rate",
+            "-success",
             "Success",
-            "The share of its trials on each puzzle that each solver solved; darker is better.",
+            "The share of its trials on each puzzle that each solver solved",
+            "success_rate",
             Axis::linear("Trials solved", Unit::Share),
             &|totals| totals.success_rate(),
         ));
@@ -133,8 +102,8 @@ pub(super) fn figures(analysis: &Analysis, shown: &Shown) -> Vec<Figure> {
 }
 
 /// The words with which all these names begin, such as `easy.txt:`, which need be written only once.
-fn shared_stem(names: &[String]) -> &str {
-    let first = names.first().map_or("", String::as_str);
+fn shared_stem<'a>(names: &[&'a str]) -> &'a str {
+    let first = names.first().copied().unwrap_or_default();
     let mut stems = first
         .rmatch_indices([':', '-', '_', '/', ' '])
         .map(|(at, _)| &first[..=at]);

@@ -1,92 +1,95 @@
 //! How the search goes: convergence, and the periodic samples.
 
-use super::figure::{Figure, Section};
-use super::shown::Shown;
-use super::speed::unlike_note;
-use crate::analysis::{Analysis, Convergence, FitnessCurves, MeanSample, mean_samples};
+use itertools::Itertools;
+
+use super::Figure;
+use super::source::Source;
+use super::speed::spent_axis;
+use crate::analysis::{Convergence, MeanSample, mean_samples};
+use crate::harness::Registry;
 use crate::report::draw::{Axis, LineChart, Mark, Series, Trace};
 use crate::report::unit::Unit;
-use crate::results::{Setting, StoreError};
-use crate::solvers::Registry;
+use crate::results::{Cost, Measure, Setting, StoreError};
 
 /// A control parameter gets a log axis if its largest value is this many times its least.
 const WIDE_RANGE: f64 = 30.0;
 /// Its place in [`MeanSample::means`].
 const CONTROL: usize = 2;
 
-pub(super) fn convergence(
-    analysis: &Analysis,
-    shown: &Shown,
+pub(super) fn convergence(source: &Source) -> Result<Vec<Figure>, StoreError> {
+    let gathered = match source.convergence {
+        Some(gathered) => gathered,
+        None => &Convergence::gather(source.results)?,
+    };
+    let scope = source.scope(&source.tried());
+    let figures = [
+        curves(source, gathered, Cost::Evaluations, "convergence", &scope),
+        curves(
+            source,
+            gathered,
+            Cost::Seconds,
+            "convergence-seconds",
+            &scope,
+        ),
+    ];
+    Ok(figures.into_iter().flatten().collect())
+}
+
+/// For each puzzle that the user named.
+pub(super) fn convergence_by_puzzle(source: &Source) -> Result<Vec<Figure>, StoreError> {
+    let figure = |&puzzle: &usize| {
+        let gathered = Convergence::on_puzzle(source.results, Some(puzzle))?;
+        let name = format!("convergence-puzzle-{}", puzzle + 1);
+        let scope = source.puzzle_name(puzzle);
+        Ok(curves(source, &gathered, Cost::Evaluations, &name, scope))
+    };
+    source.puzzles.iter().map(figure).flatten_ok().collect()
+}
+
+fn curves(
+    source: &Source,
     convergence: &Convergence,
-) -> Vec<Figure> {
-    let marks = |curves: &FitnessCurves| {
+    cost: Cost,
+    name: &str,
+    scope: &str,
+) -> Option<Figure> {
+    let (budgets, curves, in_one) = match cost {
+        Cost::Evaluations => (&convergence.budgets, &convergence.overall, 1.0),
+        Cost::Seconds => (&convergence.nanoseconds, &convergence.timed, 1e9),
+    };
+    let marks = |setting: usize| {
         let mark = |(index, &budget): (usize, &u64)| {
-            curves.quartiles(index).map(|[low, y, high]| Mark {
-                x: budget as f64,
-                y,
-                range: Some((low, high)),
-                count: 1,
-            })
+            let [low, median, high] = curves[setting].quartiles(index)?;
+            let band = high.is_finite().then_some((low, high));
+            Some(Mark::within(budget as f64 / in_one, median, band))
         };
-        convergence
-            .budgets
-            .iter()
-            .enumerate()
+        let has_cost = |_: &_| source.analysis.has(setting, cost);
+        (budgets.iter().enumerate().filter(has_cost))
             .filter_map(mark)
             .collect()
     };
-    let figure = |name: String, section, scope: &str, series| {
-        let chart = LineChart {
-            x: Axis::log("Evaluations", Unit::Number),
-            y: Axis::linear("Best fitness (0 is solved)", Unit::Number),
+    let (key, (x, note)) = (Measure::from(cost).key(), spent_axis(source, cost));
+    Figure::of_lines(
+        name,
+        format!("Convergence in {} on {scope}", cost.noun()),
+        format!(
+            "The median best fitness so far on {scope}, with a band between the quartiles; a trial that has ended keeps its last value.{note}"
+        ),
+        &format!("solver,{key},median,lower_quartile,upper_quartile"),
+        LineChart {
+            x,
+            y: Axis::fitness("Best fitness (0 is solved)"),
             trace: Trace::Bands,
-            series,
-        };
-        let caption = format!(
-            "The median best fitness so far on {scope}, with a band between the quartiles; a trial that has ended keeps its last value.{}{}",
-            unlike_note(analysis, shown),
-            shown.note(analysis)
-        );
-        Figure::of_lines(
-            name,
-            section,
-            format!("Convergence on {scope}"),
-            caption,
-            "solver,evaluations,median,lower_quartile,upper_quartile",
-            chart,
-        )
-    };
-    let puzzles = analysis.results.puzzles();
-    let scope = if let [only] = puzzles {
-        &shown.name(&only.name)
-    } else {
-        "all puzzles"
-    };
-    let overall = figure(
-        "convergence".to_owned(),
-        Section::Search,
-        scope,
-        shown.series(analysis, |setting| marks(&convergence.overall[setting])),
-    );
-    let each = shown.puzzles.iter().filter_map(|&puzzle| {
-        let series = shown.series(analysis, |setting| {
-            marks(&convergence.by_puzzle[&(setting, puzzle)])
-        });
-        figure(
-            format!("convergence-puzzle-{}", puzzle + 1),
-            Section::EachPuzzle,
-            &shown.name(&puzzles[puzzle].name),
-            series,
-        )
-    });
-    overall.into_iter().chain(each).collect()
+            series: source.series(marks),
+        },
+    )
 }
 
-pub(super) fn samples(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>, StoreError> {
-    if analysis.results.design().log.sample_every.is_none() {
+pub(super) fn samples(source: &Source) -> Result<Vec<Figure>, StoreError> {
+    if source.results.design().log.sample_every.is_none() {
         return Ok(Vec::new());
     }
-    let curves = mean_samples(analysis.results)?;
+    let curves = mean_samples(source.results)?;
     let marks = |setting: usize, quantity: usize| {
         let mark = |sample: &MeanSample| {
             sample.means[quantity].map(|mean| Mark::at(sample.evaluations as f64, mean))
@@ -102,11 +105,10 @@ pub(super) fn samples(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>,
         };
         Figure::of_lines(
             name,
-            Section::Search,
             format!("{title} during the search"),
             format!(
                 "{meaning}, averaged over the trials that are still running.{}",
-                shown.note(analysis)
+                source.note()
             ),
             &format!("solver,evaluations,mean_{key}"),
             chart,
@@ -116,43 +118,38 @@ pub(super) fn samples(analysis: &Analysis, shown: &Shown) -> Result<Vec<Figure>,
         (
             "fitness",
             "Current fitness",
-            Unit::Number,
+            Axis::fitness("Current fitness"),
             "The fitness of the current grid, or the mean of a population",
         ),
         (
             "diversity",
             "Diversity",
-            Unit::Share,
+            Axis::linear("Diversity", Unit::Share),
             "The share of free cells in which two members of a population differ",
         ),
     ];
     let mut figures = Vec::new();
-    for (quantity, (key, title, unit, meaning)) in quantities.into_iter().enumerate() {
-        let series = shown.series(analysis, |setting| marks(setting, quantity));
+    for (quantity, (key, title, axis, meaning)) in quantities.into_iter().enumerate() {
+        let series = source.series(|setting| marks(setting, quantity));
         figures.extend(figure(
             format!("samples-{key}"),
             key,
             (title, meaning),
-            Axis::linear(title, unit),
+            axis,
             series,
         ));
     }
 
     // A temperature and a count of swaps cannot share an axis, so each kind of control gets a
     // figure. They are numbered over all settings, so that choosing some renames none.
-    let (settings, registry) = (&analysis.results.design().settings, Registry::standard());
+    let (settings, registry) = (&source.results.design().settings, Registry::standard());
     let controls: Vec<_> = settings
         .iter()
         .map(|setting| control(setting, &registry))
         .collect();
-    let mut kinds = Vec::new();
-    for setting in (0..settings.len()).filter(|&setting| !marks(setting, CONTROL).is_empty()) {
-        if !kinds.contains(&&controls[setting]) {
-            kinds.push(&controls[setting]);
-        }
-    }
-    for (kind, number) in kinds.into_iter().zip(1..) {
-        let series = shown.series(analysis, |setting| match controls[setting] == *kind {
+    let sampled = (0..settings.len()).filter(|&setting| !marks(setting, CONTROL).is_empty());
+    for (kind, number) in sampled.map(|setting| &controls[setting]).unique().zip(1..) {
+        let series = source.series(|setting| match controls[setting] == *kind {
             true => marks(setting, CONTROL),
             false => Vec::new(),
         });
@@ -200,19 +197,11 @@ fn control(setting: &Setting, registry: &Registry) -> String {
 }
 
 fn control_axis(title: &str, series: &[Series]) -> Axis {
-    let values = || {
-        series
-            .iter()
-            .flat_map(|series| &series.marks)
-            .map(|mark| mark.y)
-    };
-    let (least, most) = (
-        values().fold(f64::INFINITY, f64::min),
-        values().fold(0.0, f64::max),
-    );
-    if least > 0.0 && most > WIDE_RANGE * least {
-        Axis::log(title, Unit::Number)
-    } else {
-        Axis::linear(title, Unit::Number)
+    let marks = series.iter().flat_map(|series| &series.marks);
+    match marks.map(|mark| mark.y).minmax().into_option() {
+        Some((least, most)) if least > 0.0 && most > WIDE_RANGE * least => {
+            Axis::log(title, Unit::Number)
+        }
+        _ => Axis::linear(title, Unit::Number),
     }
 }

@@ -1,262 +1,199 @@
 //! Who is faster: expected running times, time distributions, run lengths and ranks.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
-use super::figure::{Figure, Section};
-use super::shown::Shown;
-use crate::analysis::{Analysis, Friedman, Standing, quantile, sorted};
+use super::Figure;
+use super::source::{Source, cost_axis, spread};
+use crate::analysis::{Standing, quantile, sorted};
 use crate::report::draw::{Axis, Bar, BarChart, Chart, LineChart, Mark, RankChart, Trace};
 use crate::report::table::csv;
 use crate::report::unit::{Unit, counted};
-use crate::results::Cost;
+use crate::results::{Cost, Measure};
 
-/// The most settings in a chart that gives each a row.
-pub(super) const MAX_ROWS: usize = 40;
 /// The most steps in a run-length curve.
 const MAX_STEPS: usize = 200;
 
-pub(super) fn figures(
-    analysis: &Analysis,
-    shown: &Shown,
-    friedman: Option<&Friedman>,
-) -> Vec<Figure> {
-    let figures = [
-        ert(analysis, shown),
-        run_lengths(analysis, shown, Cost::Evaluations),
-        run_lengths(analysis, shown, Cost::Seconds),
-        times(analysis, shown),
-        friedman.map(|test| ranks(analysis, shown, test)),
-    ];
-    figures.into_iter().flatten().collect()
-}
-
-pub(super) fn cut_note(analysis: &Analysis) -> String {
-    let total = analysis.ranking.len();
-    if total > MAX_ROWS {
-        format!(" It shows the best {MAX_ROWS} of {total} settings.")
-    } else {
-        String::new()
-    }
-}
-
-fn bar(analysis: &Analysis, shown: &Shown, standing: &Standing, middle: f64) -> Bar {
+fn bar(source: &Source, standing: &Standing, middle: f64, whiskers: Option<(f64, f64)>) -> Bar {
     Bar {
-        label: shown.name(analysis.label(standing)),
-        style: shown.style(analysis.label(standing)),
+        label: source.label(standing.setting),
+        style: source.style(source.analysis.label(standing)),
         middle,
         quartiles: None,
-        whiskers: None,
-        note: Unit::Share.show(standing.totals.success_rate()),
+        whiskers,
+        solved: standing.totals.success_rate(),
     }
 }
 
-fn bar_chart(x: Axis, mut bars: Vec<Bar>) -> Chart {
-    bars.truncate(MAX_ROWS);
-    Chart::Bars(BarChart {
-        x,
-        note_heading: "Solved",
-        bars,
-    })
-}
-
-/// What a caption must add if the shown settings count different things as an evaluation.
-pub(super) fn unlike_note(analysis: &Analysis, shown: &Shown) -> &'static str {
-    let settings = shown
-        .settings
-        .iter()
-        .map(|&setting| &analysis.results.design().settings[setting]);
-    let families: HashSet<_> = settings
-        .filter(|setting| setting.counts_evaluations)
-        .map(|setting| &setting.family)
-        .collect();
-    if families.len() > 1 {
-        " These methods do very different amounts of work for one evaluation, so only CPU time compares them fairly."
-    } else {
-        ""
+/// The axis of what a trial has spent, and what a caption must add to it.
+pub(super) fn spent_axis(source: &Source, cost: Cost) -> (Axis, String) {
+    let has_cost = |&&setting: &&usize| source.analysis.has(setting, cost);
+    let (shown, others): (Vec<_>, Vec<_>) = source.settings.iter().partition(has_cost);
+    let mut families =
+        (shown.iter()).map(|&at: &usize| &source.results.design().settings[at].family);
+    let mut note = String::new();
+    if cost == Cost::Evaluations && !families.all_equal() {
+        note += " These methods do very different amounts of work for one evaluation, so only CPU time compares them fairly.";
     }
-}
-
-fn ert(analysis: &Analysis, shown: &Shown) -> Option<Figure> {
-    analysis
-        .ranking
-        .first()
-        .filter(|leader| leader.totals.solved > 0)?;
-    let cost = analysis.cost;
-    let bar = |standing: &Standing| Bar {
-        whiskers: standing
-            .typical(cost)
-            .interval
-            .map(|interval| (interval.low, interval.high)),
-        ..bar(analysis, shown, standing, standing.totals.ert(cost))
+    if !others.is_empty() {
+        let labels = others.iter().map(|&at| source.label(at).text).join(", ");
+        note += &format!(" There is no record of the {} of {labels}.", cost.noun());
+    }
+    let title = match cost {
+        Cost::Evaluations => "Evaluations",
+        Cost::Seconds => "CPU time",
     };
-    let bars: Vec<_> = analysis.ranking.iter().map(bar).collect();
-    let data = csv(
-        "solver,ert,ert_low,ert_high",
-        bars.iter()
-            .map(|bar| (&bar.label, bar.middle, bar.whiskers.unzip())),
-    );
-    let caption = format!(
-        "Further left is better: each point is what one solution costs, failed trials included, with a 95% interval {}.{}",
-        "over puzzles",
-        cut_note(analysis)
-    );
-    Some(Figure {
-        name: "ert".to_owned(),
-        section: Section::Speed,
-        title: "Expected cost of a solution".to_owned(),
-        caption,
-        chart: bar_chart(
-            Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
-            bars,
-        ),
-        data,
-    })
+    (Axis::log(title, cost.unit()), note + &source.note())
 }
 
-fn times(analysis: &Analysis, shown: &Shown) -> Option<Figure> {
-    analysis.ranking.first()?;
+/// In the cost that ranks, and also in time.
+pub(super) fn erts(source: &Source) -> Vec<Figure> {
+    let ((standings, note), puzzles) = (source.rows(), source.tried());
+    let figure = |(name, cost): (&str, Cost)| {
+        let bar = |standing: &Standing| {
+            let typical = source.typical(0.0, &[standing.setting], &puzzles, cost);
+            bar(source, standing, typical.y, typical.range)
+        };
+        let bars = standings.iter().map(bar).collect_vec();
+        bars.iter().find(|bar| bar.middle.is_finite())?;
+        let row = |bar: &Bar| (bar.label.text.clone(), bar.middle, bar.whiskers.unzip());
+        Some(Figure {
+            name: name.to_owned(),
+            title: format!("What a solution costs in {}", cost.noun()),
+            caption: format!(
+                "Further left is better: each point is what one solution of a typical puzzle costs, failed trials included, with its 95% interval.{note}"
+            ),
+            data: csv("solver,typical_ert,low,high", bars.iter().map(row)),
+            chart: Chart::Bars(BarChart {
+                x: cost_axis(cost),
+                reference: None,
+                bars,
+            }),
+        })
+    };
+    let costs = [
+        ("ert", source.analysis.cost),
+        ("ert-seconds", Cost::Seconds),
+    ];
+    let costs = costs.into_iter().dedup_by(|a, b| a.1 == b.1);
+    costs.filter_map(figure).collect()
+}
+
+pub(super) fn times(source: &Source) -> Option<Figure> {
+    let (standings, note) = source.rows();
     let bar = |standing: &Standing| {
-        let times = sorted(
-            analysis
-                .results
-                .trials_of(standing.setting)
-                .iter()
-                .map(|trial| trial.cpu_seconds),
-        );
+        let trials = source.results.trials_of(standing.setting);
+        let times = sorted(trials.iter().map(|trial| trial.cpu_seconds));
         let [least, lower, median, upper, most] =
             [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&times, share));
         Bar {
             quartiles: Some((lower, upper)),
-            whiskers: Some((least, most)),
-            ..bar(analysis, shown, standing, median)
+            ..bar(source, standing, median, Some((least, most)))
         }
     };
-    let bars: Vec<_> = analysis.ranking.iter().map(bar).collect();
+    let is_timed = |each: &&Standing| source.analysis.has(each.setting, Cost::Seconds);
+    let bars = standings.iter().filter(is_timed).map(bar).collect_vec();
     let data = csv(
         "solver,median_seconds,lower_quartile,upper_quartile,least,most",
-        bars.iter()
-            .map(|bar| (&bar.label, bar.middle, bar.quartiles, bar.whiskers)),
+        (bars.iter()).map(|bar| (&bar.label.text, bar.middle, bar.quartiles, bar.whiskers)),
     );
-    let caption = format!(
-        "Each box spans the quartiles of all trials, with the median marked and whiskers to the extremes; a failed trial counts with the time at which it stopped.{}",
-        cut_note(analysis)
-    );
-    Some(Figure {
+    (!bars.is_empty()).then(|| Figure {
         name: "times".to_owned(),
-        section: Section::Speed,
         title: "Time taken by a trial".to_owned(),
-        caption,
-        chart: bar_chart(Axis::log("CPU time", Unit::Seconds), bars),
+        caption: format!(
+            "Each box spans the quartiles of all trials, with the median marked and whiskers to the extremes; a failed trial counts with the time at which it stopped.{note}"
+        ),
+        chart: Chart::Bars(BarChart {
+            x: Axis::log("CPU time", Unit::Seconds),
+            reference: None,
+            bars,
+        }),
         data,
     })
 }
 
-fn run_lengths(analysis: &Analysis, shown: &Shown, cost: Cost) -> Option<Figure> {
-    let results = analysis.results;
-    let trials = || {
-        shown
-            .settings
-            .iter()
-            .flat_map(|&setting| results.trials_of(setting))
+pub(super) fn run_lengths(source: &Source) -> Vec<Figure> {
+    let costs = [Cost::Evaluations, Cost::Seconds].into_iter();
+    costs.filter_map(|cost| ecdf(source, cost)).collect()
+}
+
+fn ecdf(source: &Source, cost: Cost) -> Option<Figure> {
+    let trials_of = |setting| match source.analysis.has(setting, cost) {
+        true => source.results.trials_of(setting),
+        false => &[],
     };
-    let first = trials()
-        .filter(|trial| trial.solved())
-        .map(|trial| cost.of(trial))
+    let trials = source.settings.iter().flat_map(|&at| trials_of(at));
+    let solved = trials.clone().filter(|trial| trial.solved());
+    let first = solved
+        .map(|trial| Measure::from(cost).of(trial))
         .reduce(f64::min)?;
-    let last = trials().map(|trial| cost.of(trial)).fold(first, f64::max);
+    let last = trials
+        .map(|trial| Measure::from(cost).of(trial))
+        .fold(first, f64::max);
     let marks = |setting: usize| {
-        if cost == Cost::Evaluations && !results.design().settings[setting].counts_evaluations {
-            return Vec::new();
-        }
-        let trials = results.trials_of(setting);
-        let costs = sorted(
-            trials
-                .iter()
-                .filter(|trial| trial.solved())
-                .map(|trial| cost.of(trial)),
-        );
-        let kept = costs
-            .chunks(costs.len().div_ceil(MAX_STEPS).max(1))
-            .filter_map(|chunk| chunk.last().copied());
-        let mut marks = vec![Mark::at(first, 0.0)];
-        for spent in costs.first().copied().into_iter().chain(kept).chain([last]) {
-            let share = costs.partition_point(|&other| other <= spent) as f64 / trials.len() as f64;
-            marks.extend([
-                Mark::at(spent, marks[marks.len() - 1].y),
-                Mark::at(spent, share),
-            ]);
+        let trials = trials_of(setting);
+        let solved = trials.iter().filter(|trial| trial.solved());
+        let costs = sorted(solved.map(|trial| Measure::from(cost).of(trial)));
+        let (mut marks, mut share) = (vec![Mark::at(first, 0.0)], 0.0);
+        for &spent in spread(&costs, MAX_STEPS).chain([&last]) {
+            marks.push(Mark::at(spent, share));
+            share = costs.partition_point(|&other| other <= spent) as f64 / trials.len() as f64;
+            marks.push(Mark::at(spent, share));
         }
         marks.dedup_by_key(|mark| (mark.x, mark.y));
-        marks
+        if trials.is_empty() { Vec::new() } else { marks }
     };
-    let (key, axis) = if cost == Cost::Seconds {
-        ("seconds", "CPU time")
-    } else {
-        ("evaluations", "Evaluations")
-    };
-    let chart = LineChart {
-        x: Axis::log(axis, cost.unit()),
-        y: Axis::linear("Trials solved", Unit::Share),
-        trace: Trace::Bands,
-        series: shown.series(analysis, marks),
-    };
-    let caption = format!(
-        "The share of all trials that were solved within the {} shown; higher and further left is better.{}{}",
-        cost.noun(),
-        if cost == Cost::Evaluations {
-            unlike_note(analysis, shown)
-        } else {
-            ""
-        },
-        shown.note(analysis)
-    );
+    let (key, (x, note)) = (Measure::from(cost).key(), spent_axis(source, cost));
     Figure::of_lines(
         format!("ecdf-{key}"),
-        Section::Speed,
         format!("Run lengths in {}", cost.noun()),
-        caption,
+        format!(
+            "The share of all trials that were solved within the {} shown; higher and further left is better.{note}",
+            cost.noun(),
+        ),
         &format!("solver,{key},share_solved"),
-        chart,
+        LineChart {
+            x,
+            y: Axis::linear("Trials solved", Unit::Share),
+            trace: Trace::Bands,
+            series: source.series(marks),
+        },
     )
 }
 
-fn ranks(analysis: &Analysis, shown: &Shown, test: &Friedman) -> Figure {
-    let mut ranks: Vec<_> = analysis
-        .ranking
-        .iter()
-        .map(|standing| analysis.label(standing))
-        .zip(&test.mean_ranks)
-        .map(|(label, &rank)| (shown.name(label), shown.style(label), rank))
-        .collect();
-    ranks.sort_by(|(.., a), (.., b)| a.total_cmp(b));
-    ranks.truncate(MAX_ROWS);
-    let title = format!(
-        "Mean rank by ERT in {} over {}",
-        analysis.cost.noun(),
-        counted(test.puzzles, "puzzle")
+pub(super) fn ranks(source: &Source) -> Option<Figure> {
+    let (analysis, (standings, note)) = (source.analysis, source.rows());
+    let test = analysis.friedman()?;
+    let ranked = analysis.ranking.iter().zip(&test.mean_ranks);
+    let summary = (
+        test.puzzles,
+        test.statistic,
+        test.p,
+        test.critical_difference,
     );
-    Figure {
+    let ranks = (ranked.clone().sorted_by(|a, b| a.1.total_cmp(b.1))).map(|(standing, &rank)| {
+        let style = source.style(analysis.label(standing));
+        (source.label(standing.setting), style, rank)
+    });
+    Some(Figure {
         name: "critical-difference".to_owned(),
-        section: Section::Speed,
+        title: format!(
+            "Mean rank by ERT in {} over {}",
+            analysis.cost.noun(),
+            counted(test.puzzles, "puzzle")
+        ),
         caption: format!(
             "Rank 1 is best, and solvers joined by a bar cannot be told apart by Nemenyi's test at 5% (Friedman's χ² is {}; p: {}). \
-             The test uses only the ranks, so it can join solvers that the sign test tells apart.{}",
+             The test uses only the ranks, so it can join solvers whose costs clearly differ.{note}",
             Unit::Number.show(test.statistic),
             Unit::Probability.show(test.p),
-            cut_note(analysis)
         ),
-        title,
         chart: Chart::Ranks(RankChart {
-            ranks,
+            ranks: ranks.take(standings.len()).collect(),
             critical: test.critical_difference,
         }),
         data: csv(
-            "solver,mean_rank",
-            analysis
-                .ranking
-                .iter()
-                .map(|it| analysis.label(it))
-                .zip(&test.mean_ranks),
+            "solver,mean_rank,puzzles,chi_squared,p,critical_difference",
+            ranked.map(|(standing, rank)| (analysis.label(standing), rank, summary)),
         ),
-    }
+    })
 }

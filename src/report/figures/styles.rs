@@ -11,20 +11,21 @@ use sha2::{Digest, Sha256};
 use crate::report::draw::{COLOURS, Dash, MARKERS, Style};
 use crate::results::Setting;
 
-/// Two solvers to a colour, paired so that those usually compared differ in colour. The second
-/// has another marker and a dashed line. Published figures depend on this: only add to it.
-const BUILT_IN: [[&str; 2]; COLOURS] = [
-    ["sa", "ilp"],
-    ["hgasa", "harmony"],
-    ["qsa", "backtrack"],
-    ["cga", "aco"],
-    ["rpso", "exact"],
-    ["sqa", "abc"],
-    ["cga-vector", "ga"],
-    ["rpso-vector", "sat"],
-    ["tabu", "eda"],
-    ["bp", "repair"],
+/// The solvers of each colour, dealt so that those usually compared differ in colour. Each has
+/// another marker and dash. Published figures depend on this: only add to it.
+const BUILT_IN: [&[&str]; COLOURS] = [
+    &["sa", "ilp"],
+    &["hgasa", "harmony", "ensemble"],
+    &["qsa", "backtrack", "auto"],
+    &["cga", "aco"],
+    &["rpso", "exact"],
+    &["sqa", "abc"],
+    &["cga-vector", "ga"],
+    &["rpso-vector", "sat", "swap-tabu"],
+    &["tabu", "eda"],
+    &["bp", "repair"],
 ];
+const DASHES: [Dash; 3] = [Dash::Solid, Dash::Short, Dash::Dotted];
 
 fn style_of(name: &str) -> Style {
     let style = |colour, marker, dash| Style {
@@ -32,9 +33,9 @@ fn style_of(name: &str) -> Style {
         marker: marker % MARKERS,
         dash,
     };
-    match BUILT_IN.iter().position(|pair| pair.contains(&name)) {
-        Some(colour) if BUILT_IN[colour][0] == name => style(colour, colour, Dash::Solid),
-        Some(colour) => style(colour, colour + 3, Dash::Short),
+    let place = |colour: usize| BUILT_IN[colour].iter().position(|&other| other == name);
+    match (0..COLOURS).find_map(|colour| Some((colour, place(colour)?))) {
+        Some((colour, place)) => style(colour, colour + 3 * place, DASHES[place]),
         // The long dashes keep it apart from every built-in solver.
         None => {
             let hash = Sha256::digest(name);
@@ -116,4 +117,21 @@ impl Taken {
 fn rarest(first: usize, count: usize, uses: impl Fn(usize) -> usize) -> usize {
     let ring = (first..count).chain(0..first);
     ring.min_by_key(|&thing| uses(thing)).unwrap_or(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::harness::Registry;
+
+    #[test]
+    fn every_built_in_solver_has_a_style_of_its_own() {
+        let registry = Registry::standard();
+        let mut styles = registry
+            .methods()
+            .iter()
+            .map(|method| style_of(method.name()));
+        assert!(styles.clone().all(|style| style.dash != Dash::Long));
+        assert!(styles.all_unique());
+    }
 }

@@ -6,10 +6,12 @@
 mod latex;
 mod markup;
 mod printed;
+mod request;
 mod terminal;
 #[cfg(test)]
 mod tests;
 
+pub use request::TableRequest;
 pub(crate) use terminal::Screen;
 
 use super::unit::Unit;
@@ -95,12 +97,6 @@ impl Column {
             has_interval: true,
             ..Self::value(key, heading, unit)
         }
-    }
-
-    /// Begins its heading with one that it shares with its neighbours.
-    pub fn under(mut self, heading: &str) -> Self {
-        self.heading = format!("{heading}: {}", self.heading);
-        self
     }
 
     pub fn lowest_is_best(mut self) -> Self {

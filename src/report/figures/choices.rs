@@ -1,0 +1,144 @@
+//! What a choice would gain: of a cutoff at which to restart, and of a solver for each puzzle.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Figure;
+use super::source::{Source, cost_axis, spread};
+use crate::analysis::{Cutoffs, Selection};
+use crate::report::draw::{Axis, Chart, LineChart, Mark, Trace};
+use crate::report::table::csv;
+use crate::report::unit::{Unit, counted};
+
+/// Enough puzzles to choose a cutoff by.
+const MAX_PUZZLES: usize = 2000;
+/// More points than this would only hide one another.
+const MAX_POINTS: usize = 400;
+/// A restart must bring the cost down to this share for the caption to name it.
+const WORTH_NAMING: f64 = 0.9;
+
+pub(super) fn cutoff(source: &Source) -> Option<Figure> {
+    let (analysis, cost) = (source.analysis, source.analysis.cost);
+    let puzzles = spread(&analysis.puzzles, MAX_PUZZLES)
+        .copied()
+        .collect_vec();
+    let find = |&setting: &usize| Some((setting, Cutoffs::new(analysis, setting, &puzzles)?));
+    let found: Vec<_> = source.settings.par_iter().filter_map(find).collect();
+    let (mut series, mut rows, mut gains) = (Vec::new(), Vec::new(), Vec::new());
+    for (setting, cutoffs) in found {
+        let marks = cutoffs.curve.iter().map(|&(x, y)| Mark::at(x, y));
+        let mut line = source.series_of(setting, marks.collect());
+        line.highlight = Some(Mark::at(cutoffs.best, cutoffs.judged));
+        for &(cutoff, ert) in &cutoffs.curve {
+            let judged = (cutoff == cutoffs.best).then_some(cutoffs.judged);
+            rows.push((line.label.text.clone(), cutoff, ert, judged));
+        }
+        if cutoffs.is_gain && cutoffs.judged < WORTH_NAMING * cutoffs.uncut {
+            let [best, judged, uncut] = [cutoffs.best, cutoffs.judged, cutoffs.uncut];
+            gains.push(format!(
+                "{} from {} to {}, by restarting after {}",
+                line.label.text,
+                cost.unit().show(uncut),
+                cost.unit().show(judged),
+                cost.amount(best),
+            ));
+        }
+        series.push(line);
+    }
+    let finding = match gains.is_empty() {
+        true => "No restart is shown to save a tenth.".to_owned(),
+        false => format!("Restarts would bring {}.", gains.join("; ")),
+    };
+    (!series.is_empty()).then(|| Figure {
+        name: "cutoff".to_owned(),
+        title: "What restarting would cost".to_owned(),
+        caption: format!(
+            "The typical ERT on {} if every trial were given up at the cutoff and another begun. A marker is at a setting's best cutoff, and its \
+             height is the cost of trials whose cutoff was chosen on the others. {finding}{}",
+            source.scope(&puzzles),
+            source.note()
+        ),
+        data: csv("solver,cutoff,typical_ert,cross_validated", rows),
+        chart: Chart::Lines(LineChart {
+            x: Axis::log(format!("Cutoff in {}", cost.noun()), cost.unit()),
+            y: cost_axis(cost),
+            trace: Trace::Bands,
+            series,
+        }),
+    })
+}
+
+/// Of the two settings that the user chose, or else of the best two.
+pub(super) fn scatter(source: &Source) -> Option<Figure> {
+    let (analysis, cost) = (source.analysis, source.analysis.cost);
+    let (first, second) = match source.is_chosen {
+        true => source.settings.iter().copied().collect_tuple()?,
+        false => (analysis.ranking.iter().map(|each| each.setting)).next_tuple()?,
+    };
+    let (pair, puzzles) = ([first, second], &analysis.puzzles);
+    let have_cost = pair.iter().all(|&setting| analysis.has(setting, cost));
+    if puzzles.len() < 2 || !have_cost || source.totals(&pair, puzzles).solved == 0 {
+        return None;
+    }
+    let selection = Selection::new(analysis, pair, puzzles);
+    let labels = pair.map(|setting| source.label(setting).text);
+    let points = puzzles.iter().zip(&selection.erts).collect_vec();
+    let series = [0, 1].map(|side| {
+        // A tie goes with the first.
+        let own = spread(&points, MAX_POINTS).filter(|(_, [x, y])| usize::from(y < x) == side);
+        let marks = own.map(|&(&puzzle, &[x, y])| Mark {
+            name: Some(source.puzzle_name(puzzle).to_owned()),
+            ..Mark::at(x, y)
+        });
+        let mut series = source.series_of(pair[side], marks.collect());
+        series.label = format!("{} is {}", labels[side], ["no dearer", "cheaper"][side]).into();
+        series
+    });
+
+    let ahead = |side: usize| {
+        (selection
+            .erts
+            .iter()
+            .filter(|erts| erts[side] < erts[1 - side]))
+        .count()
+    };
+    let better = usize::from(selection.alone[1] < selection.alone[0]);
+    let honest = selection.judged.map_or(String::new(), |judged| {
+        let judged = cost.unit().show(judged);
+        format!(" Some of that may be luck: with each trial's solver chosen on the puzzle's other trials, it is {judged}.")
+    });
+    let sample = match points.len() {
+        ..=MAX_POINTS => String::new(),
+        _ => format!(" It shows an even spread of {MAX_POINTS} of them."),
+    };
+    let [x, y] = (labels.each_ref())
+        .map(|label| Axis::log(format!("{label}: ERT in {}", cost.noun()), cost.unit()));
+    Some(Figure {
+        name: "scatter".to_owned(),
+        title: format!("{} against {}, puzzle by puzzle", labels[0], labels[1]),
+        caption: format!(
+            "Each point is one of {}, and no ERT counts for more than {}.{sample} Above the line {} is cheaper, on {}, and below it {}, on {}. \
+             A perfect choice for each puzzle would give a typical ERT of {}, where {} alone takes {} times that, {}.{honest}",
+            counted(points.len(), "puzzle"),
+            cost.amount(analysis.cap(cost)),
+            labels[0],
+            Unit::Count.show(ahead(0) as f64),
+            labels[1],
+            Unit::Count.show(ahead(1) as f64),
+            cost.amount(selection.perfect),
+            labels[better],
+            Unit::Number.show(selection.alone[better] / selection.perfect),
+            cost.unit().show(selection.alone[better]),
+        ),
+        data: csv(
+            "puzzle,solver_x,solver_y,ert_x,ert_y",
+            (points.iter()).map(|&(&puzzle, erts)| (source.puzzle_name(puzzle), &labels, erts)),
+        ),
+        chart: Chart::Lines(LineChart {
+            x,
+            y,
+            trace: Trace::Pairs,
+            series: series.into(),
+        }),
+    })
+}
