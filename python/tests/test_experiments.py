@@ -66,7 +66,7 @@ def test_a_figure_is_drawn_and_a_trial_replayed() -> None:
     row = results.trials.iloc[1]
     results.replay(row.solver, row.puzzle, row.replicate, out="replay.html", solvers=anneal)
     assert "anneal" in Path("replay.html").read_text()
-    with pytest.raises(ValueError, match="no solver"):
+    with pytest.raises(ValueError, match="solvers="):
         results.replay(row.solver, row.puzzle, out="replay.html")
 
 

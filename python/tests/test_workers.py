@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from anneal import anneal
-from conftest import EXAMPLES, experiment, timeless, trials_of
+from conftest import EXAMPLES, SOLUTION, experiment, python, timeless, trials_of
 
 import sudoku_bench as sb
 
@@ -204,3 +204,122 @@ def test_other_threads_and_signals_get_through(call: Callable[[], object]) -> No
     with pytest.raises(KeyboardInterrupt):
         call()
     signal.signal(signal.SIGUSR1, earlier)
+
+
+@needs_posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_to_a_worker_is_no_error(name):
+    def struck(trial):
+        if not Path(f"{trial.seed}").exists():
+            Path(f"{trial.seed}").touch()
+            os.kill(os.getpid(), signal.Signals[name])
+            time.sleep(600)
+        anneal(trial)
+
+    assert set(trials_of(struck, threads=2).stop) == {"evaluations"}
+
+
+def test_a_crashed_trial_pays_the_whole_budget_and_can_be_retried():
+    def fragile(trial):
+        trial.random_state()
+        if not Path("mended").exists():
+            os._exit(1)
+
+    keys = experiment("fragile")
+    with pytest.warns(sb.BenchWarning):
+        assert set(sb.run(keys, fragile, "out", report=False).trials.evaluations) == {200}
+    Path("mended").touch()
+    rows = sb.run(keys, fragile, "out", retry_errors=True, report=False).trials
+    assert set(zip(rows.stop, rows.evaluations, strict=True)) == {("finished", 1)}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a running child's time")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_children_are_charged_and_limited(threads):
+    def delegating(trial):
+        subprocess.run(["sh", "-c", "while :; do :; done"], check=False)
+
+    rows = trials_of(delegating, threads, trials=1, budget={"seconds": 0.3})
+    assert (rows.stop[0], rows.cpu_seconds[0] >= 0.3) == ("seconds", True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_setup_runs_once_and_off_the_clock(threads):
+    calls = []
+
+    def compile_kernels():
+        calls.append(time.process_time())
+        while time.process_time() < calls[0] + 0.3:
+            pass
+
+    def prepared(trial):
+        for _ in calls:
+            trial.random_state()
+
+    rows = trials_of(sb.solver(prepared, setup=compile_kernels), threads, trials=4)
+    assert set(rows.evaluations) == {1}
+    assert rows.cpu_seconds.max() < 0.15
+
+
+def test_a_function_that_never_scores_is_ended():
+    def idle(trial):
+        while True:
+            trial.propose()
+
+    with pytest.warns(sb.BenchWarning, match="scored nothing for 10s"):
+        assert set(trials_of(idle, threads=2, trials=1).stop) == {"error"}
+
+
+POOL = """
+import multiprocessing, sudoku_bench as sb
+
+def double(number):
+    return 2 * number
+
+def mine(trial, method="fork"):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        for _ in range(sum(pool.map(double, [1, 2]))):
+            trial.random_state()
+
+if __name__ == "__main__":
+    solver = dict(name="mine", method=["fork", "spawn"])
+    keys = dict(trials=1, generate=dict(givens=30), budget=dict(evaluations=9), solver=solver)
+    print(*sb.run(keys, mine, threads=2, report=False).trials.evaluations)
+"""
+
+
+@needs_posix
+def test_a_solver_may_have_a_pool_of_its_own():
+    Path("script.py").write_text(POOL)
+    assert python("script.py").split() == ["6", "6"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "stop"),
+    [
+        (SOLUTION, "solved"),
+        ([SOLUTION[row * 9 :][:9] for row in range(9)], "solved"),
+        (list(SOLUTION), "solved"),
+        (np.array(list(SOLUTION), dtype=int).reshape(9, 9), "solved"),
+        ("1" * 81, "error"),
+        ([1] * 81, "error"),
+        (SOLUTION[:80], "error"),
+        ({"A1": 4}, "error"),
+        (False, "finished"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::sudoku_bench.BenchWarning")
+def test_what_a_function_returns_is_scored_or_explained(answer, stop):
+    def oracle(trial):
+        return answer
+
+    assert trials_of(oracle, trials=1).stop[0] == stop
+
+
+def test_metrics_come_back_from_a_worker():
+    def measuring(trial):
+        trial.record(depth=trial.seed % 100, bound=np.inf)
+
+    results = sb.run(experiment("measuring"), measuring, "out", threads=2, report=False)
+    assert list(results.metrics.depth) == list(results.trials.seed % 100)
+    assert set(results.metrics.bound) == {np.inf}

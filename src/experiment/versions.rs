@@ -171,9 +171,12 @@ impl Experiment {
             trials.retain(|trial| is_untried(trial.setting()));
         }
         let mut rng = Rng::new(trials.len() as u64);
-        let some = |mut trials: Vec<_>| {
+        let some = |mut trials: Vec<TrialRecord>| {
             rng.shuffle(&mut trials);
-            trials.into_iter().take(TWICE)
+            trials.truncate(TWICE);
+            // A solver that keeps state would give the same rows in the same order.
+            trials.extend(trials.first().copied());
+            trials
         };
         let picks = self.picks(self.comparable(&trials).into_values().flat_map(some));
         let rerun = Rerun {

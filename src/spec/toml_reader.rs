@@ -45,6 +45,7 @@ fn syntax_error(error: &toml::de::Error, text: &str, path: Option<&Path>) -> Exp
             "this line has a no-break space or the like (U+{:04X}), as text copied from a page often does; type an ordinary space in its place",
             u32::from(space)
         ),
+        None if path.is_none() => format!("{line}: {}", error.message()),
         None => format!("this is not valid TOML: {}", error.message()),
     };
     ExperimentError::at_byte(
