@@ -230,6 +230,7 @@ impl Record<'_> {
         // A prompt repeats the puzzle that another field holds.
         groups.dedup_by(|(one, own), (other, others)| {
             (one.is_scalar || other.is_scalar)
+                && one.text.len() != other.text.len()
                 && own.len() == 1
                 && others.len() == 1
                 && own[0].content == others[0].content

@@ -42,7 +42,7 @@ pub(super) enum Class {
     Text,
     Open,
     Close,
-    /// A quote or `=`.
+    /// A quote, `=`, or the edge of a tag.
     Quote,
     Slash,
     /// A comma, a semicolon or a tab.
@@ -154,13 +154,17 @@ impl Line {
             .plain
             .chunk_by(|&left, &right| is_in_word(left) && is_in_word(right))
         {
-            let span = self.trim(start..start + piece.len(), b" ");
+            // A puzzle with 0 for a blank may end a sentence.
+            let has_stop = piece.len() > 16
+                && piece.contains(&b'0')
+                && memchr::memchr(b'.', piece) == Some(piece.len() - 1);
+            let span = self.trim(start..start + piece.len() - usize::from(has_stop), b" ");
             start += piece.len();
             let class = match self.bytes(&span) {
                 [] | b"\\" => continue,
                 b"[" | b"(" | b"{" => Class::Open,
                 b"]" | b")" | b"}" => Class::Close,
-                b"\"" | b"'" | b"=" => Class::Quote,
+                b"\"" | b"'" | b"`" | b"=" | b"<" | b">" => Class::Quote,
                 b"/" => Class::Slash,
                 b"," | b";" | b"\t" => Class::Comma,
                 b"|" | b"!" | b"+" => Class::Bar,
@@ -174,26 +178,7 @@ impl Line {
 }
 
 fn is_in_word(byte: u8) -> bool {
-    !matches!(
-        byte,
-        b' ' | b'\t'
-            | b','
-            | b';'
-            | b'|'
-            | b'!'
-            | b':'
-            | b'/'
-            | b'\\'
-            | b'='
-            | b'"'
-            | b'\''
-            | b'['
-            | b']'
-            | b'('
-            | b')'
-            | b'{'
-            | b'}'
-    )
+    matches!(byte, b'0'..=b'9' | b'.') || !b" \t,;|!:/\\=\"'`<>[](){}".contains(&byte)
 }
 
 fn class(word: &[u8], alphabet: Option<&Alphabet>) -> Class {

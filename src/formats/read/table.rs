@@ -10,7 +10,7 @@ use super::fields::{Field, Key, Record, Role};
 use super::line::{Line, count, is_letter, symbol};
 use super::records::Found;
 use super::source::Source;
-use super::text::Text;
+use super::text::{Text, stated};
 use super::tokeniser::MADE_A_NUMBER;
 use crate::formats::error::Fault;
 use crate::formats::variants;
@@ -43,7 +43,10 @@ impl Table {
         };
         let is_name = |name: &[u8]| symbol(name).is_none() && count(name, is_letter) > 0;
         let numbers_cells = names().count() >= 36 && names().all_unique();
-        if names().any(is_data) || !(names().any(is_name) || numbers_cells) {
+        if names().any(is_data)
+            || stated(line, &line.text).is_some()
+            || !(names().any(is_name) || numbers_cells)
+        {
             return None;
         }
         let mut csv = csv::ReaderBuilder::new();
@@ -63,14 +66,18 @@ impl Table {
             return None;
         }
         let stem = |name: &String| {
-            Some(name.replace(|mark: char| mark.is_ascii_digit(), "")).filter(|stem| stem != name)
+            {
+                let stem = name.replace(|mark: char| mark.is_ascii_digit(), "");
+                // The letter of `A1` is part of its number.
+                (stem != *name).then(|| if stem.len() > 1 { stem } else { String::new() })
+            }
         };
         let mut start = 0;
         for alike in names.chunk_by(|left, right| stem(left).is_some() && stem(left) == stem(right))
         {
             // Twice a grid's cells are a puzzle and its solution.
             let cells = [alike.len(), alike.len() / 2].into_iter().find(|&cells| {
-                cells >= 36 && cells.isqrt().pow(2) == cells && alike.len() % cells == 0
+                cells >= 16 && cells.isqrt().pow(2) == cells && alike.len() % cells == 0
             });
             for columns in alike.chunks(cells.unwrap_or(1)) {
                 let name = cells.and(stem(&columns[0])).unwrap_or(columns[0].clone());

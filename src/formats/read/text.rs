@@ -308,7 +308,7 @@ impl Text {
             .last
             .is_some_and(|(last, is_one_line)| is_one_line && self.last_gap < last)
             && !self.has_titles;
-        if is_number && !title.trim_end_matches('.').contains('.') {
+        if is_number && !title.is_empty() && !title.trim_end_matches('.').contains('.') {
             self.numbers.push((line, title));
             if self.numbers.len() > 2 {
                 self.found.push(stray(&self.numbers.remove(0)));

@@ -6,14 +6,15 @@ use itertools::Itertools;
 use super::assembler::{Assembler, LONGEST_ROW};
 use super::line::{Class, Line, Span, Symbol, Token, count, is_cell, is_letter};
 use super::row::{Cell, Row};
+use super::sheet::counts_up;
 use crate::formats::alphabet::Alphabet;
 use crate::formats::error::Fault;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
 pub(super) const MADE_A_NUMBER: &str = "a spreadsheet has made this puzzle a number, and digits \
      are lost; go back to the original file and import the column as text";
-const AROUND_TITLE: &[u8] = b" \t\"',;:=-*_~+|";
-const AROUND_ID: &[u8] = b" \t\"',;:|=#()[]{}";
+const AROUND_TITLE: &[u8] = b" \t\"',;:=-*_~+|\x83";
+const AROUND_ID: &[u8] = b" \t\"',;:|=#()[]{}`";
 
 pub(super) struct Tokeniser {
     pub assembler: Assembler,
@@ -276,9 +277,12 @@ impl Tokeniser {
                 Row::of_tokens(line, &stretch[..stretch.len() - usize::from(end.is_some())])
             });
             let is_quoted = start == Some(Class::Quote) && end == start;
+            let is_labelled = start == Some(Class::Colon)
+                && line.bytes(&tokens[0].span).eq_ignore_ascii_case(b"row");
             let is_row = row.width() >= self.assembler.narrowest()
                 && (row.is_spaced
-                    || (!has_text || is_quoted) && words().all(|word| word.class != Class::Text));
+                    || (!has_text || is_quoted || is_labelled)
+                        && words().all(|word| word.class != Class::Text));
             match &mut self.list {
                 Some(list)
                     if (is_row && row.is_spaced || words().all(Token::is_cell))
@@ -330,7 +334,12 @@ impl Tokeniser {
             |cell: &&Cell| cell.letter().is_some() || matches!(cell.symbol, Symbol::Bad(_));
         let letters = row.cells.iter().filter(foreign).count();
         let is_wordy = letters > 0 && (row.width() < MIN_SIDE.pow(2) || 2 * letters >= row.width());
-        if (is_beside_text || is_wordy || is_numeric_title(&line.plain)) && row.width() < 81 {
+        if row.cells[0].value() != Some(1) && counts_up(row.cells.iter()) && row.width() >= MIN_SIDE
+        {
+            // The labels of columns may head a grid, but do not name it.
+            row.title = Some(String::new());
+        } else if (is_beside_text || is_wordy || is_numeric_title(&line.plain)) && row.width() < 81
+        {
             row.title = Some(line.name(line.all(), AROUND_TITLE));
         }
         self.assembler.push(row);
