@@ -98,11 +98,11 @@ impl Sink<'_> {
     /// A puzzle in digits with no label. Unlike `push`, `extend` builds the record in its place,
     /// which saves copying it.
     #[inline(always)]
-    pub fn bare(&mut self, sudoku: Sudoku, line: u64) {
+    pub fn bare(&mut self, sudoku: impl FnOnce() -> Sudoku, line: u64) {
         let source = self.source;
         self.entries.extend(std::iter::once_with(|| {
             Ok(Record {
-                puzzle: sudoku.into(),
+                puzzle: sudoku().into(),
                 notation: Notation::Numbers,
                 source,
                 line,

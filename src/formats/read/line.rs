@@ -226,6 +226,10 @@ pub(super) fn symbol(word: &[u8]) -> Option<Symbol> {
         [character] if character.is_ascii_alphanumeric() => Symbol::Character(character),
         [mark] if is_cell(mark) => Symbol::Blank(mark),
         [mark @ (b'.' | b'_' | b'-' | b'*' | b'?'), again] if mark == again => Symbol::Blank(mark),
+        // Most cells of a large grid.
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
+            Symbol::Number(10 * (tens - b'0') + (ones - b'0'))
+        }
         [b'0'..=b'9' | b'-' | b'+', _, ..] => match whole_number(word)? {
             -1 => Symbol::Blank(NULL),
             digit @ 0..=9 => Symbol::Character(b'0' + digit as u8),
@@ -239,19 +243,16 @@ pub(super) fn symbol(word: &[u8]) -> Option<Symbol> {
 
 /// A number up to 100, also as programs save it: `5.0`, `5,00` or `5.0e+00`.
 fn whole_number(word: &[u8]) -> Option<i16> {
-    let text = str::from_utf8(word).ok()?;
-    if text.contains(['e', 'E']) && text[1..].contains(['+', '-']) {
-        let number: f64 = text.replace(',', ".").parse().ok()?;
-        return (number.fract() == 0.0 && number.abs() <= 100.0).then_some(number as i16);
-    }
-    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    let point = word.iter().take(4).position(|byte| b".,eE".contains(byte));
+    let (whole, fraction) = word.split_at(point.unwrap_or(word.len()));
     // Any other three digits are three cells.
-    let is_short = whole.len() <= 2 || whole == "100";
-    let is_whole = fraction.bytes().all(|zero| zero == b'0');
-    whole
-        .parse()
-        .ok()
-        .filter(|&number| is_short && is_whole && number >= -1)
+    (whole.len() <= 2 || whole == b"100").then_some(())?;
+    // With this many zeros it is a puzzle.
+    (word.len() < 16 || word.iter().any(|byte| b"eE".contains(byte))).then_some(())?;
+    let has_exponent = matches!(fraction, [.., b'e' | b'E', b'+' | b'-', _, _]);
+    (has_exponent || fraction.iter().skip(1).all(|&zero| zero == b'0')).then_some(())?;
+    let number: f64 = str::from_utf8(word).ok()?.replace(',', ".").parse().ok()?;
+    (number.fract() == 0.0 && (-1.0..=100.0).contains(&number)).then_some(number as i16)
 }
 
 /// The text without colour codes and invisible characters.

@@ -13,8 +13,8 @@ mod digits;
 mod fields;
 mod json;
 mod line;
+mod outline;
 mod output;
-mod pattern;
 mod records;
 mod row;
 mod sheet;
@@ -31,7 +31,7 @@ pub(crate) use self::output::last_grid;
 
 use self::digits::Decoder;
 use self::line::{Line, count, is_cell};
-use self::pattern::Pattern;
+use self::outline::Outlines;
 use self::records::Records;
 use self::source::{MAX_LINE, Source};
 use self::table::Table;
@@ -54,7 +54,7 @@ pub(super) struct Parser<'a> {
     /// A line that is the table's header if the next is one of its rows, and otherwise text.
     header: Option<Line>,
     records: Records,
-    pattern: Option<Pattern>,
+    outlines: Outlines,
     keeps_labels: bool,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
             is_in_table: false,
             header: None,
             records: Records::default(),
-            pattern: None,
+            outlines: Outlines::default(),
             keeps_labels,
         }
     }
@@ -85,14 +85,10 @@ impl<'a> Parser<'a> {
     /// `may_wait`. False at the end.
     pub fn read(&mut self, sink: &mut Sink, wanted: usize, may_wait: bool) -> bool {
         let stop = loop {
-            if let Some(pattern) = self
-                .pattern
-                .as_ref()
-                .filter(|pattern| pattern.cells(self.source.rest()).is_some())
-            {
+            if self.outlines.read(self.source.rest()).is_some() {
                 self.records.release(sink);
                 let most = wanted.saturating_sub(sink.entries.len());
-                if let Some((taken, last)) = pattern.take(&mut self.source, sink, most) {
+                if let Some((taken, last)) = self.outlines.take(&mut self.source, sink, most) {
                     self.records.pass(taken, last);
                 }
             }
@@ -163,19 +159,21 @@ impl<'a> Parser<'a> {
             sink.note("warning", line, NOT_UTF_8);
         }
         // Two puzzles in a row show that no map or solution comes between.
-        let is_steady = self.text.found.len() == 1
-            && self.text.found[0].line == line
-            && self
-                .records
-                .last()
-                .is_some_and(|last| last.puzzle().is_some());
-        let is_one_line =
-            indent == 0 && memchr(b'\n', block) == Some(end - 1) && self.text.is_idle();
-        self.pattern = (self.text.found.first())
-            .filter(|found| {
-                is_steady && is_one_line && (!self.keeps_labels || found.label == Label::default())
-            })
-            .and_then(|found| Pattern::new(block, found));
+        let is_steady = self
+            .records
+            .last()
+            .is_some_and(|last| last.puzzle().is_some())
+            && self.text.is_idle()
+            && self.header.is_none();
+        let is_one_line = indent == 0 && memchr(b'\n', block) == Some(end - 1);
+        match &self.text.found[..] {
+            [found] if is_steady && is_one_line && found.line == line && !found.is_map() => {
+                if !self.keeps_labels || found.label == Label::default() {
+                    self.outlines.add(block, found);
+                }
+            }
+            _ => self.outlines.clear(),
+        }
         self.source.take(end);
         self.deliver(sink);
         Ok(())

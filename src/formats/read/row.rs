@@ -173,6 +173,7 @@ impl Row {
     pub fn of_fields(line: &Line) -> Option<Self> {
         // A comma comes after the others because it may be a decimal point.
         b"\t;,|".iter().find_map(|&delimiter| {
+            memchr::memchr(delimiter, &line.plain)?;
             let frame: &[u8] = if delimiter == b'|' { b" \t" } else { b"" };
             let span = line.trim(line.all(), frame);
             let cuts =
@@ -184,14 +185,14 @@ impl Row {
             if delimiter == b'|' && fields.len() > 2 && fields[0].is_empty() {
                 fields = fields[1..fields.len() - 1].to_vec();
             }
-            // One short field that is no cell is a slip in a row. More are a header or a title.
+            // One field that is no cell is a slip in a row. More are a header or a title.
             let mut others = fields
                 .iter()
                 .filter(|field| symbol(line.bytes(field)).is_none());
             let has_cells = fields.iter().filter(|field| !field.is_empty()).count() > 1;
             let is_row = others
                 .next()
-                .is_none_or(|field| field.len() <= 3 && has_cells)
+                .is_none_or(|field| field.len() < 16 && has_cells)
                 && others.next().is_none();
             let is_code = line.plain.iter().any(|byte| b"[]{}()".contains(byte));
             (fields.len() >= MIN_SIDE
@@ -215,12 +216,6 @@ impl Row {
     /// A row of boxed art in which a blank is a space, so that only a digit's place tells its column.
     pub fn of_places(line: &Line) -> Option<Self> {
         let text = line.plain.trim_ascii();
-        if !text
-            .iter()
-            .all(|byte| b" |123456789".contains(byte) || byte.is_ascii_uppercase() || *byte == b'0')
-        {
-            return None;
-        }
         let bars: Vec<_> = memchr::memchr_iter(b'|', &line.plain).collect();
         let pitch = bars
             .iter()
@@ -228,6 +223,11 @@ impl Row {
             .map(|(left, right)| right - left)
             .all_equal_value()
             .ok()?;
+        let is_mark = |byte: &&u8| !b" |".contains(byte);
+        text.iter()
+            .filter(is_mark)
+            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+            .then_some(())?;
         let is_framed = bars.len() > 2 && text.starts_with(b"|") && text.ends_with(b"|");
         let boxes = if is_framed {
             bars.len() - 1
@@ -264,7 +264,7 @@ impl Row {
             found += span.len();
             row.cells.push(Cell::new(line, span));
         }
-        let marks = text.iter().filter(|byte| !b" |".contains(byte)).count();
+        let marks = text.iter().filter(is_mark).count();
         let has_zero = row.cells.iter().any(|cell| cell.blank() == Some(b'0'));
         (found == marks && !has_zero).then_some(row)
     }

@@ -72,7 +72,7 @@ impl<'a> Source<'a> {
     /// Takes whole lines that the caller has already measured.
     pub fn take_lines(&mut self, lines: usize, length: usize) {
         self.line += lines as u64;
-        self.taken += lines * length;
+        self.taken += length;
     }
 
     /// Waits for more text. False at the end.

@@ -144,7 +144,13 @@ impl Table {
         let had_puzzle = row.iter().any(|field| {
             field.is_empty() || is_data(field.as_bytes()) || field.contains(['+', '#'])
         });
-        has_puzzle && fits || self.names_grids && (has_puzzle || fits && had_puzzle)
+        // Under numbered columns, a row of one large grid would repeat no digit.
+        let is_wide = self.fields.len() < self.width()
+            && !row
+                .iter()
+                .filter(|field| field.starts_with(['1', '2', '3', '4']))
+                .all_unique();
+        (has_puzzle || is_wide) && fits || self.names_grids && (has_puzzle || fits && had_puzzle)
     }
 
     pub fn read(&self, row: &[String], line: u64, decoder: &mut Decoder) -> Vec<Found> {
