@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::puzzles::Puzzles;
 use crate::budget::Budget;
-use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
 use crate::results::PuzzleRecord;
 use crate::search::{MAX_SAMPLES, nearest};
@@ -282,9 +281,7 @@ fn check_names(design: &Design, puzzles: &[NamedPuzzle]) -> Result<(), Fault> {
             ),
         ));
     }
-    let records = puzzles
-        .iter()
-        .map(|named| PuzzleRecord::new(named, &Truth::Unknown));
+    let records = puzzles.iter().map(PuzzleRecord::new);
     let mut groups = Vec::new();
     if let Some(key) = &design.group_by {
         groups = records

@@ -161,7 +161,8 @@ impl Puzzles {
         for named in &mut self.named {
             keep(named, "folder", named.folder.clone());
         }
-        let mut names: HashSet<_> = self.named.iter().map(|named| named.name.clone()).collect();
+        let taken = self.named.iter().filter(|_| !self.batches.is_empty());
+        let mut names: HashSet<_> = taken.map(|named| named.name.clone()).collect();
         for (index, batch) in &self.batches {
             let refuse = |message: String| Fault::new(message).in_table("generate", *index);
             let (stem, puzzles) = batch.puzzles().map_err(|error| refuse(error.to_string()))?;

@@ -195,24 +195,23 @@ impl Experiment {
     pub(super) fn contents(&self, out: &Path, options: &RunOptions) -> Result<Contents, RunError> {
         // What is wrong with that folder is reported when it is opened.
         let earlier = (!options.fresh).then(|| Contents::read(out).ok()).flatten();
-        let record = |named: &NamedPuzzle| {
-            let unknown = PuzzleRecord::new(named, &Truth::Unknown);
-            match earlier
+        let complete = |(record, named): (&mut PuzzleRecord, &NamedPuzzle)| {
+            let stored = earlier
                 .as_ref()
-                .and_then(|earlier| earlier.puzzle_named(&named.name))
-            {
-                Some(stored) if stored.content() == unknown.content() => {
-                    Ok(unknown.continuing(stored))
+                .and_then(|earlier| earlier.puzzle_named(&named.name));
+            match stored.filter(|stored| stored.content() == record.content()) {
+                Some(stored) => record.continue_from(stored),
+                None => {
+                    record.learn(&RunError::check(&options.cancel).and_then(|()| truth_of(named))?)
                 }
-                _ if options.cancel.is_requested() => Err(RunError::Cancelled),
-                _ => Ok(PuzzleRecord::new(named, &truth_of(named)?)),
             }
+            Ok(())
         };
-        let puzzles = self
-            .puzzles
-            .par_iter()
-            .map(record)
-            .collect::<Result<_, _>>()?;
+        let mut puzzles: Vec<_> = self.puzzles.par_iter().map(PuzzleRecord::new).collect();
+        let completed = puzzles.par_iter_mut().zip(&self.puzzles).map(complete);
+        completed
+            .find_map_first(Result::<(), RunError>::err)
+            .map_or(Ok(()), Err)?;
         Ok(Contents::new(self.design.clone(), options.shard, puzzles))
     }
 }

@@ -73,7 +73,8 @@ impl Plan {
         puzzle_names: impl Iterator<Item = &'a str>,
         shard: Option<Shard>,
     ) -> Self {
-        let offset = |name: &str| leading_bits(Sha256::new_with_prefix(name)) as u32;
+        let offset =
+            |name: &str| shard.map_or(0, |_| leading_bits(Sha256::new_with_prefix(name)) as u32);
         Self {
             trials: design.trials,
             shard,

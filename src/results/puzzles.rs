@@ -14,6 +14,7 @@ use crate::search::{Outcome, Stop};
 
 /// Records that each had keys of their own would make the table grow as the square of its rows.
 const MAX_ATTRIBUTES: usize = 200;
+const UNKNOWN: &str = "unknown";
 
 /// What is stored of a puzzle.
 #[derive(Clone, Debug)]
@@ -33,13 +34,9 @@ pub(crate) struct PuzzleRecord {
 }
 
 impl PuzzleRecord {
-    pub fn new(named: &NamedPuzzle, truth: &Truth) -> Self {
+    /// A puzzle whose solutions are not yet known.
+    pub fn new(named: &NamedPuzzle) -> Self {
         let puzzle = &named.puzzle;
-        let (solutions, smallest) = match truth {
-            Truth::Unique(grid) => ("1", Some(grid)),
-            Truth::Several(smallest) => ("2+", smallest.as_ref()),
-            Truth::Unknown | Truth::NoSolution => ("unknown", None),
-        };
         let attributes = named
             .attributes
             .iter()
@@ -53,12 +50,10 @@ impl PuzzleRecord {
                 .map(|shape| shape.to_string())
                 .unwrap_or_default(),
             givens: puzzle.givens().filled(),
-            solutions: solutions.to_owned(),
+            solutions: UNKNOWN.to_owned(),
             grid: puzzle.grid_text(puzzle.givens()),
             rules: puzzle.rules_text(),
-            smallest: smallest
-                .map(|grid| puzzle.grid_text(grid))
-                .unwrap_or_default(),
+            smallest: String::new(),
             attributes: attributes
                 .map(|(name, value)| (column_for(name), as_text(value)))
                 .collect(),
@@ -66,12 +61,22 @@ impl PuzzleRecord {
         }
     }
 
-    /// This with the ground truth of an earlier record of the same puzzle, and with any column
-    /// that a user has added to that.
-    pub fn continuing(self, earlier: &Self) -> Self {
-        let mut record = earlier.clone();
-        record.attributes.extend(self.attributes);
-        record
+    /// Notes its ground truth.
+    pub fn learn(&mut self, truth: &Truth) {
+        let (solutions, smallest) = match truth {
+            Truth::Unique(grid) => ("1", Some(grid)),
+            Truth::Several(smallest) => ("2+", smallest.as_ref()),
+            Truth::Unknown | Truth::NoSolution => (UNKNOWN, None),
+        };
+        solutions.clone_into(&mut self.solutions);
+        self.smallest = smallest.map_or(String::new(), |grid| self.puzzle.grid_text(grid));
+    }
+
+    /// Takes the ground truth of an earlier record of the same puzzle, and any column that a user
+    /// has added to that.
+    pub fn continue_from(&mut self, earlier: &Self) {
+        let own = std::mem::replace(self, earlier.clone());
+        self.attributes.extend(own.attributes);
     }
 
     fn read(stored: &StoredRow<'_>) -> Result<Self, StoreError> {
@@ -139,7 +144,7 @@ impl PuzzleRecord {
     }
 
     pub fn is_known_to_have_a_solution(&self) -> bool {
-        self.solutions != "unknown"
+        self.solutions != UNKNOWN
     }
 
     /// Makes an error of a trial that calls it unsolvable, if it is known not to be.
