@@ -47,7 +47,7 @@ def test_names_and_grids_stay_text_and_seeds_whole() -> None:
     stored = Path("out/trials.csv").read_text()
     for row in rows.itertuples():
         assert f",{row.seed}," in stored
-        assert f",{row.grid}\n" in stored
+        assert f",{row.grid}," in stored
 
 
 def test_a_function_is_ranked_by_evaluations_and_shown_in_a_notebook() -> None:

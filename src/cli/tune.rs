@@ -134,7 +134,7 @@ fn run_trial(
         Ok(solver) => trial.run(&solver, specification.budget, &options),
         Err(refusal) => {
             // irace drops a setting that costs this.
-            note(format_args!("warning: {refusal}"));
+            super::irace::warn_a_person(&refusal.to_string());
             print(if trial.time { "Inf 1\n" } else { "Inf\n" }).map(|()| Status::Done)
         }
     }

@@ -35,13 +35,26 @@ impl Extent {
 
     /// A grid as [`Grid`] displays it, but with the digits that people write.
     pub fn text(self, grid: &Grid) -> String {
-        let label = |&digit: &u8| match digit {
-            0 => ".".to_owned(),
-            _ => self.label(digit).to_string(),
-        };
+        let (mut text, mut number) = (
+            String::with_capacity(self.cells() + self.height),
+            itoa::Buffer::new(),
+        );
         let gap = if self.width > 9 { " " } else { "" };
-        let row = |row: &[u8]| row.iter().map(label).collect::<Vec<_>>().join(gap);
-        grid.rows().map(row).collect::<Vec<_>>().join("/")
+        for (row, digits) in grid.rows().enumerate() {
+            for (column, &digit) in digits.iter().enumerate() {
+                text += match (row, column) {
+                    (0, 0) => "",
+                    (_, 0) => "/",
+                    _ => gap,
+                };
+                text += if digit == 0 {
+                    "."
+                } else {
+                    number.format(self.label(digit))
+                };
+            }
+        }
+        text
     }
 
     /// Reads what [`Extent::text`] writes.
