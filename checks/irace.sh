@@ -2,7 +2,11 @@
 # Has real irace tune sa with the shipped scenario, and checks that it found a good setting.
 # shellcheck source=checks/common.sh
 source "$(dirname "$0")/common.sh"
-need_packages r-cran-irace
+# Fine bounds need irace 4, which is newer than Debian's.
+if ! Rscript -e 'stopifnot(packageVersion("irace") >= "4")' 2>/dev/null; then
+    micromamba create --yes --quiet --prefix "$scratch/r" --channel conda-forge r-irace
+    PATH=$scratch/r/bin:$PATH
+fi
 
 cp -r "$root/experiments/irace" "$scratch"
 cd "$scratch/irace"
@@ -29,4 +33,20 @@ echo 'boundMax = 1' >>scenario.txt
 capped seconds --max-time 20 --bound-digits 3
 sed -i 's/^boundMax.*/boundMax = 200000/' scenario.txt
 capped evaluations --max-time 60000000
+
+# A program whose every trial fails, and bounds with more than four decimals.
+cd "$scratch"
+cat >awkward.toml <<'TOML'
+generate.givens = 50
+budget = { evaluations = 2000, seconds = 1 }
+solver = [
+    { name = "quitter", command = ["echo", "gave up after", "{steps}"], tune.steps = [1, 9] },
+    { name = "sa", tune.cooling = [0.99, 0.99999] },
+]
+TOML
+"$SUDOKU_BENCH" tune awkward.toml --train "$root/experiments/puzzles/training-34.txt" --trials 300 --irace awkward
+for scenario in awkward/*; do
+    (cd "$scenario" && { Rscript -e 'irace::irace.cmdline(character())' >irace.log 2>&1 || { tail -20 irace.log; exit 1; }; })
+    echo "in $scenario, irace chose: $(grep -A1 '^# Best configurations as commandlines' "$scenario/irace.log" | tail -1)"
+done
 echo ok
