@@ -47,26 +47,29 @@ def check_seeds():
 def check_summary():
     for key, rows in pd.concat([trials, trials.assign(puzzle="all")]).groupby(["solver", "puzzle"]):
         ours = summary.loc[key]
-        wilson = stats.binomtest(rows.solved.sum(), len(rows)).proportion_ci(method="wilson")
+        wilson = stats.binomtest(rows.solved.sum(), len(rows)).proportion_ci(method="wilsoncc")
         same(ours[["success_rate", "success_low", "success_high"]], [rows.solved.mean(), *wilson])
         same(ours[["ert_evaluations", "ert_seconds"]], [ert(rows.evaluations, rows.solved), ert(rows.cpu_seconds, rows.solved)])
         same(ours[["median_evaluations", "median_best_fitness"]], [np.median(rows.cost), np.median(rows.best_fitness)])
     return len(summary)
 
 
-def check_bootstrap():
-    """The draws differ, so each end must lie near the right percentile of SciPy's distribution."""
-    cases = [(rows.evaluations, rows.solved, summary.loc[key], "") for key, rows in trials.groupby(["solver", "puzzle"])]
-    for solver, rows in trials.groupby("solver"):
-        sums = rows.groupby("puzzle")[["evaluations", "solved"]].sum()
-        cases.append((sums.evaluations, sums.solved, summary.loc[solver, "all"], "_puzzles"))
-    for spent, solved, ours, kind in cases:
-        samples = (spent.to_numpy(float), solved.to_numpy(float))
-        draws = stats.bootstrap(samples, ert, paired=True, method="percentile", n_resamples=20000, rng=1).bootstrap_distribution
-        for end, share in [("low", 0.025), ("high", 0.975)]:
-            least, most = np.quantile(draws, [share - 0.02, share + 0.02], method="nearest")
-            assert least * (1 - 1e-9) <= ours[f"ert_evaluations{kind}_{end}"] <= most * (1 + 1e-9), (ours.name, end)
-    return len(cases)
+def check_typical():
+    cap = 10 * design["budget"]["evaluations"]
+    erts = summary.ert_evaluations.unstack("solver").drop("all").clip(upper=cap)
+    for solver, own in erts.items():
+        ours, capped = summary.loc[solver, "all"], (own == cap).sum()
+        ends = np.exp(stats.ttest_1samp(np.log(own), 0).confidence_interval()) if 2 * capped <= len(own) else [np.nan] * 2
+        same(ours[[f"typical_evaluations{end}" for end in ["", "_low", "_high", "_capped"]]], [stats.gmean(own), *ends, capped], rtol=1e-7)
+    assert report("ranking").solver[0] == erts.apply(stats.gmean).idxmin()
+    return erts.shape[1]
+
+
+def check_time_to_solution():
+    for key, rows in trials.groupby(["solver", "puzzle"]):
+        runs = max(1, np.log(0.01) / np.log1p(-rows.solved.mean())) if rows.solved.any() else np.inf
+        same(summary.loc[key].tts99_evaluations, runs * rows.evaluations.max())
+    return len(summary)
 
 
 def check_comparisons():
@@ -79,14 +82,12 @@ def check_comparisons():
         same(rows.p, p, rtol=1e-7)
         order = np.argsort(p)
         same(rows.p_holm.to_numpy()[order], np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))), rtol=1e-7)
-    for row in report("leader").itertuples():
-        same(row.p_sign, stats.binomtest(row.ahead, row.ahead + row.behind).pvalue)
     return len(report("comparisons"))
 
 
 def check_friedman():
     ours = report("critical-difference").set_index("solver")
-    erts = summary.ert_evaluations.unstack("solver").drop("all")[ours.index]
+    erts = summary.ert_evaluations.unstack("solver").drop("all")[ours.index].clip(upper=10 * design["budget"]["evaluations"])
     n, k = erts.shape
     same(ours.mean_rank, stats.rankdata(erts, axis=1).mean(axis=0))
     same(ours.iloc[0][["chi_squared", "p"]], stats.friedmanchisquare(*erts.T.to_numpy()), rtol=1e-7)
@@ -123,5 +124,5 @@ def check_ioh():
     return len(found)
 
 
-for check in [check_seeds, check_summary, check_bootstrap, check_comparisons, check_friedman, check_curves, check_ioh]:
+for check in [check_seeds, check_summary, check_typical, check_time_to_solution, check_comparisons, check_friedman, check_curves, check_ioh]:
     print(f"ok {check.__name__.removeprefix('check_')}: {check()} cases")

@@ -52,38 +52,21 @@ def ert(trials: list[Row]) -> float:
     return spent(trials) / solved(trials) if solved(trials) else math.inf
 
 
-def ratio_interval(own: list[Row], other: list[Row]) -> list[float]:
-    if min(solved(own), solved(other)) < 5:
-        share = stats.binomtest(solved(other), solved(own) + solved(other)).proportion_ci()
-        return [
-            spent(own) / spent(other) * end / (1 - end) if end < 1 else math.inf for end in share
-        ]
-
-    def block(trial: Row) -> str:
-        return trial["puzzle"] + ("" if len(PUZZLES) >= 10 else " " + trial["replicate"])
-
-    def log_ratio(without: str) -> float:
-        first, second = (
-            [trial for trial in side if block(trial) != without] for side in (own, other)
-        )
-        return math.log(ert(first) / ert(second))
-
-    blocks = {block(trial) for trial in own}
-    count = len(blocks)
-    pseudo_values = [count * log_ratio("") - (count - 1) * log_ratio(each) for each in blocks]
-    ends = stats.t.interval(0.95, count - 1, log_ratio(""), stats.sem(pseudo_values))
-    return [math.exp(end) for end in ends]
+def log_erts(trials: list[Row]) -> list[float]:
+    cap = 10 * DESIGN["budget"]["evaluations"]
+    by_puzzle = ([trial for trial in trials if trial["puzzle"] == name] for name in PUZZLES)
+    return [math.log(min(ert(own), cap)) for own in by_puzzle]
 
 
 def same_contrast(row: Row, own: list[Row], other: list[Row]) -> None:
-    same(
-        row,
-        "ert_ratio ert_ratio_low ert_ratio_high",
-        [ert(own) / ert(other), *ratio_interval(own, other)],
-    )
+    logs = np.subtract(log_erts(own), log_erts(other))
+    same(row, "ert_ratio", [math.exp(logs.mean())])
+    if row["ert_ratio_low"]:
+        ends = stats.ttest_1samp(logs, 0).confidence_interval()
+        same(row, "ert_ratio_low ert_ratio_high", map(math.exp, ends))
     p, q = (solved(side) / len(side) for side in (own, other))
     a, b = (
-        stats.binomtest(solved(side), len(side)).proportion_ci(method="wilson")
+        stats.binomtest(solved(side), len(side)).proportion_ci(method="wilsoncc")
         for side in (own, other)
     )
     low, high = math.hypot(p - a.low, b.high - q), math.hypot(a.high - p, q - b.low)
@@ -123,6 +106,9 @@ def check_groups() -> int:
             if PUZZLES[trial["puzzle"]]["givens"] == row["group"]
         ]
         same(row, "trials solved ert", [len(own), solved(own), ert(own)])
+        logs = np.array(log_erts(trials_of(row["solver"])))
+        members = [puzzle["givens"] == row["group"] for puzzle in PUZZLES.values()]
+        same(row, "typical_evaluations", [math.exp(logs[members].mean())])
         if len(costs := costs_of_successes(own)) > 1:
             keys = " ".join(
                 f"{name}_evaluations" for name in ["mean", "sd", "median", "least", "most"]

@@ -27,7 +27,6 @@ TOML
     "$python" "$root/checks/recompute.py" "$scratch/$trials" "$scratch/ioh-$trials"
 done
 
-# Ratios rest on trials when there are few puzzles, and on puzzles when there are many.
 for count in 3 6; do
     cat >"$scratch/study-$count.toml" <<TOML
 trials = 8

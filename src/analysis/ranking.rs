@@ -146,15 +146,6 @@ impl<'a> Analysis<'a> {
         (!side.trials.is_empty()).then(|| side.typical(cost.into()))
     }
 
-    /// What a trial costs. An error costs a whole budget.
-    pub fn spent(&self, trial: &TrialRecord, cost: Cost) -> f64 {
-        self.limits.charge(trial, cost.into())
-    }
-
-    pub fn totals(&self, trials: &[TrialRecord]) -> Totals {
-        self.limits.totals(trials)
-    }
-
     /// The most that one puzzle's ERT counts as.
     pub fn cap(&self, cost: Cost) -> f64 {
         self.limits.cap(cost.into())

@@ -145,15 +145,21 @@ fn intervals_keep_their_level_and_twins_seldom_get_a_verdict() {
 #[test]
 #[ignore = "takes minutes"]
 fn they_do_so_at_every_size_and_for_every_kind() {
-    let mut worst = [0.0_f64; 5];
     for ((name, hardness), (runs, lengths), puzzles, trials) in
         iproduct!(PUZZLES, LENGTHS, [1, 2, 3, 5, 10, 20], [5, 20])
     {
         let errors = errors(hardness, lengths, puzzles, trials, 4000);
         println!("{puzzles} {name} puzzles, {trials} {runs} trials: {errors:.3?}");
-        worst = std::array::from_fn(|index| worst[index].max(errors[index]));
+        // A steady solver's ERT leaps to the cap on the rare puzzle that just outlasts the budget,
+        // and a sample without one cannot allow for it.
+        let [typical, ratio] = if runs == "steady" {
+            [0.09, 0.15]
+        } else {
+            [0.08; 2]
+        };
+        let most = [typical, ratio, 0.08, 0.08, 0.06];
+        assert!(errors.iter().zip(most).all(|(&share, most)| share <= most));
     }
-    assert!(worst.iter().all(|&share| share <= 0.08), "{worst:?}");
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub(super) struct Findings {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
+    pub has_features: bool,
 }
 
 impl Findings {
@@ -36,6 +37,7 @@ impl Findings {
             notes: study.notes,
             warnings: all_warnings,
             tables,
+            has_features: !source.features().is_empty(),
         })
     }
 

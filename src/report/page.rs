@@ -143,7 +143,10 @@ fn parts(
         (
             "part-run",
             "Raw rows, and how they were made",
-            vec![raw_rows(analysis.results), provenance(analysis.results)],
+            vec![
+                raw_rows(analysis.results, findings.has_features),
+                provenance(analysis.results),
+            ],
         ),
     ];
     let parts = open
@@ -170,7 +173,10 @@ fn methods(analysis: &Analysis, registry: &Registry, most: usize) -> Markup {
     }
 }
 
-fn raw_rows(results: &Results) -> Markup {
+fn raw_rows(results: &Results, has_features: bool) -> Markup {
+    let worked_out = ["summary.csv", "comparisons.csv"]
+        .into_iter()
+        .chain(has_features.then_some("puzzle-features.csv"));
     let stored = [
         "trials.csv",
         "traces.csv",
@@ -181,7 +187,7 @@ fn raw_rows(results: &Results) -> Markup {
     html! {
         p.files {
             "Worked out for scripts:"
-            @for name in ["summary.csv", "comparisons.csv"] { " " a href=(name) { (name) } }
+            @for name in worked_out { " " a href=(name) { (name) } }
         }
         p.files {
             "As stored:"

@@ -49,7 +49,7 @@ impl Report {
         folder.clear_report()?;
         folder.add_to_report("summary.csv", |file| write_summary(file, &analysis))?;
         folder.add_to_report("comparisons.csv", |file| write_comparisons(file, &analysis))?;
-        if !tables.features().is_empty() {
+        if findings.has_features {
             let csv = features_csv(&analysis, tables.features());
             folder.add_to_report("puzzle-features.csv", |file| file.write_all(&csv))?;
         }

@@ -2,7 +2,6 @@
 
 use super::plan::TrialId;
 use crate::search::{Counted, Stop};
-use crate::spec::Cost;
 
 /// A row of `trials.csv`, without its text: a million of them must be cheap to hold.
 #[derive(Clone, Copy, Debug)]
@@ -71,15 +70,6 @@ impl TrialRecord {
             counted: Counted::Bench,
             iterations: evaluations,
             cpu_seconds: evaluations as f64 / 1000.0,
-        }
-    }
-}
-
-impl Cost {
-    pub(crate) fn of(self, trial: &TrialRecord) -> f64 {
-        match self {
-            Self::Evaluations => trial.evaluations as f64,
-            Self::Seconds => trial.cpu_seconds,
         }
     }
 }
