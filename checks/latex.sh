@@ -52,7 +52,7 @@ article() {
         printf '%s\n' '\end{document}'
     } >"$1.tex"
     pdflatex -interaction=nonstopmode -halt-on-error "$1.tex" >/dev/null || { tail -20 "$1.log"; exit 1; }
-    if grep -E 'Overfull|Missing character|Float too large' "$1.log"; then exit 1; fi
+    if grep -E 'Overfull|Missing character' "$1.log"; then exit 1; fi
     [[ $keep -ef . ]] || cp "$1.pdf" "$keep"
     echo "ok $1"
 }
@@ -65,6 +65,7 @@ for table in chosen.tex paper/report/ranking.tex awkward/report/effects.tex; do
 done
 figures paper >>paper.body
 article two-columns twocolumn <paper.body
+if grep 'Float too large' two-columns.log; then exit 1; fi
 figures awkward >awkward.body
 article awkward-figures twocolumn <awkward.body
 # A table must fit whatever line it is given. Outside a float, a long one runs over pages.

@@ -95,13 +95,19 @@ def check_curves(page: Page, trial: Row, trace: list[Row]) -> None:
         drawn = [len((line.get_attribute("points") or "").split()) - 1 for line in lines]
         assert drawn == [len(list(run)) for is_known, run in runs if is_known], field
     if not is_solved:
-        found = min(int(row["evaluations"]) for row in trace if row["best_fitness"] == trial["best_fitness"])
+        found = min(
+            int(row["evaluations"]) for row in trace if row["best_fitness"] == trial["best_fitness"]
+        )
         assert f"found at evaluation {found:,}," in page.inner_text("#status")
         assert f"since evaluation {found:,}," in summary or found == int(trial["evaluations"])
-    # However high the search began, its last few faults stand clear of the axis.
-    ticks = page.locator("figure svg").first.locator("text[text-anchor=end]")
-    heights = {tick.text_content(): float(tick.get_attribute("y") or 0) for tick in ticks.all()}
-    assert heights["0"] - heights.get("4", heights.get("2", heights.get("10", 0))) > 12, heights
+    # However high the search began, it uses the height, and its last few faults have room.
+    best = page.locator("polyline[data-curve=best]").get_attribute("points") or ""
+    heights = [float(point.split(",")[1]) for point in best.split()]
+    if frames[0]["best"] > 3 * frames[-1]["best"]:
+        assert heights[-1] - heights[0] > 80, "the search lies flat"
+    if frames[-1]["best"] <= 10 and frames[0]["best"] >= 4:
+        ticks = page.locator("figure svg").first.locator("text[text-anchor=end]")
+        assert ticks.all_text_contents()[:2] == ["0", "2"]
 
 
 def check_touch(browser: Browser, address: str) -> None:

@@ -38,6 +38,7 @@ TOML
 cat >"$scratch/singles.toml" <<'TOML'
 trials = 1
 generate = { givens = 50, unique = true, singles = true, count = 1 }
+budget = { evaluations = 20_000 }
 solver = [{ name = "sa", propagate = true }]
 TOML
 for name in solvers kinds singles; do

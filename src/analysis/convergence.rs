@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::interval::quantile_by;
 use crate::results::{Results, StoreError, TrialRecord};
-use crate::search::{Counted, TracePoint};
+use crate::search::{Counted, Stop, TracePoint};
 
 /// Budgets in a decade, as tenths of its first: close to evenly spaced on a log axis, and round.
 const STEPS: [u64; 10] = [10, 12, 15, 20, 25, 30, 40, 50, 60, 80];
@@ -84,18 +84,27 @@ impl Convergence {
     /// On one puzzle or, given none, on all.
     pub fn on_puzzle(results: &Results, puzzle: Option<usize>) -> Result<Self, StoreError> {
         let is_wanted = |trial: &TrialRecord| puzzle.is_none_or(|puzzle| trial.puzzle() == puzzle);
-        let up_to_most = |spent: fn(&TrialRecord) -> u64| {
+        let up_to_most = |spent: &dyn Fn(&TrialRecord) -> u64| {
             let trials = results.trials().iter().filter(|trial| is_wanted(trial));
             budgets(trials.map(spent).max().unwrap_or(1))
         };
-        let budgets = up_to_most(|trial| trial.evaluations);
-        let nanoseconds = up_to_most(|trial| (trial.cpu_seconds * 1e9).ceil() as u64);
+        let budgets = up_to_most(&|trial| trial.evaluations);
+        let nanoseconds = up_to_most(&|trial| match results.is_timed[trial.setting()] {
+            true => (trial.cpu_seconds * 1e9).ceil() as u64,
+            false => 0,
+        });
         let mut overall = vec![FitnessCurves::default(); results.design().settings.len()];
         let mut timed = overall.clone();
         let untraced = results.for_each_trace(|trial, trace| {
             if !is_wanted(trial) {
                 return;
             }
+            // What a faulty solver scored cannot be trusted.
+            let trace = if trial.stop == Stop::Error {
+                &[]
+            } else {
+                trace
+            };
             let counted = trace.iter().filter(|_| trial.counted != Counted::None);
             let points = counted.map(|point| (point.evaluations, point.best_fitness));
             overall[trial.setting()].add(&budgets, points);
@@ -115,7 +124,11 @@ impl Convergence {
 /// so that a busy machine does not stretch it.
 fn in_cpu_time(trial: &TrialRecord, trace: &[TracePoint]) -> impl Iterator<Item = (u64, u32)> {
     let end = trace.last().map_or(0.0, |last| last.seconds);
-    trace.iter().map(move |point| {
+    // A solver that the bench cannot watch gets a first point with no time, for the givens.
+    let timed = trace
+        .iter()
+        .filter(move |point| point.seconds > 0.0 || end == 0.0);
+    timed.map(move |point| {
         // With no time on the clock, this is 0/0, and `min` makes it 1.
         let share = (point.seconds / end).min(1.0);
         ((share * trial.cpu_seconds * 1e9) as u64, point.best_fitness)

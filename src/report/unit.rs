@@ -73,10 +73,10 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 fn rounded(value: f64) -> String {
     let value: f64 = format!("{value:.2e}").parse().unwrap_or(value);
-    if value.abs() < 1000.0 {
-        value.to_string()
-    } else {
-        grouped(value)
+    match value.abs() {
+        0.0 | 1e-6..1e3 => value.to_string(),
+        1e3..1e12 => grouped(value),
+        _ => format!("{value:e}"),
     }
 }
 
@@ -100,6 +100,7 @@ mod tests {
             (Unit::Count, 100.0, "100"),
             (Unit::Number, 42_449.0, "42,400"),
             (Unit::Number, -999.7, "-1,000"),
+            (Unit::Number, 9.749e34, "9.75e34"),
             (Unit::Number, 0.012_34, "0.0123"),
             (Unit::Seconds, 0.000_999_7, "1 ms"),
             (Unit::Seconds, 0.000_012_5, "12.5 µs"),

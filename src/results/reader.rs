@@ -11,7 +11,8 @@ use super::manifest::Manifest;
 use super::plan::{Seeds, TrialId, TrialSet};
 use super::puzzles::PuzzleRecord;
 use super::rows::{
-    Decimal, ERRORS, ErrorRow, Key, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TraceRow,
+    Decimal, ERRORS, ErrorRow, Key, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TRIALS,
+    TraceRow, TrialRow,
 };
 use super::trial::TrialRecord;
 use crate::harness::{Configured, Origin, Registry};
@@ -246,11 +247,13 @@ impl Results {
         &self,
         mut visit: impl FnMut(&TrialRecord, &str),
     ) -> Result<(), StoreError> {
-        let visited = self.contents.for_each_trial(&self.folder, |trial, row, _| {
-            self.find(trial.id).inspect(|trial| visit(trial, row.grid));
+        // The rows were checked when the folder was opened.
+        for_each_row(&self.folder, TRIALS, &mut |row| {
+            let TrialRow { key, grid, .. } = row.parse()?;
+            let trial = self.find(self.contents.id_of(key, row)?);
+            trial.inspect(|trial| visit(trial, grid));
             Ok(())
-        });
-        visited.map(drop)
+        })
     }
 
     /// Shows `visit` each stored trial whose trace is whole, and returns how many have none such.

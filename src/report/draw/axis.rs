@@ -15,6 +15,8 @@ const WIDE_RANGE: f64 = 16.0;
 /// A log axis of fewer decades than this has ticks at 2 and 5 as well.
 const FEW_DECADES: f64 = 2.5;
 
+/// A log axis makes room for a range up to this factor from its value.
+const REACH: f64 = 30.0;
 /// A log axis spans at least this many decades, so that it holds a few round numbers.
 const LEAST_DECADES: f64 = 0.8;
 
@@ -132,6 +134,16 @@ impl Axis {
         }
     }
 
+    /// What to fit the axis to, for a value with a range. The interval of a very few puzzles can
+    /// span many decades, and would leave no room for the values.
+    pub(super) fn reach(&self, value: f64, range: Option<(f64, f64)>) -> [f64; 3] {
+        let (low, high) = range.unwrap_or((value, value));
+        match self.spacing {
+            Spacing::Log => [low.max(value / REACH), value, high.min(value * REACH)],
+            _ => [low, value, high],
+        }
+    }
+
     /// The axis stretched over those of the values that it can show.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Scale<'_> {
         let marks = self.marks.iter().flatten().map(|&(value, _)| value);
@@ -185,7 +197,7 @@ impl Scale<'_> {
     }
 
     pub fn shows(&self, value: f64) -> bool {
-        self.axis.transform(value).is_finite()
+        (self.low..=self.high).contains(&self.axis.transform(value))
     }
 
     /// Where a value lies. One that the axis cannot show lies at the nearer end.
@@ -235,7 +247,7 @@ impl Scale<'_> {
                 values
             }
         };
-        values.retain(|&value| (self.low..=self.high).contains(&self.axis.transform(value)));
+        values.retain(|&value| self.shows(value));
         values.retain(|value| self.axis.unit != Unit::Count || value.fract() == 0.0);
         values
             .into_iter()

@@ -33,17 +33,14 @@ impl BarChart {
         let labels = Labels::fit(self.bars.iter().map(|bar| &bar.label), 0.42 * canvas.room());
         let note = |bar: &Bar| Unit::Share.show(bar.solved);
         let note_room = note_pen.widest(self.bars.iter().map(note));
-        let values = self.bars.iter().flat_map(|bar| {
-            let (low, high) = bar.whiskers.unwrap_or((bar.middle, bar.middle));
-            [low, bar.middle, high]
-        });
+        let values = (self.bars.iter()).flat_map(|bar| self.x.reach(bar.middle, bar.whiskers));
         let right = canvas.right();
         let x = (self.x.fit(values.chain(self.reference)))
             .between(MARGIN + labels.width() + GAP, right - note_room - GAP);
 
         canvas.paragraph(right, "Solved", note_pen);
         // Many rows are packed closer, so that forty still fit on a page.
-        let padding = (40.0 / self.bars.len() as f64).clamp(1.5, LINE / 2.0);
+        let padding = (60.0 / self.bars.len() as f64).clamp(1.5, LINE);
         let top = canvas.bottom;
         let heights = (0..self.bars.len()).map(|index| labels.height(index) + padding);
         let middles: Vec<_> = heights
@@ -62,8 +59,13 @@ impl BarChart {
                 let value = self.x.spell(bar.middle);
                 let corners = [(x.start, y - LINE / 2.0), (x.end, y + LINE / 2.0)];
                 canvas.tip(corners, format!("{}: {value}", bar.label.text));
-            } else if bar.solved == 0.0 {
-                canvas.text((x.end, y), "never solved", note_pen);
+            } else {
+                let why = if bar.solved == 0.0 {
+                    "never solved"
+                } else {
+                    "not measured"
+                };
+                canvas.text((x.end, y), why, note_pen);
             }
         }
         labels.draw_key(canvas);

@@ -45,7 +45,9 @@ impl HeatMap {
         let labels = Labels::fit(rows.iter(), 0.38 * canvas.room());
         let stride = rows.len().div_ceil(MAX_LABELLED);
         // A map of few rows gets taller ones.
-        let least = (110.0 / rows.len() as f64).min(22.0);
+        let least = (110.0 / rows.len() as f64)
+            .min(22.0)
+            .max(Pen::LEFT.width(y_title) / rows.len() as f64);
         let heights =
             (0..rows.len()).map(|row| (labels.height(row) / stride as f64 + 1.0).max(least));
         let top = canvas.bottom;
@@ -104,7 +106,14 @@ impl HeatMap {
         canvas.grow(2.0);
         canvas.paragraph(f64::midpoint(left, right), x_title, Pen::CENTRE);
 
-        self.draw_key(canvas, scale.between(left, right.min(left + 200.0)));
+        let key = scale.between(left, right.min(left + 200.0));
+        if self.cells.iter().any(|(_, value)| value.is_finite()) {
+            self.draw_key(canvas, key);
+        }
+        if self.cells.iter().any(|(_, value)| value.is_infinite()) {
+            let middle = f64::midpoint(key.start, key.end);
+            canvas.paragraph(middle, "× never solved", Pen::CENTRE.coloured(MUTED));
+        }
         labels.draw_key(canvas);
     }
 
@@ -122,13 +131,6 @@ impl HeatMap {
             );
         }
         key.draw_across(canvas, canvas.bottom);
-        if self.cells.iter().any(|(_, value)| value.is_infinite()) {
-            canvas.paragraph(
-                f64::midpoint(key.start, key.end),
-                "× never solved",
-                Pen::CENTRE.coloured(MUTED),
-            );
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen};
 
-/// The room that upright labels get under an axis. They get twice as much if they stand too
+/// The room that upright labels get under an axis. They get three times as much if they stand too
 /// close for a second line.
 const UPRIGHT_ROOM: f64 = 80.0;
 /// The least space between two labels along an axis.
@@ -91,7 +91,7 @@ pub(super) fn draw_under(canvas: &mut Canvas, labels: &[(f64, String)], are_numb
         .windows(2)
         .any(|pair| pair[1].0 - pair[0].0 < 2.0 * LINE);
     let room = if are_close {
-        2.0 * UPRIGHT_ROOM
+        3.0 * UPRIGHT_ROOM
     } else {
         UPRIGHT_ROOM
     };

@@ -1,7 +1,7 @@
 //! Lines with bands, points with error bars, or a cloud of points; and a legend under the plot.
 
 use super::axis::{Axis, Scale};
-use super::canvas::{Canvas, MARGIN, MUTED, Pen, Point};
+use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen, Point};
 use super::labels::{Label, Labels};
 use super::palette::{MARKERS, Style};
 
@@ -10,7 +10,7 @@ const SWATCH: f64 = 24.0;
 /// A curve has markers on only a few of its points, this far apart.
 const MARKER_SPACING: f64 = 50.0;
 /// Points that would hide one another are set side by side, this far apart.
-const DODGE: f64 = 2.5;
+const DODGE: f64 = 5.0;
 
 pub(crate) struct Mark {
     pub x: f64,
@@ -79,15 +79,16 @@ impl LineChart {
         let highlights = self.series.iter().flat_map(|series| &series.highlight);
         let (mut across, mut up) = (Vec::new(), Vec::new());
         for mark in self.marks().map(|(_, mark)| mark).chain(highlights) {
-            let (low, high) = mark.range.unwrap_or((mark.y, mark.y));
             across.push(mark.x);
-            up.extend([low, mark.y, high]);
+            up.extend(self.y.reach(mark.y, mark.range));
         }
         if self.trace == Trace::Pairs {
             up.append(&mut across);
             across.clone_from(&up);
         }
         let height = 70.0 + 0.27 * canvas.width;
+        let mut unsolved = self.marks().filter(|(_, mark)| mark.y.is_infinite());
+        let never = unsolved.next().map(|_| canvas.grow(LINE) + LINE / 2.0);
         let top = canvas.grow(height + 2.0) + 2.0;
         let y = self.y.fit(up.into_iter()).between(top + height, top);
         let left = y.draw_up(canvas, canvas.right());
@@ -97,8 +98,8 @@ impl LineChart {
             canvas.line([(x.start, y.start), (x.end, y.end)], MUTED, 0.6);
         }
 
-        // Together they take up at most half the way to the next whole number.
-        let spread = (x.place(1.0) - x.place(0.0)) / 2.0;
+        // Together they take up at most two thirds of the way to the next whole number.
+        let spread = (x.place(1.0) - x.place(0.0)) / 1.5;
         let dodge = if self.is_joined() || self.trace == Trace::Pairs {
             0.0
         } else {
@@ -114,6 +115,16 @@ impl LineChart {
         }
         for (index, series) in self.series.iter().enumerate().rev() {
             self.draw_marks(canvas, series, &shifted(index), &y);
+        }
+        // What was never solved gets a row of its own above the plot.
+        if let Some(never) = never {
+            canvas.text((left - 4.0, never), "never", Pen::RIGHT.coloured(MUTED));
+            for (index, series) in self.series.iter().enumerate() {
+                for mark in series.marks.iter().filter(|mark| mark.y.is_infinite()) {
+                    let at = (shifted(index).place(mark.x), never);
+                    self.draw_point(canvas, series, mark, at, 1.0);
+                }
+            }
         }
         self.draw_legend(canvas, left);
     }

@@ -9,6 +9,7 @@ use crate::analysis::{Cutoffs, Selection};
 use crate::report::draw::{Axis, Chart, LineChart, Mark, Trace};
 use crate::report::table::csv;
 use crate::report::unit::{Unit, counted};
+use crate::results::Cost;
 
 /// Enough puzzles to choose a cutoff by.
 const MAX_PUZZLES: usize = 2000;
@@ -83,6 +84,7 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
     let selection = Selection::new(analysis, pair, puzzles);
     let labels = pair.map(|setting| source.label(setting).text);
     let points = puzzles.iter().zip(&selection.erts).collect_vec();
+    let has_ties = selection.erts.iter().any(|[x, y]| x == y);
     let series = [0, 1].map(|side| {
         // A tie goes with the first.
         let own = spread(&points, MAX_POINTS).filter(|(_, [x, y])| usize::from(y < x) == side);
@@ -91,21 +93,25 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
             ..Mark::at(x, y)
         });
         let mut series = source.series_of(pair[side], marks.collect());
-        series.label = format!("{} is {}", labels[side], ["no dearer", "cheaper"][side]).into();
+        let ties = if side == 0 && has_ties {
+            ", or they tie"
+        } else {
+            ""
+        };
+        series.label = format!("{} is cheaper{ties}", labels[side]).into();
         series
     });
 
-    let ahead = |side: usize| {
-        (selection
+    let [above, below] = [0, 1].map(|side| {
+        let ahead = selection
             .erts
             .iter()
-            .filter(|erts| erts[side] < erts[1 - side]))
-        .count()
-    };
-    let better = usize::from(selection.alone[1] < selection.alone[0]);
-    let honest = selection.judged.map_or(String::new(), |judged| {
-        let judged = cost.unit().show(judged);
-        format!(" Some of that may be luck: with each trial's solver chosen on the puzzle's other trials, it is {judged}.")
+            .filter(|erts| erts[side] < erts[1 - side]);
+        format!(
+            "{} is cheaper on {}",
+            labels[side],
+            Unit::Count.show(ahead.count() as f64)
+        )
     });
     let sample = match points.len() {
         ..=MAX_POINTS => String::new(),
@@ -117,18 +123,10 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
         name: "scatter".to_owned(),
         title: format!("{} against {}, puzzle by puzzle", labels[0], labels[1]),
         caption: format!(
-            "Each point is one of {}, and no ERT counts for more than {}.{sample} Above the line {} is cheaper, on {}, and below it {}, on {}. \
-             A perfect choice for each puzzle would give a typical ERT of {}, where {} alone takes {} times that, {}.{honest}",
+            "Each point is one of {}, and no ERT counts for more than {}.{sample} {above}, above the line, and {below}. {}",
             counted(points.len(), "puzzle"),
             cost.amount(analysis.cap(cost)),
-            labels[0],
-            Unit::Count.show(ahead(0) as f64),
-            labels[1],
-            Unit::Count.show(ahead(1) as f64),
-            cost.amount(selection.perfect),
-            labels[better],
-            Unit::Number.show(selection.alone[better] / selection.perfect),
-            cost.unit().show(selection.alone[better]),
+            gain(&selection, &labels, cost),
         ),
         data: csv(
             "puzzle,solver_x,solver_y,ert_x,ert_y",
@@ -141,4 +139,23 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
             series: series.into(),
         }),
     })
+}
+
+/// What a choice for each puzzle would gain, in words.
+fn gain(selection: &Selection, labels: &[String; 2], cost: Cost) -> String {
+    let better = usize::from(selection.alone[1] < selection.alone[0]);
+    let (label, alone) = (&labels[better], selection.alone[better]);
+    if selection.perfect >= alone {
+        return format!("A perfect choice for each puzzle would gain nothing over {label} alone.");
+    }
+    let luck = selection.judged.map_or(String::new(), |judged| {
+        let judged = cost.unit().show(judged);
+        format!(" Some of that may be luck: if each trial's solver is chosen on the puzzle's other trials, the cost is {judged}.")
+    });
+    format!(
+        "A perfect choice for each puzzle would bring the typical ERT from {}, for {label} alone, to {}, a gain of {}.{luck}",
+        cost.amount(alone),
+        cost.unit().show(selection.perfect),
+        Unit::Share.show(1.0 - selection.perfect / alone),
+    )
 }

@@ -150,7 +150,7 @@ impl<'a> Classes<'a> {
         let costs = figure(
             names[1],
             "Expected cost",
-            "What a solution of a typical puzzle costs, failed trials included, with its 95% interval; a missing point solved nothing.",
+            "What a solution of a typical puzzle costs, failed trials included, with its 95% interval.",
             "typical_ert,low,high",
             chart(cost_axis(cost), &|setting, class| {
                 source.typical(class.x, &[setting], &class.puzzles, cost)

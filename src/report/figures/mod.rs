@@ -79,7 +79,7 @@ const FAMILIES: &[Family] = &[
     Family {
         names: &["critical-difference"],
         section: Section::Speed,
-        needs: "several settings and several puzzles",
+        needs: "several settings, several puzzles and a solved trial",
         build: |source| Ok(Vec::from_iter(speed::ranks(source))),
     },
     Family {

@@ -162,6 +162,7 @@ fn ecdf(source: &Source, cost: Cost) -> Option<Figure> {
 
 pub(super) fn ranks(source: &Source) -> Option<Figure> {
     let (analysis, (standings, note)) = (source.analysis, source.rows());
+    standings.iter().find(|each| each.totals.solved > 0)?;
     let test = analysis.friedman()?;
     let ranked = analysis.ranking.iter().zip(&test.mean_ranks);
     let summary = (

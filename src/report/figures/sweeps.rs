@@ -140,7 +140,7 @@ fn curves_of(source: &Source, sweeps: &[&Sweep], number: usize) -> [Option<Figur
             format!("sweep-{number}-ert"),
             "Expected cost",
             format!(
-                "What a solution of a typical puzzle costs at each value of {key}, with its 95% interval; a missing point solved nothing."
+                "What a solution of a typical puzzle costs at each value of {key}, with its 95% interval."
             ),
             "typical_ert",
             cost_axis(cost),

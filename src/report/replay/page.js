@@ -80,14 +80,17 @@ function runsOf(field) {
   return runs.filter((run) => run.length > 0);
 }
 
-// Counts of faults fall from hundreds to the last few, so their axis is stretched near 0.
+// Fitness falls from hundreds to the last few faults, so its axis is stretched near 0.
 function heightScale(field, values, height) {
   const [least, most] = [Math.min(0, ...values), Math.max(0, ...values) || 1];
-  if (field === "fitness" || field === "distance") {
-    const share = (value) => Math.log1p(value) / Math.log1p(most);
-    const ticks = [0];
-    for (const value of [2, 4, 10, 20, 40, 100, 200, 400, 1e3, 2e3, 4e3, 1e4]) {
-      if (value <= most && height * (share(value) - share(ticks.at(-1))) >= 13) ticks.push(value);
+  if (field === "fitness") {
+    const round = [0, 2, 4, ...[10, 100, 1000].flatMap((power) => [1, 2, 3, 4, 6].map((step) => step * power))];
+    // A search that stays far from 0 gets the whole height.
+    const floor = frames[last].best > 10 ? round.findLast((value) => value < frames[last].best) : 0;
+    const share = (value) => (Math.log1p(value) - Math.log1p(floor)) / (Math.log1p(most) - Math.log1p(floor));
+    const ticks = [floor];
+    for (const value of round) {
+      if (value <= most && height * (share(value) - share(ticks.at(-1))) >= 15) ticks.push(value);
     }
     return { share, ticks };
   }
@@ -196,7 +199,7 @@ for (const panel of panels) {
   };
   let start = null;
   panel.svg.onclick = seek;
-  panel.svg.onpointerdown = (event) => (start = event);
+  panel.svg.addEventListener("pointerdown", (event) => (start = event));
   panel.svg.onpointermove = (event) => {
     if (!event.buttons || !start) return;
     // A finger that moves up or down is about to scroll the page.
@@ -207,7 +210,7 @@ for (const panel of panels) {
 
 // A control keeps Space only if Tab took the reader to it. A click must not change what the keys do.
 let isTabbing = false;
-document.onpointerdown = () => (isTabbing = false);
+document.addEventListener("pointerdown", () => (isTabbing = false));
 document.onkeydown = (event) => {
   isTabbing ||= event.key === "Tab";
   const isForControl = isTabbing && event.key === " " && event.target.matches("button, select, #log");

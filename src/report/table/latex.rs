@@ -14,6 +14,8 @@ const LINE: usize = 56;
 const HEADING: usize = 10;
 /// A longer table goes on in another `tabular`, so that a page can end between them.
 const PAGE_LINES: usize = 40;
+/// A column of long text. It has room for a short text even in one column of two.
+const WRAPPED: &str = r">{\raggedright\arraybackslash}p{\dimexpr 5em+0.2\linewidth}";
 /// Centres the tabular in box 0, and shrinks it if the line is too narrow.
 const PLACE: &str = r"\par\medskip\noindent\makebox[\linewidth]{\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}\par";
 
@@ -69,25 +71,20 @@ impl Table {
     }
 }
 
-/// The tabular's column types, and its row of headings. Long texts share what the others leave.
+/// The tabular's column types, and its row of headings.
 fn columns(table: &Printed) -> (String, String) {
-    let width = |at| {
-        let text = table.widest(at, |entry| &entry.text);
-        text.max(table.widest(at, |entry| &entry.interval))
-    };
-    let is_long = |&at: &usize| !table.headings[at].is_number && width(at) > SHORT_TEXT;
-    let (long, short): (Vec<_>, Vec<_>) = (0..table.headings.len()).partition(is_long);
-    let taken: usize = short.iter().map(|&at| width(at).max(HEADING / 2)).sum();
-    let left = 1.0 - (taken + 2 * table.headings.len()) as f64 / LINE as f64;
-    let share = (left / long.len() as f64).max(0.2);
     let (mut types, mut headings) = (String::new(), Vec::new());
     for (at, heading) in table.headings.iter().enumerate() {
         let side = if heading.is_number { "r" } else { "l" };
-        match is_long(&at) {
-            true => types += &format!(r">{{\raggedright\arraybackslash}}p{{{share:.2}\linewidth}}"),
-            false => types += side,
-        }
-        let wrapping = textwrap::Options::new(width(at).max(HEADING)).break_words(false);
+        let is_long = table.rows().any(|row| width(&row[at].text) > SHORT_TEXT);
+        types += if is_long && !heading.is_number {
+            WRAPPED
+        } else {
+            side
+        };
+        let text = table.widest(at, |entry| &entry.text);
+        let room = text.max(table.widest(at, |entry| &entry.interval));
+        let wrapping = textwrap::Options::new(room.clamp(HEADING, SHORT_TEXT)).break_words(false);
         headings.push(match &textwrap::wrap(&heading.text, wrapping)[..] {
             [only] => escape(only),
             lines => {
@@ -106,7 +103,7 @@ fn pages(table: &Printed) -> Vec<String> {
     let rows = table.groups.iter().flat_map(|rows| rows.iter().enumerate());
     for (place, row) in rows {
         let is_under = !is_beside && row.iter().any(|entry| !entry.interval.is_empty());
-        let heights = row.iter().map(|entry| entry.text.len() / SHORT_TEXT + 1);
+        let heights = row.iter().map(|entry| width(&entry.text) / SHORT_TEXT + 1);
         let height = heights.max().unwrap_or(1) + usize::from(is_under);
         if lines > 0 && lines + height > PAGE_LINES {
             pages.push(std::mem::take(&mut page));
@@ -150,12 +147,20 @@ fn number(text: &str) -> String {
     escape(&text.replace('-', "−"))
 }
 
+/// Roughly, in digits. A character that pdflatex lacks takes the room of its code.
+fn width(text: &str) -> usize {
+    let width = |character| match character {
+        'A'..='Z' | 'm' | 'w' => 2,
+        ' '..='~' => 1,
+        _ => spell(character).map_or(10, |_| 2),
+    };
+    text.chars().map(width).sum()
+}
+
 /// Text in which a line may end wherever a long label needs it to.
 fn paragraph(text: &str) -> String {
     let text = on_one_line(text);
-    // A character that pdflatex lacks takes the room of its code.
-    let width = |character| spell(character).map_or(8, |_| 1);
-    let fits = |text: &str| text.chars().map(width).sum::<usize>() <= SHORT_TEXT;
+    let fits = |text: &str| width(text.trim_end()) <= SHORT_TEXT;
     let parts = breakable(&text, &fits).into_iter().map(escape);
     parts.fold(String::new(), |escaped, next| {
         let may_break = escaped.is_empty() || escaped.ends_with(' ');

@@ -7,6 +7,8 @@ use super::{Level, Table};
 
 /// Sentences are hard to follow on longer lines than this, however wide the terminal.
 const PROSE_WIDTH: usize = 100;
+/// A column of text is not squeezed below this many characters.
+const NARROW_TEXT: usize = 10;
 /// The spaces between two columns.
 const GAP: u16 = 2;
 
@@ -62,19 +64,20 @@ fn arrange(printed: &Printed, width: usize) -> comfy_table::Table {
         .add_rows((printed.rows()).map(|row| Vec::from_iter(row.iter().zip(&intervals).map(cell))));
     for (at, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, GAP));
-        if printed.headings[at].is_number {
-            // Text and headings may be wrapped, but never a number.
-            let values = printed.widest(at, |entry| &entry.text);
-            let least = match intervals[at] {
-                room @ 1.. if is_beside => values + 1 + room,
-                room => values.max(room),
-            };
-            let words = printed.headings[at].text.split(' ');
-            let least = words
-                .map(|word| word.chars().count())
-                .fold(least, usize::max);
-            let least = Width::Fixed(least as u16 + GAP);
-            column.set_constraint(ColumnConstraint::LowerBoundary(least));
+        // Text and headings may be wrapped, but never a number.
+        let (heading, values) = (
+            &printed.headings[at],
+            printed.widest(at, |entry| &entry.text),
+        );
+        let least = match intervals[at] {
+            _ if !heading.is_number => values.min(NARROW_TEXT),
+            room @ 1.. if is_beside => values + 1 + room,
+            room => values.max(room),
+        };
+        let words = heading.text.split(' ').map(|word| word.chars().count());
+        let least = Width::Fixed(words.fold(least, usize::max) as u16 + GAP);
+        column.set_constraint(ColumnConstraint::LowerBoundary(least));
+        if heading.is_number {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
