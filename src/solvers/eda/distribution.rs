@@ -14,6 +14,30 @@ pub(super) struct Distribution {
     missing: Vec<Vec<usize>>,
     /// The cells and the digits still open in the box being drawn, kept to spare allocations.
     open: (Vec<usize>, Vec<usize>),
+    /// A tree for each box, of the ways in which it has been drawn from these probabilities. The
+    /// roots come first. Most grids of a round go the same few ways, so each step is worked out once.
+    nodes: Vec<Node>,
+}
+
+/// About 25 MB of them. Then the trees are begun again.
+const MAX_NODES: usize = 1 << 20;
+
+/// A box that is partly drawn.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The chance of the digit that leads here, added to those of the siblings before it.
+    running_total: f64,
+    next: Next,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Next {
+    #[default]
+    Unknown,
+    /// The digits that are left, if any, are dealt at random.
+    Deal,
+    /// This one of the open cells is drawn. There is a child for each open digit.
+    Draw { surest: u8, first_child: u32 },
 }
 
 impl Distribution {
@@ -45,6 +69,7 @@ impl Distribution {
             cells,
             missing: missing.collect(),
             open: Default::default(),
+            nodes: Vec::new(),
         }
     }
 
@@ -68,6 +93,7 @@ impl Distribution {
 
     /// Moves the probabilities towards the frequencies of the digits in `elite`.
     pub fn learn<'a>(&mut self, elite: impl ExactSizeIterator<Item = &'a [u8]>, retention: f64) {
+        self.nodes.clear();
         let share = (1.0 - retention) / elite.len() as f64;
         for probability in &mut self.probabilities {
             *probability *= retention;
@@ -82,24 +108,53 @@ impl Distribution {
     /// Draws each free cell on its own.
     pub fn draw_cells(&self, grid: &mut [u8], rng: &mut Rng) {
         for (cell, chances) in self.by_cell() {
-            grid[cell] = draw(chances.iter().copied(), rng) as u8 + 1;
+            grid[cell] = draw(running_totals(chances.iter().copied()), rng) as u8 + 1;
         }
     }
 
     /// Draws each box as a permutation. The cell that is surest of one of the digits still open
     /// goes next, and once no open digit has a chance in some cell the rest are dealt at random.
     pub fn draw_boxes(&mut self, grid: &mut [u8], rng: &mut Rng) {
+        if !(1..MAX_NODES).contains(&self.nodes.len()) {
+            self.nodes.clear();
+            self.nodes.resize(self.missing.len(), Node::default());
+        }
         let chances = |place: usize| &self.probabilities[place * self.side..][..self.side];
         let ((places, digits), mut first) = (&mut self.open, 0);
-        for missing in &self.missing {
+        let nodes = &mut self.nodes;
+        for (mut node, missing) in self.missing.iter().enumerate() {
             digits.clone_from(missing);
             places.clear();
             places.extend(first..first + missing.len());
             first += missing.len();
-            while let Some(surest) = surest(places.iter().map(|&place| chances(place)), digits) {
-                let place = places.swap_remove(surest);
-                let drawn = draw(digits.iter().map(|&digit| chances(place)[digit]), rng);
-                grid[self.cells[place]] = digits.swap_remove(drawn) as u8 + 1;
+            loop {
+                if let Next::Unknown = nodes[node].next {
+                    let surest = surest(places.iter().map(|&place| chances(place)), digits);
+                    nodes[node].next = surest.map_or(Next::Deal, |surest| {
+                        let first_child = nodes.len() as u32;
+                        let weights = digits.iter().map(|&digit| chances(places[surest])[digit]);
+                        nodes.extend(running_totals(weights).map(|running_total| Node {
+                            running_total,
+                            next: Next::Unknown,
+                        }));
+                        Next::Draw {
+                            surest: surest as u8,
+                            first_child,
+                        }
+                    });
+                }
+                let Next::Draw {
+                    surest,
+                    first_child,
+                } = nodes[node].next
+                else {
+                    break;
+                };
+                let children = &nodes[first_child as usize..][..digits.len()];
+                let drawn = draw(children.iter().map(|child| child.running_total), rng);
+                grid[self.cells[places.swap_remove(surest.into())]] =
+                    digits.swap_remove(drawn) as u8 + 1;
+                node = first_child as usize + drawn;
             }
             rng.shuffle(digits);
             for (&place, &digit) in places.iter().zip(&*digits) {
@@ -141,18 +196,21 @@ fn surest<'a>(cells: impl Iterator<Item = &'a [f64]>, digits: &[usize]) -> Optio
     surest
 }
 
-/// An index drawn in proportion to the weights, of which one at least is above 0.
 #[inline]
-fn draw(weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> usize {
-    let point = rng.unit() * weights.clone().sum::<f64>();
-    let (mut total, mut passed, mut last) = (0.0, 0, 0);
-    for (index, weight) in weights.enumerate() {
-        total += weight;
-        passed += usize::from(total <= point);
-        last = if weight > 0.0 { index } else { last };
-    }
-    // With tiny weights, rounding can put the point at the very end.
-    passed.min(last)
+fn running_totals(weights: impl Iterator<Item = f64> + Clone) -> impl Iterator<Item = f64> + Clone {
+    weights.scan(0.0, |total, weight| {
+        *total += weight;
+        Some(*total)
+    })
+}
+
+/// An index drawn in proportion to some weights, given their running totals. The last is above 0.
+#[inline]
+fn draw(totals: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> usize {
+    let whole = totals.clone().last().unwrap_or(0.0);
+    // With tiny weights, rounding could put the point at the very end.
+    let point = (rng.unit() * whole).min(whole.next_down());
+    totals.filter(|&total| total <= point).count()
 }
 
 #[cfg(test)]
@@ -177,7 +235,7 @@ mod tests {
     fn draws_follow_the_weights() {
         let (mut rng, mut seen) = (Rng::new(1), [0.0; 5]);
         let weights = [0.0, 1.0, 0.0, 3.0, 0.0];
-        (0..40_000).for_each(|_| seen[draw(weights.into_iter(), &mut rng)] += 1.0);
+        (0..40_000).for_each(|_| seen[draw(running_totals(weights.into_iter()), &mut rng)] += 1.0);
         for (count, weight) in seen.into_iter().zip(weights) {
             let expected: f64 = 10_000.0 * weight;
             assert!(
