@@ -26,7 +26,7 @@ pub(super) struct Args {
 
     /// Write the model of one puzzle for an outside solver
     #[arg(long, group = "task", conflicts_with = "LimitArgs")]
-    format: Option<FileFormat>,
+    format: Option<Format>,
 
     /// Say whether the LP relaxation pins each solution, and show the cells that it leaves open
     #[arg(long, group = "task")]
@@ -36,21 +36,9 @@ pub(super) struct Args {
     limits: LimitArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FileFormat {
-    /// CPLEX LP
-    Lp,
-    /// Free MPS
-    Mps,
-    /// DIMACS CNF
-    Dimacs,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let format = match args.format {
-        Some(FileFormat::Lp) => Format::Lp,
-        Some(FileFormat::Mps) => Format::Mps,
-        Some(FileFormat::Dimacs) => Format::Dimacs,
+        Some(format) => format,
         #[cfg(feature = "ilp")]
         None => return super::relax::run(&args.input, &args.limits),
         #[cfg(not(feature = "ilp"))]

@@ -105,8 +105,7 @@ impl Model {
 
     /// A product is a sum of exponents for each prime.
     fn factorise(&mut self, cells: &[usize], mut target: u128) {
-        let is_prime = |number: &u8| (2..*number).all(|factor| !number.is_multiple_of(factor));
-        for prime in (2..=self.extent().digits).filter(is_prime) {
+        for prime in primes(self.extent().digits) {
             let exponent = divide_out(&mut target, prime);
             self.weigh(
                 cells,
@@ -120,8 +119,12 @@ impl Model {
     }
 }
 
+pub(super) fn primes(largest: u8) -> impl Iterator<Item = u8> {
+    (2..=largest).filter(|number| (2..*number).all(|factor| !number.is_multiple_of(factor)))
+}
+
 /// Divides `number` by `prime` for as long as it goes, and says how often that was.
-fn divide_out(number: &mut u128, prime: u8) -> u32 {
+pub(super) fn divide_out(number: &mut u128, prime: u8) -> u32 {
     let mut exponent = 0;
     while *number != 0 && number.is_multiple_of(prime.into()) {
         *number /= u128::from(prime);

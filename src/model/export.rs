@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::fmt;
 use std::io::{self, Write};
 
-use super::cnf;
 use super::linear::{Model, Relation};
+use super::{bqm, cnf};
 use crate::budget::Meter;
 use crate::puzzle::Puzzle;
 
@@ -14,6 +14,7 @@ const TERMS_PER_LINE: usize = 9;
 
 /// A file format for the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// CPLEX LP.
@@ -22,11 +23,14 @@ pub enum Format {
     Mps,
     /// DIMACS CNF, with a comment `c x_R_C_D N` for each placement.
     Dimacs,
+    /// A QUBO for annealers, as the JSON of dimod's binary quadratic model.
+    Bqm,
 }
 
 /// Writes the 0/1 model of `puzzle`, in many small pieces: give it a buffered writer.
 ///
 /// The variable `x_R_C_D` is 1 when row `R`, column `C` holds `D`. Helpers are named `y_N`.
+/// A puzzle that has no QUBO is refused as [`io::ErrorKind::InvalidInput`], before anything is written.
 ///
 /// ```
 /// use sudoku_bench::model::{Format, export};
@@ -44,6 +48,17 @@ pub fn export(puzzle: &Puzzle, format: Format, mut out: impl Write) -> io::Resul
     match format {
         Format::Lp => write_lp(&model, &names, &mut out),
         Format::Mps => write_mps(&model, &names, puzzle.kind(), &mut out),
+        Format::Bqm => {
+            let placements = names
+                .iter()
+                .filter(|name| matches!(name, Name::Placement { .. }));
+            bqm::write(
+                puzzle,
+                &model,
+                placements.map(Name::to_string).collect(),
+                &mut out,
+            )
+        }
         Format::Dimacs => {
             // Classic puzzles get the encoding that published comparisons use, at any size.
             let classic = puzzle.as_sudoku();

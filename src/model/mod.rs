@@ -12,6 +12,7 @@
 //! ```
 
 mod assignment;
+mod bqm;
 mod build;
 mod cnf;
 mod contents;
