@@ -1,6 +1,6 @@
 """What Python costs, as ratios measured side by side. It takes about a minute on two idle cores.
 
-    pip install ./python && python python/benchmark/ratios.py [calls] [arrays] [cores] [built-in]
+    pip install ./python && python python/benchmark/ratios.py [parts] [calls] [arrays] [cores] [built-in]
 
 Each figure is the best of several rounds, and the rounds of its two sides take turns.
 """
@@ -122,9 +122,44 @@ def built_in() -> None:
         print(f"{name:34}{python:6.1f} ns {python / rust:5.2f} times the command's {rust:.1f} ns")
 
 
+def parts() -> None:
+    # No search solves this one in a thousand evaluations.
+    puzzle = sb.generate(givens=28)
+    problem = sb.Problem(puzzle)
+    names = {"sb": sb, "puzzle": puzzle, "problem": problem, "state": problem.random_state()}
+    names |= {"swap": problem.propose(), "swaps": problem.swaps()[:100]}
+
+    def timer(code: str) -> Callable[[], float]:
+        return lambda: (
+            timeit.timeit(code, timer=time.thread_time, number=2000, globals=names) / 2000
+        )
+
+    def native() -> float:
+        runs = [sb.trial(puzzle, "sa", seed, evaluations=10_000) for seed in range(100)]
+        return 1000 * sum(run.cpu_seconds for run in runs) / sum(run.evaluations for run in runs)
+
+    single, batch, improve, whole, sa = best_of(
+        15,
+        timer("problem.evaluate_swap(state, swap)"),
+        timer("problem.evaluate_swaps(state, swaps)"),
+        timer("problem.improve(state, 'sa', evaluations=1000, temperature=0.42)"),
+        timer("sb.trial(puzzle, 'sa', seed=1, evaluations=1, temperature=0.42)"),
+        native,
+    )
+    print(f"a swap in a batch of 100: {1e7 * batch:.1f} ns, and alone {1e9 * single:.1f} ns")
+    print(f"improve for 1,000 evaluations: {1e6 * improve:.1f} µs, {improve / sa:.2f} times sa's")
+    print(f"a trial of one evaluation: {1e6 * whole:.1f} µs")
+
+
 if __name__ == "__main__":
-    parts = {"calls": calls, "arrays": arrays, "cores": cores, "built-in": built_in}
+    benchmarks = {
+        "parts": parts,
+        "calls": calls,
+        "arrays": arrays,
+        "cores": cores,
+        "built-in": built_in,
+    }
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for part in sys.argv[1:] or parts:
-            parts[part]()
+        for part in sys.argv[1:] or benchmarks:
+            benchmarks[part]()

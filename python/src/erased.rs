@@ -55,6 +55,7 @@ erase! {
             boxed(self.improve(typed(state), by, evaluations))
         }
         fn conflicts(&self, state: &dyn AnyState) -> Vec<usize> { self.conflicts(typed(state)) }
+        fn faults(&self, state: &dyn AnyState) -> Vec<u32> { self.faults(typed(state)) }
 
         fn propose(&mut self) -> Result<Option<Swap>, Stop> {
             // Where the form has one grid, `random_state` scores it and ends the search.

@@ -15,6 +15,7 @@ mod narrow;
 mod puzzles;
 mod report;
 mod results;
+mod single;
 mod solvers;
 mod state;
 mod trial;
@@ -34,6 +35,8 @@ mod _native {
     use crate::report::{summary, write_report};
     #[pymodule_export]
     use crate::results::{Results, merge};
+    #[pymodule_export]
+    use crate::single::{model, trial};
     #[pymodule_export]
     use crate::solvers::{Solvers, serve};
     #[pymodule_export]

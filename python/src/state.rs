@@ -119,6 +119,13 @@ impl State {
         ))
     }
 
+    /// What each rule adds to the fitness: first the rows, the columns and the boxes.
+    #[getter]
+    fn faults<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let faults = (self.trial).with(|trial| trial.faults(&*locked(&self.current).state))?;
+        Ok(array(py, &faults))
+    }
+
     /// Makes the swap. That is one evaluation, unless it has been scored here or undoes the last.
     #[pyo3(signature = (swap, /))]
     fn apply(&self, swap: &Bound<Swap>) -> PyResult<()> {

@@ -17,7 +17,7 @@ print(results.summary)
 from ._experiments import reproduce, run, studies, tune
 from ._native import VERSION as __version__
 from ._native import Grid, Puzzle, State, Stop, Swap, Trial
-from ._problem import Problem
+from ._problem import Outcome, Problem, model, trial
 from ._puzzles import count, generate, read, solve
 from ._results import Results, load, merge
 from ._solver import Solver, solver
@@ -27,6 +27,7 @@ from ._watching import BenchWarning
 __all__ = [
     "BenchWarning",
     "Grid",
+    "Outcome",
     "Problem",
     "Puzzle",
     "Results",
@@ -41,12 +42,14 @@ __all__ = [
     "generate",
     "load",
     "merge",
+    "model",
     "read",
     "reproduce",
     "run",
     "solve",
     "solver",
     "studies",
+    "trial",
     "tune",
     "verify",
 ]

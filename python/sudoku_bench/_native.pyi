@@ -89,6 +89,9 @@ class State:
     @property
     def conflicts(self) -> _Cells:
         """The cells that repeat a digit in a unit or lie in a broken rule, givens too."""
+    @property
+    def faults(self) -> _Cells:
+        """What each rule adds to the fitness: first the rows, the columns and the boxes."""
     def apply(self, swap: Swap, /) -> None:
         """Makes the swap: one evaluation, unless it has been scored here or undoes the last."""
     def copy(self) -> State: ...
@@ -202,6 +205,15 @@ def read(
 def solve(puzzle: Puzzle, seconds: float | None) -> Grid | None: ...
 def count(puzzle: Puzzle, limit: int, seconds: float | None) -> int: ...
 def generate(request: Mapping[str, object], seed: int, count: int) -> list[Puzzle]: ...
+def trial(
+    puzzle: Puzzle,
+    name: str,
+    parameters: dict[str, object],
+    functions: Solvers | None,
+    seed: int,
+    limits: tuple[int | None, float | None],
+) -> tuple[str, int, int, int, float, float, str, str, str | None, dict[str, float]]: ...
+def model(puzzle: Puzzle, format: str) -> str: ...
 def studies() -> list[tuple[str, str]]: ...
 def run(
     specification: Specification, solvers: Solvers, options: Mapping[str, object], watcher: Watcher

@@ -1,3 +1,4 @@
+import inspect
 import re
 import shutil
 import subprocess
@@ -5,32 +6,62 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import sudoku_bench as sb
+from climb import climb
 from conftest import EXAMPLES, ROOT, python, timeless
 from late_acceptance import late
+from tabu import weighted
 
-import sudoku_bench as sb
-
-LATE = """
+PORTED = """
 trials = 2
 generate = [{ givens = [30, 45] }, { size = 6, givens = 12 }, { kind = "killer", size = 6 }]
 budget = { evaluations = 12_000 }
 log = { traces = true, sample_every = 500 }
-solver = { name = "late", history = [3, 100] }
 """
 
 
-def test_the_port_of_late_acceptance_gives_the_rows_of_the_original() -> None:
-    Path("late.toml").write_text(LATE)
+@pytest.mark.parametrize(
+    ("example", "function", "keys"),
+    [("late_acceptance", late, "history = [3, 100]"), ("tabu", weighted, "tenure = [0, 5]")],
+)
+def test_python_and_rust_give_the_same_rows(example, function, keys) -> None:
+    Path("both.toml").write_text(f"{PORTED}solver = {{ name = '{function.name}', {keys} }}")
     cargo = ["cargo", "run", "-q", "--manifest-path", ROOT / "Cargo.toml"]
-    arguments = ["run", "late.toml", "--out", "rust", "--no-report"]
-    subprocess.run([*cargo, "--example", "late_acceptance", "--", *arguments], check=True)
-    rust, port = sb.load("rust"), sb.run("late.toml", [late], report=False)
+    arguments = ["run", "both.toml", "--out", "rust", "--no-report"]
+    subprocess.run([*cargo, "--example", example, "--", *arguments], check=True)
+    rust, port = sb.load("rust"), sb.run("both.toml", [function], report=False)
     assert set(port.trials.stop) == {"solved", "evaluations"}
-    for table in "trials", "traces", "samples":
+    for table in "trials", "traces", "samples", "metrics":
         pd.testing.assert_frame_equal(*(timeless(getattr(each, table)) for each in (rust, port)))
 
 
-@pytest.mark.parametrize("name", ["anneal", "late_acceptance", "deap_ga"])
+def test_the_guide_shows_the_example_of_climbing() -> None:
+    assert inspect.getsource(climb.function) in (ROOT / "docs/guide.md").read_text()
+
+
+def test_the_network_of_optima_is_made_of_unbroken_descents() -> None:
+    python(EXAMPLES / "python" / "optima_network.py")
+    trace = pd.read_csv("optima.csv")
+    assert list(trace) == ["run", "fit1", "node1", "fit2", "node2"]
+    assert (trace.fit2 <= trace.fit1).all()
+    assert trace[trace.fit2 == 0].node2.nunique() == 1
+    for _, run in trace.groupby("run"):
+        assert list(run.node2[:-1]) == list(run.node1[1:])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "anneal",
+        "climb",
+        "late_acceptance",
+        "tabu",
+        "memetic",
+        "tempering",
+        "deap_ga",
+        "dimod_sampler",
+    ],
+)
 def test_a_script_solves_puzzles_and_resumes(name: str) -> None:
     printed = python(EXAMPLES / "python" / f"{name}.py")
     (folder,) = Path("results").iterdir()
@@ -53,10 +84,15 @@ def test_the_program_in_c_solves_puzzles() -> None:
 
 @pytest.mark.parametrize(
     ("page", "folder"),
-    [("docs/python.md", "mine"), ("docs/guide.md", "climb"), ("README.md", "anneal")],
+    [
+        ("docs/writing.md", ""),
+        ("docs/python.md", "mine"),
+        ("docs/guide.md", "climb"),
+        ("README.md", "anneal"),
+    ],
 )
 def test_the_manual_runs(page: str, folder: str) -> None:
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     Path("manual.py").write_text("\n".join(blocks))
     python("manual.py")
-    assert sb.load(Path("results", folder)).trials.solved.any()
+    assert not folder or sb.load(Path("results", folder)).trials.solved.any()

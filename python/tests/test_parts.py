@@ -2,15 +2,18 @@
 
 import copy
 import itertools
+import json
 import math
 import pickle
+import signal
+import threading
 
+import dimod
 import numpy as np
 import pytest
+import sudoku_bench as sb
 from conftest import PUZZLE, SOLUTION, experiment, trials_of
 from test_trial import missing_digits
-
-import sudoku_bench as sb
 
 pytestmark = pytest.mark.filterwarnings("error::sudoku_bench.BenchWarning")
 
@@ -107,6 +110,80 @@ def test_conflicts_are_the_cells_that_repeat_a_digit():
     for cells in state.conflicts, repeats:
         assert sorted(map(tuple, problem.swaps(cells))) == touching
     assert problem.swaps([]).shape == (0, 2)
+
+
+def test_faults_are_the_digits_missing_from_each_unit():
+    problem = sb.Problem(PUZZLE, form="column")
+    state = problem.random_state()
+    missing = [9 - len(set(state.cells[unit])) for unit in problem.puzzle.units]
+    assert state.faults.tolist() == missing
+
+
+@pytest.mark.parametrize(
+    ("act", "counted"),
+    [
+        (lambda trial, state: (state.conflicts, state.faults, trial.swaps(), trial.size), "bench"),
+        (lambda trial, state: trial.improve(trial.cross(state, trial.mutate(state))), "bench"),
+        (lambda trial, state: state.copy().cells, "solver"),
+        (lambda trial, state: copy.deepcopy(trial).givens, "solver"),
+        (lambda trial, state: trial.puzzle, "solver"),
+        (lambda trial, state: trial.groups, "solver"),
+        (lambda trial, state: trial.evaluate([*map(int, PUZZLE)]), "solver"),
+        (lambda trial, state: trial.state_of([*map(int, SOLUTION)]), "solver"),
+        (lambda trial, state: trial.charge(0), "solver"),
+    ],
+)
+def test_the_count_is_the_word_of_a_function_that_could_score_for_itself(act, counted):
+    def acting(trial):
+        trial.record(first=1, last=1)
+        trial.record(last=np.float32(2.5))
+        act(trial, trial.random_state())
+
+    outcome = sb.trial(PUZZLE, acting, evaluations=100)
+    assert (outcome.counted, outcome.error) == (counted, None)
+    assert outcome.metrics == {"first": 1, "last": 2.5}
+
+
+def test_a_trial_in_memory_gives_the_stored_row_of_its_seed():
+    solvers = {"scoring_first": (scoring_first, {}), "sa": ("sa", {"restart_every": 900})}
+    tables = [{"name": name, **keys} for name, (_, keys) in solvers.items()]
+    keys = experiment(tables, budget={"evaluations": 3000})
+    for row in sb.run(keys, [scoring_first], "out", threads=1, report=False).trials.itertuples():
+        solver, parameters = solvers[row.solver]
+        outcome = sb.trial(PUZZLE, solver, seed=row.seed, evaluations=3000, **parameters)
+        for field in set(outcome._fields) - {
+            "puzzle",
+            "seconds",
+            "cpu_seconds",
+            "error",
+            "metrics",
+        }:
+            assert getattr(outcome, field) == getattr(row, field)
+    for words, keys in [("needs a limit", {}), ("cooling must", {"seconds": 1, "cooling": 2})]:
+        with pytest.raises(ValueError, match=words):
+            sb.trial(PUZZLE, "sa", **keys)
+
+
+def test_ctrl_c_ends_a_long_trial_in_memory():
+    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        sb.trial(PUZZLE, "sa", seconds=30, temperature=100, cooling=1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_dimod_gives_a_solution_no_energy(kind):
+    puzzle = sb.generate(kind=kind, size=6, givens=10 if kind == "sudoku" else None)
+    if kind == "takuzu":
+        with pytest.raises(ValueError, match="takuzu puzzle whose lines must differ"):
+            sb.model(puzzle, "bqm")
+        puzzle = sb.Puzzle(str(puzzle).replace(";", " repeats;", 1))
+    model = dimod.BinaryQuadraticModel.from_serializable(json.loads(sb.model(puzzle, "bqm")))
+    cells = np.ndenumerate(np.array(sb.solve(puzzle).rows) - (kind == "takuzu"))
+    made = {f"x_{row + 1}_{column + 1}_{digit}" for (row, column), digit in cells}
+    sample = {label: int(label in made) for label in model.variables}
+    assert model.energy(sample) == 0
+    assert all(model.energy(sample | {label: 1 - sample[label]}) >= 1 for label in sample)
 
 
 def test_a_swap_is_a_value():

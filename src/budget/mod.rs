@@ -65,26 +65,41 @@ pub enum Exhausted {
 
 /// A request to stop, which any thread can make. Its clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<OnceLock<Option<String>>>);
+pub struct Cancel {
+    /// Once it is made, the reason, if there is one.
+    request: Arc<OnceLock<Option<String>>>,
+    poll: Option<fn() -> bool>,
+}
 
 impl Cancel {
+    /// One that is also requested once `poll` returns true, for a search with no thread to watch it.
+    pub fn polling(poll: fn() -> bool) -> Self {
+        Self {
+            poll: Some(poll),
+            ..Self::default()
+        }
+    }
+
     /// Asks whatever watches this to stop soon.
     pub fn request(&self) {
-        let _ = self.0.set(None);
+        let _ = self.request.set(None);
     }
 
     /// The same, because the work cannot go on.
     pub(crate) fn abort(&self, reason: &str) {
-        let _ = self.0.set(Some(reason.to_owned()));
+        let _ = self.request.set(Some(reason.to_owned()));
     }
 
     /// Whether that has been asked.
     pub fn is_requested(&self) -> bool {
-        self.0.get().is_some()
+        if self.poll.is_some_and(|poll| poll()) {
+            self.request();
+        }
+        self.request.get().is_some()
     }
 
     pub(crate) fn reason(&self) -> Option<&str> {
-        self.0.get()?.as_deref()
+        self.request.get()?.as_deref()
     }
 }
 

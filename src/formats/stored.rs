@@ -14,7 +14,7 @@ impl Puzzle {
     }
 
     /// A grid of this puzzle as results store it: rows joined by `/`.
-    pub(crate) fn grid_text(&self, grid: &Grid) -> String {
+    pub fn grid_text(&self, grid: &Grid) -> String {
         self.extent().text(grid)
     }
 

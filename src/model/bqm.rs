@@ -260,9 +260,7 @@ mod tests {
                 Ok(file) => file,
                 Err(refusal) => {
                     assert!(
-                        refusal
-                            .to_string()
-                            .contains("takuzu puzzle whose lines must differ")
+                        refusal.to_string().contains(puzzle.kind()) && puzzle.extent().lowest == 0
                     );
                     refused += 1;
                     continue;
@@ -292,7 +290,8 @@ mod tests {
         };
         let squares: Vec<_> = rows.filter(is_latin).map(|rows| rows.concat()).collect();
         let mut rng = Rng::new(2);
-        for puzzle in (0..30).map(|_| random_mix(4, &mut rng)) {
+        let puzzles = (0..40).map(|_| random_mix(4, &mut rng));
+        for puzzle in puzzles.filter(|puzzle| puzzle.extent().digits == 4) {
             let file = File::of(&puzzle).unwrap();
             for square in &squares {
                 let is_solution = puzzle.is_solved_by(&puzzle.givens().with_cells(square));
@@ -312,7 +311,7 @@ mod tests {
 
     #[test]
     fn a_takuzu_has_as_many_grids_without_energy_as_solutions() {
-        let puzzle = Puzzle::Variant("takuzu 4; ..../..../..../....".parse().unwrap());
+        let puzzle = Puzzle::Variant("takuzu 4 repeats; ..../..../..../....".parse().unwrap());
         let file = File::of(&puzzle).unwrap();
         let halves = [1, 1, 2, 2].into_iter().permutations(4).unique();
         let grids = std::iter::repeat_n(halves, 4).multi_cartesian_product();

@@ -58,6 +58,12 @@ impl<S: Shape> Trial<S> {
         clashes.into_iter().positions(|clashes| clashes).collect()
     }
 
+    /// What each of the puzzle's [constraints](crate::puzzle::Structure::constraints) adds to the
+    /// fitness: first the rows, the columns and the boxes.
+    pub fn faults(&self, state: &State<S>) -> Vec<u32> {
+        self.scoring().faults(state.cells())
+    }
+
     #[inline]
     fn group_of(&self, cell: usize) -> Option<u8> {
         *self.group_of.get(cell)?

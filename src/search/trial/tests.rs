@@ -23,6 +23,8 @@ fn trials() -> impl Iterator<Item = Trial<AnyShape>> {
 fn assert_truthful<S: Shape>(trial: &mut Trial<S>, state: &State<S>) {
     trial.assert_in_form(state.cells());
     assert_eq!(state.fitness(), recount_any(trial.puzzle(), state.cells()));
+    assert_eq!(state.fitness(), trial.faults(state).iter().sum::<u32>());
+    assert_eq!(state.fitness() == 0, trial.conflicts(state).is_empty());
 }
 
 #[test]
