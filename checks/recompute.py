@@ -47,8 +47,8 @@ def check_seeds():
 def check_summary():
     for key, rows in pd.concat([trials, trials.assign(puzzle="all")]).groupby(["solver", "puzzle"]):
         ours = summary.loc[key]
-        wilson = stats.binomtest(rows.solved.sum(), len(rows)).proportion_ci(method="wilsoncc")
-        same(ours[["success_rate", "success_low", "success_high"]], [rows.solved.mean(), *wilson])
+        ends = stats.binomtest(rows.solved.sum(), len(rows)).proportion_ci()
+        same(ours[["success_rate", "success_low", "success_high"]], [rows.solved.mean(), *ends])
         same(ours[["ert_evaluations", "ert_seconds"]], [ert(rows.evaluations, rows.solved), ert(rows.cpu_seconds, rows.solved)])
         same(ours[["median_evaluations", "median_best_fitness"]], [np.median(rows.cost), np.median(rows.best_fitness)])
     return len(summary)

@@ -66,7 +66,7 @@ def same_contrast(row: Row, own: list[Row], other: list[Row]) -> None:
         same(row, "ert_ratio_low ert_ratio_high", map(math.exp, ends))
     p, q = (solved(side) / len(side) for side in (own, other))
     a, b = (
-        stats.binomtest(solved(side), len(side)).proportion_ci(method="wilsoncc")
+        stats.binomtest(solved(side), len(side)).proportion_ci()
         for side in (own, other)
     )
     low, high = math.hypot(p - a.low, b.high - q), math.hypot(a.high - p, q - b.low)

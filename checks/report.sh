@@ -41,14 +41,13 @@ solver = [
     { name = "sa", temperature = 0.6, label = "</script><img src=x onerror=console.error(2)>&amp;\"'" },
 ]
 TOML
-run interrupted --no-report <<'TOML'
-trials = 10
+cat >"$scratch/interrupted.toml" <<'TOML'
+trials = 10_000
 generate = { givens = 40, count = 6 }
 budget.evaluations = 30_000
 solver = [{ name = "sa" }, { name = "hgasa" }, { name = "qsa" }]
 TOML
-# As a kill leaves it: the last row is torn.
-truncate --size=$(($(wc -c <"$scratch/interrupted/trials.csv") / 3)) "$scratch/interrupted/trials.csv"
+timeout --signal=INT 1 "$SUDOKU_BENCH" run "$scratch/interrupted.toml" --out "$scratch/interrupted" 2>/dev/null || true
 "$SUDOKU_BENCH" report "$scratch/interrupted" >/dev/null 2>&1
 run unsolved <<'TOML'
 trials = 3

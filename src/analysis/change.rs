@@ -114,7 +114,7 @@ impl<'a> Versions<'a> {
         }
         let sides = [0, 1].map(|side| {
             let mut provenance = Provenance::of(self.folders[side], settings[side]);
-            provenance.span = [side; 2];
+            provenance.run = Some(side);
             Side::new(
                 vec![provenance],
                 std::mem::take(&mut sides[side]),

@@ -7,7 +7,7 @@ use super::interval::{ALPHA, Interval, sign_test};
 use super::prediction::{self, Sizes};
 use super::ranking::Analysis;
 use super::side::Side;
-use super::summary::{cost_of_solving, median};
+use super::summary::cost_of_solving;
 use crate::results::{Measure, Totals, TrialRecord, by_puzzle};
 use crate::spec::study::{Claim, Merit};
 
@@ -85,7 +85,7 @@ impl<'a> Analysis<'a> {
 }
 
 fn judge_rate(totals: Totals, [least, most]: [f64; 2]) -> (Evidence<'static>, Verdict) {
-    let interval = (totals.trials > 0).then(|| Interval::exact(totals.solved, totals.trials));
+    let interval = (totals.trials > 0).then(|| totals.success_interval());
     let verdict = match interval {
         Some(rate) if least <= rate.low && rate.high <= most => Verdict::Confirmed,
         Some(rate) if rate.high < least || most < rate.low => Verdict::Refuted,
@@ -103,7 +103,7 @@ fn judge_order<'a>(rivals: &[Rival<'a>], by: Merit) -> (Evidence<'a>, Verdict) {
     };
     let figures = rivals
         .iter()
-        .map(|rival| (rival.name, figure(&rival.side, by)))
+        .map(|rival| (rival.name, figure(&rival.side, rivals, by)))
         .collect();
     (
         Evidence::Order {
@@ -182,12 +182,25 @@ fn best_times(trials: &[TrialRecord]) -> impl Iterator<Item = f64> {
     })
 }
 
-fn figure(side: &Side, by: Merit) -> f64 {
+fn figure(side: &Side, rivals: &[Rival], by: Merit) -> f64 {
     match by {
         Merit::Success => side.totals().success_rate(),
         _ if side.trials.is_empty() || !side.limits.has(measure(by)) => f64::NAN,
-        Merit::BestSeconds => median(best_times(&side.trials)),
-        _ if side.totals().solved == 0 => f64::INFINITY,
+        // Its mean place, since the test is of the order on each puzzle.
+        Merit::BestSeconds => {
+            let mut others = rivals
+                .iter()
+                .map(|rival| best_times(&rival.side.trials))
+                .collect_vec();
+            let place = |own: f64| {
+                let all = others.iter_mut().filter_map(Iterator::next);
+                0.5 + all
+                    .map(|time| f64::from(time < own) + 0.5 * f64::from(time == own))
+                    .sum::<f64>()
+            };
+            best_times(&side.trials).map(place).sum::<f64>()
+                / by_puzzle(&side.trials).count() as f64
+        }
         _ => side.typical(measure(by)).value,
     }
 }

@@ -1,5 +1,7 @@
 //! Quantiles and 95% intervals.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
@@ -22,16 +24,7 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
-    /// Wilson's interval for a proportion, corrected for continuity. Without that it covers as
-    /// little as 84%, and worst where nearly every trial succeeds.
-    pub fn wilson(rate: f64, trials: f64) -> Self {
-        Self {
-            low: Self::score((rate - 0.5 / trials).max(0.0), trials).low,
-            high: Self::score((rate + 0.5 / trials).min(1.0), trials).high,
-        }
-    }
-
-    /// Wilson's interval without the correction.
+    /// Wilson's score interval for a proportion. It covers as little as 84%, so it is never printed.
     pub fn score(rate: f64, n: f64) -> Self {
         let low = |rate: f64| {
             let half_width = Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt();
@@ -83,14 +76,20 @@ impl Interval {
         })
     }
 
-    /// Clopper and Pearson's interval for a proportion. It is exact, and slow to find.
-    pub fn exact(successes: u64, trials: u64) -> Self {
-        let (solved, failed) = (successes as f64, (trials - successes) as f64);
-        let share = |odds: f64| 1.0 / (1.0 + 1.0 / odds);
-        Self {
+    /// Clopper and Pearson's interval for a proportion, which keeps its level even where nearly
+    /// all trials or nearly none succeed.
+    pub fn exact(solved: f64, trials: f64) -> Self {
+        thread_local! {
+            /// They are slow to find, and a summary asks for the same few a million times.
+            static FOUND: RefCell<HashMap<[u64; 2], Interval>> = RefCell::default();
+        }
+        let (failed, share) = (trials - solved, |odds: f64| 1.0 / (1.0 + 1.0 / odds));
+        let find = || Self {
             low: share(odds_interval(solved, failed + 1.0, ALPHA).low),
             high: share(odds_interval(solved + 1.0, failed, ALPHA).high),
-        }
+        };
+        let key = [solved, trials].map(f64::to_bits);
+        FOUND.with_borrow_mut(|found| *found.entry(key).or_insert_with(find))
     }
 
     /// Newcombe's interval for one proportion less another, from the interval of each.
@@ -228,14 +227,13 @@ mod tests {
 
     #[test]
     fn wilson_agrees_with_scipy() {
-        // binomtest(k, n).proportion_ci(method="wilsoncc")
+        // binomtest(k, n).proportion_ci(method="wilson")
         for (successes, trials, low, high) in [
-            (15, 20, 0.505_885, 0.904_067),
-            (0, 20, 0.0, 0.200_453),
-            (1, 1, 0.054_621, 1.0),
+            (15, 20, 0.531_299, 0.888_138),
+            (0, 20, 0.0, 0.161_125),
+            (1, 1, 0.206_549, 1.0),
         ] {
-            let interval =
-                Interval::wilson(f64::from(successes) / f64::from(trials), trials.into());
+            let interval = Interval::score(f64::from(successes) / f64::from(trials), trials.into());
             assert!(
                 (interval.low - low).abs() < 1e-6 && (interval.high - high).abs() < 1e-6,
                 "{interval:?}"
@@ -251,7 +249,7 @@ mod tests {
             (3, 1_000_000, [6.186_726e-7, 8.767_248e-6]),
             (4_000_000, 10_000_000, [0.399_696_343, 0.400_303_715]),
         ] {
-            let Interval { low, high } = Interval::exact(successes, trials);
+            let Interval { low, high } = Interval::exact(f64::from(successes), f64::from(trials));
             let error = (low / ends[0] - 1.0).abs() + (high / ends[1] - 1.0).abs();
             assert!(error < 1e-5, "{successes} of {trials}: {low} to {high}");
         }

@@ -20,8 +20,8 @@ pub(crate) struct Provenance<'a> {
     /// The weakest word on which its counts rest.
     pub counted: Counted,
     is_timed: bool,
-    /// The places of its first and last trials, in the order in which all were run.
-    pub(super) span: [usize; 2],
+    /// The run in which its trials began, if that is known.
+    pub(super) run: Option<usize>,
     machines: &'a [String],
     pub flaw: Option<Flaw>,
 }
@@ -41,10 +41,8 @@ impl<'a> Provenance<'a> {
             setting,
             counted: counted(setting, trials),
             is_timed: results.is_timed[index],
-            span: match results.manifest().runs.len() {
-                ..=1 => [0, usize::MAX],
-                _ => results.spans[index],
-            },
+            run: (results.manifest().runs.iter())
+                .position(|run| run.added.contains(&setting.label)),
             machines: &results.machines,
             flaw: match setting.repeats {
                 Some(false) => Some(Flaw::DoesNotRepeat),
@@ -65,7 +63,7 @@ impl<'a> Provenance<'a> {
 
     /// The factor between their times that may be the machine's doing.
     fn drift(&self, other: &Self) -> f64 {
-        if self.span[0] <= other.span[1] && other.span[0] <= self.span[1] {
+        if self.run == other.run {
             DRIFT_IN_A_RUN
         } else if self.machines.len() == 1 && self.machines == other.machines {
             DRIFT_BETWEEN_RUNS

@@ -167,14 +167,12 @@ fn the_interval_of_a_success_rate_covers_every_rate() {
     for (trials, thousandths) in iproduct!([5, 10, 20, 50, 100], 1..1000) {
         let rate = f64::from(thousandths) / 1000.0;
         let chances = Binomial::new(rate, trials).unwrap();
-        let covers = |&solved: &u64| {
-            Interval::wilson(solved as f64 / trials as f64, trials as f64).contains(rate)
-        };
+        let covers = |&solved: &u64| Interval::exact(solved as f64, trials as f64).contains(rate);
         let coverage: f64 = (0..=trials)
             .filter(covers)
             .map(|solved| chances.pmf(solved))
             .sum();
-        assert!(coverage >= 0.92, "{rate} with {trials} trials: {coverage}");
+        assert!(coverage >= 0.95, "{rate} with {trials} trials: {coverage}");
     }
 }
 

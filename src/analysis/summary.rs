@@ -32,7 +32,7 @@ impl<'a> Analysis<'a> {
 impl Totals {
     /// For more trials on the same puzzles.
     pub fn success_interval(self) -> Interval {
-        Interval::wilson(self.success_rate(), self.trials as f64)
+        Interval::exact(self.solved as f64, self.trials as f64)
     }
 }
 
@@ -59,8 +59,8 @@ impl<'a> Summary<'a> {
 
     /// For other puzzles like these. A puzzle's trials may all end alike, so they count as one.
     pub fn success_over_puzzles(&self) -> Option<Interval> {
-        let puzzles = by_puzzle(self.trials).count();
-        (puzzles > 1).then(|| Interval::wilson(self.totals.success_rate(), puzzles as f64))
+        let puzzles = by_puzzle(self.trials).count() as f64;
+        (puzzles > 1.0).then(|| Interval::exact(self.totals.success_rate() * puzzles, puzzles))
     }
 
     /// The median of what solving took, a failure counting as infinite.
@@ -105,7 +105,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
+fn median(values: impl Iterator<Item = f64>) -> f64 {
     quantile(&sorted(values), 0.5)
 }
 

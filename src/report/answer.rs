@@ -254,7 +254,7 @@ impl<'a> Race<'a> {
                 self.analysis.label(self.leader),
                 self.record()
             ),
-            None => "It is the only solver here, so nothing is compared.".to_owned(),
+            None => "No other setting has trials here, so nothing is compared.".to_owned(),
         };
         let vouched = settings_that(self.analysis, |each| each.counted == Counted::Solver)
             .filter(|_| self.analysis.is_fair(Cost::Evaluations))

@@ -95,12 +95,12 @@ fn parts(
     };
     let open = [
         ("part-claims", "Claims", vec![claims]),
-        ("part-ranking", "Ranking", vec![ranking]),
         (
             "part-parameters",
             "Parameters",
             vec![figures(Section::Sweeps), tables(&["effects"])],
         ),
+        ("part-ranking", "Ranking", vec![ranking]),
         (
             "part-groups",
             "Groups of puzzles",

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::answer::listed;
 use super::table::{Cell, Column, Table};
-use super::unit::Unit;
+use super::unit::{Unit, counted};
 use crate::results::{Limits, Measure, Results, Totals};
 
 pub(super) struct Progress {
@@ -38,13 +38,15 @@ impl Progress {
 
     pub fn warning(&self, results: &Results) -> Option<String> {
         let (used, stored) = (results.trials().len() as u64, self.stored().trials);
+        let count = |trials: u64| Unit::Count.show(trials as f64);
         let mut sentences = vec![format!(
-            "This folder holds {stored} of the experiment's {} trials.",
-            self.planned
+            "This folder holds {} of the experiment's {}.",
+            count(stored),
+            counted(self.planned, "trial")
         )];
         if used < stored {
             sentences.push(format!(
-                "So that the settings are compared on the same puzzles and seeds, the report uses only the {used} that all of them have run."
+                "So that the settings are compared on the same puzzles and seeds, the report uses only the {} that all of them have run.", count(used)
             ));
         }
         let absent = self

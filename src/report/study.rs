@@ -312,7 +312,7 @@ impl Merit {
             Self::Evaluations => ("typical ERT in evaluations", Unit::Number),
             Self::Iterations => ("typical ERT in iterations", Unit::Number),
             Self::Seconds => ("typical ERT in CPU time", Unit::Seconds),
-            Self::BestSeconds => ("time of the best run", Unit::Seconds),
+            Self::BestSeconds => ("the best run's mean place in time", Unit::Number),
         }
     }
 }

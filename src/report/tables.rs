@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
+use super::answer::listed;
 use super::error::{ReportError, unknown};
 use super::study::Assessment;
 use super::table::{Cell, Column, Table};
@@ -162,6 +163,21 @@ fn ranking(analysis: &Analysis) -> Option<Table> {
         )
         .csv_only()
     };
+    let capped = analysis
+        .ranking
+        .iter()
+        .filter(|standing| standing.typical(cost).capped > 0);
+    let capped = capped
+        .map(|standing| {
+            format!(
+                "{} for {}",
+                standing.typical(cost).capped,
+                analysis.label(standing)
+            )
+        })
+        .collect_vec();
+    let at_cap =
+        (!capped.is_empty()).then(|| format!(" Puzzles that met the cap: {}.", listed(&capped)));
     let self_stopped = warnings::stopped_by(analysis, Stop::Finished).map(|(_, whose)| {
         format!(
             " Some trials failed because the solver stopped by itself, with budget left: {whose}."
@@ -171,9 +187,11 @@ fn ranking(analysis: &Analysis) -> Option<Table> {
         name: "ranking",
         title: format!("Ranking by typical ERT in {}", cost.noun()),
         note: format!(
-            "A puzzle's ERT (expected running time) is the cost of all its trials, failures included, for each success, capped at {}.              The typical ERT is the geometric mean over puzzles. Intervals are 95%: for success on these puzzles, and for ERT on {}.{}",
+            "A puzzle's ERT (expected running time) is the cost of all its trials, failures included, for each success, capped at {}. \
+             The typical ERT is the geometric mean over puzzles. Intervals are 95%: for success on these puzzles, and for ERT on {}.{}{}",
             cost.amount(analysis.cap(cost)),
             if analysis.puzzles.len() > 1 { "others like them" } else { "this one" },
+            at_cap.unwrap_or_default(),
             self_stopped.unwrap_or_default(),
         ),
         columns: vec![

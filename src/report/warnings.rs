@@ -59,9 +59,10 @@ pub(super) fn warnings(analysis: &Analysis, convergence: &Convergence) -> Vec<St
         warnings.push("An evaluation is not known to be the same work for all of these methods; rank them by time for a fair race.".to_owned());
     }
     let starting = programs(analysis).filter(|program| {
-        program
-            .start
-            .is_some_and(|start| start >= DEAR_START * program.median)
+        program.has_solved
+            && program
+                .start
+                .is_some_and(|start| start >= DEAR_START * program.median)
     });
     let starting: Vec<_> = starting.map(|program| program.label).collect();
     if !starting.is_empty() {
@@ -136,6 +137,7 @@ struct Program<'a> {
     label: &'a str,
     command: &'a [String],
     start: Option<f64>,
+    has_solved: bool,
     /// The median CPU time of all its trials.
     median: f64,
 }
@@ -148,6 +150,7 @@ fn programs<'a>(analysis: &'a Analysis) -> impl Iterator<Item = Program<'a>> {
             label: &setting.label,
             command: setting.command.as_ref()?,
             start: setting.start_seconds,
+            has_solved: standing.totals.solved > 0,
             median: quantile(&sorted(trials.map(|trial| trial.cpu_seconds)), 0.5),
         })
     })

@@ -1,6 +1,7 @@
 //! `manifest.json`: the experiment, and what ran it.
 
 use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -51,6 +52,9 @@ pub(crate) struct Run {
     pub commit: Option<String>,
     /// The id of one of the machines.
     pub machine: String,
+    /// The labels of the settings that no earlier run had. Only they were surely timed together.
+    #[serde(default)]
+    pub added: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,7 +138,18 @@ impl Manifest {
         };
         join(&mut self.programs, &[program]);
         join(&mut self.machines, std::slice::from_ref(machine));
+        let had: HashSet<_> = self.runs.iter().flat_map(|run| &run.added).collect();
+        let labels = self
+            .experiment
+            .settings
+            .iter()
+            .map(|setting| &setting.label);
+        let added = labels
+            .filter(|label| !had.contains(label))
+            .cloned()
+            .collect();
         self.runs.push(Run {
+            added,
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             commit: option_env!("SUDOKU_BENCH_COMMIT").map(str::to_owned),
             machine: machine.id.clone(),
@@ -176,6 +191,7 @@ impl Manifest {
             _ => return Err(StoreError::Foreign(path)),
         };
         upgrade::design(&mut manifest.experiment, &json["experiment"]);
+        upgrade::runs(&mut manifest);
         match manifest.fault() {
             Some(fault) => Err(damaged(1, fault.to_owned())),
             None => Ok(Some(manifest)),

@@ -29,8 +29,6 @@ pub struct Results {
     pub(crate) machines: Vec<String>,
     /// For each setting, whether any of its trials has a time. Answers may come without.
     pub(crate) is_timed: Vec<bool>,
-    /// For each setting, the places of its first and last rows, which are in the order of running.
-    pub(crate) spans: Vec<[usize; 2]>,
 }
 
 impl Results {
@@ -40,7 +38,6 @@ impl Results {
         let contents = Contents::read(folder)?;
         let (mut trials, mut machines) = (Vec::new(), Vec::<String>::new());
         let mut is_timed = vec![false; contents.design().settings.len()];
-        let mut spans = vec![[usize::MAX, 0]; is_timed.len()];
         let puzzles = contents.puzzles.iter();
         let mut has_solution: Vec<_> = puzzles
             .map(PuzzleRecord::is_known_to_have_a_solution)
@@ -51,8 +48,6 @@ impl Results {
             }
             has_solution[trial.puzzle()] |= trial.solved();
             is_timed[trial.setting()] |= row.cpu_seconds.is_some();
-            let [first, last] = &mut spans[trial.setting()];
-            (*first, *last) = (trials.len().min(*first), trials.len());
             trials.push(trial);
             Ok(())
         })?;
@@ -75,7 +70,6 @@ impl Results {
             trials,
             machines,
             is_timed,
-            spans,
         })
     }
 

@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use super::manifest::Manifest;
 use super::plan::TrialId;
 use super::rows::TrialRow;
 use super::survey::RowCounts;
@@ -26,6 +27,16 @@ pub(super) fn design(design: &mut Design, stored: &Value) {
             (None, true) => Origin::Function,
             (None, false) => Origin::Compiled,
         };
+    }
+}
+
+/// The first release did not say which run added a setting, so all are taken to be of the first.
+pub(super) fn runs(manifest: &mut Manifest) {
+    if manifest.runs.iter().all(|run| run.added.is_empty())
+        && let Some(first) = manifest.runs.first_mut()
+    {
+        let settings = manifest.experiment.settings.iter();
+        first.added = settings.map(|setting| setting.label.clone()).collect();
     }
 }
 

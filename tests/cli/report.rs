@@ -104,7 +104,7 @@ fn one_failed_trial_and_then_none_still_make_a_report() {
     );
     assert!(
         lab.read("out/report/summary.csv")
-            .contains("sa,all,1,0,0.0,0.0,0.94")
+            .contains("sa,all,1,0,0.0,0.0,0.97")
     );
     lab.tear("out/trials.csv");
     let ran = lab.command("report @out");

@@ -217,6 +217,26 @@ fn time_gets_a_verdict_between_runs_only_beyond_their_drift() {
         ["undecided, same", "worse, same", "better, same"]
     );
 
+    // Settings that began together stay comparable when more trials are added.
+    lab.edit("e.toml", "trials = 5", "trials = 6");
+    lab.run("out").succeeded();
+    let quicken = |solver: &str| {
+        rewrite(&lab, "out", |row| {
+            let factor = if row["solver"] == solver {
+                0.7e-6
+            } else {
+                1e-6
+            };
+            row.insert(
+                "cpu_seconds".to_owned(),
+                (factor * number(row, "evaluations")).to_string(),
+            );
+            true
+        });
+        prose(&lab, "report @out --rank-by seconds")
+    };
+    assert_says(&quicken("a"), "a wins on CPU time");
+
     // A setting that is added later is timed in another run too.
     lab.edit(
         "e.toml",
@@ -224,22 +244,7 @@ fn time_gets_a_verdict_between_runs_only_beyond_their_drift() {
         "label = 'b' }, { name = 'sa', label = 'late' }",
     );
     lab.run("out").succeeded();
-    rewrite(&lab, "out", |row| {
-        let factor = if row["solver"] == "late" {
-            0.7e-6
-        } else {
-            1e-6
-        };
-        row.insert(
-            "cpu_seconds".to_owned(),
-            (factor * number(row, "evaluations")).to_string(),
-        );
-        true
-    });
-    assert_says(
-        &prose(&lab, "report @out --rank-by seconds"),
-        "was timed in another run",
-    );
+    assert_says(&quicken("late"), "was timed in another run");
 }
 
 #[test]
