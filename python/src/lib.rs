@@ -26,7 +26,7 @@ mod _native {
     #[pymodule_export]
     use crate::experiments::{Specification, command_line, run, studies, tune, verify};
     #[pymodule_export]
-    use crate::figures::{plot, replay};
+    use crate::figures::{plot, replay, table};
     #[pymodule_export]
     use crate::loan::Stop;
     #[pymodule_export]

@@ -83,6 +83,7 @@ class Results:
         *,
         solvers: Iterable[str] = (),
         puzzles: Iterable[str] = (),
+        group: str | None = None,
         rename: Mapping[str, str] | None = None,
         rank_by: Cost | None = None,
         width: str = "85mm",
@@ -90,12 +91,13 @@ class Results:
     ) -> str:
         """Writes one figure of the report as PDF, SVG or PNG, and returns its caption.
 
-        `solvers` and `puzzles` choose what it shows, and `rename` gives labels other names.
+        `solvers`, `puzzles` and `group` choose what it shows, and `rename` gives other names.
         """
         request = {
             "figure": figure,
-            "solvers": [solvers] if isinstance(solvers, str) else list(solvers),
-            "puzzles": [puzzles] if isinstance(puzzles, str) else list(puzzles),
+            "solvers": _names(solvers),
+            "puzzles": _names(puzzles),
+            "group": group,
             "rename": dict(rename or {}),
             "rank_by": rank_by,
             "width": width,
@@ -104,6 +106,29 @@ class Results:
         caption, warnings = _native.plot(self.folder, request, out)
         warn(warnings)
         return caption
+
+    def table(
+        self,
+        name: str,
+        out: PathLike,
+        *,
+        columns: Iterable[str] = (),
+        solvers: Iterable[str] = (),
+        group: str | None = None,
+        rank_by: Cost | None = None,
+    ) -> None:
+        """Writes one table of the report as LaTeX, Markdown or CSV.
+
+        `columns` are named as in its CSV file, and `solvers` and `group` choose its rows.
+        """
+        request = {
+            "name": name,
+            "columns": _names(columns),
+            "solvers": _names(solvers),
+            "group": group,
+            "rank_by": rank_by,
+        }
+        warn(_native.table(self.folder, request, out))
 
     def replay(
         self, solver: str, puzzle: str, replicate: int = 1, *, out: PathLike, solvers: Solvers = ()
@@ -143,6 +168,11 @@ class Results:
         source = html.escape(page.read_text(encoding="utf-8"))
         style = "width: 100%; height: 45em; border: 0; background: white"
         return f'<iframe title="Report" style="{style}" srcdoc="{source}"></iframe>'
+
+
+def _names(names: Iterable[str]) -> list[str]:
+    """One name alone is not a list of its letters."""
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _frame(csv: bytes) -> "pd.DataFrame":

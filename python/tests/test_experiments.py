@@ -63,6 +63,10 @@ def test_a_figure_is_drawn_and_a_trial_replayed() -> None:
     results = sb.run(experiment("anneal"), anneal, threads=1, report=False)
     assert results.plot("convergence", "figure.svg", rename={"anneal": "Mine"})
     assert "Mine" in Path("figure.svg").read_text()
+    results.table("ranking", "table.csv", columns="trials", solvers="anneal")
+    assert Path("table.csv").read_text() == f"solver,trials\nanneal,{len(results.trials)}\n"
+    with pytest.raises(ValueError, match="group_by"):
+        results.plot("ert", "figure.svg", group="easy")
     row = results.trials.iloc[1]
     results.replay(row.solver, row.puzzle, row.replicate, out="replay.html", solvers=anneal)
     assert "anneal" in Path("replay.html").read_text()
