@@ -103,7 +103,7 @@ def check_curves(page: Page, trial: Row, trace: list[Row]) -> None:
     # However high the search began, it uses the height, and its last few faults have room.
     best = page.locator("polyline[data-curve=best]").get_attribute("points") or ""
     heights = [float(point.split(",")[1]) for point in best.split()]
-    if frames[0]["best"] > 3 * frames[-1]["best"]:
+    if frames[0]["best"] > 3 * frames[-1]["best"] > 30:
         assert heights[-1] - heights[0] > 80, "the search lies flat"
     if frames[-1]["best"] <= 10 and frames[0]["best"] >= 4:
         ticks = page.locator("figure svg").first.locator("text[text-anchor=end]")

@@ -269,7 +269,7 @@ fn figures_of_cost_agree_with_the_trials() {
     assert_typical(number(of_sa("cutoff").last().unwrap(), "typical_ert"), &own);
     assert_eq!(of_sa("groups").len(), 2);
     for row in of_sa("groups") {
-        let erts = erts(&lab, "sa", &[&row["group"]]);
+        let erts = erts(&lab, "sa", &[&row["value"]]);
         assert_typical(number(&row, "typical_ert"), &erts);
     }
     let points = lab.rows("out/report/scatter.csv");

@@ -89,11 +89,11 @@ impl Axis {
         }
     }
 
-    /// An axis with these names at 0, 1, 2 and so on.
-    pub fn named(title: impl Into<String>, names: impl IntoIterator<Item = String>) -> Self {
+    /// An axis with names at 0, 1, 2 and so on, and nothing in between.
+    pub fn named(title: impl Into<String>, marks: Vec<(f64, String)>) -> Self {
         Self {
             is_named: true,
-            ..Self::marked(title, (0..).map(f64::from).zip(names).collect())
+            ..Self::marked(title, marks)
         }
     }
 

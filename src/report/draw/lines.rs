@@ -47,6 +47,17 @@ pub(crate) struct Series {
     pub highlight: Option<Mark>,
 }
 
+impl Series {
+    pub fn new(label: Label, style: Style, marks: Vec<Mark>) -> Self {
+        Self {
+            label,
+            style,
+            marks,
+            highlight: None,
+        }
+    }
+}
+
 /// How the marks of a series are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Trace {

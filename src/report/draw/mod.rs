@@ -6,7 +6,6 @@
 mod axis;
 mod bars;
 mod canvas;
-mod chart;
 mod font;
 mod grid;
 mod heat_map;
@@ -22,7 +21,6 @@ mod width;
 pub(super) use axis::Axis;
 pub(super) use bars::{Bar, BarChart};
 pub(super) use canvas::Canvas;
-pub(super) use chart::Chart;
 pub(super) use font::font_warning;
 pub(super) use grid::{GridChart, Square};
 pub(super) use heat_map::HeatMap;
@@ -32,3 +30,34 @@ pub(super) use palette::{COLOURS, Dash, MARKERS, Style};
 pub(super) use ranks::RankChart;
 pub(super) use ruling::{Ruling, Stroke};
 pub use width::Width;
+
+use canvas::{MARGIN, Pen};
+
+const TITLE_SIZE: f64 = 9.0;
+
+/// Any chart, not yet laid out.
+pub(crate) enum Chart {
+    Lines(LineChart),
+    Bars(BarChart),
+    Ranks(RankChart),
+    HeatMap(HeatMap),
+    Grid(GridChart),
+}
+
+impl Chart {
+    pub fn draw(&self, width: Width, title: Option<&str>) -> Canvas {
+        let mut canvas = Canvas::new(width);
+        if let Some(title) = title {
+            canvas.paragraph(MARGIN, title, Pen::LEFT.sized(TITLE_SIZE));
+            canvas.grow(4.0);
+        }
+        match self {
+            Self::Lines(chart) => chart.draw(&mut canvas),
+            Self::Bars(chart) => chart.draw(&mut canvas),
+            Self::Ranks(chart) => chart.draw(&mut canvas),
+            Self::HeatMap(chart) => chart.draw(&mut canvas),
+            Self::Grid(chart) => chart.draw(&mut canvas),
+        }
+        canvas
+    }
+}

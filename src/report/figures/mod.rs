@@ -1,9 +1,9 @@
 //! The figures of a report: what each shows, the sentence that explains it, and its data.
 
 mod choices;
-mod classes;
 mod failures;
 mod files;
+mod paired;
 mod puzzles;
 mod search;
 mod source;
@@ -92,7 +92,7 @@ const FAMILIES: &[Family] = &[
         names: &["groups", "groups-success"],
         section: Section::Puzzles,
         needs: "group_by in the experiment, and groups a solved trial",
-        build: |source| Ok(classes::by_group(source)),
+        build: |source| Ok(puzzles::by_group(source)),
     },
     Family {
         names: &["heat-map-puzzles", "heat-map-puzzles-success"],
@@ -121,20 +121,20 @@ const FAMILIES: &[Family] = &[
     Family {
         names: &["heat-map-N", "heat-map-N-success"],
         section: Section::Sweeps,
-        needs: "a sweep of several parameters and, for success, rates that differ",
+        needs: "a sweep of several parameters and, for success, solved and failed trials",
         build: |source| Ok(sweeps::heat_maps(source)),
     },
     Family {
         names: &["side-success", "side-time"],
         section: Section::Scaling,
         needs: "puzzles of several sides",
-        build: |source| Ok(classes::by_side(source)),
+        build: |source| Ok(puzzles::by_side(source)),
     },
     Family {
         names: &["givens-side-N-success", "givens-side-N-time"],
         section: Section::Scaling,
         needs: "puzzles of that side with different numbers of givens",
-        build: |source| Ok(classes::by_givens(source)),
+        build: |source| Ok(puzzles::by_givens(source)),
     },
     Family {
         names: &["convergence", "convergence-seconds"],

@@ -1,22 +1,112 @@
-//! Which puzzle is hard for which method.
+//! Which puzzles are hard for which method: one by one, by group, by side and by the share given.
 
 use itertools::Itertools;
 
 use super::Figure;
+use super::paired::{Cell, Curves, Maps};
 use super::source::{Source, spread};
 use crate::analysis::groups;
-use crate::report::draw::{Axis, Chart, HeatMap};
-use crate::report::table::csv;
-use crate::report::unit::{Unit, counted};
-use crate::results::Totals;
+use crate::report::draw::Axis;
+use crate::report::unit::counted;
+use crate::results::{Cost, PuzzleRecord};
 
 /// More columns than this would be too thin to follow down the map.
 const MAX_COLUMNS: usize = 60;
+/// More groups than this would leave no room for their points.
+const MAX_GROUPS: usize = 24;
+/// The most sides that get plots against the percentage given.
+const MAX_SIDES: usize = 4;
+
+/// Puzzles that share a place on an axis, and the name of that place.
+type Class = (String, Vec<usize>);
+
+/// The shown settings on each class, in time.
+fn curves<'a>(source: &Source, stem: &str, parameter: &'a str, classes: &'a [Class]) -> Curves<'a> {
+    let line = |&setting: &usize| {
+        let points = classes
+            .iter()
+            .map(|(name, puzzles)| (&**name, setting, &**puzzles));
+        (source.series_of(setting, Vec::new()), points.collect())
+    };
+    Curves {
+        names: ["time", "success"].map(|ending| format!("{stem}-{ending}")),
+        parameter,
+        against: parameter.to_owned(),
+        cost: Cost::Seconds,
+        note: source.note(),
+        lines: source.settings.iter().map(line).collect(),
+    }
+}
+
+pub(super) fn by_group(source: &Source) -> Vec<Figure> {
+    let (tried, mut groups) = (source.tried(), groups(source.results));
+    groups.retain(|group| (group.puzzles.iter()).any(|at| tried.binary_search(at).is_ok()));
+    let classes = spread(&groups, MAX_GROUPS).map(|each| (each.name.clone(), each.puzzles.clone()));
+    let (classes, key) = (classes.collect_vec(), &source.results.design().group_by);
+    let mut curves = curves(
+        source,
+        "groups",
+        key.as_deref().unwrap_or_default(),
+        &classes,
+    );
+    (curves.names[0], curves.cost) = ("groups".to_owned(), source.analysis.cost);
+    if groups.len() > MAX_GROUPS {
+        curves.note += &format!(" It shows {MAX_GROUPS} of the {} groups.", groups.len());
+    }
+    curves.figures(source)
+}
+
+pub(super) fn by_side(source: &Source) -> Vec<Figure> {
+    let (sides, scope) = sides(source);
+    let mut curves = curves(source, "side", "side", &sides);
+    curves.against = format!("the side of the grid{scope}");
+    if sides.len() > 1 {
+        curves.figures(source)
+    } else {
+        Vec::new()
+    }
+}
+
+pub(super) fn by_givens(source: &Source) -> Vec<Figure> {
+    let (sides, scope) = sides(source);
+    // Rounded down, because a percentage is rounded up to make a count of givens.
+    let percent = |puzzle: &PuzzleRecord| 100 * puzzle.givens / puzzle.cells();
+    let figures = |(side, puzzles): Class| {
+        let (stem, percents) = (
+            format!("givens-side-{side}"),
+            classes(source, puzzles, percent),
+        );
+        let mut curves = curves(source, &stem, "percent given", &percents);
+        curves.against = format!("the percentage given, at side {side}{scope}");
+        (percents.len() > 1).then(|| curves.figures(source))
+    };
+    sides
+        .into_iter()
+        .filter_map(figures)
+        .take(MAX_SIDES)
+        .concat()
+}
+
+/// The puzzles of each side, and what a title must add. A Takuzu's side and a Sudoku's do not
+/// belong on one axis, so of mixed kinds only the classic are shown.
+fn sides(source: &Source) -> (Vec<Class>, &'static str) {
+    let (records, mut puzzles) = (source.results.puzzles(), source.tried());
+    let is_mixed = !puzzles.iter().map(|&at| &records[at].kind).all_equal();
+    puzzles.retain(|&at| !is_mixed || records[at].puzzle().as_sudoku().is_some());
+    let scope = if is_mixed { ", on classic puzzles" } else { "" };
+    (classes(source, puzzles, |puzzle| puzzle.size), scope)
+}
+
+fn classes(source: &Source, puzzles: Vec<usize>, key: fn(&PuzzleRecord) -> usize) -> Vec<Class> {
+    let classes = (puzzles.into_iter()).into_group_map_by(|&at| key(&source.results.puzzles()[at]));
+    let named = |(number, puzzles): (usize, _)| (number.to_string(), puzzles);
+    classes.into_iter().sorted().map(named).collect()
+}
 
 pub(super) fn heat_maps(source: &Source) -> Vec<Figure> {
     let (results, cost) = (source.results, source.analysis.cost);
     let by_difficulty = source.analysis.puzzles_by_difficulty();
-    if by_difficulty.len() < 2 {
+    if by_difficulty.len() < 2 || by_difficulty.iter().all(|(_, totals)| totals.solved == 0) {
         return Vec::new();
     }
     let (standings, mut note) = source.rows();
@@ -50,55 +140,27 @@ pub(super) fn heat_maps(source: &Source) -> Vec<Figure> {
         across += &format!(" by {key}");
     }
     let rows = (standings.iter().map(|each| source.label(each.setting))).collect_vec();
-    let places = (0..rows.len()).cartesian_product(0..puzzles.len());
-    let totals =
-        |row: usize, column: usize| source.totals(&[standings[row].setting], &[puzzles[column]]);
-    let cells = (places.map(|(row, column)| ([column, row], totals(row, column)))).collect_vec();
-
-    let figure = |ending, title, meaning, key, shading: Axis, measure: &dyn Fn(Totals) -> f64| {
-        let row = |&([column, row], totals): &([usize; 2], Totals)| {
-            let names = (&rows[row].text, names[column]);
-            (names, totals.trials, totals.solved, measure(totals))
-        };
-        Figure {
-            name: format!("heat-map-puzzles{ending}"),
-            title: format!("{title} by solver and puzzle"),
-            caption: format!("{meaning}; darker is harder.{note}"),
-            data: csv(
-                &format!("solver,puzzle,trials,solved,{key}"),
-                cells.iter().map(row),
-            ),
-            chart: Chart::HeatMap(HeatMap {
-                across: (format!("{across}, hardest first"), columns.clone()),
-                down: (String::new(), rows.clone()),
-                shading: shading.tight(),
-                cells: (cells.iter().map(|&(cell, totals)| (cell, measure(totals)))).collect(),
-            }),
-        }
+    let cell = |(row, column): (usize, usize)| {
+        let totals = standings[row].on(puzzles[column])?;
+        Some(Cell {
+            place: [column, row],
+            fields: vec![&rows[row].text, names[column]],
+            totals,
+            cost: totals.ert(cost),
+        })
     };
-    let mut figures = Vec::new();
-    if cells.iter().any(|(_, totals)| totals.solved > 0) {
-        figures.push(figure(
-            "",
-            "Expected cost",
-            "What one solution of each puzzle costs each solver, failed trials included",
-            "ert",
-            Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
-            &|totals| totals.ert(cost),
-        ));
-    }
-    // Where every cell is all or nothing, the first map's crosses say as much.
-    if (cells.iter()).any(|(_, totals)| (1..totals.trials).contains(&totals.solved)) {
-        figures.push(figure(
-            "-success",
-            "Success",
-            "The share of its trials on each puzzle that each solver solved",
-            "success_rate",
-            Axis::linear("Trials solved", Unit::Share),
-            &|totals| totals.success_rate(),
-        ));
-    }
-    figures
+    let places = (0..rows.len()).cartesian_product(0..puzzles.len());
+    let maps = Maps {
+        name: "heat-map-puzzles".to_owned(),
+        subject: "by solver and puzzle".to_owned(),
+        note,
+        keys: ["solver,puzzle", "ert"],
+        across: (format!("{across}, hardest first"), columns),
+        down: (String::new(), rows.clone()),
+        cost_axis: Axis::log(format!("ERT in {}", cost.noun()), cost.unit()),
+        cells: places.filter_map(cell).collect(),
+    };
+    maps.figures()
 }
 
 /// The words with which all these names begin, such as `easy.txt:`, which need be written only once.

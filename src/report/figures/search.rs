@@ -6,14 +6,24 @@ use super::Figure;
 use super::source::Source;
 use super::speed::spent_axis;
 use crate::analysis::{Convergence, MeanSample, mean_samples};
-use crate::harness::Registry;
 use crate::report::draw::{Axis, LineChart, Mark, Series, Trace};
 use crate::report::unit::Unit;
 use crate::results::{Cost, Measure, Setting, StoreError};
 
 /// A control parameter gets a log axis if its largest value is this many times its least.
 const WIDE_RANGE: f64 = 30.0;
-/// Its place in [`MeanSample::means`].
+/// The key and the meaning of each of [`MeanSample::means`].
+const QUANTITIES: [(&str, &str); 3] = [
+    (
+        "fitness",
+        "The fitness of the current grid, or the mean of a population",
+    ),
+    (
+        "diversity",
+        "The share of free cells in which two members of a population differ",
+    ),
+    ("control", "The control parameter that steers the search"),
+];
 const CONTROL: usize = 2;
 
 pub(super) fn convergence(source: &Source) -> Result<Vec<Figure>, StoreError> {
@@ -86,23 +96,19 @@ fn curves(
 }
 
 pub(super) fn samples(source: &Source) -> Result<Vec<Figure>, StoreError> {
-    if source.results.design().log.sample_every.is_none() {
-        return Ok(Vec::new());
-    }
-    let curves = mean_samples(source.results)?;
+    let (curves, settings) = (
+        mean_samples(source.results)?,
+        &source.results.design().settings,
+    );
     let marks = |setting: usize, quantity: usize| {
         let mark = |sample: &MeanSample| {
             sample.means[quantity].map(|mean| Mark::at(sample.evaluations as f64, mean))
         };
-        curves[setting].iter().filter_map(mark).collect::<Vec<_>>()
+        curves[setting].iter().filter_map(mark).collect_vec()
     };
-    let figure = |name: String, key: &str, (title, meaning): (&str, &str), y: Axis, series| {
-        let chart = LineChart {
-            x: Axis::linear("Evaluations", Unit::Number),
-            y,
-            trace: Trace::Bands,
-            series,
-        };
+    let figure = |name: &str, quantity: usize, title: &str, y: Axis, series| {
+        let (key, meaning) = QUANTITIES[quantity];
+        let (x, trace) = (Axis::linear("Evaluations", Unit::Number), Trace::Bands);
         Figure::of_lines(
             name,
             format!("{title} during the search"),
@@ -111,87 +117,55 @@ pub(super) fn samples(source: &Source) -> Result<Vec<Figure>, StoreError> {
                 source.note()
             ),
             &format!("solver,evaluations,mean_{key}"),
-            chart,
+            LineChart {
+                x,
+                y,
+                trace,
+                series,
+            },
         )
     };
-    let quantities = [
-        (
-            "fitness",
-            "Current fitness",
-            Axis::fitness("Current fitness"),
-            "The fitness of the current grid, or the mean of a population",
-        ),
-        (
-            "diversity",
-            "Diversity",
-            Axis::linear("Diversity", Unit::Share),
-            "The share of free cells in which two members of a population differ",
-        ),
+    let [fitness, diversity] = [0, 1].map(|at| source.series(|setting| marks(setting, at)));
+    let axes = (
+        Axis::fitness("Current fitness"),
+        Axis::linear("Diversity", Unit::Share),
+    );
+    let mut figures = vec![
+        figure("samples-fitness", 0, "Current fitness", axes.0, fitness),
+        figure("samples-diversity", 1, "Diversity", axes.1, diversity),
     ];
-    let mut figures = Vec::new();
-    for (quantity, (key, title, axis, meaning)) in quantities.into_iter().enumerate() {
-        let series = source.series(|setting| marks(setting, quantity));
-        figures.extend(figure(
-            format!("samples-{key}"),
-            key,
-            (title, meaning),
-            axis,
-            series,
-        ));
-    }
 
     // A temperature and a count of swaps cannot share an axis, so each kind of control gets a
     // figure. They are numbered over all settings, so that choosing some renames none.
-    let (settings, registry) = (&source.results.design().settings, Registry::standard());
-    let controls: Vec<_> = settings
-        .iter()
-        .map(|setting| control(setting, &registry))
-        .collect();
     let sampled = (0..settings.len()).filter(|&setting| !marks(setting, CONTROL).is_empty());
-    for (kind, number) in sampled.map(|setting| &controls[setting]).unique().zip(1..) {
-        let series = source.series(|setting| match controls[setting] == *kind {
+    for (kind, number) in sampled.map(|at| control(&settings[at])).unique().zip(1..) {
+        let series = source.series(|setting| match control(&settings[setting]) == kind {
             true => marks(setting, CONTROL),
             false => Vec::new(),
         });
-        let name = if number == 1 {
-            "samples-control".to_owned()
-        } else {
-            format!("samples-control-{number}")
+        let name = match number {
+            1 => "samples-control".to_owned(),
+            _ => format!("samples-control-{number}"),
         };
-        let words = (
-            kind.as_str(),
-            "The control parameter that steers the search",
-        );
-        figures.extend(figure(
-            name,
-            "control",
-            words,
-            control_axis(kind, &series),
+        figures.push(figure(
+            &name,
+            CONTROL,
+            &kind,
+            control_axis(&kind, &series),
             series,
         ));
     }
-    Ok(figures)
+    Ok(figures.into_iter().flatten().collect())
 }
 
-/// What its control parameter is. One with no name is like no other solver's.
-fn control(setting: &Setting, registry: &Registry) -> String {
-    let built_in = || {
-        registry
-            .methods()
-            .iter()
-            .find(|method| method.name() == setting.name)?
-            .control()
-    };
-    match setting.control.as_deref().or_else(built_in) {
-        Some(name) => {
-            let mut letters = name.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .collect()
-        }
+/// What its control parameter is, with a capital. One with no name is like no other solver's.
+fn control(setting: &Setting) -> String {
+    match setting
+        .control
+        .as_deref()
+        .and_then(|name| name.split_at_checked(1))
+    {
+        Some((first, rest)) => first.to_uppercase() + rest,
         None => format!("Control parameter of {}", setting.name),
     }
 }

@@ -111,12 +111,8 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn series_of(&self, setting: usize, marks: Vec<Mark>) -> Series {
-        Series {
-            label: self.label(setting),
-            style: self.style(self.results.label(setting)),
-            marks,
-            highlight: None,
-        }
+        let style = self.style(self.results.label(setting));
+        Series::new(self.label(setting), style, marks)
     }
 
     /// What the caption of a line chart must add if some settings are left out.
@@ -163,32 +159,20 @@ impl<'a> Source<'a> {
         self.analysis.side(settings, puzzles).totals()
     }
 
-    /// The share of these trials that were solved, with its interval.
-    pub(super) fn success(&self, x: f64, settings: &[usize], puzzles: &[usize]) -> Mark {
-        let totals = self.totals(settings, puzzles);
-        let interval = totals.success_interval();
-        Mark::within(
-            x,
-            totals.success_rate(),
-            Some((interval.low, interval.high)),
-        )
-    }
-
-    /// Their typical ERT, with its interval. If they solved nothing it is infinite, since a point
-    /// at the cap would pass for a cost.
+    /// Their typical ERT, and its interval. If they solved nothing it is infinite, since a point at
+    /// the cap would pass for a cost.
     pub(super) fn typical(
         &self,
-        x: f64,
         settings: &[usize],
         puzzles: &[usize],
         cost: Cost,
-    ) -> Mark {
+    ) -> (f64, Option<(f64, f64)>) {
         match self.analysis.typical(settings, puzzles, cost) {
-            Some(typical) if self.totals(settings, puzzles).solved > 0 => {
-                let range = typical.interval.map(|ends| (ends.low, ends.high));
-                Mark::within(x, typical.value, range)
-            }
-            _ => Mark::at(x, f64::INFINITY),
+            Some(typical) if self.totals(settings, puzzles).solved > 0 => (
+                typical.value,
+                typical.interval.map(|ends| (ends.low, ends.high)),
+            ),
+            _ => (f64::INFINITY, None),
         }
     }
 }

@@ -50,8 +50,8 @@ pub(super) fn erts(source: &Source) -> Vec<Figure> {
     let ((standings, note), puzzles) = (source.rows(), source.tried());
     let figure = |(name, cost): (&str, Cost)| {
         let bar = |standing: &Standing| {
-            let typical = source.typical(0.0, &[standing.setting], &puzzles, cost);
-            bar(source, standing, typical.y, typical.range)
+            let (middle, whiskers) = source.typical(&[standing.setting], &puzzles, cost);
+            bar(source, standing, middle, whiskers)
         };
         let bars = standings.iter().map(bar).collect_vec();
         bars.iter().find(|bar| bar.middle.is_finite())?;

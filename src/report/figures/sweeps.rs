@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::Figure;
+use super::paired::{Cell, Curves, Maps, axis_of};
 use super::source::{Source, cost_axis};
-use crate::report::draw::{
-    Axis, Bar, BarChart, COLOURS, Chart, HeatMap, LineChart, Mark, Series, Trace,
-};
+use crate::report::draw::{Axis, Bar, BarChart, COLOURS, Chart, Series};
 use crate::report::table::csv;
 use crate::report::unit::Unit;
 use crate::results::Setting;
@@ -41,195 +40,96 @@ fn sweeps<'a>(source: &Source<'a>) -> Vec<Sweep<'a>> {
     tables.filter(|table| table.len() > 1).map(sweep).collect()
 }
 
-/// The values that some settings give one parameter.
-struct Values<'a> {
-    key: &'a str,
-    /// In order of size if all are numbers.
-    texts: Vec<String>,
-    numbers: Option<Vec<f64>>,
-}
-
-impl<'a> Values<'a> {
-    fn new(sweeps: &[&Sweep], key: &'a str) -> Self {
-        let members = sweeps.iter().flat_map(|sweep| &sweep.members);
-        let texts = members.map(|(_, setting)| &setting.parameters[key]);
-        let mut texts = texts.unique().cloned().collect_vec();
-        let number = |text: &String| text.parse().ok().filter(|number: &f64| number.is_finite());
-        if texts.iter().all(|text| number(text).is_some()) {
-            texts.sort_by(|a, b| number(a).partial_cmp(&number(b)).expect("they are finite"));
-        }
-        let numbers = texts.iter().map(number).collect();
-        Self {
-            key,
-            texts,
-            numbers,
-        }
-    }
-
-    fn index_of(&self, setting: &Setting) -> usize {
-        let own = &setting.parameters[self.key];
-        self.texts.iter().position(|text| text == own).unwrap_or(0)
-    }
-
-    fn place_of(&self, setting: &Setting) -> f64 {
-        let index = self.index_of(setting);
-        self.numbers
-            .as_ref()
-            .map_or(index as f64, |numbers| numbers[index])
-    }
-
-    fn axis(&self) -> Axis {
-        match &self.numbers {
-            Some(numbers) => Axis::marked(
-                self.key,
-                numbers.iter().copied().zip(self.texts.clone()).collect(),
-            ),
-            None => Axis::named(self.key, self.texts.clone()),
-        }
-    }
-}
-
 /// Solvers that sweep the same single parameter share a plot.
 pub(super) fn curves(source: &Source) -> Vec<Figure> {
-    let sweeps = sweeps(source);
-    let singles = sweeps.iter().filter(|sweep| sweep.keys.len() == 1);
-    let singles = singles.sorted_by_key(|sweep| sweep.keys).collect_vec();
-    let by_key = singles.chunk_by(|a, b| a.keys == b.keys);
-    let plots = by_key.flat_map(|sweeps| sweeps.chunks(COLOURS)).zip(1..);
-    let figures = plots.flat_map(|(sweeps, number)| curves_of(source, sweeps, number));
-    figures.flatten().take(MAX_PLOTS).collect()
-}
-
-fn curves_of(source: &Source, sweeps: &[&Sweep], number: usize) -> [Option<Figure>; 2] {
-    let (key, cost, puzzles) = (&sweeps[0].keys[0], source.analysis.cost, source.tried());
-    let values = Values::new(sweeps, key);
-    let figure = |name, title, caption, measure, y, mark: &dyn Fn(f64, usize) -> Mark| {
-        let (mut series, mut rows) = (Vec::new(), Vec::new());
-        for sweep in sweeps.iter().filter(|sweep| !sweep.members.is_empty()) {
-            let (label, mut marks) = (source.name(sweep.group), Vec::new());
-            for &(at, setting) in &sweep.members {
-                let (mark, value) = (mark(values.place_of(setting), at), &setting.parameters[key]);
-                rows.push((label, key, value, mark.y, mark.range.unzip()));
-                marks.push(mark);
-            }
-            marks.sort_by(|a, b| a.x.total_cmp(&b.x));
-            series.push(Series {
-                label: label.to_owned().into(),
-                style: source.style(sweep.group),
-                marks,
-                highlight: None,
+    let (mut sweeps, puzzles) = (sweeps(source), source.tried());
+    sweeps.retain(|sweep| sweep.keys.len() == 1);
+    sweeps.sort_by_key(|sweep| sweep.keys);
+    let figures = |(sweeps, number): (&[Sweep], usize)| {
+        let key = &sweeps[0].keys[0];
+        let lines = sweeps
+            .iter()
+            .filter(|sweep| !sweep.members.is_empty())
+            .map(|sweep| {
+                let label = source.name(sweep.group).to_owned().into();
+                let members = sweep.members.iter();
+                let points =
+                    members.map(|&(at, setting)| (&*setting.parameters[key], at, &*puzzles));
+                (
+                    Series::new(label, source.style(sweep.group), Vec::new()),
+                    points.collect(),
+                )
             });
-        }
-        let chart = LineChart {
-            x: values.axis(),
-            y,
-            trace: Trace::ErrorBars,
-            series,
+        let curves = Curves {
+            names: [format!("sweep-{number}-ert"), format!("sweep-{number}")],
+            parameter: key,
+            against: key.clone(),
+            cost: source.analysis.cost,
+            note: String::new(),
+            lines: lines.collect(),
         };
-        chart.marks().find(|(_, mark)| mark.y.is_finite())?;
-        Some(Figure {
-            name,
-            title: format!("{title} against {key}"),
-            caption,
-            chart: Chart::Lines(chart),
-            data: csv(&format!("solver,parameter,value,{measure},low,high"), rows),
-        })
+        curves.figures(source)
     };
-    [
-        figure(
-            format!("sweep-{number}-ert"),
-            "Expected cost",
-            format!(
-                "What a solution of a typical puzzle costs at each value of {key}, with its 95% interval."
-            ),
-            "typical_ert",
-            cost_axis(cost),
-            &|x, setting| source.typical(x, &[setting], &puzzles, cost),
-        ),
-        figure(
-            format!("sweep-{number}"),
-            "Success",
-            format!("The share of trials solved at each value of {key}, with its 95% interval."),
-            "success_rate",
-            Axis::linear("Trials solved", Unit::Share),
-            &|x, setting| source.success(x, &[setting], &puzzles),
-        ),
-    ]
+    let by_key = sweeps.chunk_by(|a, b| a.keys == b.keys);
+    let plots = by_key.flat_map(|sweeps| sweeps.chunks(COLOURS)).zip(1..);
+    plots.flat_map(figures).take(MAX_PLOTS).collect()
 }
 
 /// For each pair of parameters that one sweep varies.
 pub(super) fn heat_maps(source: &Source) -> Vec<Figure> {
-    let sweeps = sweeps(source);
-    let pairs = (sweeps.iter()).flat_map(|sweep| {
-        sweep
-            .keys
-            .iter()
-            .tuple_combinations()
-            .map(move |keys| (sweep, keys))
-    });
-    let pairs = pairs
-        .zip(1..)
-        .filter(|((sweep, _), _)| !sweep.members.is_empty());
-    let maps = pairs.flat_map(|((sweep, keys), number)| maps_of(source, sweep, keys, number));
+    let (sweeps, mut pairs) = (sweeps(source), Vec::new());
+    for sweep in &sweeps {
+        pairs.extend(
+            sweep
+                .keys
+                .iter()
+                .array_combinations()
+                .map(|keys| (sweep, keys)),
+        );
+    }
+    let numbered = pairs.into_iter().zip(1..);
+    let shown = numbered.filter(|((sweep, _), _)| !sweep.members.is_empty());
+    let maps = shown.flat_map(|((sweep, keys), number)| maps(source, sweep, keys, number));
     maps.take(MAX_PLOTS).collect()
 }
 
-/// The map of cost and, if its cells would differ, the map of success.
-fn maps_of(
-    source: &Source,
-    sweep: &Sweep,
-    (x, y): (&String, &String),
-    number: usize,
-) -> Vec<Figure> {
-    let (label, cost, puzzles) = (
-        source.name(sweep.group),
-        source.analysis.cost,
-        source.tried(),
-    );
-    let [across, mut down] = [x, y].map(|key| Values::new(&[sweep], key));
-    // As on any axis, values grow upwards.
-    down.texts.reverse();
-    let place = |&(at, setting)| ([across.index_of(setting), down.index_of(setting)], at);
-    let cells = sweep.members.iter().map(place).into_group_map().into_iter();
-    let cells = cells.sorted().map(|(place, settings)| {
-        let totals = source.totals(&settings, &puzzles);
-        let ert = source.typical(0.0, &settings, &puzzles, cost).y;
-        (place, totals.trials, [ert, totals.success_rate()])
+fn maps(source: &Source, sweep: &Sweep, [x, y]: [&String; 2], number: usize) -> Vec<Figure> {
+    let (label, cost) = (source.name(sweep.group), source.analysis.cost);
+    let [across, mut down] = [x, y].map(|key| {
+        let values = sweep.members.iter().map(|(_, each)| &*each.parameters[key]);
+        Vec::from_iter(axis_of(key, values).1.into_iter().map(|(_, name)| name))
     });
-    let cells = cells.collect_vec();
-    let rows = cells
-        .iter()
-        .map(|&([column, row], trials, [ert, success])| {
-            let values = (x, &across.texts[column], y, &down.texts[row]);
-            (label, values, trials, success, ert)
-        });
-    let header = "solver,x_parameter,x,y_parameter,y,trials,success_rate,typical_ert";
-    let pooled = match sweep.keys.len() {
-        2 => "",
-        _ => ", pooled over the other swept parameters",
+    // As on any axis, values grow upwards.
+    down.reverse();
+    let puzzles = source.tried();
+    let cell = |(column, row): (usize, usize)| {
+        let is_here = |each: &Setting| {
+            each.parameters[x] == across[column] && each.parameters[y] == down[row]
+        };
+        let members = sweep.members.iter().filter(|(_, setting)| is_here(setting));
+        let settings = members.map(|&(at, _)| at).collect_vec();
+        (!settings.is_empty()).then(|| Cell {
+            place: [column, row],
+            fields: vec![label, x, &across[column], y, &down[row]],
+            totals: source.totals(&settings, &puzzles),
+            cost: source.typical(&settings, &puzzles, cost).0,
+        })
     };
-    let figure = |ending, title, meaning, shading: Axis, is_success: bool| Figure {
-        name: format!("heat-map-{number}{ending}"),
-        title: format!("{title} of {label} by {x} and {y}"),
-        caption: format!("{meaning} for each {x} and {y}{pooled}; darker is worse."),
-        data: csv(header, rows.clone()),
-        chart: Chart::HeatMap(HeatMap {
-            across: (x.clone(), across.texts.clone()),
-            down: (y.clone(), down.texts.iter().cloned().map_into().collect()),
-            shading: shading.tight(),
-            cells: (cells.iter())
-                .map(|&(place, _, values)| (place, values[usize::from(is_success)]))
-                .collect(),
-        }),
+    let places = (0..across.len()).cartesian_product(0..down.len());
+    let maps = Maps {
+        name: format!("heat-map-{number}"),
+        subject: format!("of {label} by {x} and {y}"),
+        note: match sweep.keys.len() {
+            2 => String::new(),
+            _ => " Each cell pools the values of the other swept parameters.".to_owned(),
+        },
+        keys: ["solver,x_parameter,x,y_parameter,y", "typical_ert"],
+        across: (x.clone(), across.clone()),
+        down: (y.clone(), down.iter().cloned().map_into().collect()),
+        cost_axis: cost_axis(cost),
+        cells: places.filter_map(cell).collect(),
     };
-    let meaning = "What a solution of a typical puzzle costs";
-    let mut figures = vec![figure("", "Expected cost", meaning, cost_axis(cost), false)];
-    if !cells.iter().map(|(.., [_, success])| success).all_equal() {
-        let (meaning, axis) = ("The share of trials solved", "Trials solved");
-        let axis = Axis::linear(axis, Unit::Share);
-        figures.push(figure("-success", "Success", meaning, axis, true));
-    }
-    figures
+    maps.figures()
 }
 
 pub(super) fn effects(source: &Source) -> Option<Figure> {

@@ -14,3 +14,12 @@ for (const heading of document.querySelectorAll(".table th")) {
     }
   });
 }
+
+// In a table of groups it takes two columns to name a row, so both stay in view if there is room.
+for (const frame of document.querySelectorAll(".table:has(tbody + tbody)")) {
+  frame.addEventListener("scroll", () => {
+    const [first, second] = [...frame.querySelectorAll("th")].map((heading) => heading.offsetWidth);
+    frame.style.setProperty("--first", `${first}px`);
+    frame.classList.toggle("paired", first + second < 0.65 * frame.clientWidth);
+  });
+}
