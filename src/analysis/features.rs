@@ -61,14 +61,9 @@ impl Correlation {
 impl Analysis<'_> {
     /// The features of the puzzles that have trials or, if those are many, of an even spread.
     /// There are none for too few puzzles to show a correlation.
-    pub fn features(&self) -> Vec<(usize, Features)> {
+    pub(super) fn measure_features(&self) -> Vec<(usize, Features)> {
         let records = self.results.puzzles();
-        let mut puzzles = self.puzzles_named(None, None);
-        puzzles.retain(|&puzzle| {
-            self.ranking
-                .first()
-                .is_some_and(|any| any.on(puzzle).is_some())
-        });
+        let puzzles = &self.puzzles;
         if puzzles.len() < MIN_SAMPLE {
             return Vec::new();
         }
@@ -78,7 +73,7 @@ impl Analysis<'_> {
                 .map(|&puzzle| records[puzzle].cells())
                 .sum::<usize>()
         };
-        let affordable = MAX_CELLS * puzzles.len() / cells(&puzzles);
+        let affordable = MAX_CELLS * puzzles.len() / cells(puzzles);
         let count = affordable.clamp(MIN_SAMPLE, MAX_PUZZLES).min(puzzles.len());
         let spread: Vec<_> = (0..count)
             .map(|step| puzzles[step * puzzles.len() / count])

@@ -1,14 +1,19 @@
 //! The settings of a results folder, best first. The other statistics start from this.
 
 use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::contrast::Contrast;
+use super::convergence::Convergence;
+use super::features::Features;
 use super::friedman::Friedman;
 use super::side::{Provenance, Side, Typical, count_alike};
-use crate::results::{Cost, Limits, Results, Totals, TrialRecord, by_puzzle, geometric_mean};
+use crate::results::{
+    Cost, Limits, Results, StoreError, Totals, TrialRecord, by_puzzle, geometric_mean,
+};
 
 /// The statistics of a results folder.
 pub(crate) struct Analysis<'a> {
@@ -24,6 +29,9 @@ pub(crate) struct Analysis<'a> {
     /// For each puzzle, the first that has its content.
     pub(super) originals: Vec<usize>,
     limits: Limits,
+    /// These two take long, so they are found once, when they are first needed.
+    convergence: Mutex<Option<Arc<Convergence>>>,
+    features: OnceLock<Vec<(usize, Features)>>,
 }
 
 /// What one setting did.
@@ -87,6 +95,8 @@ impl<'a> Analysis<'a> {
             puzzles: Vec::new(),
             provenance: (settings.clone().map(|index| Provenance::of(results, index))).collect(),
             originals: originals.collect(),
+            convergence: Mutex::default(),
+            features: OnceLock::new(),
             limits: Limits::new(design.budget, results.trials().iter()),
         };
         let any = (results.trials().first()).map_or(0, TrialRecord::setting);
@@ -163,6 +173,23 @@ impl<'a> Analysis<'a> {
             .iter()
             .map(|standing| &self.provenance[standing.setting]);
         cost == Cost::Seconds || count_alike(ranked)
+    }
+
+    pub fn convergence(&self) -> Result<Arc<Convergence>, StoreError> {
+        let mut found = self
+            .convergence
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        match &*found {
+            Some(convergence) => Ok(convergence.clone()),
+            None => Ok(found
+                .insert(Convergence::gather(self.results)?.into())
+                .clone()),
+        }
+    }
+
+    pub fn features(&self) -> &[(usize, Features)] {
+        self.features.get_or_init(|| self.measure_features())
     }
 
     pub fn label(&self, standing: &Standing) -> &'a str {

@@ -4,8 +4,9 @@ use super::answer::{Finding, answer};
 use super::progress::Progress;
 use super::study::Assessment;
 use super::table::{Screen, Table};
-use super::tables::Tables;
+use super::tables;
 use super::warnings::warnings;
+use crate::analysis::Analysis;
 use crate::results::StoreError;
 
 /// The rows of a table that a terminal gets.
@@ -20,15 +21,14 @@ pub(super) struct Findings {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
-    pub has_features: bool,
 }
 
 impl Findings {
-    pub fn new(source: &Tables, progress: &Progress) -> Result<Self, StoreError> {
-        let (analysis, mut tables) = (source.analysis, source.all()?);
+    pub fn new(analysis: &Analysis, progress: &Progress) -> Result<Self, StoreError> {
+        let mut tables = tables::all(analysis)?;
         tables.extend(progress.table(analysis.results));
         let mut all_warnings = Vec::from_iter(progress.warning(analysis.results));
-        all_warnings.extend(warnings(analysis, source.convergence()?));
+        all_warnings.extend(warnings(analysis, &*analysis.convergence()?));
         all_warnings.extend(tables.iter().find_map(Table::latex_warning));
         let study = analysis.study();
         Ok(Self {
@@ -37,7 +37,6 @@ impl Findings {
             notes: study.notes,
             warnings: all_warnings,
             tables,
-            has_features: !source.features().is_empty(),
         })
     }
 

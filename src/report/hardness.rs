@@ -125,7 +125,8 @@ pub(super) fn by_puzzle(analysis: &Analysis) -> Option<Table> {
 }
 
 /// `None` if no feature's correlation can be found for any setting.
-pub(super) fn predictors(analysis: &Analysis, features: &[(usize, Features)]) -> Option<Table> {
+pub(super) fn predictors(analysis: &Analysis) -> Option<Table> {
+    let features = analysis.features();
     let row = |standing: &Standing| {
         let correlations = analysis.correlations(standing, features);
         let cells = correlations.map(|found| {
@@ -157,10 +158,10 @@ pub(super) fn predictors(analysis: &Analysis, features: &[(usize, Features)]) ->
     })
 }
 
-pub(super) fn features_csv(analysis: &Analysis, features: &[(usize, Features)]) -> Vec<u8> {
+pub(super) fn features_csv(analysis: &Analysis) -> Vec<u8> {
     let row = |(puzzle, features): &(usize, Features)| {
         (&analysis.results.puzzles()[*puzzle].name, *features)
     };
     let header = format!("puzzle,{}", FEATURES.map(|(key, _)| key).join(","));
-    csv(&header, features.iter().map(row))
+    csv(&header, analysis.features().iter().map(row))
 }

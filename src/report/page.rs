@@ -143,10 +143,7 @@ fn parts(
         (
             "part-run",
             "Raw rows, and how they were made",
-            vec![
-                raw_rows(analysis.results, findings.has_features),
-                provenance(analysis.results),
-            ],
+            vec![raw_rows(analysis), provenance(analysis.results)],
         ),
     ];
     let parts = open
@@ -173,7 +170,8 @@ fn methods(analysis: &Analysis, registry: &Registry, most: usize) -> Markup {
     }
 }
 
-fn raw_rows(results: &Results, has_features: bool) -> Markup {
+fn raw_rows(analysis: &Analysis) -> Markup {
+    let (results, has_features) = (analysis.results, !analysis.features().is_empty());
     let worked_out = ["summary.csv", "comparisons.csv"]
         .into_iter()
         .chain(has_features.then_some("puzzle-features.csv"));

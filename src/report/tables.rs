@@ -1,7 +1,5 @@
 //! The list of tables, and those that every report has.
 
-use std::cell::OnceCell;
-
 use itertools::Itertools;
 
 use super::answer::listed;
@@ -10,89 +8,55 @@ use super::study::Assessment;
 use super::table::{Cell, Column, Table};
 use super::unit::Unit;
 use super::{contrasts, hardness, readings, warnings};
-use crate::analysis::{Analysis, Convergence, Features, Interval, Measure, Standing, Typical};
+use crate::analysis::{Analysis, Convergence, Interval, Measure, Standing, Typical};
 use crate::harness::{Origin, Registry};
 use crate::results::{Cost, Setting, StoreError};
 use crate::search::{Counted, Stop};
 
 /// Gives no table if the results do not call for it.
-type Build = fn(&Tables) -> Result<Option<Table>, StoreError>;
+type Build = fn(&Analysis) -> Result<Option<Table>, StoreError>;
 
 const TABLES: [(&str, Build); 14] = [
-    ("ranking", |it| Ok(ranking(it.analysis))),
-    ("leader", |it| Ok(contrasts::leader(it.analysis))),
-    ("baseline", |it| Ok(contrasts::baseline(it.analysis))),
-    ("effects", |it| Ok(contrasts::effects(it.analysis))),
-    ("claims", |it| {
-        Ok(Assessment::new(it.analysis, &it.analysis.study()).claims())
-    }),
+    ("ranking", |it| Ok(ranking(it))),
+    ("leader", |it| Ok(contrasts::leader(it))),
+    ("baseline", |it| Ok(contrasts::baseline(it))),
+    ("effects", |it| Ok(contrasts::effects(it))),
+    ("claims", |it| Ok(Assessment::new(it, &it.study()).claims())),
     ("published", |it| {
-        Ok(Assessment::new(it.analysis, &it.analysis.study()).published())
+        Ok(Assessment::new(it, &it.study()).published())
     }),
-    ("readings", |it| Ok(readings::readings(it.analysis))),
-    ("by-group", |it| Ok(hardness::by_group(it.analysis))),
-    ("by-puzzle", |it| Ok(hardness::by_puzzle(it.analysis))),
-    ("features", |it| {
-        Ok(hardness::predictors(it.analysis, it.features()))
-    }),
+    ("readings", |it| Ok(readings::readings(it))),
+    ("by-group", |it| Ok(hardness::by_group(it))),
+    ("by-puzzle", |it| Ok(hardness::by_puzzle(it))),
+    ("features", |it| Ok(hardness::predictors(it))),
     ("fixed-budgets", |it| {
-        Ok(fixed_budgets(it.analysis, it.convergence()?))
+        Ok(fixed_budgets(it, &*it.convergence()?))
     }),
-    ("stops", |it| Ok(warnings::stops(it.analysis))),
-    ("programs", |it| Ok(warnings::outside_programs(it.analysis))),
-    ("errors", |it| warnings::errors(it.analysis)),
+    ("stops", |it| Ok(warnings::stops(it))),
+    ("programs", |it| Ok(warnings::outside_programs(it))),
+    ("errors", warnings::errors),
 ];
 
-/// What tables are made from. What takes long is found once, when it is first needed.
-pub(super) struct Tables<'a> {
-    pub analysis: &'a Analysis<'a>,
-    convergence: OnceCell<Convergence>,
-    features: OnceCell<Vec<(usize, Features)>>,
-}
-
-impl<'a> Tables<'a> {
-    pub fn new(analysis: &'a Analysis<'a>) -> Self {
-        Self {
-            analysis,
-            convergence: OnceCell::new(),
-            features: OnceCell::new(),
-        }
-    }
-
-    pub fn convergence(&self) -> Result<&Convergence, StoreError> {
-        if let Some(convergence) = self.convergence.get() {
-            return Ok(convergence);
-        }
-        let gathered = Convergence::gather(self.analysis.results)?;
-        Ok(self.convergence.get_or_init(|| gathered))
-    }
-
-    pub fn features(&self) -> &[(usize, Features)] {
-        self.features.get_or_init(|| self.analysis.features())
-    }
-
-    pub fn all(&self) -> Result<Vec<Table>, StoreError> {
-        TABLES
-            .iter()
-            .map(|(_, build)| build(self))
-            .flatten_ok()
-            .collect()
-    }
+pub(super) fn all(analysis: &Analysis) -> Result<Vec<Table>, StoreError> {
+    TABLES
+        .iter()
+        .map(|(_, build)| build(analysis))
+        .flatten_ok()
+        .collect()
 }
 
 /// Builds one table, and no other unless it must say which there are.
 pub(super) fn named(analysis: &Analysis, name: &str) -> Result<Table, ReportError> {
-    let tables = Tables::new(analysis);
     let built = TABLES
         .iter()
         .find(|(own, _)| *own == name)
-        .map(|(_, build)| build(&tables));
+        .map(|(_, build)| build(analysis));
     match built.transpose()?.flatten() {
         Some(table) => Ok(table),
         None => Err(unknown(
             "table",
             name,
-            tables.all()?.iter().map(|table| table.name),
+            all(analysis)?.iter().map(|table| table.name),
         )),
     }
 }

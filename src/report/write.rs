@@ -11,9 +11,8 @@ use super::page::page;
 use super::progress::Progress;
 use super::summary::{write_comparisons, write_summary};
 use super::table::Screen;
-use super::tables::Tables;
 use crate::analysis::Analysis;
-use crate::results::{Cost, Folder, Results};
+use crate::results::{Cost, Folder, Results, StoreError};
 
 /// What a report is fitted to when it is displayed as a string.
 const PLAIN_SCREEN: Screen = Screen { width: 100 };
@@ -42,35 +41,16 @@ impl Report {
         let mut results = Results::open(folder.path())?;
         let progress = Progress::keep_common(&mut results);
         let analysis = Analysis::new(&results, choices.cost);
-        let tables = Tables::new(&analysis);
-        let mut findings = Findings::new(&tables, &progress)?;
         let source = figures::Source::new(&analysis, &choices.puzzles)?;
 
         folder.clear_report()?;
-        folder.add_to_report("summary.csv", |file| write_summary(file, &analysis))?;
-        folder.add_to_report("comparisons.csv", |file| write_comparisons(file, &analysis))?;
-        if findings.has_features {
-            let csv = features_csv(&analysis, tables.features());
-            folder.add_to_report("puzzle-features.csv", |file| file.write_all(&csv))?;
-        }
-        for table in &findings.tables {
-            let forms = [
-                ("csv", table.csv()),
-                ("md", table.markdown().into()),
-                ("tex", table.latex().into()),
-            ];
-            for (ending, bytes) in forms {
-                folder.add_to_report(&format!("{}.{ending}", table.name), |file| {
-                    file.write_all(&bytes)
-                })?;
-            }
-        }
-        let drawn = figures::write_all(
-            folder,
-            source,
-            tables.convergence()?,
-            &mut findings.warnings,
-        )?;
+        let mut warnings = Vec::new();
+        let (findings, drawn) = rayon::join(
+            || write_tables(folder, &analysis, &progress),
+            || figures::write_all(folder, &source, &mut warnings),
+        );
+        let (mut findings, drawn) = (findings?, drawn?);
+        findings.warnings.extend(warnings);
         let page = page(&analysis, &findings, &drawn);
         let page = folder.add_to_report("index.html", |file| file.write_all(page.0.as_bytes()))?;
         Ok(Self { findings, page })
@@ -105,6 +85,27 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text(PLAIN_SCREEN))
     }
+}
+
+fn write_tables(
+    folder: &Folder,
+    analysis: &Analysis,
+    progress: &Progress,
+) -> Result<Findings, StoreError> {
+    let add =
+        |name: &str, bytes: Vec<u8>| folder.add_to_report(name, |file| file.write_all(&bytes));
+    let findings = Findings::new(analysis, progress)?;
+    for table in &findings.tables {
+        add(&format!("{}.csv", table.name), table.csv())?;
+        add(&format!("{}.md", table.name), table.markdown().into())?;
+        add(&format!("{}.tex", table.name), table.latex().into())?;
+    }
+    if !analysis.features().is_empty() {
+        add("puzzle-features.csv", features_csv(analysis))?;
+    }
+    folder.add_to_report("summary.csv", |file| write_summary(file, analysis))?;
+    folder.add_to_report("comparisons.csv", |file| write_comparisons(file, analysis))?;
+    Ok(findings)
 }
 
 /// The text of a folder's `report/summary.csv`, without writing anything or locking the folder.

@@ -141,15 +141,19 @@ impl Contents {
         })
     }
 
-    /// The same, after a row of the trial `last`. Comparing names is cheaper than looking them up.
+    /// The trial of a row that follows one of `last`. Comparing bytes is cheaper than parsing them.
     pub(super) fn id_after(
         &self,
         last: Option<TrialId>,
-        key: Key<'_>,
         row: &StoredRow<'_>,
     ) -> Result<TrialId, StoreError> {
-        let same = last.filter(|&last| self.key_of(last) == key);
-        same.map_or_else(|| self.id_of(key, row), Ok)
+        let is_same = |&last: &TrialId| {
+            let (key, mut digits) = (self.key_of(last), itoa::Buffer::new());
+            let fields = [key.solver, key.puzzle, digits.format(key.replicate)];
+            row.fields.iter().take(3).eq(fields.map(str::as_bytes))
+        };
+        last.filter(is_same)
+            .map_or_else(|| self.id_of(row.parse()?, row), Ok)
     }
 
     pub(super) fn stored_trials(&self, folder: &Path) -> Result<TrialSet, StoreError> {
@@ -225,7 +229,7 @@ impl Contents {
         }
         let mut last = None;
         for_each_row(folder, schema, &mut |row| {
-            let id = self.id_after(last, row.parse()?, row)?;
+            let id = self.id_after(last, row)?;
             offer(*last.insert(id), row)
         })
     }

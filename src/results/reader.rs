@@ -11,8 +11,7 @@ use super::manifest::Manifest;
 use super::plan::{Seeds, TrialId, TrialSet};
 use super::puzzles::PuzzleRecord;
 use super::rows::{
-    Decimal, ERRORS, ErrorRow, Key, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TRIALS,
-    TraceRow, TrialRow,
+    Decimal, ERRORS, ErrorRow, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TRIALS, TrialRow,
 };
 use super::trial::TrialRecord;
 use crate::harness::{Configured, Origin, Registry};
@@ -255,25 +254,21 @@ impl Results {
         &self,
         mut visit: impl FnMut(&TrialRecord, &[TracePoint]),
     ) -> Result<usize, StoreError> {
-        fn point<'a>(row: &StoredRow<'a>) -> Result<(Key<'a>, TracePoint), StoreError> {
-            let TraceRow {
-                key,
-                evaluations,
-                iterations,
-                seconds,
-                best_fitness,
-            } = row.parse()?;
-            let (evaluations, seconds) = (evaluations.unwrap_or(0), seconds.0);
-            Ok((
-                key,
-                TracePoint {
-                    evaluations,
-                    iterations,
-                    seconds,
-                    best_fitness,
+        let point = |row: &StoredRow<'_>| {
+            let seconds = Some(row.number(5)?).filter(|seconds: &f64| seconds.is_finite());
+            Ok(TracePoint {
+                evaluations: if row.fields[3].is_empty() {
+                    0
+                } else {
+                    row.number(3)?
                 },
-            ))
-        }
+                iterations: row.number(4)?,
+                seconds: seconds
+                    .filter(|&seconds| seconds >= 0.0)
+                    .ok_or_else(|| row.invalid(5))?,
+                best_fitness: row.number(6)?,
+            })
+        };
         let mut untraced = self.trials.len();
         self.for_each_block(TRACES, point, |trial, trace| {
             if let (Some(first), Some(last)) = (trace.first(), trace.last())
@@ -294,28 +289,18 @@ impl Results {
         &self,
         visit: impl FnMut(&TrialRecord, &[Sample]),
     ) -> Result<(), StoreError> {
-        fn sample<'a>(row: &StoredRow<'a>) -> Result<(Key<'a>, Sample), StoreError> {
+        let sample = |row: &StoredRow<'_>| {
             let (row, value) = (row.parse::<SampleRow>()?, |Decimal(value)| value);
-            let observation = Observation {
-                fitness: row.fitness.map_or(f64::NAN, value),
-                diversity: row.diversity.map(value),
-                control: row.control.map(value),
-            };
-            let SampleRow {
-                key,
-                evaluations,
-                iterations,
-                ..
-            } = row;
-            Ok((
-                key,
-                Sample {
-                    evaluations,
-                    iterations,
-                    observation,
+            Ok(Sample {
+                evaluations: row.evaluations,
+                iterations: row.iterations,
+                observation: Observation {
+                    fitness: row.fitness.map_or(f64::NAN, value),
+                    diversity: row.diversity.map(value),
+                    control: row.control.map(value),
                 },
-            ))
-        }
+            })
+        };
         self.for_each_block(SAMPLES, sample, visit)
     }
 
@@ -324,10 +309,7 @@ impl Results {
         &self,
         visit: impl FnMut(&TrialRecord, &[String]),
     ) -> Result<(), StoreError> {
-        fn line<'a>(row: &StoredRow<'a>) -> Result<(Key<'a>, String), StoreError> {
-            row.parse()
-                .map(|ErrorRow { key, message }| (key, message.to_owned()))
-        }
+        let line = |row: &StoredRow<'_>| Ok(row.parse::<ErrorRow>()?.message.to_owned());
         self.for_each_block(ERRORS, line, visit)
     }
 
@@ -347,7 +329,7 @@ impl Results {
     fn for_each_block<T>(
         &self,
         schema: Schema,
-        read: impl for<'a> Fn(&StoredRow<'a>) -> Result<(Key<'a>, T), StoreError>,
+        read: impl Fn(&StoredRow<'_>) -> Result<T, StoreError>,
         mut visit: impl FnMut(&TrialRecord, &[T]),
     ) -> Result<(), StoreError> {
         if !self.keeps(schema) {
@@ -360,8 +342,7 @@ impl Results {
             block.clear();
         };
         for_each_row(&self.folder, schema, &mut |row| {
-            let (key, item) = read(row)?;
-            let id = self.contents.id_after(current, key, row)?;
+            let (id, item) = (self.contents.id_after(current, row)?, read(row)?);
             if current != Some(id) {
                 flush(current.replace(id), &mut block);
             }

@@ -99,7 +99,7 @@ impl Contents {
             let mut current = None;
             for_each_row(folder, schema, &mut |row| {
                 check_columns(row, folder, schema)?;
-                let trial = self.id_after(current, row.parse()?, row)?;
+                let trial = self.id_after(current, row)?;
                 current = Some(trial);
                 index.push(trial, row.bytes.clone(), 1);
                 Ok(())

@@ -6,7 +6,6 @@ use maud::{Markup, PreEscaped, html};
 use rayon::prelude::*;
 
 use super::{FAMILIES, Figure, Section, Source};
-use crate::analysis::Convergence;
 use crate::report::draw::{Width, font_warning};
 use crate::results::{Cost, Folder, StoreError};
 
@@ -25,15 +24,13 @@ pub(crate) struct Drawn {
 }
 
 /// Adds each figure to the report as SVG, PNG and CSV.
-pub(crate) fn write_all<'a>(
+pub(crate) fn write_all(
     folder: &Folder,
-    mut source: Source<'a>,
-    convergence: &'a Convergence,
+    source: &Source,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Drawn>, StoreError> {
-    source.convergence = Some(convergence);
     let write_family = |family: &super::Family| {
-        let figures = (family.build)(&source)?;
+        let figures = (family.build)(source)?;
         let written = figures
             .iter()
             .map(|each| write(folder, each, family.section));

@@ -136,6 +136,13 @@ const FAMILIES: &[Family] = &[
         needs: "puzzles of that side with different numbers of givens",
         build: |source| Ok(puzzles::by_givens(source)),
     },
+    // This reads the grids while the tables read the traces, which the next one waits for.
+    Family {
+        names: &["fitness-distance", "failed-grid-N"],
+        section: Section::Failures,
+        needs: "failed trials to show",
+        build: failures::figures,
+    },
     Family {
         names: &["convergence", "convergence-seconds"],
         section: Section::Search,
@@ -158,12 +165,6 @@ const FAMILIES: &[Family] = &[
         section: Section::Search,
         needs: "log.sample_every in the experiment, and a solver that reports it",
         build: search::samples,
-    },
-    Family {
-        names: &["fitness-distance", "failed-grid-N"],
-        section: Section::Failures,
-        needs: "failed trials to show",
-        build: failures::figures,
     },
 ];
 

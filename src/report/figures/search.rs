@@ -27,10 +27,7 @@ const QUANTITIES: [(&str, &str); 3] = [
 const CONTROL: usize = 2;
 
 pub(super) fn convergence(source: &Source) -> Result<Vec<Figure>, StoreError> {
-    let gathered = match source.convergence {
-        Some(gathered) => gathered,
-        None => &Convergence::gather(source.results)?,
-    };
+    let gathered = &*source.analysis.convergence()?;
     let scope = source.scope(&source.tried());
     let figures = [
         curves(source, gathered, Cost::Evaluations, "convergence", &scope),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::styles::styles;
-use crate::analysis::{Analysis, Convergence, Standing};
+use crate::analysis::{Analysis, Standing};
 use crate::report::draw::{Axis, COLOURS, Label, Mark, Series, Style};
 use crate::report::error::{ReportError, find_puzzle};
 use crate::report::unit::counted;
@@ -25,8 +25,6 @@ pub(crate) struct Source<'a> {
     pub puzzles: Vec<usize>,
     /// What to print in place of a label or a puzzle's name.
     pub renamed: HashMap<String, String>,
-    /// If it has been gathered already.
-    pub(super) convergence: Option<&'a Convergence>,
     styles: HashMap<String, Style>,
 }
 
@@ -47,7 +45,6 @@ impl<'a> Source<'a> {
             is_chosen: false,
             puzzles: puzzles.process_results(|found| found.unique().collect())?,
             renamed: HashMap::new(),
-            convergence: None,
             styles: styles(&results.design().settings),
         })
     }
