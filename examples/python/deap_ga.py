@@ -3,8 +3,9 @@
 import random
 
 import numpy as np
-import sudoku_bench as sb
 from deap import algorithms, base, creator, tools
+
+import sudoku_bench as sb
 
 # An individual holds a list for each box: the digits of its free cells, in some order.
 creator.create("Fitness", base.Fitness, weights=(-1.0,))

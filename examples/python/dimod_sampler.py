@@ -3,6 +3,7 @@
 import json
 
 import dimod
+
 import sudoku_bench as sb
 
 

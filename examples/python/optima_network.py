@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import pandas as pd
+
 import sudoku_bench as sb
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 
 import numpy as np
+
 import sudoku_bench as sb
 
 
@@ -24,8 +25,9 @@ def weighted(trial: sb.Trial, tenure: int = 5) -> None:
         changes = trial.evaluate_swaps(state, swaps)
         # The weights choose among the swaps that are the best or nearly so.
         good = np.flatnonzero(changes <= changes.min() + 1)
-        recent.append(min((swaps[index] for index in good), key=cost))
-        state.apply(recent[-1])
+        best = min((swaps[index] for index in good), key=cost)
+        state.apply(best)
+        recent.append(best)
         if changes.min() >= 0:
             weights += state.faults > 0
         trial.record(heaviest=int(weights.max()))

@@ -1,6 +1,7 @@
 """What Python costs, as ratios measured side by side. It takes about a minute on two idle cores.
 
-    pip install ./python && python python/benchmark/ratios.py [parts] [calls] [arrays] [cores] [built-in]
+    pip install ./python
+    python python/benchmark/ratios.py [parts] [calls] [arrays] [cores] [built-in]
 
 Each figure is the best of several rounds, and the rounds of its two sides take turns.
 """

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import sudoku_bench as sb
 from climb import climb
 from conftest import EXAMPLES, ROOT, python, timeless
 from late_acceptance import late
 from tabu import weighted
+
+import sudoku_bench as sb
 
 PORTED = """
 trials = 2

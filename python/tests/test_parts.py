@@ -11,9 +11,10 @@ import threading
 import dimod
 import numpy as np
 import pytest
-import sudoku_bench as sb
 from conftest import PUZZLE, SOLUTION, experiment, trials_of
 from test_trial import missing_digits
+
+import sudoku_bench as sb
 
 pytestmark = pytest.mark.filterwarnings("error::sudoku_bench.BenchWarning")
 
