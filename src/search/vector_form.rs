@@ -1,5 +1,6 @@
 //! The vector form: one digit for each empty cell, with no rule kept.
 
+use super::form::Group;
 use crate::puzzle::{Puzzle, Sudoku};
 use crate::rng::{Rng, scale};
 
@@ -57,6 +58,19 @@ impl VectorForm {
     #[inline]
     pub fn cells(&self) -> &[usize] {
         &self.cells
+    }
+
+    /// A group for each dimension, of its one cell and all the digits of its domain.
+    pub(super) fn groups(self) -> Vec<Group> {
+        let group = |(cell, digits)| Group {
+            cells: vec![cell],
+            digits,
+        };
+        self.cells
+            .into_iter()
+            .zip(self.domains)
+            .map(group)
+            .collect()
     }
 
     /// Gives one dimension of `grid` a random digit of its domain.

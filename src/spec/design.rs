@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::study::Study;
-use super::sweep::{Sweep, Value};
+use super::sweep::Sweep;
+use super::value::Value;
 use crate::budget::Budget;
 use crate::harness::{Configured, Origin};
 use crate::puzzle::Kind;

@@ -8,13 +8,15 @@ mod studies;
 pub(crate) mod study;
 mod sweep;
 mod toml_reader;
+mod value;
 
 pub use design::Cost;
 pub use fault::ExperimentError;
 pub use generated::Generate;
 pub use specification::Specification;
 pub use studies::{Reproduction, UnknownStudy};
-pub use sweep::{Sweep, Value};
+pub use sweep::Sweep;
+pub use value::Value;
 
 pub(crate) use design::{Batch, Design, MAX_TRIALS, Setting};
 pub(crate) use fault::Fault;

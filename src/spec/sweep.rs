@@ -1,17 +1,16 @@
 //! A `[[solver]]` table, and the settings that its lists expand into.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use itertools::Itertools;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::design::Setting;
 use super::fault::Fault;
+use super::value::{Value, in_order};
 use crate::harness::{Answers, ConfigureError, Configured, Method, Program, Registry};
-use crate::search::{Domain, Parameter};
+use crate::search::{Domain, Parameter, ParameterError};
 
 const MAX_LABEL: usize = 80;
 /// The keys that bring in a solver which is not registered.
@@ -28,110 +27,6 @@ pub struct Sweep {
     /// Its parameters in the order written, and its other keys.
     #[serde(flatten, with = "in_order")]
     pub keys: Vec<(String, Value)>,
-}
-
-/// What a key of a [`Sweep`] can hold.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Value {
-    /// A switch.
-    Flag(bool),
-    /// A whole number.
-    Whole(i64),
-    /// A whole number too large for [`Value::Whole`].
-    Large(u64),
-    /// Any other number.
-    Real(f64),
-    /// A named option, or other text.
-    Text(String),
-    /// The values of a sweep, or the words of a command.
-    List(Vec<Value>),
-    /// Keys and values, as under `tune`.
-    Table(#[serde(with = "in_order")] Vec<(String, Value)>),
-}
-
-/// A table as its pairs. Their order decides labels, and the order of the settings.
-mod in_order {
-    use super::*;
-
-    type Pairs = Vec<(String, Value)>;
-
-    pub fn serialize<S: Serializer>(pairs: &Pairs, target: S) -> Result<S::Ok, S::Error> {
-        target.collect_map(pairs.iter().map(|(key, value)| (key, value)))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Pairs, D::Error> {
-        struct Collect;
-        impl<'de> Visitor<'de> for Collect {
-            type Value = Pairs;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a table")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Pairs, A::Error> {
-                std::iter::from_fn(|| table.next_entry().transpose()).collect()
-            }
-        }
-        source.deserialize_map(Collect)
-    }
-}
-
-impl Value {
-    /// The items of a list, or a single value as a list of one.
-    pub(crate) fn items(&self) -> &[Self] {
-        match self {
-            Self::List(items) => items,
-            single => std::slice::from_ref(single),
-        }
-    }
-
-    /// A single value as `--set` would take it.
-    pub(crate) fn text(&self) -> Option<String> {
-        match self {
-            Self::Flag(flag) => Some(flag.to_string()),
-            Self::Whole(whole) => Some(whole.to_string()),
-            Self::Large(whole) => Some(whole.to_string()),
-            Self::Real(real) => Some(format!("{real:?}")),
-            Self::Text(text) => Some(text.clone()),
-            Self::List(_) | Self::Table(_) => None,
-        }
-    }
-
-    /// The number or switch that [`Value::text`] writes so, or else the text itself.
-    pub(super) fn from_text(text: &str) -> Self {
-        let typed = [
-            text.parse().ok().map(Self::Flag),
-            text.parse().ok().map(Self::Whole),
-            text.parse().ok().map(Self::Real),
-        ];
-        let same = typed
-            .into_iter()
-            .flatten()
-            .find(|value| value.text().as_deref() == Some(text));
-        same.unwrap_or_else(|| Self::Text(text.to_owned()))
-    }
-
-    /// Each item as text.
-    fn texts(&self, key: &str) -> Result<Vec<String>, Fault> {
-        if self.items().is_empty() {
-            return Err(Fault::at(
-                key,
-                format!("{key} is an empty list; give it at least one value"),
-            ));
-        }
-        let wrong = || {
-            Fault::at(
-                key,
-                format!("{key} must be a number, true, false or text, or a list of those"),
-            )
-        };
-        self.items()
-            .iter()
-            .map(|item| item.text().ok_or_else(wrong))
-            .collect()
-    }
 }
 
 impl Sweep {
@@ -322,50 +217,52 @@ impl Axes<'_> {
         &self,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<(Setting, Configured)>, Fault> {
-        let (mut settings, mut skipped, mut conflict) =
-            (Vec::new(), BTreeMap::<_, Vec<_>>::new(), None);
-        let places = self.parameters.iter().map(|axis| 0..axis.values.len());
-        for places in places.multi_cartesian_product() {
-            let chosen = self.parameters.iter().zip(places);
-            let values = chosen
-                .clone()
-                .map(|(axis, place)| (axis.key, axis.values[place].as_str()));
-            let values: Vec<_> = values.collect();
-            let error = match self.configure(&values) {
-                Ok(solver) => {
-                    settings.push((self.setting(&solver), solver));
-                    continue;
-                }
-                Err(ConfigureError::Parameter(error)) => error,
-                Err(unknown) => return Err(Fault::at("name", unknown)),
-            };
-            let at_fault = chosen.clone().find(|(axis, _)| axis.key == error.key);
-            let fault = Fault::at(at_fault.map_or(0, |(_, place)| place), &error)
-                .within(error.key.as_str());
-            if matches!(&self.source, Source::Method(method) if method.parameters().iter().all(|own| own.name != error.key))
-            {
-                return Err(fault.of_unknown_key());
-            } else if !error.is_conflict {
-                return Err(fault);
-            }
-            conflict.get_or_insert(fault);
-            let label = self.label_with(|key| {
+        let (mut settings, mut first_conflict) = (Vec::new(), None);
+        let mut skipped: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let choices = (self.parameters.iter())
+            .map(|axis| axis.values.iter().map(|value| (axis.key, value.as_str())));
+        for values in choices.multi_cartesian_product() {
+            let value_of = |key: &str| {
                 values
                     .iter()
                     .find(|pair| pair.0 == key)
                     .map_or("", |pair| pair.1)
-            });
-            skipped.entry(error.to_string()).or_default().push(label);
+            };
+            match self.configure(&values) {
+                Ok(solver) => settings.push((self.setting(&solver), solver)),
+                Err(ConfigureError::Parameter(error)) => {
+                    let fault = self.locate(&error, value_of(&error.key));
+                    if !error.is_conflict {
+                        return Err(fault);
+                    }
+                    first_conflict.get_or_insert(fault);
+                    skipped
+                        .entry(error.to_string())
+                        .or_default()
+                        .push(self.label_with(value_of));
+                }
+                Err(unknown) => return Err(Fault::at("name", unknown)),
+            }
         }
-        if let Some(fault) = conflict.filter(|_| settings.is_empty()) {
-            return Err(fault);
+        for (reason, labels) in skipped {
+            warnings.push(format!("skipped {}: {reason}", labels.join(", ")));
         }
-        warnings.extend(
-            skipped
-                .iter()
-                .map(|(reason, labels)| format!("skipped {}: {reason}", labels.join(", "))),
-        );
-        Ok(settings)
+        match first_conflict {
+            Some(fault) if settings.is_empty() => Err(fault),
+            _ => Ok(settings),
+        }
+    }
+
+    /// The place in the table of the value that its solver refused.
+    fn locate(&self, error: &ParameterError, value: &str) -> Fault {
+        let axis = self.parameters.iter().find(|axis| axis.key == error.key);
+        let place = axis.and_then(|axis| axis.values.iter().position(|other| other == value));
+        let fault = Fault::at(place.unwrap_or(0), error).within(error.key.as_str());
+        let is_unknown = self.declared().iter().all(|own| own.name != error.key);
+        match self.source {
+            Source::Method(_) if is_unknown => fault.of_unknown_key(),
+            _ => fault,
+        }
     }
 
     /// Its label, followed by the value of each parameter that it sweeps.

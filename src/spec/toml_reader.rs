@@ -12,7 +12,7 @@ use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor}
 use serde_path_to_error::Segment;
 
 use super::fault::{ExperimentError, Fault};
-use super::sweep::Value;
+use super::value::Value;
 use crate::search::nearest;
 
 /// Floats hold every whole number up to here.

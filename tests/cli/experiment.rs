@@ -342,3 +342,62 @@ fn irace_gets_one_number_even_from_a_failure() {
     );
     assert!((100.0..110.0).contains(&cost(&["10", "--solver", "hgasa"])));
 }
+
+#[test]
+fn a_sweep_skips_and_lists_the_combinations_that_make_no_sense() {
+    let lab = Lab::new(
+        r#"trials = 1
+puzzles = "p.txt"
+budget.evaluations = 300
+solver = { name = "ga", representation = ["box", "vector"], crossover = ["uniform", "pmx"], local_search = ["none", "sa"] }
+"#,
+    );
+    let ran = lab.run("out");
+    let skipped = [
+        "uniform,local_search=sa",
+        "pmx,local_search=none",
+        "pmx,local_search=sa",
+    ];
+    for values in skipped {
+        assert!(
+            ran.stderr
+                .contains(&format!("ga[representation=vector,crossover={values}]"))
+        );
+    }
+    ran.succeeded();
+    assert_eq!(lab.rows("out/trials.csv").len(), 3 * (8 - skipped.len()));
+
+    lab.edit("e.toml", "\"pmx\"", "\"pmz\"");
+    lab.run("misspelt").refused(&["not \"pmz\""]);
+    lab.edit(
+        "e.toml",
+        r#"["box", "vector"], crossover = ["uniform", "pmz"]"#,
+        r#""vector", crossover = ["cycle", "pmx"]"#,
+    );
+    lab.run("none-left")
+        .refused(&["crossover = cycle reorders permutations"]);
+}
+
+#[test]
+fn restarts_and_local_searches_can_be_tuned() {
+    let lab = Lab::new(
+        r#"puzzles = "p.txt"
+budget.evaluations = 2000
+solver = [{ name = "qsa", tune.restart_every = [100, 1000] }, { name = "ga", local_search = ["sa", "swap-tabu"], tune.local_evaluations = [10, 100] }]
+"#,
+    );
+    lab.write("train.txt", &EASY[3 * 82..5 * 82]);
+    let [file, train, out] = ["e.toml", "train.txt", "tuned.toml"].map(|name| lab.path(name));
+    bench(
+        &[
+            "tune", &file, "--train", &train, "--trials", "40", "--out", &out,
+        ],
+        "",
+    )
+    .succeeded();
+    let tuned: toml::Table = lab.read("tuned.toml").parse().unwrap();
+    let (qsa, ga) = (&tuned["solver"][0], &tuned["solver"][1]);
+    assert!((100..=1000).contains(&qsa["restart_every"].as_integer().unwrap()));
+    assert!((10..=100).contains(&ga["local_evaluations"].as_integer().unwrap()));
+    assert!(["sa", "swap-tabu"].contains(&ga["local_search"].as_str().unwrap()));
+}

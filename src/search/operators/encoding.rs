@@ -2,7 +2,7 @@
 
 use crate::puzzle::BoxShape;
 use crate::rng::Rng;
-use crate::search::{Form, Group, Parameters, Shape, Trial};
+use crate::search::{Form, Group, Parameters, Shape, Trial, VectorForm};
 
 /// Which cells an operator treats together.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,10 +60,14 @@ impl Encoding {
         keeps_to_candidates: bool,
         trial: &mut Trial<S>,
     ) -> Self {
-        let mut candidates = keeps_to_candidates.then(|| trial.puzzle().candidates());
+        let is_vector = representation == Representation::Vector;
+        let candidates = (keeps_to_candidates && !is_vector).then(|| trial.puzzle().candidates());
         let groups = match representation {
             Representation::Box | Representation::Row => trial.groups(),
-            Representation::Vector => single_cells(trial, candidates.take()),
+            Representation::Vector if keeps_to_candidates => {
+                VectorForm::of_candidates(trial.puzzle()).groups()
+            }
+            Representation::Vector => VectorForm::of(trial.puzzle()).groups(),
         };
         let (masks, mask_starts) = masks(&groups, trial.shape().cells());
         Self {
@@ -180,22 +184,4 @@ fn masks(groups: &[Group], cells: usize) -> (Vec<u8>, Vec<usize>) {
         masks,
         (0..=groups.len()).map(|count| count * cells).collect(),
     )
-}
-
-/// A group for each free cell, with its candidates, or with every digit if it has none.
-fn single_cells<S: Shape>(trial: &Trial<S>, candidates: Option<Vec<u128>>) -> Vec<Group> {
-    let group = |cell: usize| {
-        let allowed = (candidates.as_ref().map(|all| all[cell])).filter(|&digits| digits != 0);
-        let digits = (1..=trial.shape().digits() as u8)
-            .filter(|digit| allowed.is_none_or(|allowed| allowed >> (digit - 1) & 1 == 1));
-        Group {
-            cells: vec![cell],
-            digits: digits.collect(),
-        }
-    };
-    let givens = trial.puzzle().givens().cells();
-    (0..givens.len())
-        .filter(|&cell| givens[cell] == 0)
-        .map(group)
-        .collect()
 }

@@ -1,7 +1,13 @@
 //! A solver's parameters, each declared once for the command line, experiment files and help.
 
-use std::fmt::{self, Display};
+mod names;
+mod parameter;
+
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+
+pub(crate) use names::{named, nearest};
+pub use parameter::{Domain, Parameter, ParameterError};
 
 /// The largest count that a parameter should ask for.
 pub const MAX_COUNT: usize = 1_000_000_000;
@@ -34,85 +40,6 @@ impl Tuning {
             }
             (Self::Range(range), _) => Domain::Real(range),
             (Self::Options, _) => domain.clone(),
-        }
-    }
-}
-
-/// One declared parameter.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its key in `--set` and in experiment files.
-    pub name: &'static str,
-    /// The value in use, in one canonical spelling.
-    pub value: String,
-    /// The values it accepts, in words.
-    pub range: String,
-    /// What it does.
-    pub help: &'static str,
-    /// The value that it has when it is not set.
-    pub default: String,
-    /// The values it accepts.
-    pub domain: Domain,
-    /// The values worth trying in a tuning, if the solver names any.
-    pub tuned: Option<Domain>,
-}
-
-/// A set of values of a parameter.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Domain {
-    /// The real numbers of a range.
-    Real(RangeInclusive<f64>),
-    /// The whole numbers of a range.
-    Whole(RangeInclusive<usize>),
-    /// Named options. A switch has `false` and `true`.
-    Options(Vec<String>),
-    /// Any text.
-    Text,
-}
-
-// A range with a NaN for an end holds no value, so no solver can declare one and run.
-impl Eq for Domain {}
-
-impl Display for Domain {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Real(range) if range.start().is_infinite() && range.end().is_infinite() => {
-                f.write_str("a number")
-            }
-            Self::Whole(range) if *range == (0..=usize::MAX) => f.write_str("a whole number"),
-            Self::Real(range) => write!(f, "a number from {} to {}", range.start(), range.end()),
-            Self::Whole(range) => write!(
-                f,
-                "a whole number from {} to {}",
-                range.start(),
-                range.end()
-            ),
-            Self::Options(names) => f.write_str(&names.join(" or ")),
-            Self::Text => f.write_str("text"),
-        }
-    }
-}
-
-/// A setting that a solver cannot take.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct ParameterError {
-    /// The key of the setting at fault.
-    pub key: String,
-    /// Whether each value is allowed, and only their combination makes no sense.
-    pub is_conflict: bool,
-    message: String,
-}
-
-impl ParameterError {
-    pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
-        Self {
-            key: key.to_owned(),
-            is_conflict: false,
-            message: message.into(),
         }
     }
 }
@@ -402,47 +329,6 @@ fn real_in(text: &str, range: &RangeInclusive<f64>) -> Option<f64> {
 fn whole_in(text: &str, range: &RangeInclusive<usize>) -> Option<usize> {
     let value = real_in(text, &(*range.start() as f64..=*range.end() as f64))?;
     (value.fract() == 0.0).then_some(value as usize)
-}
-
-/// The option with this name. `key` says what kind of thing they are.
-pub(crate) fn named<T: Copy>(
-    key: &str,
-    name: &str,
-    options: &[(&str, T)],
-) -> Result<T, ParameterError> {
-    let found = options.iter().find(|option| option.0 == name);
-    found.map(|option| option.1).ok_or_else(|| {
-        let names: Vec<_> = options.iter().map(|option| option.0).collect();
-        ParameterError::new(
-            key,
-            format!("there is no {key} {name:?}; {}", nearest(name, &names)),
-        )
-    })
-}
-
-/// Advice for an unknown name: the whole list of valid ones, and the nearest if it is near.
-pub(crate) fn nearest(unknown: &str, valid: &[&str]) -> String {
-    /// A slip of one or two letters in a short word keeps this much Jaro-Winkler likeness.
-    const NEAR: f64 = 0.8;
-    /// A list of puzzles can run to thousands.
-    const MAX_LISTED: usize = 60;
-    if valid.is_empty() {
-        return "there are none".to_owned();
-    }
-    let unknown: String = unknown.to_lowercase().chars().take(100).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
-    let mut choices = valid[..valid.len().min(MAX_LISTED)].join(", ");
-    if valid.len() > MAX_LISTED {
-        choices += &format!(" and {} more", valid.len() - MAX_LISTED);
-    }
-    let best = valid
-        .iter()
-        .rev()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match best.filter(|best| likeness(best) >= NEAR) {
-        Some(best) => format!("the nearest is {best:?} (the choices are {choices})"),
-        None => format!("the choices are {choices}"),
-    }
 }
 
 #[cfg(test)]
