@@ -47,6 +47,15 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Whether a file is one in which some results folder stores its trials.
+    pub fn is_stored_file(file: &Path) -> bool {
+        let is_stored = |file: PathBuf| {
+            let manifest = Manifest::read(file.parent()?).ok()??;
+            Some(manifest.files().iter().any(|name| file.ends_with(name)))
+        };
+        file.canonicalize().ok().and_then(is_stored) == Some(true)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -309,6 +309,7 @@ fn a_table_has_the_chosen_columns_rows_and_group() {
         ("ranking --column trails", "nearest is \"trials\""),
         ("ranking --group 61", "34, 60"),
         ("ranking --out @out/trials.txt", ".tex, .md or .csv"),
+        ("ranking --out @out/../out/trials.csv", "stored results"),
         ("by-puzzle --solver sa", "no row for each solver"),
     ] {
         lab.command(&format!("table @out {request}"))

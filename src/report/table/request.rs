@@ -1,8 +1,8 @@
 //! One table of the report, with chosen columns and rows.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use super::{Cell, Column, Level, Table};
 use crate::analysis::Analysis;
 use crate::report::error::ReportError;
 use crate::report::{selection, tables};
-use crate::results::{Cost, Results};
+use crate::results::{Cost, Folder, Results};
 use crate::search::nearest;
 
 /// The keys of the columns that say which setting a row is about.
@@ -67,10 +67,13 @@ impl TableRequest {
             Some("csv") => Table::csv,
             _ => return Err(ReportError::Ending(out.to_owned(), ".tex, .md or .csv")),
         };
+        let failed = |cause| ReportError::Write(out.to_owned(), cause);
+        if Folder::is_stored_file(out) {
+            return Err(failed(io::Error::other("it holds stored results")));
+        }
         let (table, mut warnings) = self.table(folder.as_ref())?;
         warnings.extend(table.latex_warning().filter(|_| ending == "tex"));
-        fs::write(out, encode(&table))
-            .map_err(|cause| ReportError::Write(out.to_owned(), cause))?;
+        fs::write(out, encode(&table)).map_err(failed)?;
         Ok(warnings)
     }
 
