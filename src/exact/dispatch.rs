@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::descent::stop_if;
 use super::nine::Nine;
-use super::{learning, relay};
+use super::propagate;
 use crate::budget::{Budget, Exhausted, Meter};
 use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
 
@@ -14,12 +14,11 @@ pub fn smallest(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exha
         Puzzle::Sudoku(sudoku) if is_classic(sudoku) => {
             Ok(Nine::new(sudoku).smallest(meter)?.map(|(grid, _)| grid))
         }
-        _ if puzzle.has_only_units() => relay::smallest(puzzle, meter),
-        _ => learning::smallest(puzzle, meter),
+        _ => propagate::smallest(puzzle, meter),
     }
 }
 
-/// The least solution, and whether a classic puzzle was seen to have others. Looking for them costs
+/// The least solution, and whether the puzzle was seen to have others. Looking for them costs
 /// a 9×9 nothing, and any other grid about as many nodes again at most.
 pub(crate) fn smallest_of_several(
     puzzle: &Puzzle,
@@ -37,9 +36,8 @@ pub(crate) fn smallest_of_several(
     let mut again = Meter::new(Budget::UNLIMITED.with_evaluations(meter.used() + SPARE_NODES));
     // A search of one node made no guess.
     let has_others = meter.used() > 1
-        && sudoku.is_some_and(|sudoku| {
-            has_loose_rectangle(sudoku, &grid) || count_each(puzzle, 2, &mut again) == Ok(2)
-        });
+        && (sudoku.is_some_and(|sudoku| has_loose_rectangle(sudoku, &grid))
+            || count_each(puzzle, 2, &mut again) == Ok(2));
     Ok(Some((grid, has_others)))
 }
 
@@ -81,8 +79,7 @@ pub fn for_each_solution(
 ) -> Result<(), Exhausted> {
     match puzzle {
         Puzzle::Sudoku(sudoku) if is_classic(sudoku) => Nine::new(sudoku).search(meter, &mut visit),
-        _ if puzzle.has_only_units() => relay::search(puzzle, meter, &mut visit),
-        _ => learning::search(puzzle, meter, &mut visit),
+        _ => propagate::search(puzzle, meter, &mut visit),
     }
 }
 

@@ -16,15 +16,13 @@
 //! ```
 
 mod backtrack;
-mod cover;
 mod descent;
 mod dispatch;
 pub mod generate;
-mod learning;
 mod nine;
 mod probes;
+mod propagate;
 pub(crate) mod queens;
-mod relay;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -61,12 +59,7 @@ pub(crate) enum Truth {
 /// What about a second's search can tell. The limit is in nodes, so the answer is repeatable.
 pub(crate) fn ground_truth(puzzle: &Puzzle) -> Truth {
     // A node's cost grows with the number of cells.
-    // Clause learning, on which the variants depend, has dearer nodes than search.
-    let work = match puzzle {
-        Puzzle::Sudoku(_) => 20_000_000,
-        Puzzle::Variant(_) => 3_000_000,
-    };
-    let nodes = work / puzzle.givens().cells().len() as u64;
+    let nodes = 20_000_000 / puzzle.givens().cells().len() as u64;
     let meter = || Meter::new(Budget::UNLIMITED.with_evaluations(nodes));
     let mut solutions = Vec::new();
     let search = for_each_solution(puzzle, &mut meter(), |grid| {

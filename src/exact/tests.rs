@@ -10,8 +10,10 @@ use super::descent::Visitor;
 use super::generate::{Clues, Request};
 use super::nine::Nine;
 use super::*;
+use crate::model::tests::solutions_by_sat;
 use crate::puzzle::{BoxShape, Sudoku};
 use crate::rng::Rng;
+use crate::search::testing::random_mix;
 
 fn shape(text: &str) -> BoxShape {
     text.parse().unwrap()
@@ -61,7 +63,7 @@ fn naive_count(sudoku: &Sudoku) -> u64 {
     counts.sum()
 }
 
-fn solutions(search: impl FnOnce(Visitor<Grid>) -> Result<(), Exhausted>) -> Vec<Grid> {
+pub(super) fn solutions(search: impl FnOnce(Visitor<Grid>) -> Result<(), Exhausted>) -> Vec<Grid> {
     let mut all = Vec::new();
     search(&mut |grid| {
         all.push(grid.clone());
@@ -90,7 +92,7 @@ proptest! {
         let sudoku = random_grid(shape(boxes), givens, &mut Rng::new(seed));
         let expected = backtrack(&sudoku, &mut nodes(1_000_000));
         prop_assume!(expected.is_ok());
-        prop_assert_eq!(&relay::smallest(&sudoku.clone().into(), &mut Meter::unlimited()), &expected);
+        prop_assert_eq!(&propagate::smallest(&sudoku.clone().into(), &mut Meter::unlimited()), &expected);
         prop_assert_eq!(&smallest(&sudoku.into(), &mut Meter::unlimited()), &expected);
     }
 
@@ -105,13 +107,64 @@ proptest! {
     }
 
     #[test]
-    fn both_engines_list_the_same_distinct_solutions(givens in 30..50usize, seed: u64) {
+    fn all_engines_list_the_same_distinct_solutions(givens in 30..50usize, seed: u64) {
         let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut Rng::new(seed));
         let listed = solutions(|visit| Nine::new(&sudoku).search(&mut Meter::unlimited(), visit));
         prop_assert!(listed.iter().all(|grid| sudoku.is_solved_by(grid)));
         prop_assert_eq!(BTreeSet::from_iter(&listed).len(), listed.len());
-        prop_assert_eq!(listed, solutions(|visit| cover::search(&sudoku.clone().into(), &mut Meter::unlimited(), visit)));
+        for search in [propagate::search, generate::cover::search] {
+            prop_assert_eq!(&listed, &solutions(|visit| search(&sudoku.clone().into(), &mut Meter::unlimited(), visit)));
+        }
     }
+}
+
+/// Every solution, by trying each digit in each blank. Only the check of a finished grid judges them.
+fn brute_force(puzzle: &Puzzle, grid: &mut Grid, found: &mut Vec<Grid>) {
+    let Some(blank) = grid.cells().iter().position(|&digit| digit == 0) else {
+        return found.extend(puzzle.is_solved_by(grid).then(|| grid.clone()));
+    };
+    let (side, digits) = (grid.width(), puzzle.extent().digits);
+    for digit in 1..=digits {
+        let copies = |cell: &dyn Fn(usize) -> usize| {
+            (0..side)
+                .filter(|&at| grid.cells()[cell(at)] == digit)
+                .count()
+        };
+        let most =
+            copies(&|at| blank - blank % side + at).max(copies(&|at| at * side + blank % side));
+        if most < side / usize::from(digits) {
+            grid.cells_mut()[blank] = digit;
+            brute_force(puzzle, grid, found);
+            grid.cells_mut()[blank] = 0;
+        }
+    }
+}
+
+#[test]
+fn the_engine_sat_and_brute_force_agree_on_any_mix_of_rules() {
+    let (mut rng, mut counts) = (Rng::new(1), BTreeSet::new());
+    for side in [4, 4, 4, 4, 4, 6].repeat(50) {
+        let (puzzle, mut expected) = (random_mix(side, &mut rng), Vec::new());
+        brute_force(&puzzle, &mut puzzle.givens().clone(), &mut expected);
+        let meter = &mut Meter::unlimited();
+        assert_eq!(
+            solutions(|visit| for_each_solution(&puzzle, meter, visit)),
+            expected,
+            "{puzzle:?}"
+        );
+        assert_eq!(
+            smallest(&puzzle, meter).unwrap().as_ref(),
+            expected.first(),
+            "{puzzle:?}"
+        );
+        assert_eq!(
+            Vec::from_iter(solutions_by_sat(&puzzle)),
+            expected,
+            "{puzzle:?}"
+        );
+        counts.insert((side, expected.len().min(2)));
+    }
+    assert_eq!(counts.len(), 6, "each side had none, one and several");
 }
 
 #[test]

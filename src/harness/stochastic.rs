@@ -7,18 +7,23 @@ use super::outcomes::bare_outcome;
 use crate::formats::last_grid;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
 use crate::search::{
-    AnyShape, Form, Nine, Outcome, Parameters, Problem, Restarts, Search, Shape, Stop, Trial,
+    AnyShape, Form, Grading, Nine, Outcome, Parameters, Problem, Restarts, Search, Shape, Stop,
+    Trial,
 };
 
 /// The most memory that a solver's parameters may ask for in one trial.
 const MAX_TRIAL_BYTES: u64 = 1 << 30;
 
-pub(crate) struct Stochastic<T>(pub T, pub Restarts);
+pub(crate) struct Stochastic<T>(pub T, pub Restarts, pub Grading);
 
 impl<T> Stochastic<T> {
     /// The search must have declared its own parameters.
     pub fn new(search: T, parameters: &mut Parameters) -> Self {
-        Self(search, Restarts::configure(parameters))
+        Self(
+            search,
+            Restarts::configure(parameters),
+            Grading::configure(parameters),
+        )
     }
 }
 
@@ -61,7 +66,7 @@ fn shape_for_memory(puzzle: &Puzzle) -> BoxShape {
 
 fn run_in<S: Shape>(
     shape: S,
-    Stochastic(search, restarts): &Stochastic<impl Search>,
+    Stochastic(search, restarts, grading): &Stochastic<impl Search>,
     puzzle: &Puzzle,
     start: Start,
 ) -> Outcome {
@@ -73,7 +78,8 @@ fn run_in<S: Shape>(
         start.logging,
         start.started,
     )
-    .in_form(search.form());
+    .in_form(search.form())
+    .with_grading(*grading);
     if trial.free_cells() == 0 {
         return trial.finish(Stop::Finished);
     }

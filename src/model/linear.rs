@@ -17,11 +17,6 @@ impl Literal {
         self.0 as usize / 2
     }
 
-    /// A different number below twice the variables for each literal.
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
-    }
-
     pub(super) fn is_positive(self) -> bool {
         self.0.is_multiple_of(2)
     }

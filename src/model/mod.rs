@@ -18,7 +18,6 @@ mod cnf;
 mod contents;
 #[cfg(feature = "ilp")]
 mod deadline;
-mod enumerate;
 mod error;
 mod export;
 mod linear;
@@ -26,7 +25,7 @@ mod linear;
 mod lp;
 mod sat;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use assignment::read_assignment;
 #[cfg(feature = "ilp")]

@@ -106,7 +106,7 @@ impl Sat {
     }
 
     /// Whether `literal` holds in the solution last found.
-    pub(super) fn is_true(&self, literal: Literal) -> bool {
+    fn is_true(&self, literal: Literal) -> bool {
         self.solver.value_lit(to_lit(literal)) == lbool::TRUE
     }
 }

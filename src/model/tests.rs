@@ -27,7 +27,7 @@ fn model(puzzle: &Puzzle) -> Model {
     Model::new(puzzle, &Meter::unlimited()).unwrap()
 }
 
-/// Every solution, each checked by the rules and for coming only once.
+/// Every solution by the exact engine, each checked by the rules and for coming only once.
 fn solutions(puzzle: &Puzzle) -> BTreeSet<Grid> {
     let mut found = BTreeSet::new();
     let mut visit = |grid: &Grid| {
@@ -35,13 +35,13 @@ fn solutions(puzzle: &Puzzle) -> BTreeSet<Grid> {
         assert!(found.insert(grid.clone()), "{grid} twice for {puzzle:?}");
         ControlFlow::Continue(())
     };
-    let search = model(puzzle).for_each_solution(&mut Meter::unlimited(), &mut visit);
+    let search = crate::exact::for_each_solution(puzzle, &mut Meter::unlimited(), &mut visit);
     search.unwrap();
     found
 }
 
 /// The same from the clauses alone.
-fn solutions_by_sat(puzzle: &Puzzle) -> BTreeSet<Grid> {
+pub(crate) fn solutions_by_sat(puzzle: &Puzzle) -> BTreeSet<Grid> {
     let mut sat = Sat::new(model(puzzle), &Meter::unlimited()).unwrap();
     let mut found = BTreeSet::new();
     while let Some(grid) = sat.solve(&[], &mut Meter::unlimited()).unwrap() {

@@ -49,14 +49,6 @@ impl Puzzle {
         }
     }
 
-    /// Whether its only rules are that groups of cells hold each digit once.
-    pub(crate) fn has_only_units(&self) -> bool {
-        matches!(
-            self.of_kind(),
-            Kind::Sudoku | Kind::Diagonal | Kind::Hyper | Kind::Jigsaw
-        )
-    }
-
     /// The same rules with other givens, which the caller knows to fit.
     pub(crate) fn with_givens(&self, cells: &[u8]) -> Self {
         match self {

@@ -320,7 +320,7 @@ mod tests {
                 KINGS,
                 "123456/456123/231564/564231/312645/645312",
             ),
-            ("4 antiknight", "1234/4321/2143/3412", "1234/3412/2143/4321"),
+            ("4 antiknight", "1234/4321/3412/2143", "1234/3412/2143/4321"),
         ];
         for (heading, kept, broken) in cases {
             let obeys = |grid| solves(&format!("sudoku {heading}"), grid);

@@ -37,7 +37,7 @@ pub(crate) use parameters::nearest;
 pub use parameters::{Domain, MAX_COUNT, Parameter, ParameterError, Parameters};
 pub use problem::{Infeasible, Problem};
 pub(crate) use restarts::Restarts;
-pub(crate) use scoring::{Scoring, fitness_of};
+pub(crate) use scoring::{Grading, Scoring, fitness_of};
 pub use shape::Shape;
 pub(crate) use shape::{AnyShape, Nine};
 pub use solver::{SAMPLING, Search, Solver};

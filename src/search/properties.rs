@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::form::Form;
-use super::scoring::{Scoring, fitness_of};
+use super::scoring::{Grading, Scoring, fitness_of};
 use super::shape::{AnyShape, Nine, Shape};
 use super::testing::{pattern_puzzle, random_mix, recount_any, unlimited_trial, variants};
 use crate::budget::Meter;
@@ -172,6 +172,36 @@ fn fitness_is_zero_exactly_when_the_checker_passes() {
             }
         }
     }
+}
+
+#[test]
+fn graded_swaps_score_as_a_recount_and_are_zero_only_on_solutions() {
+    let (mut rng, grading) = (Rng::new(1), Grading::Steps(2));
+    let mixes = (0..30).map(|_| random_mix(4, &mut rng));
+    for puzzle in chain!(variants(), mixes).filter(|puzzle| puzzle.flaw().is_none()) {
+        let mut trial = unlimited_trial(AnyShape::of(&puzzle), &puzzle, 1).with_grading(grading);
+        let (Ok(mut state), graded) = (
+            trial.random_state(),
+            Scoring::new(&puzzle).with_grading(grading),
+        ) else {
+            continue;
+        };
+        for _ in 0..50 {
+            state.apply(trial.propose().0);
+            let flat = fitness_of(&puzzle, state.cells());
+            assert_eq!(state.fitness(), graded.fitness(state.cells()), "{puzzle:?}");
+            assert!(state.fitness() >= flat && (state.fitness() == 0) == (flat == 0));
+        }
+    }
+    // The sum is 5 short, which is three steps, and the 1 comes twice.
+    let puzzle = Puzzle::Variant("killer 4; 7: r1c1 r2c3".parse().unwrap());
+    let grid: crate::puzzle::Grid = "1234/3412/2143/4321".parse().unwrap();
+    assert_eq!(
+        Scoring::new(&puzzle)
+            .with_grading(grading)
+            .fitness(grid.cells()),
+        4
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::fitness::fitness;
+use super::parameters::Parameters;
 use crate::puzzle::{BoxShape, Condition, Constraint, Puzzle, Structure, Word};
 
 /// The fitness of a whole grid of a puzzle, which may have blanks. To score many, make a [`Scoring`].
@@ -13,10 +14,29 @@ pub(crate) fn fitness_of(puzzle: &Puzzle, grid: &[u8]) -> u32 {
     }
 }
 
+/// How much a sum that is missed adds to the fitness: the value of `sum_step`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grading {
+    /// One, however it is missed. Trials are always recorded in this way.
+    #[default]
+    Flat,
+    /// One for each step of this size by which it is missed, and one for each repeated digit.
+    Steps(u8),
+}
+
+impl Grading {
+    pub(crate) fn configure(parameters: &mut Parameters) -> Self {
+        let help = "Guide the search by how far each sum is missed, in steps of this size";
+        let steps = |size| Self::Steps(size as u8);
+        parameters.whole_or_word("sum_step", &[("none", Self::Flat)], 1..=100, help, steps)
+    }
+}
+
 /// One puzzle's rules, laid out for scoring whole grids.
 pub(crate) struct Scoring {
     structure: Structure,
     constraints: Vec<Constraint>,
+    grading: Grading,
 }
 
 impl Scoring {
@@ -25,7 +45,12 @@ impl Scoring {
         Self {
             constraints: structure.constraints(),
             structure,
+            grading: Grading::Flat,
         }
+    }
+
+    pub fn with_grading(self, grading: Grading) -> Self {
+        Self { grading, ..self }
     }
 
     /// The digits missing from the units, plus the broken rules.
@@ -59,12 +84,6 @@ impl Scoring {
     pub fn faults(&self, grid: &[u8]) -> Vec<u32> {
         let constraints = self.constraints.iter();
         constraints.map(|one| self.faults_of(one, grid)).collect()
-    }
-
-    /// The cells of each constraint, in the order of [`Scoring::faults`].
-    pub fn rule_cells(&self) -> Vec<Vec<usize>> {
-        let constraints = self.constraints.iter();
-        constraints.map(|one| one.cells().to_vec()).collect()
     }
 
     /// For each cell, whether it repeats a digit in a unit or lies in a broken rule. A rule that
@@ -111,7 +130,9 @@ impl Scoring {
 
     #[inline(always)]
     fn faults_of(&self, constraint: &Constraint, grid: &[u8]) -> u32 {
-        faults(constraint, self.structure.digits, |cell| grid[cell])
+        faults(constraint, self.structure.digits, self.grading, |cell| {
+            grid[cell]
+        })
     }
 
     #[inline(always)]
@@ -151,9 +172,14 @@ impl Scoring {
 }
 
 /// What a constraint adds to the fitness when its cells hold these digits. A unit or a Takuzu's line
-/// counts each fault. Any other counts once if it is broken or has a blank.
+/// counts each fault. Any other counts once if it is broken or has a blank, unless it is a sum and is graded.
 #[inline(always)]
-pub(super) fn faults(constraint: &Constraint, digits: u8, digit_of: impl Fn(usize) -> u8) -> u32 {
+pub(super) fn faults(
+    constraint: &Constraint,
+    digits: u8,
+    grading: Grading,
+    digit_of: impl Fn(usize) -> u8,
+) -> u32 {
     let cells = constraint.cells();
     let held = || cells.iter().map(|&cell| digit_of(cell));
     let present = || held().fold(0, |set, digit| set | bit(digit));
@@ -179,9 +205,21 @@ pub(super) fn faults(constraint: &Constraint, digits: u8, digit_of: impl Fn(usiz
             let terms = held()
                 .zip(weights)
                 .map(|(digit, weight)| i64::from(digit) * weight);
-            terms.sum::<i64>() == *total
-                && held().all(|digit| digit != 0)
-                && (!distinct || present().len() == cells.len())
+            let miss = terms.sum::<i64>().abs_diff(*total);
+            let repeats = || {
+                if *distinct {
+                    cells.len() - present().len()
+                } else {
+                    0
+                }
+            };
+            let is_full = || held().all(|digit| digit != 0);
+            if let Grading::Steps(size) = grading {
+                // An absurd total must not make the fitness overflow.
+                let steps = miss.min(10_000).div_ceil(size.into()) as u32;
+                return (steps + repeats() as u32).max(u32::from(!is_full()));
+            }
+            miss == 0 && is_full() && repeats() == 0
         }
         Condition::Product(target) => {
             held().map(u128::from).try_fold(1, u128::checked_mul) == Some(*target)

@@ -97,7 +97,7 @@ pub(crate) fn random_mix(side: usize, rng: &mut Rng) -> Puzzle {
             text = longer;
         }
     }
-    let share = if side == 4 { 0.05 } else { 0.25 };
+    let share = if side == 4 { 0.05 } else { 0.35 };
     let kept = solution
         .cells()
         .iter()

@@ -68,7 +68,8 @@ pub(super) fn methods() -> Vec<Method> {
             Description::of(
                 "exact",
                 "The smallest completion, by the fastest exact engine for the puzzle",
-            ),
+            )
+            .with_revision(2),
             &|_| Arc::new(EXACT),
         ),
         Method::new(

@@ -1,7 +1,7 @@
 //! The list of the solvers that the bench ships.
 
 use super::{
-    abc, cga, cga_vector, complete, eda, frontier, ga, harmony, hgasa, qsa, rpso, rpso_vector, sa,
+    abc, cga, cga_vector, complete, eda, ga, harmony, hgasa, large, qsa, rpso, rpso_vector, sa,
     sqa, swap_tabu,
 };
 use crate::harness::Registry;
@@ -23,7 +23,7 @@ impl Registry {
             .with::<abc::BeeColony>()
             .with::<eda::Estimation>()
             .with::<harmony::HarmonySearch>()
-            .with_all(frontier::methods())
+            .with_all(large::methods())
             .with_all(complete::methods())
     }
 }

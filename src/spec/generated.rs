@@ -192,5 +192,5 @@ impl Batch {
 
 fn hardness(puzzle: &Puzzle) -> u64 {
     let mut meter = Meter::new(Budget::UNLIMITED.with_evaluations(HARDNESS_NODES));
-    exact::count(puzzle, 2, &mut meter).map_or(HARDNESS_NODES, |_| meter.used())
+    exact::generate::count(puzzle, 2, &mut meter).map_or(HARDNESS_NODES, |_| meter.used())
 }

@@ -1,7 +1,6 @@
 //! Taking clues out of a full grid while the puzzle keeps its one solution.
 
 use crate::budget::{Budget, Meter};
-use crate::exact;
 use crate::puzzle::{BoxShape, Sudoku};
 use crate::rng::Rng;
 
@@ -109,7 +108,7 @@ impl<'a> Digger<'a> {
             let filled = sudoku.with_singles();
             filled.is_some_and(|filled| !filled.givens().cells().contains(&0))
         } else {
-            exact::count(&sudoku.into(), 2, &mut meter) == Ok(1)
+            super::count(&sudoku.into(), 2, &mut meter) == Ok(1)
         };
         let side = self.shape.side() as u64;
         let mut cost = 8 * side * (2 * side + 3 * meter.used());

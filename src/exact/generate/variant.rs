@@ -3,7 +3,6 @@
 use super::draw::{with_cages, with_cells_traded};
 use super::request::{Clues, GenerateError};
 use crate::budget::{Budget, Exhausted, Meter};
-use crate::exact;
 use crate::model::{Literal, Model, Sat};
 use crate::puzzle::{BoxShape, Grid, Kind, Variant};
 use crate::rng::Rng;
@@ -74,7 +73,7 @@ fn with_regions(blank: &Variant, rng: &mut Rng) -> Variant {
         for _ in 0..side * side {
             traded = with_cells_traded(&traded, rng).unwrap_or(traded);
         }
-        if exact::count(&traded.clone().into(), 1, &mut Meter::new(FILLING)) == Ok(1) {
+        if super::count(&traded.clone().into(), 1, &mut Meter::new(FILLING)) == Ok(1) {
             jigsaw = traded;
         }
     }
@@ -157,7 +156,7 @@ mod tests {
     use crate::puzzle::Puzzle;
 
     fn solutions(puzzle: &Puzzle) -> u64 {
-        exact::count(puzzle, 3, &mut Meter::unlimited()).unwrap()
+        crate::exact::count(puzzle, 3, &mut Meter::unlimited()).unwrap()
     }
 
     #[test]

@@ -14,13 +14,13 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use self::board::{Board, Cells, Digits};
 use self::rules::Verdict;
-use super::cover;
 use super::descent::{Order, Run, Visitor, stop_if};
 use super::probes::{self, Engine};
+use super::propagate;
 use crate::budget::{Exhausted, Meter};
 use crate::puzzle::{Grid, Sudoku};
 
-/// The guesses without a solution after which a grid goes to the exact-cover engine. A sparse grid
+/// The guesses without a solution after which a grid goes to the propagating engine. A sparse grid
 /// may fail for a reason in a few cells, which this engine would meet again under every guess
 /// made elsewhere; the other is slower by the node but learns where to look.
 const PATIENCE: u32 = 2000;
@@ -118,7 +118,7 @@ impl<'a> Nine<'a> {
             Run::Finished => Ok(()),
             Run::Abandoned => {
                 let sudoku = self.sudoku.with_givens(root);
-                cover::search(&sudoku.into(), meter, &mut |grid| {
+                propagate::search(&sudoku.into(), meter, &mut |grid| {
                     visit(&Board::solved(grid.cells()))
                 })
             }
@@ -246,7 +246,7 @@ mod tests {
             let probed = probes::smallest(&mut Nine::new(&sudoku), sudoku.givens(), meter);
             assert_eq!(
                 probed,
-                crate::exact::relay::smallest(&sudoku.clone().into(), meter),
+                propagate::smallest(&sudoku.clone().into(), meter),
                 "{}",
                 sudoku.givens()
             );

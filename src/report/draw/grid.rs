@@ -2,12 +2,14 @@
 
 use plotters::style::RGBColor;
 
-use super::canvas::{Canvas, FAINT, INK, LINE, MUTED, Pen, Point, TEXT_SIZE, WHITE};
+use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, MUTED, Pen, Point, TEXT_SIZE, WHITE};
 use super::palette::{BLUE, GREEN, VERMILION, polygon};
-use super::ruling::{Ruling, Stroke};
+use super::ruling::{Disc, Ruling, Stroke};
 
 const WRONG: RGBColor = RGBColor(255, 221, 160);
 const WRONG_CORNER: RGBColor = RGBColor(170, 105, 0);
+/// Darker than a given's cell, and light enough to lie under a digit.
+const BAND: RGBColor = RGBColor(190, 200, 210);
 const MAX_PITCH: f64 = 26.0;
 /// A smaller cell has no room for a cage's clue above its digit.
 const CLUED_PITCH: f64 = 21.0;
@@ -47,6 +49,7 @@ impl GridChart {
         let weight = (pitch / 16.0).min(1.0);
         for &(stroke, ends) in &self.ruling.strokes {
             let (pattern, colour, width) = match stroke {
+                Stroke::Band => (&[][..], BAND, 0.2 * pitch / weight),
                 Stroke::Thin => (&[][..], MUTED, 0.25),
                 Stroke::Extra => (&[][..], GREEN, 0.8),
                 Stroke::Dashed => (&[1.6, 1.2][..], INK, 0.5),
@@ -54,12 +57,21 @@ impl GridChart {
             };
             canvas.dashed(&ends.map(place), pattern, colour, width * weight);
         }
-        let clues = if pitch >= CLUED_PITCH {
-            &self.ruling.clues[..]
-        } else {
-            &[]
-        };
-        for (cell, clue) in clues {
+        for &(disc, at) in &self.ruling.discs {
+            let mut rim = polygon(place(at), disc.radius() * pitch, 24, 0.0);
+            let (fill, edge) = match disc {
+                Disc::Bulb => (Some(BAND), BAND),
+                Disc::Ring => (None, GREEN),
+                Disc::White => (Some(WHITE), INK),
+                Disc::Black => (Some(INK), INK),
+            };
+            fill.inspect(|&fill| canvas.fill(rim.clone(), fill, 1.0));
+            rim.push(rim[0]);
+            canvas.line(rim, edge, 0.8 * weight);
+        }
+        let clues = self.ruling.clues.iter().filter(|_| pitch >= CLUED_PITCH);
+        let clues: Vec<_> = clues.collect();
+        for &(cell, clue) in &clues {
             let (x, y) = within(*cell, (0.0, 0.0));
             let end = (x + 2.0 + Pen::LEFT.width(clue), y + TEXT_SIZE + 0.5);
             canvas.rectangle((x + 1.0, y + 1.0), end, self.squares[*cell].paper(), 1.0);
@@ -95,6 +107,9 @@ impl GridChart {
             }
         }
         self.draw_key(canvas);
+        if !self.ruling.legend.is_empty() {
+            canvas.paragraph(MARGIN, &self.ruling.legend, Pen::LEFT);
+        }
     }
 
     fn draw_key(&self, canvas: &mut Canvas) {

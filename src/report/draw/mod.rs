@@ -28,7 +28,7 @@ pub(super) use labels::Label;
 pub(super) use lines::{LineChart, Mark, Series, Trace};
 pub(super) use palette::{COLOURS, Dash, MARKERS, Style};
 pub(super) use ranks::RankChart;
-pub(super) use ruling::{Ruling, Stroke};
+pub(super) use ruling::{Disc, Ruling, Stroke};
 pub use width::Width;
 
 use canvas::{MARGIN, Pen};

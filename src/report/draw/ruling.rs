@@ -1,18 +1,22 @@
 //! The lines and clues that show a puzzle's rules. Lengths are in cells, from the top left.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::canvas::Point;
-use crate::puzzle::{Mark, Structure};
+use crate::puzzle::{Mark, Rule, Structure};
 
 /// How far inside its cells the outline of a killer's cage runs.
 const CAGE_INSET: f64 = 0.08;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stroke {
+    /// A thermometer's stem, or a line through the cells of a rule.
+    Band,
     /// Between any two cells.
     Thin,
-    /// Along a diagonal, or around a hyper Sudoku's window.
+    /// Along a diagonal or an arrow, or around a hyper Sudoku's window.
     Extra,
     /// Around a cage that lies over regions.
     Dashed,
@@ -20,70 +24,190 @@ pub(crate) enum Stroke {
     Thick,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Disc {
+    Bulb,
+    /// Around the first cell of an arrow.
+    Ring,
+    White,
+    Black,
+}
+
+impl Disc {
+    pub fn radius(self) -> f64 {
+        match self {
+            Self::Bulb | Self::Ring => 0.36,
+            Self::White | Self::Black => 0.1,
+        }
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Ruling {
     /// In the order in which to draw them.
     pub strokes: Vec<(Stroke, [Point; 2])>,
-    /// Each cage's first cell, and its clue.
-    pub clues: Vec<(usize, String)>,
+    /// They lie over the strokes.
+    pub discs: Vec<(Disc, Point)>,
+    /// The cells that have clues in their corners, with those.
+    pub clues: BTreeMap<usize, String>,
+    /// What the letters on lines stand for, and the rules that are not drawn. It may be empty.
+    pub legend: String,
+    width: usize,
 }
 
 impl Ruling {
     pub fn new(structure: &Structure) -> Self {
+        let mut ruling = Self {
+            legend: legend(&structure.rules),
+            width: structure.width,
+            ..Self::default()
+        };
         let (width, height) = (structure.width as f64, structure.height as f64);
         let across = (1..structure.height).map(|row| [(0.0, row as f64), (width, row as f64)]);
         let down =
             (1..structure.width).map(|column| [(column as f64, 0.0), (column as f64, height)]);
-        let mut strokes: Vec<_> = across
-            .chain(down)
-            .map(|ends| (Stroke::Thin, ends))
-            .collect();
-        let marked = |mark| {
-            structure
-                .rules
-                .iter()
-                .filter(move |rule| rule.definition().mark == mark)
-        };
-        for _ in marked(Mark::Diagonals) {
-            strokes.push((Stroke::Extra, [(0.0, 0.0), (width, height)]));
-            strokes.push((Stroke::Extra, [(width, 0.0), (0.0, height)]));
-        }
-        let mut surround = |cells: &[usize], stroke, inset| {
-            strokes.extend(
-                outline(cells, structure.width, inset)
-                    .into_iter()
-                    .map(|ends| (stroke, ends)),
-            );
-        };
-        for window in marked(Mark::Windows).flat_map(|rule| rule.constraints(structure)) {
-            surround(window.cells(), Stroke::Extra, CAGE_INSET / 2.0);
-        }
-        for cage in marked(Mark::Cage) {
-            match structure.regions.is_empty() {
-                true => surround(cage.cells(), Stroke::Thick, 0.0),
-                false => surround(cage.cells(), Stroke::Dashed, CAGE_INSET),
-            }
+        ruling.add(Stroke::Thin, across.chain(down));
+        for rule in &structure.rules {
+            ruling.add_rule(rule, structure);
         }
         for region in &structure.regions {
-            surround(region, Stroke::Thick, 0.0);
+            ruling.surround(region, Stroke::Thick, 0.0);
         }
-        surround(
-            &Vec::from_iter(0..structure.width * structure.height),
-            Stroke::Thick,
-            0.0,
-        );
-        let clues = structure.cages().filter_map(|cage| {
-            let clue = cage
-                .to_string()
-                .replace(['*', 'x'], "×")
-                .replace('/', "÷")
-                .replace('-', "−");
-            Some((*cage.cells().iter().min()?, clue))
-        });
-        Self {
-            strokes,
-            clues: clues.collect(),
+        ruling.surround(&structure.rows().concat(), Stroke::Thick, 0.0);
+        ruling.strokes.sort_by_key(|&(stroke, _)| stroke as u8);
+        ruling
+    }
+
+    fn add_rule(&mut self, rule: &Rule, structure: &Structure) {
+        let (cells, side) = (rule.cells(), self.width as f64);
+        let middle = |&cell: &usize| {
+            (
+                (cell % self.width) as f64 + 0.5,
+                (cell / self.width) as f64 + 0.5,
+            )
+        };
+        let mut steps: Vec<[Point; 2]> = cells
+            .array_windows()
+            .map(|pair| pair.each_ref().map(middle))
+            .collect();
+        let start = cells.first().map(middle).unwrap_or_default();
+        match rule.definition().mark {
+            Mark::None => {}
+            Mark::Diagonals => self.add(
+                Stroke::Extra,
+                [[(0.0, 0.0), (side, side)], [(side, 0.0), (0.0, side)]],
+            ),
+            Mark::Windows => {
+                for window in rule.constraints(structure) {
+                    self.surround(window.cells(), Stroke::Extra, CAGE_INSET / 2.0);
+                }
+            }
+            Mark::Cage => {
+                match structure.regions.is_empty() && rule.is_cage() {
+                    true => self.surround(cells, Stroke::Thick, 0.0),
+                    false => self.surround(cells, Stroke::Dashed, CAGE_INSET),
+                }
+                if rule.is_cage() {
+                    let clue = rule.to_string().replace('x', "×").replace('/', "÷");
+                    self.add_clue(cells[0], &clue.replace('-', "−"));
+                }
+            }
+            Mark::Line => {
+                self.add(Stroke::Band, steps);
+                self.add_clue(
+                    cells[0],
+                    &format!("{}{}", initial(rule), rule.numbers().iter().join("")),
+                );
+            }
+            Mark::Thermometer => {
+                self.add(Stroke::Band, steps);
+                self.discs.push((Disc::Bulb, start));
+            }
+            Mark::Arrow => {
+                let [before, tip] = steps[steps.len() - 1];
+                // It runs from its ring to near the edge of its last cell, clear of the digit there.
+                let (x, y) = towards(tip, before, -0.4);
+                let (back_x, back_y) =
+                    towards((0.0, 0.0), (before.0 - tip.0, before.1 - tip.1), 0.12);
+                steps[0][0] = towards(start, steps[0][1], Disc::Ring.radius());
+                let barb = |turn: f64| {
+                    [
+                        (x + back_x - turn * back_y, y + back_y + turn * back_x),
+                        (x, y),
+                    ]
+                };
+                self.add(
+                    Stroke::Extra,
+                    steps
+                        .into_iter()
+                        .chain([[tip, (x, y)], barb(1.0), barb(-1.0)]),
+                );
+                self.discs.push((Disc::Ring, start));
+            }
+            Mark::Dot { filled } => {
+                let disc = if filled { Disc::Black } else { Disc::White };
+                let between =
+                    |[from, to]: [Point; 2]| ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+                self.discs
+                    .extend(steps.iter().map(|&step| (disc, between(step))));
+                // A dot alone could join any two cells, unless they are neighbours.
+                steps.retain(|[from, to]| (from.0 - to.0).abs() + (from.1 - to.1).abs() > 1.5);
+                self.add(Stroke::Dashed, steps);
+            }
+            Mark::Digits => {
+                let digits =
+                    rule.numbers()
+                        .iter()
+                        .join(if structure.digits > 9 { "," } else { "" });
+                cells
+                    .iter()
+                    .for_each(|&cell| self.add_clue(cell, &format!("{{{digits}}}")));
+            }
         }
     }
+
+    fn add(&mut self, stroke: Stroke, pieces: impl IntoIterator<Item = [Point; 2]>) {
+        self.strokes
+            .extend(pieces.into_iter().map(|ends| (stroke, ends)));
+    }
+
+    fn surround(&mut self, cells: &[usize], stroke: Stroke, inset: f64) {
+        self.add(stroke, outline(cells, self.width, inset));
+    }
+
+    fn add_clue(&mut self, cell: usize, clue: &str) {
+        let clues = self.clues.entry(cell).or_default();
+        clues.extend([if clues.is_empty() { "" } else { " " }, clue]);
+    }
+}
+
+fn initial(rule: &Rule) -> String {
+    rule.definition().word[..1].to_uppercase()
+}
+
+fn legend(rules: &[Rule]) -> String {
+    let marked = |mark| {
+        rules
+            .iter()
+            .filter(move |rule| rule.definition().mark == mark)
+    };
+    let lines =
+        marked(Mark::Line).map(|rule| format!("{} is {}", initial(rule), rule.definition().word));
+    let unseen = marked(Mark::None).map(|rule| rule.definition().word);
+    let parts = [
+        ("On lines, ", lines.unique().join(", ")),
+        ("Not drawn: ", unseen.unique().join(", ")),
+    ];
+    let parts = parts.into_iter().filter(|(_, list)| !list.is_empty());
+    parts
+        .map(|(opening, list)| format!("{opening}{list}."))
+        .join(" ")
+}
+
+/// The point at this distance from one point towards another.
+fn towards((x, y): Point, (to_x, to_y): Point, distance: f64) -> Point {
+    let share = distance / ((to_x - x).powi(2) + (to_y - y).powi(2)).sqrt();
+    (x + share * (to_x - x), y + share * (to_y - y))
 }
 
 /// The straight pieces of the border of some cells, drawn `inset` inside it.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::puzzle::{Grid, Puzzle, Sudoku};
 use crate::report::distance::{distance, only_solution, why_no_distance};
-use crate::report::draw::{Ruling, Stroke};
+use crate::report::draw::{Disc, Ruling, Stroke};
 use crate::report::unit::{Unit, counted};
 use crate::results::{Results, TrialRecord};
 use crate::search::{Frame, Outcome, Scoring, Stop, TracePoint};
@@ -233,21 +233,32 @@ fn grid(puzzle: &Puzzle) -> Markup {
         pieces.collect::<String>()
     };
     let kinds = [
+        (Stroke::Band, "band"),
         (Stroke::Thin, "thin"),
         (Stroke::Extra, "extra"),
         (Stroke::Dashed, "dashed"),
         (Stroke::Thick, "thick"),
     ];
+    let class = |disc| match disc {
+        Disc::Bulb => "bulb",
+        Disc::Ring => "ring",
+        Disc::White => "white",
+        Disc::Black => "black",
+    };
     html! {
         svg #grid.caged[!ruling.clues.is_empty()] role="img" aria-label="The grid"
             viewBox={ "-0.05 -0.05 " (structure.width) ".1 " (structure.height) ".1" } {
             g #paper {}
             @for (kind, class) in kinds { path class=(class) d=(path(kind)) {} }
+            @for &(disc, (x, y)) in &ruling.discs {
+                circle class=(class(disc)) cx=(x) cy=(y) r=(disc.radius()) {}
+            }
             g #clues { @for (cell, clue) in &ruling.clues {
                 text x={ (cell % structure.width) ".07" } y={ (cell / structure.width) ".28" } { (clue) }
             } }
             g #digits {}
         }
+        @if !ruling.legend.is_empty() { p { (ruling.legend) } }
     }
 }
 

@@ -12,12 +12,13 @@ use self::recounted::Recounted;
 use self::sums::Sums;
 use self::units::Units;
 use super::form::Form;
+use super::scoring::Grading;
 use crate::puzzle::{Lines, Puzzle};
 
 /// Follows a grid in a form, and scores the exchange of two cells of one group.
 pub trait Tally: Clone + Send + Sync {
     /// A tally that has counted nothing yet. Its clones share its tables.
-    fn new(puzzle: &Puzzle, form: Form) -> Self;
+    fn new(puzzle: &Puzzle, form: Form, grading: Grading) -> Self;
 
     /// Counts a grid into a new tally.
     fn count(&mut self, grid: &[u8]);
@@ -54,7 +55,7 @@ macro_rules! for_each_part {
 }
 
 impl Tally for General {
-    fn new(puzzle: &Puzzle, form: Form) -> Self {
+    fn new(puzzle: &Puzzle, form: Form, grading: Grading) -> Self {
         let structure = puzzle.structure();
         let rules = structure.rules.iter();
         let mut rest = rules
@@ -67,8 +68,10 @@ impl Tally for General {
         Self {
             units,
             balanced,
-            sums: Sums::take(&structure, &mut rest),
-            recounted: (!rest.is_empty()).then(|| Recounted::new(&structure, rest)),
+            sums: (grading == Grading::Flat)
+                .then(|| Sums::take(&structure, &mut rest))
+                .flatten(),
+            recounted: (!rest.is_empty()).then(|| Recounted::new(&structure, rest, grading)),
         }
     }
 

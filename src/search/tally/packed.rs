@@ -3,6 +3,7 @@
 use super::Tally;
 use crate::puzzle::Puzzle;
 use crate::search::form::Form;
+use crate::search::scoring::Grading;
 
 /// A word for each digit, with three bits for each of the 18 lines.
 ///
@@ -45,7 +46,7 @@ impl Packed {
 }
 
 impl Tally for Packed {
-    fn new(_: &Puzzle, _: Form) -> Self {
+    fn new(_: &Puzzle, _: Form, _: Grading) -> Self {
         Self([3 * LOW_BITS; 16])
     }
 

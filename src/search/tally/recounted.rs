@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::puzzle::{Constraint, Structure};
-use crate::search::scoring::faults;
+use crate::search::scoring::{Grading, faults};
 
 #[derive(Clone)]
 pub struct Recounted {
@@ -18,10 +18,11 @@ struct Rules {
     constraints: Vec<Constraint>,
     of_cell: Vec<SmallVec<[u32; 4]>>,
     digits: u8,
+    grading: Grading,
 }
 
 impl Recounted {
-    pub fn new(structure: &Structure, constraints: Vec<Constraint>) -> Self {
+    pub fn new(structure: &Structure, constraints: Vec<Constraint>, grading: Grading) -> Self {
         let mut of_cell = vec![SmallVec::new(); structure.width * structure.height];
         for (index, constraint) in (0..).zip(&constraints) {
             (constraint.cells().iter()).for_each(|&cell| of_cell[cell].push(index));
@@ -32,13 +33,16 @@ impl Recounted {
                 constraints,
                 of_cell,
                 digits: structure.digits,
+                grading,
             }),
         }
     }
 
     pub fn count(&mut self, grid: &[u8]) {
         for (own, constraint) in self.faults.iter_mut().zip(&self.rules.constraints) {
-            *own = faults(constraint, self.rules.digits, |cell| grid[cell]);
+            *own = faults(constraint, self.rules.digits, self.rules.grading, |cell| {
+                grid[cell]
+            });
         }
     }
 
@@ -76,7 +80,10 @@ impl Rules {
         let others = seconds.iter().filter(|index| !firsts.contains(index));
         for &index in firsts.iter().chain(others) {
             let constraint = &self.constraints[index as usize];
-            report(index as usize, faults(constraint, self.digits, after));
+            report(
+                index as usize,
+                faults(constraint, self.digits, self.grading, after),
+            );
         }
     }
 }

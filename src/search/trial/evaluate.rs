@@ -81,7 +81,8 @@ impl<S: Shape> Trial<S> {
     }
 
     pub(super) fn scoring(&self) -> &Scoring {
-        self.scoring.get_or_init(|| Scoring::new(&self.puzzle))
+        self.scoring
+            .get_or_init(|| Scoring::new(&self.puzzle).with_grading(self.grading))
     }
 
     #[cold]

@@ -3,10 +3,37 @@
 use std::num::NonZeroU64;
 
 use super::Trial;
+use crate::puzzle::Puzzle;
 use crate::search::outcome::{Frame, MAX_SAMPLES, Observation, Sample, Stop, TracePoint};
 use crate::search::recording::Hooks;
+use crate::search::scoring::Scoring;
 use crate::search::shape::Shape;
 use crate::search::swaps::Swap;
+
+/// The best by the usual fitness among the grids that were best by a graded one. Recording that keeps
+/// the trials of all settings comparable.
+pub(super) struct Ungraded {
+    pub scoring: Scoring,
+    pub best: Option<Vec<u8>>,
+}
+
+impl Ungraded {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let scoring = Scoring::new(puzzle);
+        Self {
+            scoring,
+            best: None,
+        }
+    }
+
+    /// Keeps a grid if it is the best, and then gives its fitness.
+    fn offer(&mut self, cells: &[u8]) -> Option<u32> {
+        let fitness = self.scoring.fitness(cells);
+        let is_best = (self.best.as_ref()).is_none_or(|best| fitness < self.scoring.fitness(best));
+        is_best.then(|| self.best = Some(cells.to_vec()))?;
+        Some(fitness)
+    }
+}
 
 impl<S: Shape> Trial<S> {
     /// Stores a measure of the solver's own with the trial's row. The last value of a name stands.
@@ -109,12 +136,16 @@ impl<S: Shape> Trial<S> {
             .is_some_and(|inner| keep(&mut inner.best, &mut inner.best_fitness));
         let is_best = keep(&mut self.best, &mut self.best_fitness);
         self.watch_for_improvements();
-        if is_best && self.logging.traces {
+        let on_record = match &mut self.ungraded {
+            Some(ungraded) if is_best => ungraded.offer(self.best.as_ref()),
+            _ => is_best.then_some(fitness),
+        };
+        if let Some(best_fitness) = on_record.filter(|_| self.logging.traces) {
             self.trace.push(TracePoint {
                 evaluations: self.meter.used(),
                 iterations: self.own_iterations(),
                 seconds: self.started.elapsed().as_secs_f64(),
-                best_fitness: fitness,
+                best_fitness,
             });
         }
         if fitness == 0 && (is_inner_best || (is_best && !self.is_endless)) {

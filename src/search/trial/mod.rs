@@ -18,11 +18,12 @@ use std::time::Instant;
 use improve::Inner;
 pub use neighbourhood::SwapError;
 
+use self::log::Ungraded;
 use super::form::{Form, Group};
 use super::operators::Encoding;
 use super::outcome::{Counted, Logging, Outcome, Sample, Stop, TracePoint};
 use super::recording::Recorder;
-use super::scoring::Scoring;
+use super::scoring::{Grading, Scoring};
 use super::shape::Shape;
 use super::swaps::{Draw, Swaps};
 use crate::budget::Meter;
@@ -40,6 +41,9 @@ pub struct Trial<S: Shape> {
     puzzle: Puzzle,
     /// Made on first use, since a classic puzzle is scored by its shape alone.
     scoring: OnceLock<Scoring>,
+    grading: Grading,
+    /// Where graded sums guide the search, the best grid by the usual fitness, which is the one on record.
+    ungraded: Option<Box<Ungraded>>,
     free_cells: usize,
     seed: u64,
     rng: Rng,
@@ -93,6 +97,8 @@ impl<S: Shape> Trial<S> {
         Self {
             shape,
             scoring: OnceLock::new(),
+            grading: Grading::Flat,
+            ungraded: None,
             free_cells: shape.cells() - puzzle.givens().filled(),
             seed,
             rng: Rng::new(seed),
@@ -146,6 +152,16 @@ impl<S: Shape> Trial<S> {
     /// The form of its states and swaps.
     pub fn form(&self) -> Form {
         self.form
+    }
+
+    /// The same new trial, with a fitness that may grade missed sums.
+    pub(crate) fn with_grading(self, grading: Grading) -> Self {
+        let is_graded = grading != Grading::Flat && self.puzzle.as_sudoku().is_none();
+        Self {
+            grading,
+            ungraded: is_graded.then(|| Box::new(Ungraded::new(&self.puzzle))),
+            ..self
+        }
     }
 
     /// The shape of the grid.
@@ -278,6 +294,11 @@ impl<S: Shape> Trial<S> {
         let frames = self.recorder.take().map_or(Vec::new(), |recorder| {
             recorder.finish(self.frame(self.best.as_ref().to_vec(), self.best_fitness, None))
         });
+        if let Some(ungraded) = self.ungraded.take() {
+            let best = ungraded.best.unwrap_or_else(|| self.best.as_ref().to_vec());
+            self.best_fitness = ungraded.scoring.fitness(&best);
+            self.best = self.shape.copy(&best);
+        }
         Outcome {
             stop: match stop {
                 _ if self.fault.is_some() => Stop::Error,

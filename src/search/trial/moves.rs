@@ -91,7 +91,7 @@ impl<S: Shape> Trial<S> {
     pub(crate) fn state_unchecked(&mut self, cells: S::Cells, fitness: u32) -> State<S> {
         let blank = self
             .blank_tally
-            .get_or_insert_with(|| Tally::new(&self.puzzle, self.form));
+            .get_or_insert_with(|| Tally::new(&self.puzzle, self.form, self.grading));
         State::new(blank.clone(), cells, fitness)
     }
 

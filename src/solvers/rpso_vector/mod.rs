@@ -19,7 +19,7 @@ mod particle;
 use fearless_simd::{Level, dispatch};
 use particle::{Dimension, Particle, Step};
 
-use crate::puzzle::BoxShape;
+use crate::puzzle::{BoxShape, Puzzle};
 use crate::search::operators::population;
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
@@ -94,6 +94,10 @@ impl Solver for VectorSwarm {
             }
             trial.next_iteration();
         }
+    }
+
+    fn takes(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn memory(&self, shape: BoxShape) -> u64 {

@@ -7,7 +7,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use crate::solvers::frontier::candidates::{Candidates, is_latin};
+use crate::solvers::large::candidates::{Candidates, is_latin};
 
 /// A longer line of a box has so many mates that they would take most of a sweep.
 const LONGEST_LINE: usize = 10;

@@ -42,7 +42,7 @@ mod tests {
 
     use super::*;
     use crate::rng::Rng;
-    use crate::solvers::frontier::permanent::{ANY_SIZE, MAX_EXACT, Subsets};
+    use crate::solvers::large::permanent::{ANY_SIZE, MAX_EXACT, Subsets};
 
     #[test]
     fn estimates_come_within_a_few_percent_on_a_large_matrix() {

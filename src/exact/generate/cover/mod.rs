@@ -1,28 +1,27 @@
-//! The engine for every puzzle whose only rules are units: depth-first search over an exact cover.
+//! The search with which the generator tests grids: depth-first, over an exact cover.
+//!
+//! The generator gives each test a limit in nodes, so these nodes decide which puzzle a seed names.
+//! They must never change, which is why the generator does not use the engine that solves.
 //!
 //! It branches on the need with the fewest candidates for the conflicts it has caused, and starts
-//! again from time to time until it has a solution. Together those lead it to the small part of a
-//! sparse grid that cannot be completed, which a fixed order may take years to reach.
-//!
-//! It can also guess in reading order, checking at each node that the needs can still be paired
-//! off. That fills large sparse grids with few wrong turns, and finds the smallest solution first.
+//! again from time to time until it has a solution. It also tries reading order once, checking at
+//! each node that the needs can still be paired off.
 
 mod matching;
 mod matrix;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use self::matching::Matchings;
 use self::matrix::{Candidate, Conflict, Mark, Matrix, Need};
-use super::descent::{Order, Run, Visitor};
-use super::probes::Engine;
 use crate::budget::{Exhausted, Meter};
+use crate::exact::descent::{Order, Run, Visitor};
 use crate::puzzle::{Grid, Puzzle};
 
 /// The conflicts allowed before the first restart. Each run is allowed half as many again.
 const FIRST_RUN: u64 = 32;
 
-pub(super) struct Cover {
+struct Cover {
     matrix: Matrix,
     /// One more than the conflicts at each need.
     weights: Vec<u32>,
@@ -32,7 +31,7 @@ pub(super) struct Cover {
 }
 
 /// Shows each solution to `visit` until it breaks.
-pub(super) fn search(
+pub(in crate::exact) fn search(
     puzzle: &Puzzle,
     meter: &mut Meter,
     visit: Visitor<Grid>,
@@ -51,17 +50,9 @@ pub(super) fn search(
     Ok(())
 }
 
-/// A visitor that stores the first solution and stops.
-fn keep(first: &mut Option<Grid>) -> impl FnMut(&Grid) -> ControlFlow<()> {
-    |grid| {
-        *first = Some(grid.clone());
-        ControlFlow::Break(())
-    }
-}
-
 impl Cover {
     /// `None` if singles alone show that there is no solution.
-    pub fn new(puzzle: &Puzzle) -> Option<Self> {
+    fn new(puzzle: &Puzzle) -> Option<Self> {
         let matrix = Matrix::new(puzzle)?;
         Some(Self {
             weights: vec![1; matrix.need_count()],
@@ -69,14 +60,6 @@ impl Cover {
             matchings: Matchings::default(),
             matrix,
         })
-    }
-
-    /// The smallest completion, or `None` inside if there is none, provided that one descent in
-    /// reading order settles it.
-    pub fn descend(&mut self, meter: &mut Meter) -> Result<Option<Option<Grid>>, Exhausted> {
-        let mut first = None;
-        let run = self.run_in_reading_order(meter, &mut keep(&mut first))?;
-        Ok((run == Run::Finished).then_some(first))
     }
 
     /// About how many cells are blank: each leaves four needs open, or more in a variant.
@@ -191,38 +174,5 @@ impl Cover {
             }
         }
         best
-    }
-}
-
-impl Engine for Cover {
-    fn witness(&mut self, meter: &mut Meter) -> Result<Option<Grid>, Exhausted> {
-        let mut first = None;
-        self.restart(FIRST_RUN..u64::MAX, meter, &mut keep(&mut first))?;
-        Ok(first)
-    }
-
-    fn probe(
-        &mut self,
-        cell: usize,
-        digit: u8,
-        meter: &mut Meter,
-    ) -> Result<Option<Grid>, Exhausted> {
-        let Some(candidate) = self.matrix.find(cell, digit) else {
-            return Ok(None);
-        };
-        meter.tick()?;
-        let mark = self.matrix.mark();
-        let found = match self.matrix.choose(candidate) {
-            Ok(()) => self.witness(meter),
-            Err(_) => Ok(None),
-        };
-        self.matrix.undo(mark);
-        found
-    }
-
-    fn fix(&mut self, cell: usize, digit: u8) {
-        let candidate = self.matrix.find(cell, digit);
-        let fixed = candidate.is_some_and(|candidate| self.matrix.choose(candidate).is_ok());
-        assert!(fixed, "a digit of a solution causes no conflict");
     }
 }

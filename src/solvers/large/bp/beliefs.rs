@@ -13,7 +13,7 @@ use super::lanes::{LANES, Lanes, Slots, gather, load, rough_exp, rough_log, scat
 use super::schedule::Controls;
 use crate::puzzle::MAX_SIDE;
 use crate::rng::Rng;
-use crate::solvers::frontier::candidates::{Candidates, UnitKind};
+use crate::solvers::large::candidates::{Candidates, UnitKind};
 
 pub(super) struct Beliefs<'a> {
     level: Level,

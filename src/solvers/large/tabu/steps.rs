@@ -4,7 +4,7 @@ use super::choice::{Allowed, Chooser};
 use super::clashes::{Clashes, LANES};
 use crate::rng::Rng;
 use crate::search::{Shape, Stop, Trial};
-use crate::solvers::frontier::candidates::Candidates;
+use crate::solvers::large::candidates::Candidates;
 
 /// Steps of best-move search once the cheap moves are going round in circles.
 const THOROUGH_STEPS: u32 = 100;

@@ -4,7 +4,7 @@ use super::regime::Regime;
 use super::replicas::replicas;
 use crate::rng::Rng;
 use crate::search::testing::pattern_puzzle;
-use crate::solvers::frontier::candidates::Candidates;
+use crate::solvers::large::candidates::Candidates;
 
 /// The bits of the claims after so many sweeps, each of which is checked to be in range.
 fn swept(shape: &str, percent: usize, level: Level, sweeps: usize) -> Vec<u32> {

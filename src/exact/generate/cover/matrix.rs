@@ -229,12 +229,6 @@ impl Matrix {
         self.needs_of[candidate as usize]
     }
 
-    /// The living candidate for a digit in a cell.
-    pub fn find(&self, cell: usize, digit: u8) -> Option<Candidate> {
-        let index = self.placements.binary_search(&(cell as u16, digit)).ok()?;
-        self.alive[index].then_some(index as Candidate)
-    }
-
     /// The cell and digit of a candidate.
     pub fn placement(&self, candidate: Candidate) -> (usize, u8) {
         let (cell, digit) = self.placements[candidate as usize];

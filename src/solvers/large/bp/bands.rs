@@ -11,8 +11,8 @@ use fearless_simd::{f32x8, prelude::*};
 use super::estimate::estimate_minors;
 use super::lanes::{LANES, Lanes, load, rough_exp, rough_log};
 use super::schedule::Controls;
-use crate::solvers::frontier::candidates::{Candidates, UnitKind};
-use crate::solvers::frontier::permanent::{
+use crate::solvers::large::candidates::{Candidates, UnitKind};
+use crate::solvers::large::permanent::{
     ANY_SIZE, LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, ROW_SUM, Subsets,
 };
 

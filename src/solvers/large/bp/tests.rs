@@ -5,7 +5,7 @@ use super::schedule::{Controls, Regime};
 use crate::puzzle::Sudoku;
 use crate::rng::Rng;
 use crate::search::testing::{pattern_puzzle, recount};
-use crate::solvers::frontier::candidates::Candidates;
+use crate::solvers::large::candidates::Candidates;
 
 fn puzzles() -> impl Iterator<Item = Sudoku> {
     let kinds = [

@@ -4,7 +4,7 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::layers::Matrix;
 use crate::puzzle::MAX_SIDE;
-use crate::solvers::frontier::permanent::{
+use crate::solvers::large::permanent::{
     ANY_SIZE, LEAST_ENTRY, LEAST_MESSAGE, MAX_EXACT, MAX_FIXED, ROW_SUM, Subsets,
 };
 

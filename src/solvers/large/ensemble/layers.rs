@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::solvers::frontier::candidates::{Candidate, Candidates};
-use crate::solvers::frontier::permanent::MAX_EXACT;
+use crate::solvers::large::candidates::{Candidate, Candidates};
+use crate::solvers::large::permanent::MAX_EXACT;
 
 /// A candidate, by its places in the tables of its layer.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::regime::Regime;
 use super::swaps::Swaps;
 use crate::rng::Rng;
-use crate::solvers::frontier::candidates::Candidates;
+use crate::solvers::large::candidates::Candidates;
 
 const REPLICAS: usize = 16;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::solvers::frontier::candidates::{Candidates, Members};
+use crate::solvers::large::candidates::{Candidates, Members};
 
 /// The candidates scored at once. Tables by candidate have this many spare entries at the end.
 pub(super) const LANES: usize = 8;

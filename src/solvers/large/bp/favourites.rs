@@ -1,7 +1,7 @@
 //! The grid that the beliefs point to. Few cells change in a sweep, so it is scored by its changes.
 
 use super::lanes::LANES;
-use crate::solvers::frontier::candidates::{Candidate, Candidates};
+use crate::solvers::large::candidates::{Candidate, Candidates};
 
 /// The vector of a cell that has not been read yet.
 const UNREAD: i32 = -1;
