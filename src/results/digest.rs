@@ -8,6 +8,7 @@ use super::contents::Contents;
 use super::error::StoreError;
 use super::plan::{TrialId, TrialSet};
 use super::rows::{SAMPLES, SampleRow, TRACES, TraceRow};
+use super::trial::TrialRecord;
 use crate::puzzle::Puzzle;
 use crate::search::{Counted, Outcome, Stop};
 
@@ -53,6 +54,21 @@ impl Digest {
             digest.add_sample([sample.evaluations, sample.iterations], values);
         }
         digest
+    }
+
+    /// Of a row of `trials.csv` alone, with the text of its grid.
+    pub fn of_row(trial: &TrialRecord, grid: &str) -> Self {
+        let has_count = trial.counted != Counted::None;
+        Self {
+            stop: trial.stop,
+            counted: trial.counted,
+            evaluations: if has_count { trial.evaluations } else { 0 },
+            iterations: trial.iterations,
+            best_fitness: trial.best_fitness,
+            grid: chain(0, grid),
+            trace: None,
+            samples: 0,
+        }
     }
 
     fn add_point(&mut self, evaluations: u64, iterations: u64, best_fitness: u32) {
@@ -107,21 +123,7 @@ impl Contents {
         let mut digests = HashMap::new();
         self.for_each_trial(folder, |trial, row, _| {
             if wanted.contains(trial.id) {
-                let digest = Digest {
-                    stop: trial.stop,
-                    counted: trial.counted,
-                    evaluations: if trial.counted == Counted::None {
-                        0
-                    } else {
-                        trial.evaluations
-                    },
-                    iterations: trial.iterations,
-                    best_fitness: trial.best_fitness,
-                    grid: chain(0, row.grid),
-                    trace: None,
-                    samples: 0,
-                };
-                digests.insert(trial.id, digest);
+                digests.insert(trial.id, Digest::of_row(&trial, row.grid));
             }
             Ok(())
         })?;

@@ -434,7 +434,7 @@ fn a_trial_that_cannot_be_repeated_is_refused() {
         &trials[0]["grid"],
         &lab.rows("out/puzzles.csv")[0]["grid"],
     );
-    replay("sa").refused(&["replicate 1 of sa on p.txt:1", "stored row in grid"]);
+    replay("sa").refused(&["replicate 1 of sa on p.txt:1", "another grid"]);
     lab.edit("out/manifest.json", "\"revision\": ", "\"revision\": 9");
     replay("sa --replicate 2").refused(&["sa", "revision"]);
     assert!(!lab.has("r.html"));

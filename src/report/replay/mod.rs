@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::error::{ReportError, find_puzzle, find_setting};
 use crate::harness::{Origin, Task};
-use crate::results::{Results, TrialRecord};
-use crate::search::{Logging, Outcome, Stop};
+use crate::results::{Digest, Results, TrialRecord};
+use crate::search::{Logging, Stop};
 use crate::solvers::Registry;
 
 /// At the usual speed, this many frames play for under a minute.
@@ -70,10 +70,10 @@ pub fn replay(
             "it ended in an error, so its grids cannot be trusted".to_owned(),
         ));
     }
-    let mut stored_grid = String::new();
+    let mut stored = None;
     results.for_each_grid(|other, grid| {
-        if (other.setting(), other.puzzle(), other.replicate()) == (setting, puzzle, replicate) {
-            grid.clone_into(&mut stored_grid);
+        if other.id == trial.id {
+            stored = Some(Digest::of_row(trial, grid));
         }
     })?;
 
@@ -90,13 +90,10 @@ pub fn replay(
         trial.evaluations,
         frames,
     );
-    if let Some(column) = difference(
-        trial,
-        &outcome,
-        record.parse_grid(&stored_grid).as_ref() == Some(&outcome.grid),
-    ) {
+    let again = Digest::of(&outcome, record.puzzle());
+    if let Some(difference) = stored.and_then(|row| row.difference_to(&again)) {
         return Err(refuse(format!(
-            "run again, it differs from its stored row in {column}. Either the row was edited, or the solver has changed without raising its revision"
+            "{difference}. Either its stored row was edited, or the solver has changed without raising its revision"
         )));
     }
     let page = page::page(results, trial, configured.method().control(), &outcome);
@@ -113,25 +110,4 @@ fn stored_replicates(trials: &[TrialRecord]) -> String {
         }
         _ => format!("the stored replicates are {replicates:?}"),
     }
-}
-
-/// The first column of `trials.csv` in which the second run differs.
-fn difference(row: &TrialRecord, again: &Outcome, has_same_grid: bool) -> Option<&'static str> {
-    // The second run has no clock. It is stopped after as many evaluations as the first made,
-    // which may be in another place between two of them.
-    let was_timed_out = row.stop == Stop::Seconds;
-    let agreements = [
-        ("evaluations", row.evaluations == again.evaluations),
-        ("best_fitness", row.best_fitness == again.best_fitness),
-        ("grid", has_same_grid),
-        ("stop", was_timed_out || row.stop == again.stop),
-        (
-            "iterations",
-            was_timed_out || row.iterations == again.iterations,
-        ),
-    ];
-    agreements
-        .into_iter()
-        .find(|(_, agrees)| !agrees)
-        .map(|(column, _)| column)
 }
