@@ -12,18 +12,30 @@ mod puzzle;
 #[path = "../../src/rng.rs"]
 mod rng;
 
+/// The solvers are not fuzzed here, so every sign of a variant is refused.
+mod exact {
+    pub enum Truth {
+        Unique(()),
+        Unknown,
+    }
+
+    pub fn ground_truth(_: &crate::puzzle::Puzzle) -> Truth {
+        Truth::Unknown
+    }
+}
+
 use formats::{
-    Entry, Input, Layout, ReadError, ReadOptions, Reader, Record, Sources, load, puzzle_text,
+    Entry, Input, Layout, ReadError, ReadOptions, Reader, Record, Sources, load, puzzle_record,
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let flags = [("2x2", ""), ("4x4", "0-F"), ("1x5", ""), ("", "WORD")];
-    let (boxes, alphabet) = flags.get(bytes.len() % 32).unwrap_or(&("", ""));
+    // The length picks the options, so that an input is still a file as it stands.
+    let boxes = ["2x2", "4x4", "1x5", "3x2", "3x3", "7x7", "8x8"].get(bytes.len() % 17);
+    let alphabet = ["0-F", "WORD"].get(bytes.len() % 23);
     let options = ReadOptions {
-        box_shape: boxes.parse().ok(),
-        alphabet: alphabet.parse().ok(),
-        // Kinds are tried at other lengths than the boxes.
-        kind: puzzle::Kind::ALL.get((bytes.len() + 16) % 64).copied(),
+        box_shape: boxes.and_then(|boxes| boxes.parse().ok()),
+        alphabet: alphabet.and_then(|alphabet| alphabet.parse().ok()),
+        kind: puzzle::Kind::ALL.get(bytes.len() % 19).copied(),
     };
     let path = std::env::temp_dir().join(format!("sudoku-bench-fuzz-{}", std::process::id()));
     let inputs = [match str::from_utf8(bytes) {
@@ -70,12 +82,9 @@ fn stream(inputs: &[Input], options: &ReadOptions) -> Vec<Entry> {
 }
 
 fn read_back(record: &Record) {
-    let options = ReadOptions {
-        box_shape: record.puzzle.as_sudoku().map(puzzle::Sudoku::shape),
-        ..ReadOptions::default()
-    };
+    let options = ReadOptions::default();
     let layouts = [Layout::Line, Layout::Grid, Layout::Order];
-    let texts = layouts.map(|layout| puzzle_text(&record.puzzle, layout));
+    let texts = layouts.map(|layout| puzzle_record(&record.puzzle, layout));
     let texts: Vec<_> = texts.into_iter().flatten().collect();
     let expected = vec![Ok(record.puzzle.clone()); texts.len()];
     let entries = stream(&[typed(&texts.join("\n"))], &options);

@@ -9,7 +9,7 @@ use super::limits::LimitArgs;
 use super::solver_args::SettingArgs;
 use super::stream::answer_all;
 use super::{Status, note};
-use crate::budget::Exhausted;
+use crate::budget::{Exhausted, Meter};
 use crate::exact;
 use crate::formats::Layout;
 use crate::puzzle::Puzzle;
@@ -56,7 +56,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     let solver = args.settings.configure(registry, &args.solver)?;
-    // Timing a trial would cost more than `exact` spends on an easy puzzle.
+    // `exact` is asked directly, since a trial does not tell whether there are other solutions.
     let is_exact = solver.is_complete() && args.solver == "exact";
     let several = AtomicU64::new(0);
     let status = answer_all(&args.input, args.threads, &|record, answer| {
@@ -105,14 +105,18 @@ impl Args {
             return answer.invalid(unfit);
         }
         let limits = self.limits.for_solver(solver);
-        let outcome = solver.run(puzzle, self.seed, limits.budget(), Logging::NONE);
+        // Timing a trial would cost more than a complete solver spends on an easy puzzle.
+        let outcome = match solver.is_complete() && solver.counts_evaluations() {
+            true => solver.solve(puzzle, self.seed, Meter::new(limits.budget())),
+            false => solver.run(puzzle, self.seed, limits.budget(), Logging::NONE),
+        };
         let Outcome {
             evaluations,
             iterations,
             best_fitness,
             ..
         } = outcome;
-        let spent = format!("{evaluations} evaluations, {iterations} iterations");
+        let spent = format_args!("{evaluations} evaluations, {iterations} iterations");
         let reason = match outcome.stop {
             Stop::Solved => {
                 if !self.quiet && !solver.is_complete() {

@@ -1,19 +1,23 @@
-//! From rows to grids. A grid is as many rows as each has cells; rows that do not come out even are
+//! From rows to grids. A grid is as many rows as each has cells. Rows that do not come out even are
 //! refused together, so that no grid is ever put together from the rows of two.
+
+use std::mem::take;
 
 use itertools::Itertools;
 
-use super::line::{EMPTY, NULL, Symbol};
+use super::digits::is_map;
+use super::line::{NULL, Symbol};
 use super::row::Row;
 use super::sheet;
+use super::size::Size;
 use crate::formats::alphabet::NUMERALS;
 use crate::formats::error::Fault;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
-/// Digits and letters run out at side 36, so a longer word is a whole puzzle.
-pub(super) const LONGEST_ROW: usize = 38;
 /// The cells that are held back to see whether their rows come out even.
 const MAX_HELD: usize = 1 << 19;
+/// Had a row been lost above, some of this many grids would repeat a digit in a column.
+const WITNESSES: usize = 16;
 
 pub(super) enum Item {
     /// The rows of a grid, or one row that is a whole puzzle, sound or not.
@@ -23,21 +27,10 @@ pub(super) enum Item {
     Title(u64, String),
 }
 
-/// What is known of the grids to come.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Expected {
-    /// Their width and height.
-    pub size: Option<(usize, usize)>,
-    /// Whether a row may repeat a digit, as a Takuzu's does.
-    pub has_repeats: bool,
-    /// Whether letters are digits even up to side 9.
-    pub has_letters: bool,
-}
-
 #[derive(Default)]
 pub(super) struct Assembler {
     pub ready: Vec<Item>,
-    pub expected: Expected,
+    pub size: Size,
     /// Whether there is no telling any more where a grid begins.
     pub is_lost: bool,
     rows: Vec<Row>,
@@ -49,90 +42,59 @@ pub(super) struct Assembler {
 }
 
 impl Assembler {
-    pub fn narrowest(&self) -> usize {
-        self.expected
-            .size
-            .map_or(MIN_SIDE, |(width, _)| width.min(MIN_SIDE))
-    }
-
-    pub fn fewest_cells(&self) -> usize {
-        self.fewest_beside_text().min(MIN_SIDE.pow(2))
-    }
-
-    pub fn fewest_beside_text(&self) -> usize {
-        self.expected
-            .size
-            .map_or(36, |(width, height)| (width * height).min(36))
-    }
-
     pub fn is_idle(&self) -> bool {
-        self.rows.is_empty() && self.ready.is_empty()
+        self.rows.is_empty()
     }
 
     pub fn push(&mut self, mut row: Row) {
-        if self.is_puzzle(&row) {
+        let recent = self.rows.iter().rev().take(MAX_SIDE);
+        let last = recent.clone().find(|last| !last.is_hollow());
+        if self
+            .size
+            .is_puzzle(&row)
+            .unwrap_or_else(|| self.shows_a_puzzle(&row))
+        {
             self.listed = Some(row.width());
-            self.end();
-            return self.ready.push(lone(row));
-        } else if sheet::is_hollow(&row) {
-            if !sheet::may_belong(&row, self.rows.iter().rev().take(row.width())) {
+            return self.add(lone(row));
+        } else if row.is_hollow() {
+            if !recent.take(row.width()).all(|other| row.is_like(other)) {
                 return self.rule();
             }
-        } else if let Some(last) = self
-            .rows
-            .iter()
-            .rev()
-            .take(MAX_SIDE)
-            .find(|last| !sheet::is_hollow(last))
-        {
-            if self.form(last) != self.form(&row) && self.may_end(last) {
-                self.end();
-            }
-        } else {
-            self.rows
-                .retain(|hollow| sheet::may_belong(hollow, [&row].into_iter()));
+        } else if last.is_none() {
+            self.rows.retain(|hollow| hollow.is_like(&row));
             self.above = 0;
+        } else if last.is_some_and(|last| self.ends_between(last, &row)) {
+            self.end();
         }
-        row.follows_gap = std::mem::take(&mut self.after_gap);
-        let width = row.width().max(MIN_SIDE);
+        row.follows_gap = take(&mut self.after_gap);
+        let held = self.rows.len() * row.width().max(MIN_SIDE);
         self.rows.push(row);
-        if self.rows.len() * width >= MAX_HELD {
+        if held >= 2 * MAX_HELD {
+            let message = "so many rows with no break must make sound grids; \
+                           look for a missing row, or put an empty line after each grid";
+            self.ready.push(broken(&take(&mut self.rows), message));
+            (self.above, self.is_lost) = (0, true);
+        } else if held >= MAX_HELD {
             self.pause();
-        }
-        if self.rows.len() * width >= 2 * MAX_HELD {
-            let message = "so many rows with no break must make sound grids; look for a missing row, or put an empty line after each grid";
-            self.above = 0;
-            let fault = std::mem::take(&mut self.rows)[0].cells[0].fault(message);
-            self.refuse(fault);
-            self.is_lost = true;
         }
     }
 
-    /// Takes all the rows of one grid.
-    pub fn push_grid(&mut self, rows: Vec<Row>) {
+    /// Adds something that ends the rows above it.
+    pub fn add(&mut self, item: Item) {
+        self.end();
+        self.ready.push(item);
+    }
+
+    /// Takes rows that belong to no others.
+    pub fn add_rows(&mut self, rows: Vec<Row>) {
         self.end();
         self.settle(rows);
     }
 
-    pub fn title(&mut self, line: u64, text: String) {
-        self.end();
-        self.ready.push(Item::Title(line, text));
-    }
-
-    pub fn refuse(&mut self, fault: Fault) {
-        self.end();
-        self.ready.push(Item::Broken(fault, usize::MAX));
-    }
-
     /// A ruled line. Where bars part the boxes it parts their bands, and elsewhere grids too.
     pub fn rule(&mut self) {
-        match self
-            .rows
-            .iter()
-            .rev()
-            .take(2)
-            .any(|row| row.box_width.is_some())
-        {
+        let mut recent = self.rows.iter().rev().take(2);
+        match recent.any(|row| row.box_width.is_some()) {
             true => self.after_gap = true,
             false => self.empty_line(),
         }
@@ -140,19 +102,11 @@ impl Assembler {
 
     /// Ends the rows since the last empty line, unless they are so few that they may be a band.
     pub fn empty_line(&mut self) {
-        let (height, block) = (
-            self.height(self.rows.last().map_or(0, Row::width)),
-            self.rows.len() - self.above,
-        );
-        if block + 2 >= height
-            && 2 * block > height
-            && self
-                .rows
-                .last()
-                .is_some_and(|last| last.title.is_none() || block > 2)
-        {
+        let block = &self.rows[self.above..];
+        let height = self.size.height(block.last().map_or(0, Row::width));
+        if block.len() + 2 >= height && 2 * block.len() > height && !self.are_titles(block) {
             let block = self.rows.split_off(self.above);
-            let above = std::mem::take(&mut self.rows);
+            let above = take(&mut self.rows);
             self.settle(above);
             self.settle(block);
         }
@@ -160,180 +114,109 @@ impl Assembler {
     }
 
     pub fn end(&mut self) {
-        if self.above > 0 && self.rows.len() != self.height(self.rows[0].width()) {
+        if self.above > 0 && self.rows.len() != self.size.height(self.rows[0].width()) {
             self.empty_line();
         }
-        let rows = std::mem::take(&mut self.rows);
+        let rows = take(&mut self.rows);
         self.settle(rows);
         self.above = 0;
     }
 
-    /// Gives the rows so far if they are surely whole, since more may be long in coming. Had a row
-    /// been lost above, the last grids would repeat digits in their columns.
+    /// Gives the rows so far if they are surely whole, since more may be long in coming.
     pub fn pause(&mut self) {
         let Some(last) = self.rows.last() else { return };
-        let (width, height) = (last.width(), self.height(last.width()));
-        let is_sound = |grid: &[Row]| {
-            let digits = |column: usize| {
-                grid.iter().filter_map(move |row| {
-                    row.cells
-                        .get(column)
-                        .filter(|cell| cell.blank().is_none())?
-                        .value()
-                })
-            };
-            self.expected.has_repeats || (0..width).all(|column| digits(column).all_unique())
-        };
-        let are_puzzles = self.may_be_puzzle(last) && (self.listed == Some(width) || repeats(last));
-        let is_whole = self.rows.len().is_multiple_of(height)
-            && width >= self.narrowest()
-            && !sheet::is_hollow(last)
-            && self.rows.rchunks(height).take(16).all(is_sound);
-        if are_puzzles || is_whole {
+        let is_listed = self.listed == Some(last.width()) || last.repeats();
+        let grids = self.rows.rchunks(self.size.height(last.width()));
+        let is_sound = || self.size.has_repeats || grids.take(WITNESSES).all(has_sound_columns);
+        let are_grids = self.is_whole(&self.rows, last.width()) && !last.is_hollow() && is_sound();
+        if are_grids || is_listed && self.size.may_be_puzzle(last) {
             self.end();
         }
     }
 
-    fn height(&self, width: usize) -> usize {
-        match self.expected.size {
-            Some((own, height)) if own == width => height,
-            _ => width.max(1),
-        }
+    /// A row repeats no digit, so a line of small ones that does is a puzzle, or a slip in a grid.
+    fn shows_a_puzzle(&self, row: &Row) -> bool {
+        let is_large = |last: &Row| last.width() == row.width() && !self.size.may_be_puzzle(last);
+        let is_in_grid = self.rows.len() > 1 && self.rows.last().is_some_and(is_large);
+        let has_blanks = row.cells.iter().any(|cell| cell.blank().is_some());
+        self.size.may_be_puzzle(row) && has_blanks && row.repeats() && !is_in_grid
     }
 
-    /// What the rows of one grid have in common: their width, and whether they are words.
-    fn form(&self, row: &Row) -> (usize, bool) {
-        let letters = row.cells.iter().filter(|cell| cell.letter().is_some());
-        (
-            row.width(),
-            row.width() <= NUMERALS && !self.expected.has_letters && letters.count() > 1,
-        )
+    /// Whether the rows so far end because the next is of another form. If they are neither titles,
+    /// puzzles nor whole grids, it is a damaged one of them.
+    fn ends_between(&self, last: &Row, next: &Row) -> bool {
+        let is_word = |row: &Row| row.width() <= NUMERALS && row.letters() > 1;
+        let is_alike = self.size.has_letters || is_word(last) == is_word(next);
+        let (rows, width) = (&self.rows, last.width());
+        !(is_alike && next.width() == width)
+            && (self.are_titles(rows)
+                || self.size.may_be_puzzle(last) && rows[0].width() == width
+                || self.is_whole(rows, width)
+                || self.is_whole(&rows[self.above..], width))
+    }
+
+    fn is_whole(&self, rows: &[Row], width: usize) -> bool {
+        let is_even = rows.len().is_multiple_of(self.size.height(width));
+        is_even && !rows.is_empty() && width >= self.size.narrowest()
     }
 
     fn are_titles(&self, rows: &[Row]) -> bool {
-        let is_grid = rows
-            .first()
-            .is_some_and(|row| self.expected.size == Some((row.width(), rows.len())));
-        rows.len() <= 2 && rows.iter().all(|row| row.title.is_some()) && !is_grid
-    }
-
-    /// Whether the rows so far need no more: they are titles, puzzles or whole grids.
-    fn may_end(&self, last: &Row) -> bool {
-        let height = self.height(last.width());
-        let block = &self.rows[self.above..];
-        self.are_titles(&self.rows)
-            || self.may_be_puzzle(last) && self.rows[0].width() == last.width()
-            || last.width() >= self.narrowest()
-                && (self.rows.len().is_multiple_of(height) || block.len() == height)
-    }
-
-    /// Whether a row has the cells and the small digits of a whole puzzle, give or take a slip.
-    fn may_be_puzzle(&self, row: &Row) -> bool {
-        let side = (row.width() + 2).isqrt();
-        let is_row = self
-            .expected
-            .size
-            .is_some_and(|(width, _)| width == row.width());
-        side >= MIN_SIDE
-            && row.width() <= side * side + 2
-            && !is_row
-            && !self.expected.has_repeats
-            && row.digits().all(|digit| digit <= side)
-    }
-
-    fn is_puzzle(&self, row: &Row) -> bool {
-        let width = row.width();
-        if let Some((own, height)) = self.expected.size
-            && (width == own || width == own * height)
-        {
-            return width != own;
-        }
-        if sheet::is_hollow(row) {
-            return [81, 256].contains(&width) && !row.is_spaced;
-        }
-        let is_in_grid = || matches!(&self.rows[..], [.., _, last] if last.width() == width && !self.may_be_puzzle(last));
-        let has_blanks = row.cells.iter().any(|cell| cell.blank().is_some());
-        width > if row.is_spaced { 143 } else { LONGEST_ROW }
-            || self.may_be_puzzle(row) && has_blanks && repeats(row) && !is_in_grid()
+        let is_title = |row: &Row| row.title.is_some() && !self.is_whole(rows, row.width());
+        rows.len() <= 2 && rows.iter().all(is_title)
     }
 
     fn settle(&mut self, mut rows: Vec<Row>) {
-        if self.are_titles(&rows) || rows.len() == 1 && !sheet::is_hollow(&rows[0]) {
+        if self.are_titles(&rows) || rows.len() == 1 && !rows[0].is_hollow() {
             return self.ready.extend(rows.into_iter().map(lone));
         }
-        sheet::drop_margins(
-            &mut rows,
-            self.expected.size.map_or(NUMERALS, |(width, _)| width),
-        );
+        sheet::drop_margins(&mut rows, self.size.width().unwrap_or(NUMERALS));
         sheet::drop_labels(&mut rows);
-        let widths = rows
-            .iter()
-            .filter(|row| !sheet::is_hollow(row))
-            .map(Row::width)
-            .sorted()
-            .collect_vec();
-        let Some(width) = widths.get(widths.len() / 2).copied().or(rows
-            .first()
-            .map(Row::width)
-            .filter(|&width| width == rows.len()))
-        else {
+        let Some(width) = usual_width(&rows) else {
             return;
         };
-        let height = self.height(width);
+        let height = self.size.height(width);
         let rows = sheet::without_separators(rows, height);
-        let is_even = rows.len().is_multiple_of(height)
-            && width >= self.narrowest()
-            && (rows.len() == height || rows.chunks(height).all(has_even_bands));
-        if rows.iter().all(|row| self.may_be_puzzle(row)) {
-            let is_bare = rows
-                .iter()
-                .all(|row| !row.is_spaced && row.box_width.is_none());
-            if !is_even || rows.iter().any(repeats) || self.listed == Some(width) {
-                return self.ready.extend(rows.into_iter().map(lone));
-            } else if is_bare {
-                let (side, order) = (width, width.isqrt());
-                let small = order.isqrt();
-                let message = format!(
-                    "these lines may be one {side}×{side} (--box {order}x{order}), or each a {order}×{order} (--box {small}x{}); choose with --box",
-                    order / small
-                );
-                return self
-                    .ready
-                    .push(Item::Broken(rows[0].cells[0].fault(message), usize::MAX));
-            }
-        }
-        self.listed = None;
-        if is_even {
+        let has_bands = rows.len() == height || rows.chunks(height).all(has_even_bands);
+        let is_whole = self.is_whole(&rows, width) && has_bands;
+        let is_listed = take(&mut self.listed) == Some(width);
+        let are_small = rows.iter().all(|row| self.size.may_be_puzzle(row));
+        if are_small && (!is_whole || is_listed || rows.iter().any(Row::repeats)) {
+            self.listed = Some(width);
+            self.ready.extend(rows.into_iter().map(lone));
+        } else if are_small && !rows[0].is_spaced && rows[0].box_width.is_none() {
+            self.ready.push(broken(&rows, &in_doubt(width)));
+        } else if is_whole {
             for grid in &rows.into_iter().chunks(height) {
                 self.ready.push(checked(grid.collect(), width));
             }
         } else if let Some(row) = order_format(&rows) {
             self.ready.push(Item::Grid(vec![row]));
         } else {
-            let grids =
-                ((rows.len() + height / 2) / height).clamp(1, rows.len().div_ceil(MIN_SIDE));
             let message = format!(
-                "rows of {width} cells need {height} rows for each grid, but here are {}; look for a missing or spare row, cell or empty line, or begin a title with #",
+                "rows of {width} cells need {height} rows for each grid, but here are {}; \
+                 look for a missing or spare row, cell or empty line, or begin a title with #",
                 rows.len()
             );
+            let grids = ((rows.len() + height / 2) / height.max(MIN_SIDE)).max(1);
             for grid in rows.chunks(rows.len().div_ceil(grids)) {
-                self.ready.push(Item::Broken(
-                    grid[0].cells[0].fault(&message),
-                    grid.iter().map(Row::width).sum(),
-                ));
+                self.ready.push(broken(grid, &message));
             }
         }
     }
 }
 
-fn repeats(row: &Row) -> bool {
-    !row.digits().all_unique()
+/// The median width. Hollow rows alone are a grid only if they are a square.
+fn usual_width(rows: &[Row]) -> Option<usize> {
+    let solid = rows.iter().filter(|row| !row.is_hollow());
+    let widths = solid.map(Row::width).sorted().collect_vec();
+    let square = Some(rows.len()).filter(|&side| rows.first().map(Row::width) == Some(side));
+    widths.get(widths.len() / 2).copied().or(square)
 }
 
 /// A row that is no part of a grid is a title if it can be, and else a puzzle.
 fn lone(row: Row) -> Item {
     match row.title {
-        Some(title) if !super::digits::is_map(&row.cells) => Item::Title(row.cells[0].line, title),
+        Some(title) if !is_map(&row.cells) => Item::Title(row.cells[0].line, title),
         _ => Item::Grid(vec![
             order_format(std::slice::from_ref(&row)).unwrap_or(row),
         ]),
@@ -344,40 +227,51 @@ fn checked(rows: Vec<Row>, width: usize) -> Item {
     let Some(odd) = rows.iter().find(|row| row.width() != width) else {
         return Item::Grid(rows);
     };
-    let message = format!(
-        "expected {width} cells like the other rows, found {}; correct this row",
-        odd.width()
-    );
+    let found = odd.width();
+    let message = format!("expected {width} cells like the other rows, found {found}; correct it");
     Item::Broken(
-        odd.cells[width.min(odd.width() - 1)].fault(message),
+        odd.cells[width.min(found - 1)].fault(message),
         width * rows.len(),
     )
 }
 
+fn broken(rows: &[Row], message: &str) -> Item {
+    let cells = rows.iter().map(Row::width).sum();
+    Item::Broken(rows[0].cells[0].fault(message), cells)
+}
+
+fn in_doubt(side: usize) -> String {
+    let small = side.isqrt();
+    let (rows, columns) = (small.isqrt(), small / small.isqrt());
+    format!(
+        "these lines may be one {side}×{side} (--box {small}x{small}), \
+         or each a {small}×{small} (--box {rows}x{columns}); choose with --box"
+    )
+}
+
+fn has_sound_columns(grid: &[Row]) -> bool {
+    let cells = grid.iter().flat_map(|row| row.cells.iter().enumerate());
+    let givens = cells.filter(|(_, cell)| cell.blank().is_none());
+    givens
+        .map(|(column, cell)| (column, cell.value()))
+        .all_unique()
+}
+
 /// Whether the gaps in a grid, if it has any, cut it into equal bands.
 fn has_even_bands(grid: &[Row]) -> bool {
-    let starts = grid.iter().positions(|row| row.follows_gap);
-    let edges = [0].into_iter().chain(starts).chain([grid.len()]).dedup();
-    edges
-        .tuple_windows()
-        .map(|(top, bottom)| bottom - top)
-        .all_equal()
+    let bands = grid.chunk_by(|_, next| !next.follows_gap);
+    bands.map(<[Row]>::len).all_equal()
 }
 
 /// The cells of the order format, whose lines need not be rows, less the two numbers before them.
 fn order_format(rows: &[Row]) -> Option<Row> {
-    rows.iter().all(|row| row.is_spaced).then_some(())?;
-    let cells: Vec<_> = rows
-        .iter()
-        .flat_map(|row| row.cells.iter().copied())
-        .collect();
-    let head = cells.len() - cells.len().isqrt().isqrt().pow(4);
-    let has = |mark| cells.iter().any(|cell| cell.symbol == Symbol::Blank(mark));
-    let is_filled = rows.iter().rev().skip(1).map(Row::width).all_equal();
-    ([0, 2].contains(&head) && cells.len() > head && is_filled && has(NULL) && !has(EMPTY)).then(
-        || Row {
-            id: rows[0].id.clone(),
-            ..Row::spaced(cells[head..].to_vec())
-        },
-    )
+    let all = || rows.iter().flat_map(|row| &row.cells);
+    let (total, is_filled) = (
+        all().count(),
+        rows.iter().rev().skip(1).map(Row::width).all_equal(),
+    );
+    let head = total - total.isqrt().isqrt().pow(4);
+    let is_order = rows[0].is_spaced && all().any(|cell| cell.symbol == Symbol::Blank(NULL));
+    let cells = || Row::spaced(all().skip(head).copied().collect());
+    (is_order && is_filled && (head == 2 || head == 0 && rows.len() > 1)).then(cells)
 }

@@ -1,6 +1,8 @@
 //! A row of a table or a JSON object: which of its fields hold puzzles, and what the others say.
 
-use itertools::Itertools;
+use std::collections::HashSet;
+
+use itertools::{Itertools, chain};
 
 use super::digits::Decoder;
 use super::records::{Content, Found};
@@ -11,18 +13,8 @@ use crate::formats::variants;
 const MAX_ATTRIBUTES: usize = 64;
 const LONGEST_ATTRIBUTE: usize = 200;
 /// Keys that hold rules or drawings, in forms that differ from one program to the next.
-const RULE_KEYS: [&str; 10] = [
-    "rules",
-    "ruleset",
-    "regions",
-    "zones",
-    "constraints",
-    "visual_elements",
-    "drawings",
-    "lines",
-    "overlays",
-    "underlays",
-];
+const RULE_KEYS: &str =
+    "rules ruleset regions zones constraints visual_elements drawings lines overlays underlays";
 
 /// What a key says of its value. The first is the surest to be a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,38 +28,22 @@ pub(super) enum Role {
 
 pub(super) fn role(key: &str) -> Option<Role> {
     let key = key.to_lowercase();
-    let words = key
-        .split(|mark: char| !mark.is_ascii_alphabetic())
-        .filter(|word| !word.is_empty())
-        .collect_vec();
-    let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
+    let words = key.split(|mark: char| !mark.is_ascii_alphabetic());
+    let words = words.filter(|word| !word.is_empty()).collect_vec();
+    let has = |names: &str| names.split(' ').any(|name| words.contains(&name));
     // More words are a sentence.
     if words.len() > 3 {
         None
-    } else if has(&[
-        "solution",
-        "solutions",
-        "answer",
-        "answers",
-        "solved",
-        "smallest",
-    ]) {
+    } else if has("solution solutions answer answers solved smallest") {
         Some(Role::Solution)
-    } else if has(&["id"]) || matches!(words.last(), Some(&"no" | &"number")) {
+    } else if has("id") || matches!(words.last(), Some(&"no" | &"number")) {
         Some(Role::Id)
-    } else if has(&["name", "title", "label"]) {
+    } else if has("name title label") {
         Some(Role::Name)
-    } else if has(&[
-        "puzzle",
-        "puzzles",
-        "quiz",
-        "quizzes",
-        "question",
-        "questions",
-    ]) {
+    } else if has("puzzle puzzles quiz quizzes question questions") {
         Some(Role::Puzzle)
     } else {
-        has(&["grid", "board", "givens", "sudoku", "problem", "input"]).then_some(Role::Grid)
+        has("grid board givens sudoku problem input").then_some(Role::Grid)
     }
 }
 
@@ -83,8 +59,10 @@ impl Key {
         Self {
             role: role(&name),
             may_declare: variants::may_declare(&name),
-            holds_rules: RULE_KEYS.contains(&&*name.to_lowercase())
-                || variants::sign(&name).is_some(),
+            holds_rules: RULE_KEYS
+                .split(' ')
+                .any(|key| key.eq_ignore_ascii_case(&name))
+                || name.len() > 1 && variants::sign(&name).is_some(),
             name,
         }
     }
@@ -97,25 +75,57 @@ impl Key {
 
 pub(super) struct Field<'a> {
     pub key: &'a Key,
-    pub text: &'a str,
+    pub text: String,
     /// False for a JSON list or object, whose text is then as written.
     pub is_scalar: bool,
 }
 
 impl Field<'_> {
-    fn is_empty(&self) -> bool {
-        let text = self
-            .text
-            .trim_matches(|mark: char| mark.is_whitespace() || "[]{}".contains(mark));
-        ["", "0", "null", "none", "false"]
-            .iter()
-            .any(|empty| empty.eq_ignore_ascii_case(text))
+    /// Whether it is long enough to hold a puzzle, or has the marks of a game ID or of a lost one.
+    fn may_hold_grid(&self) -> bool {
+        let is_marked = self.text.contains([':', '+', '#']) || self.key.name == "rules";
+        (self.text.len() >= 16 || is_marked) && self.key.role != Some(Role::Solution)
+    }
+
+    /// Whether it shows that there should be a puzzle beside it or in it.
+    fn promises_puzzle(&self) -> bool {
+        let is_count_or_flag =
+            self.key.name.ends_with('s') || ["true", "false"].contains(&&*self.text);
+        matches!(self.key.role, Some(Role::Puzzle | Role::Solution)) && !is_count_or_flag
     }
 
     fn sign(&self) -> Option<String> {
-        let is_rule = self.key.holds_rules && !self.is_empty();
-        (is_rule.then(|| format!("the field {:?}", self.key.name)))
-            .or_else(|| self.is_scalar.then(|| variants::sign(self.text))?)
+        let text = self.text.trim_matches([' ', '\n', '[', ']', '{', '}']);
+        let is_empty = |empty: &&str| empty.eq_ignore_ascii_case(text);
+        if self.key.holds_rules && !["", "0", "null", "none", "false"].iter().any(is_empty) {
+            return Some(format!("the field {:?}", self.key.name));
+        }
+        self.is_scalar.then(|| variants::sign(text))?
+    }
+}
+
+/// A field, and the one or more grids in it.
+struct Grids<'a> {
+    field: &'a Field<'a>,
+    found: Vec<Found>,
+}
+
+impl Grids<'_> {
+    fn is_open(&self) -> bool {
+        !self.found.iter().all(Found::is_finished)
+    }
+
+    fn is_telling(&self) -> bool {
+        self.found.iter().any(Found::is_telling)
+    }
+
+    /// Whether it is one puzzle that another field has in another form, as a prompt does.
+    fn repeats(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.field, other.field);
+        let is_same = matches!((&self.found[..], &other.found[..]), ([one], [other]) if one.content == other.content);
+        let is_other_form =
+            (own.is_scalar || theirs.is_scalar) && own.text.len() != theirs.text.len();
+        is_same && is_other_form && own.key.rank().is_none()
     }
 }
 
@@ -132,45 +142,36 @@ impl Record<'_> {
     pub fn read(
         &self,
         decoder: &mut Decoder,
-        mut grids: impl FnMut(usize, &mut Decoder) -> Vec<Found>,
+        mut find: impl FnMut(usize, &mut Decoder) -> Vec<Found>,
     ) -> Vec<Found> {
-        let around = (decoder.kinds.clone(), decoder.boxes);
-        let declaring = self
-            .fields
-            .iter()
-            .filter(|field| field.key.may_declare && field.text.len() <= LONGEST_ATTRIBUTE);
-        let declared = decoder.declare(declaring.map(|field| (&*field.key.name, field.text)));
-        let boxes = self
-            .fields
-            .iter()
-            .find(|field| field.key.name.eq_ignore_ascii_case("box"));
-        decoder.boxes = decoder
-            .boxes
-            .or(boxes.and_then(|field| field.text.parse().ok()));
-        let in_field = |(index, field): (usize, &Field)| match field.key.role {
-            Some(Role::Solution) => Vec::new(),
-            Some(Role::Puzzle | Role::Grid) if field.is_scalar && field.text.is_empty() => {
-                vec![self.missing()]
-            }
-            _ => grids(index, decoder),
-        };
-        let found = self.fields.iter().enumerate().map(in_field).collect_vec();
+        let (around, fields) = ((decoder.kinds.clone(), decoder.boxes), self.fields.iter());
+        let declares =
+            |field: &&Field| field.key.may_declare && field.text.len() <= LONGEST_ATTRIBUTE;
+        let pairs = fields.clone().filter(declares);
+        let declared = decoder.declare(pairs.map(|field| (&*field.key.name, &*field.text)));
+        let mut boxes = fields.clone().filter(|field| field.key.name == "box");
+        decoder.boxes = (decoder.boxes).or(boxes.find_map(|field| field.text.parse().ok()));
+        let (mut grids, mut others) = (Vec::new(), Vec::new());
+        for (index, field) in fields.enumerate() {
+            let mut found = match field.key.rank() {
+                Some(_) if field.text.is_empty() => vec![self.missing()],
+                _ if field.may_hold_grid() => find(index, decoder),
+                _ => Vec::new(),
+            };
+            // Cages and lines are lists of cells, but no damaged grids.
+            let is_rule = field.key.holds_rules && field.key.rank().is_none();
+            found.retain(|found| !(is_rule && found.is_bad() && !found.states_rules));
+            let is_grid =
+                |found: &Found| field.key.rank().is_some() || found.is_telling() && !found.is_bad();
+            others.extend((!found.iter().any(is_grid)).then_some(field));
+            grids.extend((!found.is_empty()).then_some(Grids { field, found }));
+        }
         (decoder.kinds, decoder.boxes) = around;
 
-        let says_more = |(field, found): &(&Field, &Vec<Found>)| {
-            !found.iter().any(|found| {
-                field.key.rank().is_some()
-                    || found.is_telling() && !matches!(found.content, Content::Bad(_))
-            })
-        };
-        let others = self
-            .fields
-            .iter()
-            .zip(&found)
-            .filter(says_more)
-            .map(|(field, _)| field)
-            .collect_vec();
-        let mut puzzles = self.choose(found);
+        let mut puzzles = choose(grids);
+        if puzzles.is_empty() && (self.is_row || self.fields.iter().any(Field::promises_puzzle)) {
+            puzzles.push(self.missing());
+        }
         let sign = others.iter().find_map(|field| field.sign());
         for puzzle in puzzles.iter_mut().filter(|puzzle| !puzzle.states_rules) {
             puzzle.sign = puzzle.sign.take().or(sign.clone());
@@ -184,114 +185,25 @@ impl Record<'_> {
 
     fn missing(&self) -> Found {
         let place = if self.is_row { "row" } else { "object" };
-        let message = format!(
-            "expected a puzzle in this {place}, found nothing; restore it or remove the {place}"
-        );
-        Found {
-            is_faint: true,
-            ..Found::bad(Fault::new(self.line, self.column, message))
-        }
-    }
-
-    /// The puzzles among the grids of each field, less solutions, copies and what is only metadata.
-    fn choose(&self, found: Vec<Vec<Found>>) -> Vec<Found> {
-        let mut groups = self
-            .fields
-            .iter()
-            .zip(found)
-            .filter(|(_, found)| !found.is_empty())
-            .collect_vec();
-        // A results folder keeps a variant whole under `rules`, and its givens again under `grid`.
-        if let Some(index) = groups
-            .iter()
-            .position(|(field, found)| field.key.name == "rules" && found[0].states_rules)
-        {
-            return groups.swap_remove(index).1;
-        }
-        let map = groups
-            .extract_if(
-                ..,
-                |(_, found)| matches!(&found[..], [only] if only.is_map()),
-            )
-            .last();
-        let is_open = |found: &[Found]| !found.iter().all(Found::is_finished);
-        let has_puzzle = groups
-            .iter()
-            .any(|(_, found)| is_open(found) && found.iter().any(Found::is_telling));
-        groups.retain(|(field, found)| {
-            found.iter().any(Found::is_telling) || field.key.rank().is_some() && !has_puzzle
-        });
-        let counts = groups
-            .iter()
-            .filter(|(_, found)| is_open(found))
-            .map(|(_, found)| found.len())
-            .collect_vec();
-        groups.retain(|(_, found)| is_open(found) || !counts.contains(&found.len()));
-        // A prompt repeats the puzzle that another field holds.
-        groups.dedup_by(|(one, own), (other, others)| {
-            (one.is_scalar || other.is_scalar)
-                && one.text.len() != other.text.len()
-                && own.len() == 1
-                && others.len() == 1
-                && own[0].content == others[0].content
-                && one.key.rank().is_none()
-        });
-        // Beside one puzzle whose key says so, whatever is less surely a puzzle is its metadata.
-        let best = groups
-            .iter()
-            .filter_map(|(field, _)| field.key.rank())
-            .min();
-        if groups
-            .iter()
-            .filter(|(field, _)| field.key.rank() == best)
-            .map(|(_, found)| found.len())
-            .sum::<usize>()
-            == 1
-        {
-            groups.retain(|(field, _)| field.key.rank() == best);
-        }
-        let mut puzzles = groups
-            .into_iter()
-            .flat_map(|(_, found)| found)
-            .collect_vec();
-        if let Some((_, map)) = map {
-            puzzles
-                .iter_mut()
-                .for_each(|puzzle| _ = puzzle.take_map(&map[0]));
-        }
-        let is_promise = |field: &Field| {
-            matches!(field.key.role, Some(Role::Puzzle | Role::Solution))
-                && !field.key.name.ends_with('s')
-                && !["true", "false"].contains(&field.text)
-        };
-        if puzzles.is_empty() && (self.is_row || self.fields.iter().any(is_promise)) {
-            puzzles.push(self.missing());
-        }
-        puzzles
+        let message =
+            format!("expected a puzzle in this {place}, found nothing; restore or remove it");
+        Found::faint(Fault::new(self.line, self.column, message))
     }
 
     /// Gives the puzzles a name and attributes from the `others` of the fields.
     fn label(&self, puzzles: &mut [Found], mut others: Vec<&Field>) {
         others.retain(|field| field.is_scalar && field.key.role != Some(Role::Solution));
-        let with = |role| {
-            others
-                .iter()
-                .positions(move |field| field.key.role == Some(role))
-        };
+        let roles = others.iter().map(|field| field.key.role);
+        let with = |role| roles.clone().positions(move |own| own == Some(role));
         let name = match self.is_row {
-            true => with(Role::Id)
-                .chain(with(Role::Name))
-                .chain(with(Role::Puzzle))
-                .next(),
-            false => with(Role::Id).rev().chain(with(Role::Name)).next(),
+            true => chain!(with(Role::Id), with(Role::Name), with(Role::Puzzle)).next(),
+            false => chain!(with(Role::Id).rev(), with(Role::Name)).next(),
         };
-        let name = name
-            .map(|index| others.remove(index).text)
-            .filter(|name| !name.is_empty());
-        if let ([only], Some(name)) = (&mut *puzzles, name)
+        let name = name.map(|index| &others.remove(index).text);
+        if let ([only], Some(name)) = (&mut *puzzles, name.filter(|name| !name.is_empty()))
             && (self.is_row || only.label.id.is_none())
         {
-            only.label.id = Some(name.to_owned());
+            only.label.id = Some(name.clone());
         }
         others.retain(|field| match self.is_row {
             true => !field.text.is_empty() && !field.key.name.is_empty(),
@@ -302,9 +214,44 @@ impl Record<'_> {
             let own = &mut puzzle.label.attributes;
             for field in others.iter().take(MAX_ATTRIBUTES.saturating_sub(own.len())) {
                 if own.iter().all(|(key, _)| *key != field.key.name) {
-                    own.push((field.key.name.clone(), field.text.to_owned()));
+                    own.push((field.key.name.clone(), field.text.replace('\n', " ")));
                 }
             }
         }
     }
+}
+
+/// The puzzles among the grids of a record's fields.
+fn choose(mut all: Vec<Grids>) -> Vec<Found> {
+    // A results folder keeps a variant whole under `rules`, and its givens again under `grid`.
+    let is_whole = |grids: &Grids| grids.field.key.name == "rules" && grids.found[0].states_rules;
+    if let Some(index) = all.iter().position(is_whole) {
+        return all.swap_remove(index).found;
+    }
+    let map = all
+        .extract_if(.., |grids| grids.found.iter().all(Found::is_map))
+        .last();
+    // What only looks like cells counts where a key promises a puzzle and no other field has one.
+    let has_puzzle = all
+        .iter()
+        .any(|grids| grids.is_open() && grids.is_telling());
+    all.retain(|grids| grids.is_telling() || grids.field.key.rank().is_some() && !has_puzzle);
+    // Finished grids are the solutions of as many puzzles.
+    let open = all.iter().filter(|grids| grids.is_open());
+    let counts: HashSet<_> = open.map(|grids| grids.found.len()).collect();
+    all.retain(|grids| grids.is_open() || !counts.contains(&grids.found.len()));
+    all.dedup_by(|later, earlier| later.repeats(earlier));
+    // Beside one puzzle whose key says so, whatever is less surely a puzzle is its metadata.
+    let best = all.iter().filter_map(|grids| grids.field.key.rank()).min();
+    let surest = all.iter().filter(|grids| grids.field.key.rank() == best);
+    if surest.flat_map(|grids| &grids.found).count() == 1 {
+        all.retain(|grids| grids.field.key.rank() == best);
+    }
+    let mut puzzles = all.into_iter().flat_map(|grids| grids.found).collect_vec();
+    // One map serves every puzzle, and several go with them in order.
+    let maps = map.iter().flat_map(|maps| &maps.found).cycle();
+    for (puzzle, map) in puzzles.iter_mut().zip(maps) {
+        puzzle.take_map(map);
+    }
+    puzzles
 }

@@ -10,27 +10,28 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::digits::Decoder;
-use super::fields::{Field, Key, Record, Role};
+use super::fields::{Field, Key, Record};
+use super::line::Line;
 use super::records::Found;
 use super::source::{MAX_LINE, Source};
 use super::text::Text;
 use crate::formats::error::Fault;
 use crate::formats::variants::{fpuzzles, ipuz};
-use crate::puzzle::{Puzzle, VariantError};
 
 /// An object is held whole. This much fits, with all that is made of it, in 1 GB of memory.
 const MAX_OBJECT: usize = 32 << 20;
+/// The bytes within which an object shows its first key.
+const LOOKAHEAD: usize = 1024;
 pub(super) const MAX_DEPTH: usize = 32;
 pub(super) const TOO_DEEP: &str = "brackets are nested deeper than the limit of 32";
 
+const TOO_LARGE: &str = "this object is larger than the limit of 32 MiB; \
+                         give a list of objects, or one on each line";
+
 /// The offset of the object that the source goes on with: a brace, a quoted key and a colon.
 pub(super) fn start(source: &mut Source) -> Option<usize> {
-    let prefix = if source.rest().starts_with(b"ipuz(") {
-        5
-    } else {
-        0
-    };
-    let mut bytes = (prefix..MAX_LINE).map_while(|offset| Some((offset, source.byte(offset)?)));
+    let prefix = 5 * usize::from(source.rest().starts_with(b"ipuz("));
+    let mut bytes = (prefix..LOOKAHEAD).map_while(|offset| Some((offset, source.byte(offset)?)));
     let mut brace = None;
     loop {
         match bytes.next()? {
@@ -42,13 +43,10 @@ pub(super) fn start(source: &mut Source) -> Option<usize> {
             _ => return None,
         }
     }
-    bytes
-        .find(|(_, byte)| b"\"\n".contains(byte))
-        .filter(|&(_, byte)| byte == b'"')?;
-    bytes
-        .find(|(_, byte)| !byte.is_ascii_whitespace())
-        .filter(|&(_, byte)| byte == b':')
-        .and(brace)
+    let (_, close) = bytes.find(|(_, byte)| b"\"\n".contains(byte))?;
+    let (_, next) =
+        (close == b'"').then(|| bytes.find(|(_, byte)| !byte.is_ascii_whitespace()))??;
+    brace.filter(|_| next == b':')
 }
 
 /// Reads the object at `start`, and gives its grids and the offset at which reading goes on.
@@ -58,66 +56,47 @@ pub(super) fn read(
     decoder: &mut Decoder,
 ) -> Result<(Vec<Found>, usize), Fault> {
     let (line, indent) = (source.line, source.indent + start);
-    let mut ahead = Ahead {
-        source,
-        offset: start,
-    }
-    .take(MAX_OBJECT as u64);
+    let mut ahead = Ahead(source, start).take(MAX_OBJECT as u64);
     let parsed = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut ahead));
-    let mut end = ahead.get_ref().offset;
+    let (mut end, is_too_large) = (ahead.get_ref().1, ahead.limit() == 0);
+    if is_too_large {
+        return Err(Fault::new(line, indent + 1, TOO_LARGE));
+    }
+    let text = source.text(start..end);
+    let object = Object::new(&text, line, indent);
     if let Err(error) = parsed {
-        if end - start == MAX_OBJECT {
-            let message = "this object is larger than the limit of 32 MiB; give a list of objects, or one on each line";
-            return Err(Fault::new(line, indent + 1, message));
-        }
-        let cause = error.to_string();
-        let cause = cause.split(" at line").next().unwrap_or_default();
-        // The error's place is just past the byte at fault, which may be the end of a line.
-        let (line, indent) = Object::new(
-            &String::from_utf8_lossy(&source.rest()[start..end - 1]),
-            line,
-            indent,
-        )
-        .end();
+        let (line, indent) = object.place(&text[text.floor_char_boundary(text.len() - 1)..]);
+        let error = error.to_string();
+        let cause = error.split(" at line").next().unwrap_or_default();
         let fault = Fault::new(
             line,
             indent + 1,
-            format_args!("this is not JSON, or is cut short: {cause}"),
+            format!("this is not JSON, or is cut short: {cause}"),
         );
         // Only where each line is an object can it be told where the next begins.
-        return match source
-            .line_end(0)
-            .filter(|&next| source.byte(next).is_none_or(|byte| byte == b'{'))
-        {
-            Some(next) => Ok((vec![Found::bad(fault)], next)),
-            None => Err(fault),
+        return match source.line_end(0) {
+            Some(next) if matches!(source.byte(next), None | Some(b'{')) => {
+                Ok((vec![Found::bad(fault)], next))
+            }
+            _ => Err(fault),
         };
     }
-    let text = String::from_utf8_lossy(&source.rest()[start..end]);
-    let found = Object::new(&text, line, indent).value(&text, 0, decoder);
-    while source
-        .byte(end)
-        .is_some_and(|byte| b" \t,]);".contains(&byte))
-        && end < MAX_OBJECT
-    {
+    let found = object.value(&text, 0, decoder);
+    while end < MAX_OBJECT && matches!(source.byte(end), Some(b' ' | b',' | b']' | b')' | b';')) {
         end += 1;
     }
     Ok((found, end + usize::from(source.byte(end) == Some(b'\n'))))
 }
 
-/// Reads on in a source without taking from it.
-struct Ahead<'a, 'b> {
-    source: &'a mut Source<'b>,
-    offset: usize,
-}
+/// Reads on from an offset in a source, without taking from it.
+struct Ahead<'a, 'b>(&'a mut Source<'b>, usize);
 
 impl Read for Ahead<'_, '_> {
     fn read(&mut self, space: &mut [u8]) -> io::Result<usize> {
-        let (Some(first), Some(byte)) = (space.first_mut(), self.source.byte(self.offset)) else {
-            return Ok(0);
-        };
-        (*first, self.offset) = (byte, self.offset + 1);
-        Ok(1)
+        let byte = self.0.byte(self.1);
+        let read = byte.as_slice().read(space)?;
+        self.1 += read;
+        Ok(read)
     }
 }
 
@@ -142,17 +121,12 @@ impl<'a> Object<'a> {
     /// The line and the indent at which a part of the text begins.
     fn place(&self, part: &str) -> (u64, usize) {
         let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
-        match self.line_ends.partition_point(|&end| end < offset) {
-            0 => (self.line, self.indent + offset),
-            lines => (
-                self.line + lines as u64,
-                offset - self.line_ends[lines - 1] - 1,
-            ),
-        }
-    }
-
-    fn end(&self) -> (u64, usize) {
-        self.place(&self.text[self.text.len()..])
+        let lines = self.line_ends.partition_point(|&end| end < offset);
+        let indent = match self.line_ends[..lines].last() {
+            Some(end) => offset - end - 1,
+            None => self.indent + offset,
+        };
+        (self.line + lines as u64, indent)
     }
 
     fn value(&self, value: &str, depth: usize, decoder: &mut Decoder) -> Vec<Found> {
@@ -163,89 +137,67 @@ impl<'a> Object<'a> {
             b'[' if value.contains('{') || value.len() > MAX_LINE => {
                 let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
                 // A number or a word among them is no grid.
-                let items = items
-                    .iter()
-                    .map(|item| item.get())
-                    .filter(|item| item.len() > 8);
-                items
-                    .flat_map(|item| self.value(item, depth + 1, decoder))
-                    .collect()
+                let items = items.iter().filter(|item| item.get().len() > 8);
+                (items.flat_map(|item| self.value(item.get(), depth + 1, decoder))).collect()
             }
             b'[' => {
                 let lines = value.lines().map(|text| (self.place(text), text));
-                Text::read_all(
-                    lines.map(|((line, indent), text)| (line, indent, text)),
-                    decoder,
-                )
+                let lines = lines.map(|((line, indent), text)| Line::new(line, indent, text));
+                Text::read_field(lines, decoder)
             }
-            _ => match scalar(value).filter(|text| text.len() <= MAX_LINE) {
-                Some(text) => {
-                    Text::read_all(text.lines().map(|text| (line, indent + 1, text)), decoder)
-                }
-                None => Vec::new(),
-            },
+            _ => {
+                let text = scalar(value).filter(|text| text.len() <= MAX_LINE);
+                let lines = text.iter().flat_map(|text| text.lines());
+                Text::read_field(lines.map(|text| Line::new(line, indent + 1, text)), decoder)
+            }
         }
     }
 
     fn object(&self, object: &str, depth: usize, decoder: &mut Decoder) -> Vec<Found> {
-        let (line, indent) = self.place(object);
-        let members = members(object);
-        let value = |key: &str| {
-            members
-                .iter()
-                .find(|(own, _)| own.name == key)
-                .map(|(_, value)| *value)
-        };
-        let is_ipuz = value("kind").is_some_and(|kind| kind.contains("ipuz.org"));
-        let is_fpuzzles = value("size")
-            .and(value("grid"))
-            .is_some_and(|grid| grid.contains('{'));
-        let tree = (is_ipuz || is_fpuzzles) && object.len() <= MAX_LINE;
-        let mut stated = tree
-            .then(|| serde_json::from_str(object).ok())
-            .flatten()
-            .and_then(|tree| match is_ipuz {
-                true => Some(Found::declared(ipuz::from_json(&tree), line)),
-                false => Some(titled(fpuzzles::from_json(&tree)?, line)),
-            });
-        let scalars = members.iter().map(|(_, value)| scalar(value)).collect_vec();
-        let fields = members
-            .iter()
-            .zip(&scalars)
-            .map(|((key, value), scalar)| Field {
+        let ((line, indent), members) = (self.place(object), members(object));
+        let fields = members.iter().map(|(key, value)| {
+            let scalar = scalar(value);
+            let (is_scalar, text) = (
+                scalar.is_some(),
+                scalar.unwrap_or_else(|| value.to_string()),
+            );
+            Field {
                 key,
-                text: scalar.as_deref().unwrap_or(value),
-                is_scalar: scalar.is_some(),
-            });
+                text,
+                is_scalar,
+            }
+        });
         let record = Record {
             fields: fields.collect(),
             line,
             column: indent + 1,
             is_row: false,
         };
-        let has_stated = stated.is_some();
-        let grid = members
-            .iter()
-            .position(|(key, _)| ["puzzle", "grid"].contains(&&*key.name))
-            .unwrap_or(0);
-        record.read(decoder, |index, decoder| match &members[index] {
-            _ if has_stated => Vec::from_iter(stated.take_if(|_| index == grid)),
-            (key, value)
-                if value.len() > 16 || value.contains(':') || key.role == Some(Role::Puzzle) =>
-            {
-                self.value(value, depth + 1, decoder)
-            }
-            _ => Vec::new(),
-        })
+        match standard_form(object, &members, line) {
+            // Its puzzle stands for its grid, beside which the other keys are attributes.
+            Some(found) => record.read(decoder, |index, _| {
+                let is_grid = ["puzzle", "grid"].contains(&&*members[index].0.name);
+                Vec::from_iter(is_grid.then(|| found.clone()))
+            }),
+            None => record.read(decoder, |index, decoder| {
+                self.value(members[index].1, depth + 1, decoder)
+            }),
+        }
     }
 }
 
-/// A puzzle that brings its own title.
-pub(super) fn titled(read: Result<(Puzzle, Option<String>), VariantError>, line: u64) -> Found {
-    let title = read.as_ref().ok().and_then(|(_, title)| title.clone());
-    let mut found = Found::declared(read.map(|(puzzle, _)| puzzle), line);
-    found.label.id = title;
-    found
+/// The puzzle of an object in the form of ipuz or of f-puzzles.
+fn standard_form(object: &str, members: &[(Key, &str)], line: u64) -> Option<Found> {
+    let has =
+        |name, text| (members.iter()).any(|(key, value)| key.name == name && value.contains(text));
+    let tree = || serde_json::from_str(object.get(..MAX_LINE).unwrap_or(object)).ok();
+    if has("kind", "ipuz.org") {
+        Some(Found::stated(ipuz::from_json(&tree()?), line))
+    } else if has("size", "") && has("grid", "{") {
+        Some(Found::titled(fpuzzles::from_json(&tree()?)?, line))
+    } else {
+        None
+    }
 }
 
 /// The text of a string, a number or a truth value.

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use crate::formats::alphabet::Alphabet;
+use crate::formats::error::Fault;
 
 /// In a line's plain copy these stand for a letter outside ASCII, a byte that was not UTF-8, and
 /// any other character.
@@ -13,6 +16,9 @@ const OTHER: u8 = 0x82;
 /// The marks of a blank that is an empty field or a space, and of one that is `-1` or `null`.
 pub(super) const EMPTY: u8 = 0x83;
 pub(super) const NULL: u8 = 0x84;
+
+/// More than results keep of a name.
+pub(super) const LONGEST_NAME: usize = 256;
 
 /// Some characters of a line, counted from 0.
 pub(super) type Span = Range<usize>;
@@ -27,7 +33,17 @@ pub(super) enum Symbol {
     /// A number above 9.
     Number(u8),
     PencilMarks,
-    Bad(char),
+    /// Anything else, by its last character.
+    Bad(u8),
+}
+
+impl Symbol {
+    pub fn mark(self) -> Option<u8> {
+        match self {
+            Self::Blank(mark) | Self::Character(mark) | Self::Bad(mark) => Some(mark),
+            Self::Number(_) | Self::PencilMarks => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +83,7 @@ impl Token {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Line {
     pub number: u64,
     /// The columns before it, if it is part of a longer line.
@@ -84,24 +101,10 @@ impl Line {
         };
         let mut plain: Vec<_> = text.chars().map(plain).collect();
         for index in 0..plain.len() {
-            let is_quote = |byte: &u8| b"\"'".contains(byte);
-            match &mut plain[index..] {
-                [escape @ b'\\', end @ (b'n' | b'r'), ..] => (*escape, *end) = (b' ', b'/'),
-                // Quotes around one cell end no row, and around nothing they are a blank.
-                [open, rest @ ..] if is_quote(open) => {
-                    let length = rest.iter().take(5).position(|close| close == open);
-                    let starts_word = index == 0 || !self::is_in_word(plain[index - 1]);
-                    if let Some(length) = length.filter(|_| starts_word) {
-                        let inside = plain[index + 1..][..length].trim_ascii();
-                        if let Some(symbol) = symbol(inside) {
-                            plain[index] = if symbol == Symbol::Blank(EMPTY) {
-                                EMPTY
-                            } else {
-                                b' '
-                            };
-                            plain[index + 1 + length] = b' ';
-                        }
-                    }
+            match plain[index..] {
+                [b'\\', b'n' | b'r', ..] => plain[index..][..2].copy_from_slice(b" /"),
+                [b'"' | b'\'', ..] if index == 0 || !is_in_word(plain[index - 1]) => {
+                    unquote_cell(&mut plain[index..])
                 }
                 _ => {}
             }
@@ -112,6 +115,10 @@ impl Line {
             text,
             plain,
         }
+    }
+
+    pub fn fault(&self, index: usize, message: &str) -> Fault {
+        Fault::new(self.number, self.indent + index + 1, message)
     }
 
     pub fn all(&self) -> Span {
@@ -144,20 +151,18 @@ impl Line {
                 _ => {}
             }
         }
-        self.text.chars().take(span.end).skip(span.start).collect()
+        let name = self.text.chars().take(span.end).skip(span.start);
+        name.take(LONGEST_NAME).collect()
     }
 
     /// The words and the separators other than spaces. The characters of `alphabet` are digits.
     pub fn tokens(&self, alphabet: Option<&Alphabet>) -> Vec<Token> {
         let (mut tokens, mut start) = (Vec::new(), 0);
-        for piece in self
-            .plain
-            .chunk_by(|&left, &right| is_in_word(left) && is_in_word(right))
-        {
-            // A puzzle with 0 for a blank may end a sentence.
-            let has_stop = piece.len() > 16
-                && piece.contains(&b'0')
-                && memchr::memchr(b'.', piece) == Some(piece.len() - 1);
+        let are_joined = |left: &u8, right: &u8| is_in_word(*left) && is_in_word(*right);
+        for piece in self.plain.chunk_by(are_joined) {
+            // A 9×9 with 0 for a blank may end a sentence.
+            let has_stop =
+                piece.len() == 82 && piece.iter().position(|&byte| byte == b'.') == Some(81);
             let span = self.trim(start..start + piece.len() - usize::from(has_stop), b" ");
             start += piece.len();
             let class = match self.bytes(&span) {
@@ -175,6 +180,27 @@ impl Line {
         }
         tokens
     }
+}
+
+/// Quotes around one cell end no row, and around nothing they are a blank.
+fn unquote_cell(text: &mut [u8]) {
+    let close = (1..text.len().min(6)).find(|&index| text[index] == text[0]);
+    if let Some(close) = close
+        && let Some(symbol) = symbol(text[1..close].trim_ascii())
+    {
+        let is_empty = symbol == Symbol::Blank(EMPTY) && text[1..close].trim_ascii().is_empty();
+        (text[0], text[close]) = (if is_empty { EMPTY } else { b' ' }, b' ');
+    }
+}
+
+/// Whether there are words that cannot be the cells of one row, lettered or not.
+pub(super) fn is_prose(tokens: &[Token]) -> bool {
+    let has = |class| tokens.iter().any(|token| token.class == class);
+    let marks = tokens
+        .iter()
+        .filter(|token| !matches!(token.class, Class::Bar | Class::Slash));
+    let mut lengths = marks.map(|token| token.is_word().then_some(token.span.len()));
+    has(Class::Text) || has(Class::Letters) && !lengths.all_equal()
 }
 
 fn is_in_word(byte: u8) -> bool {

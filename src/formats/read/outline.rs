@@ -70,15 +70,10 @@ impl Outlines {
         Some(line)
     }
 
-    /// Takes up to `most` known lines. Gives how many, and the last.
-    pub fn take(
-        &mut self,
-        source: &mut Source,
-        sink: &mut Sink,
-        most: usize,
-    ) -> Option<(usize, Found)> {
+    /// Takes known lines until the sink has `wanted` entries, and gives the last.
+    pub fn take(&mut self, source: &mut Source, sink: &mut Sink, wanted: usize) -> Option<Found> {
         let (mut taken, mut length) = (0, 0);
-        while taken < most
+        while sink.entries.len() < wanted
             && let Some((text, own)) = self.read(&source.rest()[length..])
         {
             sink.bare(|| puzzle(text), source.line + taken as u64);
@@ -86,10 +81,7 @@ impl Outlines {
         }
         source.take_lines(taken, length);
         let last = sink.entries.last().filter(|_| taken > 0)?.as_ref().ok()?;
-        Some((
-            taken,
-            Found::new(Content::Puzzle(last.puzzle.clone()), last.line),
-        ))
+        Some(Found::new(Content::Puzzle(last.puzzle.clone()), last.line))
     }
 }
 

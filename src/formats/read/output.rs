@@ -3,8 +3,8 @@
 //! A file of puzzles is read strictly, since nothing in it may be lost. Output is the opposite case:
 //! the size is known, most of the text is chatter, and the solution is wanted rather than the puzzle.
 
-use super::assembler::{Assembler, Expected, Item};
-use super::line::{Line, Symbol};
+use super::assembler::Item;
+use super::line::Line;
 use super::row::{Cell, Row};
 use super::source::MAX_LINE;
 use super::tokeniser::Tokeniser;
@@ -13,33 +13,20 @@ use crate::puzzle::{Grid, Puzzle};
 
 /// The last grid of the puzzle's size in `output`, whether or not it solves the puzzle.
 pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
-    let givens = puzzle.givens();
-    let mut assembler = Assembler::default();
-    assembler.expected = Expected {
-        size: Some((givens.width(), givens.height())),
-        has_repeats: true,
-        has_letters: false,
+    let (mut tokeniser, givens) = (Tokeniser::default(), puzzle.givens());
+    tokeniser.assembler.size.stated = Some((givens.width(), givens.height()));
+    tokeniser.assembler.size.has_repeats = true;
+    let grid = |item| match item {
+        Item::Grid(rows) => decode(&rows, puzzle),
+        _ => None,
     };
-    let mut tokeniser = Tokeniser::new(assembler, None);
-    let mut last = None;
-    let mut take = |items: &mut Vec<Item>| {
-        let grids = items.drain(..).rev().filter_map(|item| match item {
-            Item::Grid(rows) => decode(&rows, puzzle),
-            _ => None,
-        });
-        last = grids.into_iter().next().or(last.take());
-    };
-    for line in output
-        .lines()
-        .flat_map(|line| line.split('\r'))
-        .filter(|line| line.len() <= MAX_LINE)
-    {
-        tokeniser.read(&Line::new(0, 0, line));
-        take(&mut tokeniser.assembler.ready);
+    let (mut last, lines) = (None, output.lines().flat_map(|line| line.split('\r')));
+    for line in lines.filter(|line| line.len() <= MAX_LINE) {
+        tokeniser.read(&Line::new(0, 0, line), None);
+        last = (tokeniser.assembler.ready.drain(..).rev().find_map(grid)).or(last);
     }
     tokeniser.end();
-    take(&mut tokeniser.assembler.ready);
-    last
+    (tokeniser.assembler.ready.drain(..).rev().find_map(grid)).or(last)
 }
 
 /// A large grid may count from 1, from 0 or from A. The way that keeps the givens is preferred.
@@ -55,9 +42,7 @@ fn decode(rows: &[Row], puzzle: &Puzzle) -> Option<Grid> {
             let digit = index
                 .filter(|&index| index < extent.digits.into())
                 .map(|index| index as u8 + 1);
-            digit
-                .or(cell.blank().map(|_| 0))
-                .filter(|_| cell.symbol != Symbol::PencilMarks)
+            digit.or(cell.blank().map(|_| 0))
         };
         let digits: Vec<u8> = rows
             .iter()

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use super::line::Symbol;
-use crate::exact::{self, Truth};
-use crate::formats::alphabet::{Alphabet, Notation};
+use crate::exact::{Truth, ground_truth};
+use crate::formats::alphabet::Notation;
 use crate::formats::error::Fault;
 use crate::formats::record::{Label, Sink};
-use crate::puzzle::{Kind, Puzzle, ShapeError, Sudoku};
+use crate::puzzle::{Kind, Puzzle, ShapeError, Sudoku, VariantError};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Content {
@@ -37,8 +37,6 @@ pub(super) struct Found {
     pub is_faint: bool,
     /// Whether it is a row of a table, and so no solution of the row above.
     pub is_row: bool,
-    /// Whether its title calls it a solution.
-    pub is_answer: bool,
 }
 
 impl Found {
@@ -55,7 +53,6 @@ impl Found {
             is_boxless: false,
             is_faint: false,
             is_row: false,
-            is_answer: false,
         }
     }
 
@@ -64,22 +61,32 @@ impl Found {
         Self::new(Content::Bad(fault), line)
     }
 
+    pub fn faint(fault: Fault) -> Self {
+        let mut found = Self::bad(fault);
+        found.is_faint = true;
+        found
+    }
+
     /// A puzzle in a form that states all its rules.
-    pub fn declared(puzzle: Result<Puzzle, impl Display>, line: u64) -> Self {
+    pub fn stated(puzzle: Result<Puzzle, VariantError>, line: u64) -> Self {
+        let mut found = match puzzle {
+            Ok(puzzle) => Self::new(Content::Puzzle(puzzle), line),
+            Err(error) => Self::bad(Fault::new(line, 1, error)),
+        };
         // Takuzu's digits start from 0, so its answers need an alphabet.
-        let is_takuzu = puzzle
-            .as_ref()
-            .is_ok_and(|puzzle| puzzle.of_kind() == Kind::Takuzu);
-        let bits = Alphabet::counting_from(b'0', 2).filter(|_| is_takuzu);
-        let content = puzzle.map_or_else(
-            |error| Content::Bad(Fault::new(line, 1, error)),
-            Content::Puzzle,
-        );
-        Self {
-            notation: bits.map_or(Notation::Numbers, Notation::Characters),
-            states_rules: true,
-            ..Self::new(content, line)
+        if found.puzzle().map(Puzzle::of_kind) == Some(Kind::Takuzu) {
+            found.notation = Notation::Characters("01".parse().expect("it is an alphabet"));
         }
+        found.states_rules = true;
+        found
+    }
+
+    /// The same, with its own title.
+    pub fn titled(read: Result<(Puzzle, Option<String>), VariantError>, line: u64) -> Self {
+        let title = read.as_ref().ok().and_then(|(_, title)| title.clone());
+        let mut found = Self::stated(read.map(|(puzzle, _)| puzzle), line);
+        found.label.id = title;
+        found
     }
 
     pub fn puzzle(&self) -> Option<&Puzzle> {
@@ -87,6 +94,10 @@ impl Found {
             Content::Puzzle(puzzle) => Some(puzzle),
             _ => None,
         }
+    }
+
+    pub fn is_bad(&self) -> bool {
+        matches!(self.content, Content::Bad(_))
     }
 
     pub fn is_map(&self) -> bool {
@@ -106,64 +117,62 @@ impl Found {
 
     /// Takes a map of its size as its own, if it is a bare grid that has none.
     pub fn take_map(&mut self, other: &Self) -> bool {
-        match (&self.content, &other.content) {
-            (Content::Puzzle(puzzle), Content::Map(map))
-                if !self.states_rules
-                    && self.map.is_none()
-                    && puzzle.givens().cells().len() == map.len() =>
-            {
-                self.map = Some(map.clone());
-                true
-            }
-            _ => false,
+        let (Some(puzzle), Content::Map(map)) = (self.puzzle(), &other.content) else {
+            return false;
+        };
+        let is_bare = !self.states_rules && self.map.is_none();
+        let fits = is_bare && puzzle.givens().cells().len() == map.len();
+        if fits {
+            self.map = Some(map.clone());
         }
+        fits
+    }
+
+    /// Whether it is only half a jigsaw.
+    fn is_half(&self) -> bool {
+        let is_jigsaw = (self.kinds.as_ref()).is_some_and(|kinds| kinds.contains(&Kind::Jigsaw));
+        self.is_map() || (is_jigsaw || self.is_boxless) && self.map.is_none()
     }
 
     fn solves(&self, other: &Self) -> bool {
         let (Some(grid), Some(puzzle)) = (self.puzzle().map(Puzzle::givens), other.puzzle()) else {
             return false;
         };
+        // A bare grid may yet turn out to have other rules, so only its givens count.
         let fits = || match puzzle {
-            Puzzle::Sudoku(_) => {
-                grid.width() == puzzle.givens().width() && grid.extends(puzzle.givens())
-            }
+            Puzzle::Sudoku(sudoku) => grid.extends(sudoku.givens()),
             _ => puzzle.is_solved_by(grid),
         };
-        self.is_finished() && !self.is_row && !other.is_finished() && (self.is_answer || fits())
+        self.is_finished() && !self.is_row && !other.is_finished() && fits()
     }
 
     /// The puzzle under all its rules.
-    fn complete(self) -> Result<Puzzle, Fault> {
-        let refuse = |message: &dyn Display| Fault::new(self.line, 1, message);
-        let sudoku = match self.content {
-            Content::Bad(fault) => return Err(fault),
+    fn complete(&self) -> Result<Puzzle, Fault> {
+        let refuse = |message: &dyn Display| Err(Fault::new(self.line, 1, message));
+        let sudoku = match &self.content {
+            Content::Bad(fault) => return Err(fault.clone()),
             Content::Map(_) => {
-                return Err(refuse(
-                    &"this map of a jigsaw's regions has no givens beside it; add them",
-                ));
+                return refuse(&"this jigsaw's map has no givens beside it; add them");
             }
-            Content::Puzzle(Puzzle::Sudoku(sudoku)) if !self.states_rules => sudoku,
-            Content::Puzzle(puzzle) => return Ok(puzzle),
+            Content::Puzzle(Puzzle::Sudoku(sudoku)) if !self.states_rules => sudoku.clone(),
+            Content::Puzzle(puzzle) => return Ok(puzzle.clone()),
         };
         if self.is_boxless && self.map.is_none() {
-            return Err(refuse(&ShapeError::Prime(sudoku.shape().side())));
+            return refuse(&ShapeError::Prime(sudoku.shape().side()));
+        } else if self.kinds.is_some() || self.map.is_some() {
+            let kinds = self.kinds.as_deref().unwrap_or_default();
+            return sudoku
+                .under(kinds, self.map.as_deref())
+                .or_else(|error| refuse(&error));
         }
-        let is_settled = self.kinds.is_some() || self.map.is_some();
-        let sign = self
-            .sign
-            .or_else(|| has_few_digits(&sudoku).then(|| "a clash among few digits".into()));
-        let puzzle = sudoku
-            .under(&self.kinds.unwrap_or_default(), self.map.as_deref())
-            .map_err(|error| refuse(&error))?;
-        match sign {
-            Some(sign)
-                if !is_settled && !matches!(exact::ground_truth(&puzzle), Truth::Unique(_)) =>
-            {
-                Err(refuse(&format_args!(
-                    "{sign} suggests a variant, and the classic rules do not give exactly one solution; \
-                 name the kind with --kind (--kind sudoku if it is classic), or type its rules in the plain form"
-                )))
-            }
+        let clash = has_few_digits(&sudoku).then_some("a clash among few digits");
+        let puzzle = sudoku.into();
+        match self.sign.as_deref().or(clash) {
+            Some(sign) if !matches!(ground_truth(&puzzle), Truth::Unique(_)) => refuse(&format!(
+                "{sign} suggests a variant, and the classic rules do not give exactly one \
+                 solution; name the kind with --kind (--kind sudoku if it is classic), or type \
+                 its rules in the plain form"
+            )),
             _ => Ok(puzzle),
         }
     }
@@ -172,12 +181,8 @@ impl Found {
 /// Whether the givens clash and stay in the lower half of the digits, like a Takuzu's or a samurai's.
 fn has_few_digits(sudoku: &Sudoku) -> bool {
     let (givens, side) = (sudoku.givens(), sudoku.shape().side());
-    givens
-        .cells()
-        .iter()
-        .all(|&digit| 2 * usize::from(digit) <= side)
-        && givens.filled() >= side
-        && sudoku.clash().is_some()
+    let is_low = |&digit: &u8| 2 * usize::from(digit) <= side;
+    givens.cells().iter().all(is_low) && givens.filled() >= side && sudoku.clash().is_some()
 }
 
 /// Holds each grid back until the next shows whether the two belong together.
@@ -186,99 +191,66 @@ pub(super) struct Records {
     held: Option<Found>,
     /// Whether that has been given already, so as not to keep its answer waiting.
     is_given: bool,
-    /// How many records there have been, and how many grids that were part of another's.
-    pub total: u64,
-    pub absorbed: u64,
 }
 
 impl Records {
     pub fn push(&mut self, mut found: Found, sink: &mut Sink) {
-        let Some(held) = &mut self.held else {
-            return self.hold(found, sink);
-        };
-        let is_skipped = if found.solves(held) {
-            let line = found.line;
-            self.release(sink);
-            self.held = None;
-            Some(line)
-        } else if !self.is_given && held.take_map(&found) {
-            None
-        } else if !self.is_given && (found.take_map(held) || held.solves(&found)) {
-            // The pair goes by the name of its first half.
-            let line = held.is_finished().then_some(held.line);
-            if held.is_map() {
+        let skipped = "this finished grid is the solution of the puzzle beside it, \
+                       so it and any others like it are skipped";
+        if let Some(held) = &mut self.held {
+            if found.solves(held) {
+                sink.note("note", found.line, skipped);
+                self.release(sink);
+                self.held = None;
+                return;
+            } else if self.is_given {
+            } else if held.take_map(&found) {
+                return;
+            } else if found.take_map(held) {
+                // A jigsaw goes by the name of its first half.
                 (found.line, found.label) = (held.line, held.label.clone());
+                self.held = None;
+            } else if held.solves(&found) {
+                sink.note("note", held.line, skipped);
+                self.held = None;
             }
-            *held = found;
-            line
-        } else {
-            return self.hold(found, sink);
-        };
-        self.absorbed += 1;
-        if let Some(line) = is_skipped {
-            let message = "this finished grid is the solution of the puzzle beside it, so it and any others like it are skipped";
-            sink.note("note", line, message);
         }
-    }
-
-    fn hold(&mut self, found: Found, sink: &mut Sink) {
         self.release(sink);
         (self.held, self.is_given) = (Some(found), false);
-        self.total += 1;
     }
 
-    /// The last grid, if nothing has joined it.
-    pub fn last(&self) -> Option<&Found> {
-        self.held.as_ref().filter(|held| held.map.is_none())
+    /// Whether the last grid is a puzzle that nothing has joined.
+    pub fn holds_puzzle(&self) -> bool {
+        (self.held.as_ref()).is_some_and(|held| held.puzzle().is_some() && held.map.is_none())
     }
 
-    /// Counts some records that were given without its help.
-    pub fn pass(&mut self, records: usize, last: Found) {
-        (self.held, self.is_given) = (Some(last), true);
-        self.total += records as u64;
+    /// Learns of the last puzzle that was given without its help.
+    pub fn follow(&mut self, last: Option<Found>) {
+        self.held = last.or(self.held.take());
     }
 
-    /// Gives the grid that is held, unless it is only half a jigsaw.
+    /// Gives the grid that is held, before a wait for more input, if it is a whole puzzle.
     pub fn pause(&mut self, sink: &mut Sink) {
-        let needs_map = |held: &Found| {
-            held.is_boxless
-                || held
-                    .kinds
-                    .iter()
-                    .flatten()
-                    .any(|&kind| kind == Kind::Jigsaw)
-        };
-        if self
-            .held
-            .as_ref()
-            .is_some_and(|held| !held.is_map() && (held.map.is_some() || !needs_map(held)))
-        {
+        if !self.held.as_ref().is_some_and(Found::is_half) {
             self.release(sink);
         }
     }
 
     /// Gives the last grid, to which a `sign` below it applies too.
     pub fn finish(&mut self, sign: Option<String>, sink: &mut Sink) {
-        if let Some(held) = self
-            .held
-            .as_mut()
-            .filter(|held| held.sign.is_none() && sign.is_some())
-        {
-            let was_sound = held.clone().complete().is_ok();
+        if let Some(held) = self.held.as_mut().filter(|held| held.sign.is_none()) {
+            let was_sound = held.complete().is_ok();
             held.sign = sign;
-            self.is_given &= !(was_sound && held.clone().complete().is_err());
+            self.is_given &= !was_sound || held.complete().is_ok();
         }
         self.release(sink);
     }
 
     pub fn release(&mut self, sink: &mut Sink) {
-        if let Some(held) = self
-            .held
-            .as_mut()
-            .filter(|_| !std::mem::replace(&mut self.is_given, true))
-        {
+        let was_given = std::mem::replace(&mut self.is_given, true);
+        if let Some(held) = self.held.as_mut().filter(|_| !was_given) {
             let label = std::mem::take(&mut held.label);
-            match held.clone().complete() {
+            match held.complete() {
                 Ok(puzzle) => sink.puzzle(puzzle, held.notation.clone(), held.line, label),
                 Err(fault) => sink.fault(fault),
             }

@@ -1,8 +1,11 @@
 //! A row of cells, and the ways in which a line can lay one out.
 
-use itertools::Itertools;
+use std::fmt::Display;
 
-use super::line::{Class, EMPTY, Line, Span, Symbol, Token, symbol};
+use itertools::{Itertools, chain};
+use memchr::memchr_iter;
+
+use super::line::{Class, EMPTY, Line, Span, Symbol, Token, count, symbol};
 use crate::formats::alphabet::{NUMERALS, rank};
 use crate::formats::error::Fault;
 use crate::puzzle::MIN_SIDE;
@@ -18,11 +21,7 @@ impl Cell {
     /// The cell that a word or a character stands for.
     #[inline]
     pub fn new(line: &Line, span: Span) -> Self {
-        let bad = || match line.plain[span.end - 1] {
-            byte @ b' '..=b'~' => Symbol::Bad(byte.into()),
-
-            _ => Symbol::Bad(char::REPLACEMENT_CHARACTER),
-        };
+        let bad = || Symbol::Bad(line.plain[span.end - 1]);
         Self {
             symbol: symbol(line.bytes(&span)).unwrap_or_else(bad),
             line: line.number,
@@ -59,7 +58,7 @@ impl Cell {
         }
     }
 
-    pub fn fault(&self, message: impl std::fmt::Display) -> Fault {
+    pub fn fault(&self, message: impl Display) -> Fault {
         Fault::new(self.line, self.column, message)
     }
 }
@@ -100,172 +99,146 @@ impl Row {
             .filter_map(Cell::value)
     }
 
-    /// The row in some tokens: a cell for each word if most words are cells, or else for each
-    /// character.
-    pub fn of_tokens(line: &Line, tokens: &[Token]) -> Self {
-        let words = || tokens.iter().filter(|token| token.is_word());
-        let (total, singles) = (
-            words().count(),
-            words().filter(|word| word.is_cell()).count(),
-        );
-        // `12 .. 56` is six cells, in three boxes.
-        let are_pairs = (2..=NUMERALS).contains(&total)
-            && words().all(|word| word.span.len() == 2 && line.bytes(&word.span) != b"-1");
-        let is_list = total > NUMERALS && !words().map(|word| word.span.len()).all_equal();
-        // A few words such as `5.0|12.` are packed, though each could be a number.
-        let are_cells = match total < MIN_SIDE {
-            true => words().all(|word| word.is_cell() && word.span.len() <= 2),
-            false => 2 * singles > total,
-        };
-        let is_spaced = !are_pairs && (are_cells || is_list);
-        let mut row = Self {
-            is_spaced,
-            ..Self::default()
-        };
-        let mut bars = Vec::new();
-        for token in tokens {
-            let span = token.span.clone();
-            match token.class {
-                Class::Bar | Class::Colon => bars.push(row.width()),
-                _ if !token.is_word() => {}
-                _ if is_spaced => row.cells.push(Cell::new(line, span)),
-                // HoDoKu puts a `+` before each digit that the player has placed.
-                _ => row.cells.extend(
-                    span.filter(|&index| line.plain[index] != b'+')
-                        .map(|index| Cell::new(line, index..index + 1)),
-                ),
-            }
-        }
-        let edges = [0].into_iter().chain(bars).chain([row.width()]).dedup();
-        let widths = edges.tuple_windows().map(|(left, right)| right - left);
-        row.box_width = widths
-            .dedup()
-            .exactly_one()
-            .ok()
-            .filter(|width| (2..row.width()).contains(width));
-        row
+    pub fn letters(&self) -> usize {
+        self.cells.iter().filter_map(Cell::letter).count()
     }
 
-    /// Nine lists of rising digits.
-    pub fn of_pencil_marks(line: &Line, tokens: &[Token]) -> Option<Self> {
-        let words = || {
-            tokens
-                .iter()
-                .filter(|token| token.is_word())
-                .map(|word| &word.span)
+    pub fn repeats(&self) -> bool {
+        !self.digits().all_unique()
+    }
+
+    /// Whether it is only dashes or empty fields, and so may be a rule or a margin instead.
+    pub fn is_hollow(&self) -> bool {
+        let is_faint = |cell: &Cell| matches!(cell.blank(), Some(b'-' | b'_' | b'*' | EMPTY));
+        self.cells.iter().all(is_faint)
+    }
+
+    /// Whether this hollow row may belong with another: as wide, and with the same blanks.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let mut marks = other.cells.iter().filter_map(Cell::blank);
+        let has_mark = marks.all(|mark| Some(mark) == self.cells[0].blank());
+        other.is_hollow() || other.width() == self.width() && has_mark
+    }
+
+    /// The row in some tokens: a cell for each word, or else for each character.
+    pub fn of_tokens(line: &Line, tokens: &[Token]) -> Self {
+        let words = tokens.iter().filter(|token| token.is_word()).collect_vec();
+        if are_pencil_marks(line, &words) {
+            let mut cell = Cell::new(line, words[0].span.clone());
+            cell.symbol = Symbol::PencilMarks;
+            return Self::spaced(vec![cell; NUMERALS]);
+        }
+        let mut row = Self {
+            is_spaced: are_cells(line, &words),
+            ..Self::default()
         };
-        let is_rising = |span: &Span| {
-            let digits = line.bytes(span);
-            digits.iter().all(|digit| (b'1'..=b'9').contains(digit))
-                && digits.is_sorted_by(|left, right| left < right)
-        };
-        let is_marks = words().count() == NUMERALS
-            && words().all(is_rising)
-            && words().any(|span| span.len() > 2);
-        let cell = |span: &Span| Cell {
-            symbol: Symbol::PencilMarks,
-            ..Cell::new(line, span.clone())
-        };
-        is_marks.then(|| Self::spaced(words().map(cell).collect()))
+        let mut bars = vec![0];
+        for Token { span, class } in tokens.iter().cloned() {
+            match class {
+                Class::Bar | Class::Colon => bars.push(row.width()),
+                Class::Open | Class::Close | Class::Quote | Class::Slash | Class::Comma => {}
+                _ if row.is_spaced => row.cells.push(Cell::new(line, span)),
+                _ => {
+                    // HoDoKu puts a `+` before each digit that the player has placed.
+                    let places = span.filter(|&index| line.plain[index] != b'+');
+                    (row.cells).extend(places.map(|index| Cell::new(line, index..index + 1)));
+                }
+            }
+        }
+        bars.push(row.width());
+        let edges = bars.into_iter().dedup().tuple_windows();
+        let width = edges.map(|(left, right)| right - left).all_equal_value();
+        row.box_width = width.ok().filter(|width| (2..row.width()).contains(width));
+        row
     }
 
     /// A row of a spreadsheet or of a Markdown table, in which an empty field is a blank.
     pub fn of_fields(line: &Line) -> Option<Self> {
         // A comma comes after the others because it may be a decimal point.
-        b"\t;,|".iter().find_map(|&delimiter| {
-            memchr::memchr(delimiter, &line.plain)?;
-            let frame: &[u8] = if delimiter == b'|' { b" \t" } else { b"" };
-            let span = line.trim(line.all(), frame);
-            let cuts =
-                memchr::memchr_iter(delimiter, line.bytes(&span)).map(|cut| span.start + cut + 1);
-            let starts = [span.start].into_iter().chain(cuts).chain([span.end + 1]);
-            let mut fields: Vec<_> = (starts.tuple_windows())
-                .map(|(start, next)| line.trim(start..next - 1, b" \t\"'"))
-                .collect();
-            if delimiter == b'|' && fields.len() > 2 && fields[0].is_empty() {
-                fields = fields[1..fields.len() - 1].to_vec();
-            }
-            // One field that is no cell is a slip in a row. More are a header or a title.
-            let mut others = fields
-                .iter()
-                .filter(|field| symbol(line.bytes(field)).is_none());
-            let has_cells = fields.iter().filter(|field| !field.is_empty()).count() > 1;
-            let is_row = others
-                .next()
-                .is_none_or(|field| field.len() < 16 && has_cells)
-                && others.next().is_none();
-            let is_code = line.plain.iter().any(|byte| b"[]{}()".contains(byte));
-            (fields.len() >= MIN_SIDE
-                && is_row
-                && !is_code
-                && (delimiter != b'|'
-                    || fields
-                        .iter()
-                        .all(|field| symbol(line.bytes(field)).is_some())))
-            .then(|| {
-                Self::spaced(
-                    fields
-                        .into_iter()
-                        .map(|field| Cell::new(line, field))
-                        .collect(),
-                )
-            })
-        })
+        let delimiter = b"\t;,|"
+            .iter()
+            .copied()
+            .find(|&delimiter| count(&line.plain, |byte| byte == delimiter) >= MIN_SIDE - 1)?;
+        let cuts = memchr_iter(delimiter, &line.plain).map(|cut| cut + 1);
+        let starts = chain!([0], cuts, [line.plain.len() + 1]).tuple_windows();
+        let field = |(start, next)| line.trim(start..next - 1_usize, b" \t\"'");
+        let mut fields = starts.map(field).collect_vec();
+        if delimiter == b'|' && fields[0].is_empty() {
+            fields = fields[1..fields.len() - 1].to_vec();
+        }
+        // One field that is no cell is a slip in a sheet. More are a header, a title or boxes.
+        let is_other = |field: &&Span| symbol(line.bytes(field)).is_none();
+        let filled = fields.iter().filter(|field| !field.is_empty());
+        let is_row = match filled.clone().filter(is_other).at_most_one().ok()? {
+            Some(slip) => slip.len() < 16 && filled.count() > 1 && delimiter != b'|',
+            None => fields.len() >= MIN_SIDE,
+        };
+        let is_code = line.plain.iter().any(|byte| b"[]{}()".contains(byte));
+        let cells = fields.into_iter().map(|field| Cell::new(line, field));
+        (is_row && !is_code).then(|| Self::spaced(cells.collect()))
     }
 
     /// A row of boxed art in which a blank is a space, so that only a digit's place tells its column.
     pub fn of_places(line: &Line) -> Option<Self> {
         let text = line.plain.trim_ascii();
-        let bars: Vec<_> = memchr::memchr_iter(b'|', &line.plain).collect();
-        let pitch = bars
-            .iter()
-            .tuple_windows()
-            .map(|(left, right)| right - left)
-            .all_equal_value()
-            .ok()?;
-        let is_mark = |byte: &&u8| !b" |".contains(byte);
-        text.iter()
-            .filter(is_mark)
-            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
-            .then_some(())?;
+        let bars = memchr_iter(b'|', &line.plain).collect_vec();
+        let pitches = bars.windows(2).map(|bars| bars[1] - bars[0]);
+        let pitch = pitches.dedup().exactly_one().ok()?;
         let is_framed = bars.len() > 2 && text.starts_with(b"|") && text.ends_with(b"|");
-        let boxes = if is_framed {
-            bars.len() - 1
-        } else {
-            bars.len() + 1
-        };
-        let first_end = bars[usize::from(is_framed)];
-        // Each cell takes one, two or three columns. Boxes are as near to square as they can be.
-        let fits = (1..=3)
-            .filter(|&step| step > 1 || boxes < MIN_SIDE && pitch <= MIN_SIDE + 1)
-            .filter_map(|step| {
-                let inside = (pitch - 1).checked_sub(usize::from(step > 1))?;
-                (inside % step == 0 && inside / step >= boxes.max(3) - 1)
-                    .then_some((step, inside / step))
-            });
-        let (step, box_width) = fits.min_by_key(|&(step, width)| {
-            (
-                step == 3 && width * boxes <= NUMERALS,
-                width.abs_diff(boxes),
-            )
-        })?;
-        let mut row = Self {
-            box_width: Some(box_width),
-            is_spaced: true,
-            ..Self::default()
-        };
-        let mut found = 0;
+        let boxes = bars.len() + 1 - 2 * usize::from(is_framed);
+        let (step, box_width) = layout(pitch - 1, boxes)?;
+        let mut spans = Vec::new();
         for (block, cell) in (0..boxes).cartesian_product((0..box_width).rev()) {
-            let end =
-                (first_end + block * pitch).saturating_sub(cell * step + usize::from(step > 1));
-            let [start, end] = [end.saturating_sub((step - 1).max(1)), end]
-                .map(|place| place.min(line.plain.len()));
-            let span = line.trim(start..end, b" ");
-            found += span.len();
-            row.cells.push(Cell::new(line, span));
+            let bar = bars[usize::from(is_framed)] + block * pitch;
+            let end = bar.saturating_sub(cell * step + usize::from(step > 1));
+            let start = end.saturating_sub(step.max(2) - 1);
+            spans.push(line.trim(start.min(line.plain.len())..end.min(line.plain.len()), b" "));
         }
-        let marks = text.iter().filter(is_mark).count();
-        let has_zero = row.cells.iter().any(|cell| cell.blank() == Some(b'0'));
-        (found == marks && !has_zero).then_some(row)
+        let is_placed = spans.iter().map(Span::len).sum::<usize>()
+            == count(text, |byte| !b" |".contains(&byte));
+        let mut row = Self::spaced(
+            spans
+                .into_iter()
+                .map(|span| Cell::new(line, span))
+                .collect(),
+        );
+        row.box_width = Some(box_width);
+        let is_digit = |cell: &Cell| cell.value().is_some() && cell.blank().is_none();
+        (is_placed
+            && row
+                .cells
+                .iter()
+                .all(|cell| cell.is_empty() || is_digit(cell)))
+        .then_some(row)
     }
+}
+
+/// The columns that a cell takes and the cells of a box, given the `room` between two bars. Boxes are
+/// as near to square as they can be.
+fn layout(room: usize, boxes: usize) -> Option<(usize, usize)> {
+    let padded = [2, 3].into_iter().filter(|step| room % step == 1);
+    let tight = (boxes < MIN_SIDE && room <= MIN_SIDE).then_some((1, room));
+    let layouts = chain!(tight, padded.map(|step| (step, room / step)));
+    let is_odd = |step, width| step == 3 && width * boxes <= NUMERALS;
+    (layouts.filter(|&(_, width)| width >= boxes.max(3) - 1))
+        .min_by_key(|&(step, width)| (is_odd(step, width), width.abs_diff(boxes)))
+}
+
+/// Whether words are a cell each, as in `10 . 3 12`, and not packed, as in `12 .. 56` or `5.0|12.`.
+fn are_cells(line: &Line, words: &[&Token]) -> bool {
+    let is_pair = |word: &&Token| word.span.len() == 2 && line.bytes(&word.span) != b"-1";
+    let cells = words.iter().filter(|word| word.is_cell()).count();
+    match words.len() {
+        2..=NUMERALS if words.iter().all(is_pair) => false,
+        ..MIN_SIDE => cells == words.len() && words.iter().all(|word| word.span.len() <= 2),
+        ..=NUMERALS => 2 * cells > words.len(),
+        _ => 2 * cells > words.len() || !words.iter().map(|word| word.span.len()).all_equal(),
+    }
+}
+
+/// Whether words are nine lists of rising digits.
+fn are_pencil_marks(line: &Line, words: &[&Token]) -> bool {
+    let mut lists = words.iter().map(|word| line.bytes(&word.span));
+    let is_rising = |list: &[u8]| chain!(b"0", list, b":").is_sorted_by(|left, right| left < right);
+    words.len() == NUMERALS && lists.clone().any(|list| list.len() > 2) && lists.all(is_rising)
 }

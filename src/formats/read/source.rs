@@ -1,6 +1,8 @@
 //! The text of an input, which the reader may look ahead in before it takes some.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -59,6 +61,11 @@ impl<'a> Source<'a> {
             }
         }
         None
+    }
+
+    /// Some of the rest, with U+FFFD for what is not UTF-8.
+    pub fn text(&self, bytes: Range<usize>) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.rest()[bytes])
     }
 
     pub fn take(&mut self, length: usize) {

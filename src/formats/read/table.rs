@@ -10,179 +10,161 @@ use super::fields::{Field, Key, Record, Role};
 use super::line::{Line, count, is_letter, symbol};
 use super::records::Found;
 use super::source::Source;
-use super::text::{Text, stated};
+use super::stated;
+use super::text::{Text, is_comment};
 use super::tokeniser::MADE_A_NUMBER;
 use crate::formats::error::Fault;
-use crate::formats::variants;
 
 /// The most lines over which a quoted field runs. A quote that stays open longer is a slip.
 const MAX_QUOTED_LINES: usize = 1000;
 
 pub(super) struct Table {
+    /// Its first line, until a row shows that this is no title.
+    pub header: Option<Line>,
     delimiter: u8,
     csv: csv::Reader<Cursor<Vec<u8>>>,
     /// Each field's key and columns. A grid with a column for each cell is one field.
     fields: Vec<(Key, Range<usize>)>,
-    /// Whether a key says that it holds puzzles or solutions.
-    pub names_grids: bool,
+    /// Whether there has been no empty line since its last row.
+    is_unbroken: bool,
 }
 
 impl Table {
-    /// The table that a line would head: one of two or more names, and no puzzle.
+    /// The table that a line would head: two or more names, or the numbers of a grid's cells.
     pub fn from_header(line: &Line) -> Option<Self> {
         let uses = |&delimiter: &u8| count(&line.plain, |byte| byte == delimiter);
-        let delimiter = b"|,;\t"
-            .iter()
-            .copied()
-            .max_by_key(uses)
-            .filter(|delimiter| uses(delimiter) > 0)?;
-        let names = || {
-            line.plain
-                .split(|&byte| byte == delimiter)
-                .map(<[u8]>::trim_ascii)
+        let delimiter = (*b"|,;\t").into_iter().max_by_key(uses)?;
+        let names = || line.plain.split(|&byte| byte == delimiter);
+        let is_cell = |name: &&[u8]| symbol(name.trim_ascii()).is_some();
+        let numbers = || {
+            names().filter(|name| is_cell(name) && count(name, |byte| byte.is_ascii_digit()) > 0)
         };
-        let is_name = |name: &[u8]| symbol(name).is_none() && count(name, is_letter) > 0;
-        let numbers_cells = names().count() >= 36 && names().all_unique();
-        if names().any(is_data)
-            || stated(line, &line.text).is_some()
-            || !(names().any(is_name) || numbers_cells)
-        {
+        let has_names = || names().any(|name| !is_cell(&name) && count(name, is_letter) > 0);
+        let are_names = || (has_names() || uses(&delimiter) > 30) && numbers().all_unique();
+        let is_text = is_comment(line.text.trim()) && !line.text.starts_with("#,");
+        if uses(&delimiter) == 0 || is_text || names().any(is_data) || !are_names() {
             return None;
         }
         let mut csv = csv::ReaderBuilder::new();
         csv.delimiter(delimiter).has_headers(false).flexible(true);
-        let mut table = Self {
-            delimiter,
-            csv: csv.from_reader(Cursor::default()),
-            fields: Vec::new(),
-            names_grids: false,
-        };
-        let names = table.split(line.text.as_bytes());
+        let mut csv = csv.from_reader(Cursor::default());
+        let names = split(&mut csv, line.text.as_bytes());
         let is_code = |name: &String| {
-            name.contains('=')
-                || name.matches(['(', '[', '{']).count() != name.matches([')', ']', '}']).count()
+            name.contains('=') || name.matches(['(', ')', '[', ']', '{']).count() % 2 == 1
         };
-        if names.iter().any(is_code) || names.iter().filter(|name| !name.is_empty()).count() < 2 {
+        let is_header = names.iter().filter(|name| !name.is_empty()).count() > 1
+            && !names.iter().any(is_code)
+            && stated::find(&line.text, 0).is_empty();
+        is_header.then(|| Self {
+            header: Some(line.clone()),
+            delimiter,
+            csv,
+            fields: fields(&names),
+            is_unbroken: false,
+        })
+    }
+
+    /// Whether a line is empty, ruled or a comment. `#2` before a puzzle is its id.
+    pub fn passes_over(&mut self, line: &Line) -> bool {
+        let text = line.text.trim();
+        self.is_unbroken &= !text.is_empty();
+        let is_row = !text.starts_with("# ") && is_data(text.as_bytes());
+        let is_empty = !text.contains(|mark: char| mark.is_alphanumeric() || mark == '.');
+        (is_empty || is_comment(text) && !is_row) && (self.header.is_none() || self.names_grids())
+    }
+
+    /// The puzzles of the row that begins with this line, if one does, and the offset of its end.
+    pub fn read(
+        &mut self,
+        line: &Line,
+        source: &mut Source,
+        decoder: &mut Decoder,
+    ) -> Option<(Vec<Found>, usize)> {
+        let is_quoted = line.text.matches('"').count() % 2 == 1;
+        let is_delimited = line.plain.contains(&self.delimiter);
+        let (row, end) = (is_delimited || is_quoted).then(|| self.next_row(source))??;
+        let found = self.puzzles(&self.aligned(row.clone()), line.number, decoder);
+        let is_header = found.iter().all(|found| found.puzzle().is_none())
+            && Self::from_header(line).is_some_and(|table| table.names_grids());
+        if is_header || !(self.is_unbroken || self.is_shown_by(&row, &found)) {
             return None;
         }
-        let stem = |name: &String| {
-            {
-                let stem = name.replace(|mark: char| mark.is_ascii_digit(), "");
-                // The letter of `A1` is part of its number.
-                (stem != *name).then(|| if stem.len() > 1 { stem } else { String::new() })
-            }
-        };
-        let mut start = 0;
-        for alike in names.chunk_by(|left, right| stem(left).is_some() && stem(left) == stem(right))
-        {
-            // Twice a grid's cells are a puzzle and its solution.
-            let cells = [alike.len(), alike.len() / 2].into_iter().find(|&cells| {
-                cells >= 16 && cells.isqrt().pow(2) == cells && alike.len() % cells == 0
-            });
-            for columns in alike.chunks(cells.unwrap_or(1)) {
-                let name = cells.and(stem(&columns[0])).unwrap_or(columns[0].clone());
-                table
-                    .fields
-                    .push((Key::new(name), start..start + columns.len()));
-                start += columns.len();
-            }
-        }
-        table.names_grids = table
-            .fields
-            .iter()
-            .any(|(key, _)| key.role.is_some_and(|role| role <= Role::Solution));
-        Some(table)
+        (self.header, self.is_unbroken) = (None, true);
+        Some((found, end))
     }
 
     fn width(&self) -> usize {
         self.fields.last().map_or(0, |(_, columns)| columns.end)
     }
 
-    /// Whether a line may begin one of its rows.
-    pub fn claims(&self, line: &[u8]) -> bool {
-        line.contains(&self.delimiter) || count(line, |byte| byte == b'"') % 2 == 1
+    fn names_grids(&self) -> bool {
+        let mut roles = self.fields.iter().filter_map(|(key, _)| key.role);
+        roles.any(|role| role <= Role::Solution)
     }
 
-    /// The fields of the row that the source goes on with, whose first line ends at `end`, and the
-    /// offset at which the row ends.
-    pub fn next_row(&mut self, source: &mut Source, end: usize) -> (Vec<String>, usize) {
-        let mut next = end;
-        for _ in 0..MAX_QUOTED_LINES {
-            if count(&source.rest()[..next], |byte| byte == b'"') % 2 == 0 {
-                break;
-            }
-            next = source.line_end(next).unwrap_or(next);
-        }
-        let row = self.split(&source.rest()[..next]);
-        let length = self.csv.position().byte() as usize;
-        match length < next || count(&source.rest()[..next], |byte| byte == b'"') % 2 == 0 {
-            true => (row, length.max(end)),
-            false => (self.split(&source.rest()[..end]), end),
-        }
-    }
-
-    /// The fields of the first row in some text.
-    fn split(&mut self, text: &[u8]) -> Vec<String> {
-        text.clone_into(self.csv.get_mut().get_mut());
-        let mut row = csv::ByteRecord::new();
-        let read = self
-            .csv
-            .seek_raw(SeekFrom::Start(0), csv::Position::new())
-            .and_then(|()| self.csv.read_byte_record(&mut row));
-        read.expect("memory can always be read, and any bytes are a flexible row");
-        row.iter()
-            .map(|field| String::from_utf8_lossy(field).trim().to_owned())
-            .collect()
-    }
-
-    /// Whether a first row shows that the header is one, and not a title or a sentence.
-    pub fn is_confirmed_by(&self, row: &[String], found: &[Found]) -> bool {
+    /// Whether a row shows that the header is one, and not a title or a sentence.
+    fn is_shown_by(&self, row: &[String], found: &[Found]) -> bool {
         let (fits, has_puzzle) = (
             row.len() == self.width(),
             found.iter().any(Found::is_telling),
         );
-        let had_puzzle = row.iter().any(|field| {
+        let is_lost = |field: &String| {
             field.is_empty() || is_data(field.as_bytes()) || field.contains(['+', '#'])
-        });
+        };
         // Under numbered columns, a row of one large grid would repeat no digit.
-        let is_wide = self.fields.len() < self.width()
-            && !row
-                .iter()
-                .filter(|field| field.starts_with(['1', '2', '3', '4']))
-                .all_unique();
-        (has_puzzle || is_wide) && fits || self.names_grids && (has_puzzle || fits && had_puzzle)
+        let mut digits = row
+            .iter()
+            .filter(|field| field.starts_with(['1', '2', '3', '4']));
+        let is_wide = self.fields.len() < self.width() && !digits.all_unique();
+        fits && (has_puzzle || is_wide)
+            || self.names_grids() && (has_puzzle || fits && row.iter().any(is_lost))
     }
 
-    pub fn read(&self, row: &[String], line: u64, decoder: &mut Decoder) -> Vec<Found> {
-        let mut row = row.to_vec();
+    /// The fields of the next row, and the offset of its end.
+    fn next_row(&mut self, source: &mut Source) -> Option<(Vec<String>, usize)> {
+        let (mut end, mut quotes) = (0, 0);
+        let ends = std::iter::from_fn(|| {
+            let start = end;
+            end = source.line_end(start)?;
+            quotes += count(&source.rest()[start..end], |byte| byte == b'"');
+            Some((end, quotes % 2 == 0))
+        });
+        let closed = ends.take(MAX_QUOTED_LINES).find(|&(_, is_even)| is_even);
+        let first = source.line_end(0)?;
+        let row = split(
+            &mut self.csv,
+            &source.rest()[..closed.map_or(first, |(end, _)| end)],
+        );
+        Some((row, first.max(self.csv.position().byte() as usize)))
+    }
+
+    /// A row with a field for each column.
+    fn aligned(&self, mut row: Vec<String>) -> Vec<String> {
         let spare = row.len().saturating_sub(self.width());
-        match row.iter().position(|field| {
-            variants::game_id(field).is_some() || spare > 0 && field.contains(':')
-        }) {
+        match row
+            .iter()
+            .take(self.width())
+            .position(|field| field.contains(':'))
+        {
             // The commas of a game ID may not have been quoted.
-            Some(index) if index + spare < row.len() => {
+            Some(index) => {
                 let id = row.drain(index..=index + spare).join(",");
                 row.insert(index, id);
             }
             // R leaves the column of row names out of the header.
-            _ if spare == 1 && !row[self.width()].is_empty() && row[0].len() < 16 => {
-                drop(row.remove(0))
+            None if spare == 1 && !row[self.width()].is_empty() && !is_data(row[0].as_bytes()) => {
+                row = row.split_off(1)
             }
-            _ => {}
+            None => {}
         }
         row.resize(self.width(), String::new());
-        let texts = self
-            .fields
-            .iter()
-            .map(|(_, columns)| row[columns.clone()].join(";"))
-            .collect_vec();
-        let flat = texts
-            .iter()
-            .map(|text| text.replace('\n', " "))
-            .collect_vec();
-        let fields = self.fields.iter().zip(&flat).map(|((key, _), text)| Field {
+        row
+    }
+
+    fn puzzles(&self, row: &[String], line: u64, decoder: &mut Decoder) -> Vec<Found> {
+        let fields = self.fields.iter().map(|(key, columns)| Field {
             key,
-            text,
+            text: row[columns.clone()].join(";"),
             is_scalar: true,
         });
         let record = Record {
@@ -191,42 +173,76 @@ impl Table {
             column: 1,
             is_row: true,
         };
+        let advance = |next: &mut usize, field: &String| {
+            Some(std::mem::replace(next, *next + field.len() + 1))
+        };
+        let indents = row.iter().scan(0, advance).collect_vec();
         let mut found = record.read(decoder, |index, decoder| {
-            let ((key, columns), text) = (&self.fields[index], &texts[index]);
-            let indent = row[..columns.start]
-                .iter()
-                .map(|field| field.len() + 1)
-                .sum();
+            let (indent, text) = (
+                indents[self.fields[index].1.start],
+                &record.fields[index].text,
+            );
             if is_rounded(text.as_bytes()) {
-                vec![Found::bad(Fault::new(line, indent + 1, MADE_A_NUMBER))]
-            } else if text.len() >= 16 || text.contains([':', '+', '#']) || key.name == "rules" {
-                Text::read_all(text.lines().map(|text| (line, indent, text)), decoder)
-            } else {
-                Vec::new()
+                return vec![Found::bad(Fault::new(line, indent + 1, MADE_A_NUMBER))];
             }
+            Text::read_field(
+                text.lines().map(|text| Line::new(line, indent, text)),
+                decoder,
+            )
         });
         // Where no key says what a column holds, the first names the row.
         if let [only] = &mut found[..]
-            && !self.names_grids
-            && only.label.id.is_none()
-            && (1..16).contains(&texts[0].len())
+            && !self.names_grids()
+            && (1..16).contains(&row[0].len())
+            && self.fields[0].1.len() == 1
         {
-            only.label.id = Some(texts[0].clone());
+            only.label.id.get_or_insert(row[0].clone());
         }
         found
     }
 }
 
+/// The fields of the first row in some text.
+fn split(csv: &mut csv::Reader<Cursor<Vec<u8>>>, text: &[u8]) -> Vec<String> {
+    text.clone_into(csv.get_mut().get_mut());
+    let mut row = csv::ByteRecord::new();
+    let rewound = csv.seek_raw(SeekFrom::Start(0), csv::Position::new());
+    let read = rewound.and_then(|()| csv.read_byte_record(&mut row));
+    read.expect("memory can always be read, and any bytes are a flexible row");
+    let text = |field| String::from_utf8_lossy(field).trim().to_owned();
+    row.iter().map(text).collect()
+}
+
+/// A field for each name, but one for the numbered columns of a grid, and another for its solution.
+fn fields(names: &[String]) -> Vec<(Key, Range<usize>)> {
+    let stem = |name: &String| {
+        let stem = name.replace(|mark: char| mark.is_ascii_digit(), "");
+        // The letter of `A1` is part of its number.
+        (stem != *name).then(|| if stem.len() > 1 { stem } else { String::new() })
+    };
+    let (mut fields, mut start) = (Vec::new(), 0);
+    for alike in names.chunk_by(|left, right| stem(left).is_some() && stem(left) == stem(right)) {
+        let is_grid = |&cells: &usize| {
+            cells >= 16 && cells.isqrt().pow(2) == cells && alike.len() % cells == 0
+        };
+        let cells = [alike.len(), alike.len() / 2].into_iter().find(is_grid);
+        for columns in alike.chunks(cells.unwrap_or(1)) {
+            let name = cells.and(stem(&columns[0])).unwrap_or(columns[0].clone());
+            fields.push((Key::new(name), start..start + columns.len()));
+            start += columns.len();
+        }
+    }
+    fields
+}
+
+/// Whether a field has more cells than any name.
 fn is_data(field: &[u8]) -> bool {
     count(field, |byte| byte.is_ascii_digit() || byte == b'.') > 8
 }
 
 /// Whether a 9×9 has the 15 to 17 digits that a floating-point number keeps, and then only zeros.
 fn is_rounded(text: &[u8]) -> bool {
-    let givens = |cells: Range<usize>| count(&text[cells], |byte| byte != b'0');
-    text.len() == 81
-        && text.iter().all(u8::is_ascii_digit)
-        && givens(0..1) == 1
-        && givens(9..17) > 0
-        && givens(17..81) == 0
+    let has_givens = |cells: Range<usize>| text[cells].iter().any(|&byte| byte != b'0');
+    let is_number = text.len() == 81 && text.iter().all(u8::is_ascii_digit);
+    is_number && has_givens(0..1) && has_givens(9..17) && !has_givens(17..81)
 }

@@ -1,198 +1,81 @@
-//! Text that is neither JSON nor a table: grids, their titles, and the variants' own forms.
+//! Text that is neither JSON nor a table: grids, and the titles and comments around them.
 
-use super::assembler::{Assembler, Item};
+use super::assembler::Item;
 use super::digits::Decoder;
-use super::fields::{Role, role};
-use super::line::{Line, count, is_cell};
-use super::records::{Content, Found};
-use super::row::Row;
-use super::source::MAX_LINE;
+use super::fields::role;
+use super::line::Line;
+use super::records::Found;
+use super::stated::{self, Block};
 use super::tokeniser::Tokeniser;
 use crate::formats::error::Fault;
 use crate::formats::record::Label;
-use crate::formats::variants::{self, fpuzzles};
+use crate::formats::variants;
 use crate::puzzle::Kind;
 
 /// How the names begin of the sections in which a saved game keeps what is not its puzzle.
-const PROGRESS: [&str; 7] = [
-    "state",
-    "solution",
-    "pencil",
-    "candidate",
-    "colo",
-    "option",
-    "undo",
-];
+const PROGRESS: &str = "state solution pencil candidate colo option undo";
+const SHEET_ERRORS: [&str; 6] = ["#N/A", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#DIV/0!"];
 /// Fewer cells than this may be a hash or a date.
 const FEWEST_SURE: usize = 70;
 
+#[derive(Default)]
 pub(super) struct Text {
     pub found: Vec<Found>,
     /// What has suggested other rules than the classic ones. It holds for all the grids below.
     pub sign: Option<String>,
-    /// The number that stands above a list of one-line puzzles, with its line.
-    pub count: Option<(u64, u64)>,
-    tokeniser: Tokeniser,
-    /// A plain form that is being gathered, with its first line.
-    plain: Option<(u64, String)>,
+    pub tokeniser: Tokeniser,
+    pub block: Option<Block>,
     title: Option<String>,
-    /// The numbers that wait for a grid below them, with their lines.
-    numbers: Vec<(u64, String)>,
-    /// The line of the last grid, and whether that was a one-line puzzle.
-    last: Option<(u64, bool)>,
-    last_gap: u64,
+    /// A number that waits for a grid below it, with its line.
+    number: Option<(u64, String)>,
+    has_puzzles: bool,
     has_titles: bool,
     /// Whether puzzles have had their solutions on their own lines.
     has_solutions: bool,
+    /// Whether there has been no empty line since a one-line puzzle.
+    is_in_list: bool,
     is_in_progress: bool,
 }
 
 impl Text {
-    pub fn new(decoder: &Decoder) -> Self {
-        Self {
-            found: Vec::new(),
-            sign: None,
-            count: None,
-            tokeniser: Tokeniser::new(Assembler::default(), decoder.options.alphabet.clone()),
-            plain: None,
-            title: None,
-            numbers: Vec::new(),
-            last: None,
-            last_gap: 0,
-            has_titles: false,
-            has_solutions: false,
-            is_in_progress: false,
-        }
-    }
-
-    /// The grids of a field's text. Each of its lines comes with its number and its indent.
-    pub fn read_all<'t>(
-        lines: impl Iterator<Item = (u64, usize, &'t str)>,
-        decoder: &mut Decoder,
-    ) -> Vec<Found> {
-        let mut text = Self::new(decoder);
-        for (number, indent, line) in lines {
-            text.read(&Line::new(number, indent, line), decoder);
-        }
+    /// The grids of a field's text, which may be a prompt around them.
+    pub fn read_field(lines: impl Iterator<Item = Line>, decoder: &mut Decoder) -> Vec<Found> {
+        let mut text = Self::default();
+        lines.for_each(|line| text.read(&line, decoder));
         text.end(decoder);
-        // Some of the words around a grid may look like cells.
+        // Some of the other words may look like cells, and none of them is a name.
         if text.found.iter().any(Found::is_telling) {
             text.found.retain(Found::is_telling);
         }
-        // Nor are they its name, which another field gives.
-        text.found
-            .iter_mut()
-            .filter(|found| !found.states_rules)
-            .for_each(|found| found.label = Label::default());
+        for found in text.found.iter_mut().filter(|found| !found.states_rules) {
+            found.label = Label::default();
+        }
         text.found
     }
 
     /// Whether nothing waits for a later line.
     pub fn is_idle(&self) -> bool {
-        self.plain.is_none() && self.tokeniser.is_idle() && !self.is_in_progress
-    }
-
-    pub fn is_lost(&self) -> bool {
-        self.tokeniser.assembler.is_lost
-    }
-
-    /// Whether the next line belongs to a plain form, whatever it looks like.
-    pub fn is_in_plain_form(&self) -> bool {
-        self.plain.is_some()
+        self.block.is_none() && self.tokeniser.is_idle() && !self.is_in_progress
     }
 
     pub fn read(&mut self, line: &Line, decoder: &mut Decoder) {
         let text = line.text.trim();
-        let is_heading = variants::is_heading(text);
-        if let Some((_, block)) = &mut self.plain {
-            let has_body = block.trim_end().contains('\n');
-            if !(text.is_empty() && has_body
-                || is_heading
-                || block.len() > MAX_LINE
-                || stated(line, text).is_some())
-            {
-                return block.extend(["\n", if is_comment(text) { "" } else { text }]);
-            }
-            self.end_plain_form(!has_body && !is_heading, decoder);
-        }
-        if is_heading
-            && !text
-                .split('#')
-                .next()
-                .is_some_and(|code| code.contains(';'))
+        let statement = if is_comment(text) { "#" } else { text };
+        if self
+            .block
+            .as_mut()
+            .is_some_and(|block| block.take(statement))
         {
-            self.end_grids(decoder);
-            self.plain = Some((line.number, text.to_owned()));
-        } else {
-            self.read_line(line, decoder);
+            return;
         }
-    }
-
-    fn read_line(&mut self, line: &Line, decoder: &mut Decoder) {
-        let text = line.text.trim();
-        if text.is_empty() {
-            self.last_gap = line.number;
-        }
-        if ["#N/A", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#DIV/0!"].contains(&text) {
-            self.end_grids(decoder);
-            let message = "expected a puzzle, found a spreadsheet's error; restore the puzzle";
-            self.found.push(Found::bad(Fault::new(
-                line.number,
-                line.indent + 1,
-                message,
-            )));
-        } else if is_comment(text) {
-            self.notice(text);
-        } else if let Some(name) = section(text) {
-            self.end_grids(decoder);
-            self.is_in_progress = PROGRESS
-                .iter()
-                .any(|start| name.to_lowercase().starts_with(start));
-            if !self.is_in_progress {
-                self.take_title(line.number, name.to_owned(), decoder);
+        self.end_block(!variants::is_heading(text), decoder);
+        match Block::open(text, line.number) {
+            Some(block) => {
+                self.end_grids(decoder);
+                self.block = Some(block);
             }
-        } else if self.is_in_progress {
-        } else if let Some(puzzles) = stated(line, text) {
-            self.end_grids(decoder);
-            puzzles.into_iter().for_each(|found| self.push(found, None));
-        } else {
-            self.tokeniser.assembler.expected = decoder.expected();
-            self.tokeniser.read(line);
-            let start = self.found.len();
-            let is_title = matches!(self.tokeniser.assembler.ready.last(), Some(Item::Title(number, _)) if *number == line.number);
-            self.take_items(decoder);
-            // The words beside a one-line puzzle speak of that puzzle alone.
-            let own = self.found[start..].partition_point(|found| found.line != line.number);
-            match &mut self.found[start + own..] {
-                [] if !is_title => self.notice(text),
-                [] => {}
-                _ => self.finish_line(start + own, text),
-            }
+            None => self.read_line(line, decoder),
         }
-    }
-
-    /// Drops the solutions among the grids of one line, from `start` on.
-    fn finish_line(&mut self, start: usize, text: &str) {
-        let mut own = self.found.split_off(start);
-        let open = own
-            .iter()
-            .filter(|found| !found.is_finished() && !found.is_map())
-            .count();
-        if open == 1 && own.len() > 1 {
-            self.has_solutions |= own.iter().any(Found::is_finished);
-            own.retain(|found| !found.is_finished());
-        } else if let [only] = &mut own[..]
-            && only.is_finished()
-            && self.has_solutions
-        {
-            let message =
-                "expected a puzzle beside this solution; restore the puzzle or remove the line";
-            *only = Found::bad(Fault::new(only.line, 1, message));
-        }
-        let sign = variants::sign(text);
-        own.iter_mut()
-            .for_each(|found| found.sign = found.sign.take().or(sign.clone()));
-        self.found.append(&mut own);
     }
 
     /// Gives the grids that are whole so far, before a wait for more input.
@@ -203,82 +86,136 @@ impl Text {
 
     /// Gives all that is left. A number with no grid below it may be what remains of a puzzle.
     pub fn end(&mut self, decoder: &mut Decoder) {
-        self.end_plain_form(false, decoder);
+        self.end_block(false, decoder);
         self.end_grids(decoder);
-        if let Some(number) = std::mem::take(&mut self.numbers).first() {
-            self.found.push(stray(number));
+        if let Some((line, number)) = self.number.take() {
+            let message = format!(
+                "expected a puzzle, or a side with its grid below, found only {number}; \
+                 restore the puzzle, or begin the line with #"
+            );
+            self.found.push(Found::faint(Fault::new(line, 1, message)));
         }
-    }
-
-    pub fn end_grids(&mut self, decoder: &mut Decoder) {
-        self.tokeniser.end();
-        self.take_items(decoder);
-    }
-
-    /// Adds the puzzles of a table's row or of a JSON object, to which a sign above applies too.
-    pub fn extend(&mut self, found: Vec<Found>) {
-        let signed = |found: Found| Found {
-            sign: found.sign.or(self.sign.clone()),
-            ..found
-        };
-        self.found.extend(found.into_iter().map(signed));
     }
 
     /// Ends the text above a table or a JSON object, whose puzzles have names of their own.
     pub fn end_above(&mut self, decoder: &mut Decoder) {
-        self.end_plain_form(true, decoder);
+        self.end_block(true, decoder);
         self.end_grids(decoder);
-        self.numbers.clear();
-        self.title = None;
+        (self.title, self.number) = (None, None);
     }
 
-    fn end_plain_form(&mut self, may_be_title: bool, decoder: &mut Decoder) {
-        let Some((first, block)) = self.plain.take() else {
-            return;
-        };
-        let is_bare = !block.trim_end().contains('\n');
-        match variants::read(&block).filter(|puzzle| puzzle.is_ok() || !(may_be_title && is_bare)) {
-            Some(puzzle) => self.push(
-                Found {
-                    is_faint: is_bare,
-                    ..Found::declared(puzzle, first)
-                },
-                None,
-            ),
-            None => (first..)
-                .zip(block.split('\n'))
-                .for_each(|(number, text)| self.read_line(&Line::new(number, 0, text), decoder)),
+    /// Adds a record under the title and the sign above it.
+    pub fn push(&mut self, mut found: Found) {
+        // Neither a side, an index nor the header of a single column is a name.
+        let number = self.number.take().map(|(_, number)| number);
+        let number = number.filter(|number| number.len() > 3 && !number.contains([' ', '\t']));
+        let is_header =
+            |title: &str| title.chars().all(char::is_alphabetic) && role(title).is_some();
+        found.label.title = number
+            .or(self.title.take())
+            .filter(|title| !is_header(title));
+        self.title = None;
+        self.has_titles |= found.label.title.is_some();
+        self.has_puzzles |= found.puzzle().is_some();
+        found.sign = found.sign.or(self.sign.clone());
+        self.found.push(found);
+    }
+
+    /// Looks for a sign of other rules in a title or a comment.
+    pub fn notice(&mut self, text: &str) {
+        self.sign = variants::sign(text).or(self.sign.take());
+    }
+
+    fn read_line(&mut self, line: &Line, decoder: &mut Decoder) {
+        let text = line.text.trim();
+        self.is_in_list &= !text.is_empty();
+        if SHEET_ERRORS.contains(&text) {
+            self.end_grids(decoder);
+            let message = "expected a puzzle, found a spreadsheet's error; restore the puzzle";
+            self.push(Found::bad(line.fault(0, message)));
+        } else if is_comment(text) {
+            self.notice(text);
+        } else if let Some(name) = section(text) {
+            self.end_grids(decoder);
+            let lower = name.to_lowercase();
+            self.is_in_progress = PROGRESS.split(' ').any(|start| lower.starts_with(start));
+            self.notice(name);
+            self.title = (!self.is_in_progress).then(|| name.to_owned());
+        } else if !self.is_in_progress {
+            let puzzles = stated::find(text, line.number);
+            if puzzles.is_empty() {
+                return self.read_cells(line, decoder);
+            }
+            self.end_grids(decoder);
+            puzzles.into_iter().for_each(|found| self.push(found));
         }
     }
 
-    /// Looks for a sign of other rules in a title or a comment. One that says `classic` ends it.
-    pub fn notice(&mut self, text: &str) {
-        let is_classic = || {
-            text.split_whitespace()
-                .any(|word| word.eq_ignore_ascii_case("classic"))
+    /// Tokenises a line. Where it holds one puzzle, its finished grids are solutions, and its words
+    /// speak of that puzzle alone.
+    fn read_cells(&mut self, line: &Line, decoder: &mut Decoder) {
+        self.tokeniser.assembler.size = decoder.size();
+        self.tokeniser.read(line, decoder.options.alphabet.as_ref());
+        let before = self.found.len();
+        self.take_items(decoder);
+        let own = self
+            .found
+            .extract_if(before.., |found| found.line == line.number);
+        let mut own = Vec::from_iter(own);
+        let open = own
+            .iter()
+            .filter(|found| !found.is_finished() && !found.is_map());
+        match (open.count(), &mut own[..]) {
+            (_, []) => return self.notice(&line.text),
+            (0, [only]) if only.is_finished() && self.has_solutions => {
+                let message =
+                    "expected a puzzle beside this solution; restore it or remove the line";
+                *only = Found::bad(line.fault(0, message));
+            }
+            (1, _) => {
+                self.has_solutions |= own.extract_if(.., |found| found.is_finished()).count() > 0
+            }
+            _ => {}
+        }
+        let sign = variants::sign(&line.text);
+        for mut found in own {
+            found.sign = found.sign.or(sign.clone());
+            self.found.push(found);
+        }
+    }
+
+    fn end_grids(&mut self, decoder: &mut Decoder) {
+        self.tokeniser.end();
+        self.take_items(decoder);
+    }
+
+    /// Ends a plain form, or reads its lines as any others if its heading was only a title.
+    fn end_block(&mut self, heads_more: bool, decoder: &mut Decoder) {
+        let Some(block) = self.block.take() else {
+            return;
         };
-        self.sign = variants::sign(text).or(self.sign.take().filter(|_| !is_classic()));
+        if let Some(found) = block.read(heads_more) {
+            return self.push(found);
+        }
+        for (text, number) in block.text.split('\n').zip(block.line..) {
+            self.read_line(&Line::new(number, 0, text), decoder);
+        }
     }
 
     fn take_items(&mut self, decoder: &mut Decoder) {
         for item in std::mem::take(&mut self.tokeniser.assembler.ready) {
             match item {
                 Item::Title(line, title) => self.take_title(line, title, decoder),
-                Item::Broken(fault, cells) => self.push(
-                    Found {
-                        is_faint: cells < FEWEST_SURE,
-                        ..Found::bad(fault)
-                    },
-                    None,
-                ),
+                Item::Broken(fault, ..FEWEST_SURE) => self.push(Found::faint(fault)),
+                Item::Broken(fault, _) => self.push(Found::bad(fault)),
                 Item::Grid(rows) => {
                     let (first, last) = (&rows[0], &rows[rows.len() - 1]);
                     let mut found = decoder.read(&rows).unwrap_or_else(Found::bad);
-                    found.is_faint = rows.len() * first.width() < FEWEST_SURE
-                        || rows.len() == 1 && first.is_spaced;
-                    let is_one_line = first.cells[0].line == last.cells[0].line;
-                    found.label.id = first.id.clone().filter(|_| is_one_line);
-                    self.push(found, Some(first).filter(|_| is_one_line));
+                    let is_list = rows.len() == 1 && first.is_spaced;
+                    found.is_faint = is_list || rows.len() * first.width() < FEWEST_SURE;
+                    self.is_in_list = first.cells[0].line == last.cells[0].line;
+                    found.label.id = first.id.clone().filter(|_| self.is_in_list);
+                    self.push(found);
                 }
             }
         }
@@ -286,129 +223,49 @@ impl Text {
 
     fn take_title(&mut self, line: u64, title: String, decoder: &mut Decoder) {
         self.notice(&title);
-        if let Some((key, value)) = title
-            .split_once([':', '='])
-            .filter(|(key, _)| !key.to_lowercase().contains("type"))
-        {
-            let is_late = self.last.is_some() && decoder.kinds.is_none();
-            let message = match decoder.declare([(key, value)]) {
-                Ok(()) if is_late && decoder.kinds.iter().flatten().any(|&kind| kind != Kind::Sudoku) => {
-                    Some("this kind is declared below a puzzle that was read as classic; move the line up, or give --kind".to_owned())
-                }
-                declared => declared.err().map(|error| error.to_string()),
-            };
-            self.found
-                .extend(message.map(|message| Found::bad(Fault::new(line, 1, message))));
+        if let Err(message) = self.declare(&title, decoder) {
+            self.found.push(Found::bad(Fault::new(line, 1, message)));
         }
-        let is_number = title
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || b" \t.".contains(&byte));
         // What a program prints right below each puzzle is a remark on that one.
-        let is_remark = self
-            .last
-            .is_some_and(|(last, is_one_line)| is_one_line && self.last_gap < last)
-            && !self.has_titles;
-        if is_number && !title.is_empty() && !title.trim_end_matches('.').contains('.') {
-            self.numbers.push((line, title));
-            if self.numbers.len() > 2 {
-                self.found.push(stray(&self.numbers.remove(0)));
-            }
+        let is_remark = self.is_in_list && !self.has_titles;
+        let mut words = title.trim_end_matches('.').split([' ', '\t']);
+        if words.all(|word| word.parse::<u32>().is_ok()) {
+            self.number = Some((line, title));
         } else if !is_remark && title.chars().any(char::is_alphanumeric) {
             self.title = Some(title);
         }
     }
 
-    /// Adds a record under the title above it. `one_line` is its first row, if it is on one line.
-    fn push(&mut self, mut found: Found, one_line: Option<&Row>) {
-        if let Some((line, number)) = std::mem::take(&mut self.numbers).pop() {
-            let side = found
-                .puzzle()
-                .map_or(0, |puzzle| puzzle.givens().width() as u64);
-            let count = number.parse().ok().filter(|&count| {
-                count > 1 && count != side && one_line.is_some() && self.last.is_none()
-            });
-            self.count = count.map(|count| (line, count));
-            // A short number is a side or an index.
-            if count.is_none() && number.len() > 3 && !number.contains([' ', '\t']) {
-                self.title = Some(number);
-            }
+    /// Takes up a line such as YAML's `variant: diagonal` for the puzzles below it.
+    fn declare(&self, title: &str, decoder: &mut Decoder) -> Result<(), String> {
+        let is_late = self.has_puzzles && decoder.kinds.is_none();
+        let pair = title.split_once([':', '=']);
+        let pair = pair.filter(|(key, _)| !key.to_lowercase().contains("type"));
+        decoder.declare(pair).map_err(|error| error.to_string())?;
+        if is_late
+            && decoder
+                .kinds
+                .iter()
+                .flatten()
+                .any(|&kind| kind != Kind::Sudoku)
+        {
+            return Err(
+                "this kind is declared below a puzzle that was read as classic; \
+                        move the line up, or give --kind"
+                    .into(),
+            );
         }
-        if let Some(title) = self.title.take() {
-            let role = role(&title);
-            found.is_answer = role == Some(Role::Solution) && !title.ends_with(['s', 'S']);
-            // The header of a single column is not a name.
-            found.label.title = Some(title)
-                .filter(|title| role.is_none() || !title.chars().all(char::is_alphabetic));
-            self.has_titles |= found.label.title.is_some();
-        }
-        if !matches!(found.content, Content::Bad(_)) {
-            self.last = Some((found.line, one_line.is_some()));
-        }
-        found.sign = self.sign.clone();
-        self.found.push(found);
+        Ok(())
     }
 }
 
-fn stray((line, number): &(u64, String)) -> Found {
-    let message = format!(
-        "expected a puzzle, or a side with its grid below, found only {number}; restore the puzzle, or begin the line with #"
-    );
-    Found {
-        is_faint: true,
-        ..Found::bad(Fault::new(*line, 1, message))
-    }
-}
-
-/// A puzzle whose first cell has become a `#` is one short of a square, and is no comment.
 pub(super) fn is_comment(text: &str) -> bool {
-    let is_damaged = |cells: &str| {
-        cells.len() == 80
-            && count(cells.as_bytes(), is_cell) == 80
-            && cells.contains(['1', '2', '3'])
-    };
-    text.starts_with("//")
-        || text
-            .strip_prefix(['#', '%'])
-            .is_some_and(|rest| !is_damaged(rest))
+    text.starts_with(['#', '%']) || text.starts_with("//")
 }
 
 /// The name in a line such as `[Puzzle]`.
 fn section(text: &str) -> Option<&str> {
     let name = text.strip_prefix('[')?.strip_suffix(']')?;
-    let is_word = name.starts_with(char::is_alphabetic)
-        && name.chars().any(|mark| mark.is_lowercase() && mark != 'x')
-        || name.chars().all(char::is_alphabetic);
-    (is_word && (2..40).contains(&name.len()) && !name.contains([']', ','])).then_some(name)
-}
-
-/// The puzzles of a line that state their own rules: in the plain form, as game IDs or as links.
-pub(super) fn stated(line: &Line, text: &str) -> Option<Vec<Found>> {
-    text.contains([':', ';', '=']).then_some(())?;
-    let mut puzzles = Vec::new();
-    for field in text.split(['\t', '"', '\'']) {
-        let plain = field
-            .contains(';')
-            .then(|| variants::read(&field.replace("\\n", "\n")))
-            .flatten();
-        let named = plain
-            .map(|puzzle| (field, Found::declared(puzzle, line.number)))
-            .or_else(|| {
-                field.split([' ', ';']).find_map(|word| {
-                    match fpuzzles::from_link(word).filter(|link| link.is_ok() || word == field) {
-                        Some(titled) => Some((word, super::json::titled(titled, line.number))),
-                        None => variants::game_id(word)
-                            .map(|(id, puzzle)| (id, Found::declared(puzzle, line.number))),
-                    }
-                })
-            });
-        if let Some((start, mut found)) = named {
-            let before = &text[..start.as_ptr().addr() - text.as_ptr().addr()];
-            let id = before.trim_matches([' ', '\t', '"', '\'', ',', ';']);
-            if puzzles.is_empty() && !id.is_empty() && !id.contains('[') {
-                found.label.id = Some(id.to_owned());
-            }
-            puzzles.push(found);
-        }
-    }
-    Some(puzzles).filter(|puzzles| !puzzles.is_empty())
+    let letters = name.chars().take_while(|mark| mark.is_alphabetic());
+    (letters.count() > 1 && name.len() < 40 && !name.contains([']', ','])).then_some(name)
 }

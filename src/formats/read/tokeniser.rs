@@ -1,24 +1,22 @@
 //! From lines to rows. Brackets, quotes, slashes and line ends part one row from the next; spaces,
 //! commas and bars part cells.
 
-use itertools::Itertools;
-
-use super::assembler::{Assembler, LONGEST_ROW};
-use super::line::{Class, Line, Span, Symbol, Token, count, is_cell, is_letter};
+use super::assembler::{Assembler, Item};
+use super::line::{Class, LONGEST_NAME, Line, Symbol, Token, count, is_letter, is_prose};
 use super::row::{Cell, Row};
 use super::sheet::counts_up;
+use super::size::LONGEST_WORD;
+use super::whole;
 use crate::formats::alphabet::Alphabet;
-use crate::formats::error::Fault;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
 pub(super) const MADE_A_NUMBER: &str = "a spreadsheet has made this puzzle a number, and digits \
      are lost; go back to the original file and import the column as text";
 const AROUND_TITLE: &[u8] = b" \t\"',;:=-*_~+|\x83";
-const AROUND_ID: &[u8] = b" \t\"',;:|=#()[]{}`";
 
+#[derive(Default)]
 pub(super) struct Tokeniser {
     pub assembler: Assembler,
-    alphabet: Option<Alphabet>,
     /// The cells of a list that is still open, which may be broken into lines anywhere.
     list: Option<Vec<Cell>>,
     /// Whether that is a list of YAML, with a cell on each line.
@@ -28,383 +26,203 @@ pub(super) struct Tokeniser {
 }
 
 impl Tokeniser {
-    pub fn new(assembler: Assembler, alphabet: Option<Alphabet>) -> Self {
-        Self {
-            assembler,
-            alphabet,
-            list: None,
-            is_yaml: false,
-            after_row: false,
-        }
+    pub fn is_idle(&self) -> bool {
+        self.list.as_ref().is_none_or(Vec::is_empty) && self.assembler.is_idle()
     }
 
-    pub fn read(&mut self, line: &Line) {
-        let mut tokens = line.tokens(self.alphabet.as_ref());
+    pub fn read(&mut self, line: &Line, alphabet: Option<&Alphabet>) {
+        let mut tokens = line.tokens(alphabet);
+        let has = |marks: &[u8]| line.plain.iter().any(|byte| marks.contains(byte));
+        let has_only = |marks: &[u8]| line.plain.iter().all(|byte| marks.contains(byte));
+        let laid_out = || Row::of_places(line).or_else(|| Row::of_fields(line));
         if self.read_yaml(line, &tokens) {
-            return;
-        }
-        let is_plain = |token: &Token| token.is_cell() || token.class == Class::Digits;
-        let is_ruled = line.plain.iter().any(|byte| b"+=~".contains(byte))
-            && line
-                .plain
-                .iter()
-                .all(|byte| b" \t+=~-_*|:.'".contains(byte));
-        if let Some(number) = tokens
+        } else if let Some(word) = tokens
             .iter()
-            .find(|token| is_rounded(line.bytes(&token.span)))
+            .find(|word| is_rounded(line.bytes(&word.span)))
         {
-            let column = line.indent + number.span.start + 1;
-            return self
-                .assembler
-                .refuse(Fault::new(line.number, column, MADE_A_NUMBER));
-        } else if is_ruled {
-            return self.assembler.rule();
-        } else if self.list.is_none()
-            && let Some(row) = Row::of_places(line).or_else(|| Row::of_fields(line))
-        {
-            return self.push(row, line, false);
-        } else if tokens.iter().all(|token| token.class == Class::Comma) {
+            let fault = line.fault(word.span.start, MADE_A_NUMBER);
+            self.assembler.add(Item::Broken(fault, usize::MAX));
+        } else if has_only(b" \t+=~-_*|:.'") && has(b"+=~") {
+            self.assembler.rule();
+        } else if let Some(row) = self.list.is_none().then(laid_out).flatten() {
+            self.push(row, line, false);
+        } else if has_only(b" \t,;") {
             self.list.take_if(|list| list.is_empty());
-            return self.assembler.empty_line();
-        } else if self.read_puzzles(line, &tokens) {
-            return;
-        }
-        let comment =
-            [" # ", " //"].map(|start| memchr::memmem::find(&line.plain, start.as_bytes()));
-        tokens.retain(|token| {
-            comment
-                .iter()
-                .flatten()
-                .all(|&start| token.span.start < start)
-        });
-        let has_text = is_prose(&tokens);
-        let has_rows = self.read_rows(line, &tokens, has_text);
-        let is_listed = self.list.is_some() || tokens.iter().all(|token| !token.is_word());
-        if !has_rows && !is_listed {
-            let is_number = tokens.iter().filter(|token| token.is_word()).all(is_plain)
-                && count(&line.plain, is_letter) == 0;
-            match Row::of_tokens(line, &tokens) {
-                row if is_number && row.width() > 0 => self.push(row, line, false),
-                _ => self
-                    .assembler
-                    .title(line.number, line.name(line.all(), AROUND_TITLE)),
+            self.assembler.empty_line();
+        } else if !self.read_whole(line, &tokens) {
+            let comment = line
+                .plain
+                .windows(3)
+                .position(|start| start == b" # " || start == b" //");
+            tokens.retain(|token| comment.is_none_or(|start| token.span.start < start));
+            if !self.read_rows(line, &tokens) {
+                self.read_other(line, &tokens);
             }
-        } else if !has_rows && has_text {
-            self.assembler.end();
         }
     }
 
     /// Gives up the rows that are gathered.
     pub fn end(&mut self) {
-        self.end_list(0);
+        self.end_list(1);
         self.assembler.end();
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.list.as_ref().is_none_or(Vec::is_empty) && self.assembler.is_idle()
     }
 
     /// Takes a line such as `- - 5`, which begins a row, or `- 3`, which goes on with it.
     fn read_yaml(&mut self, line: &Line, tokens: &[Token]) -> bool {
-        let is_dash = |token: &Token| line.bytes(&token.span) == b"-";
-        let (dashes, cell) = match tokens {
-            [dashes @ .., cell]
-                if cell.is_cell() && !is_dash(cell) && dashes.iter().all(is_dash) =>
-            {
-                (dashes.len(), cell.span.clone())
-            }
-            _ => (0, 0..0),
-        };
-        let is_item = (1..=2).contains(&dashes);
-        if self.is_yaml && dashes != 1 {
+        let is_dash = |token: &&Token| line.bytes(&token.span) == b"-";
+        let dashes = tokens.iter().take_while(is_dash).count();
+        let is_item = matches!((dashes, &tokens[dashes..]), (1 | 2, [cell]) if cell.is_cell());
+        if std::mem::replace(&mut self.is_yaml, is_item) && !(is_item && dashes == 1) {
             self.end_list(1);
         }
         if is_item {
-            self.list
-                .get_or_insert_default()
-                .push(Cell::new(line, cell));
+            let cell = Cell::new(line, tokens[dashes].span.clone());
+            self.list.get_or_insert_default().push(cell);
         }
-        self.is_yaml = is_item;
         is_item
     }
 
-    /// Takes the fields of a line that are long enough to be whole puzzles, if it has any.
-    fn read_puzzles(&mut self, line: &Line, tokens: &[Token]) -> bool {
-        let fields = tokens.split(|token| !token.is_word() && token.class != Class::Slash);
-        let has_text = is_prose(tokens);
-        let is_in_list =
-            self.list.is_some() || tokens.iter().any(|token| token.class == Class::Open);
-        let mut puzzles = Vec::new();
-        for field in fields {
-            if let Some(joined) = self.joined_rows(line, field) {
-                puzzles.push(joined);
-                continue;
-            }
-            let are_alike = |left: &Token, right: &Token| match (left.is_cell(), right.is_cell()) {
-                (false, false) => left.span.len() == right.span.len(),
-                (left, right) => left == right,
-            };
-            for words in field.chunk_by(are_alike) {
-                let (first, is_text) = (&words[0], |word: &Token| word.class == Class::Text);
-                let is_whole = match first.is_cell() {
-                    true => words.len() >= self.assembler.fewest_cells() && !is_in_list,
-                    // Four short words are as likely to be years or ratings.
-                    false => {
-                        words.len() == first.span.len()
-                            && words.len().pow(2) >= self.assembler.fewest_beside_text()
-                            && !words.iter().any(is_text)
-                    }
-                };
-                if is_whole {
-                    puzzles.push(words);
-                } else {
-                    puzzles.extend(
-                        words
-                            .chunks(1)
-                            .filter(|word| self.is_long(line, &word[0], tokens, has_text)),
-                    );
-                }
-            }
-        }
-        // Beside a puzzle, a much shorter field or a hash is only its id. Beside a finished grid it is
-        // what is left of the puzzle.
-        let text = |tokens: &[Token]| line.bytes(&span_of(tokens));
-        let Some(longest) = puzzles
-            .iter()
-            .map(|tokens| text(tokens))
-            .max_by_key(|text| text.len())
-        else {
+    /// Takes the stretches that are long enough to be whole puzzles. False if there is none.
+    fn read_whole(&mut self, line: &Line, tokens: &[Token]) -> bool {
+        let is_list = self.list.is_some() || tokens.iter().any(|token| token.class == Class::Open);
+        let found = whole::find(line, tokens, self.assembler.size, is_list);
+        if found.is_empty() {
             return false;
-        };
-        let is_whole = longest.len() > LONGEST_ROW && puzzles.len() > 1;
-        let is_finished = longest
-            .iter()
-            .all(|byte| !is_cell(*byte) || (b'1'..=b'9').contains(byte));
-        puzzles.retain(|tokens| {
-            let own = text(tokens);
-            own.len() == longest.len()
-                || is_finished && tokens[0].class == Class::Digits
-                || 2 * own.len() > longest.len() && count(own, is_letter) <= 1
-        });
+        }
         self.end_list(MIN_SIDE);
-        let id = name(
-            line,
-            tokens,
-            span_of(puzzles[0]).start..span_of(puzzles[puzzles.len() - 1]).end,
-        );
-        for tokens in puzzles {
-            let parts = tokens.split(|token| token.class == Class::Slash);
-            let rows = parts.map(|part| Row {
-                id: id.clone(),
-                ..Row::of_tokens(line, part)
-            });
-            let rows: Vec<_> = rows.filter(|row| row.width() > 0).collect();
+        // Beside a whole puzzle, the others are no rows of a grid to come.
+        let is_sure = found
+            .iter()
+            .flatten()
+            .any(|row| row.width() > LONGEST_WORD && !row.is_spaced);
+        let ends_here = is_sure && found.len() > 1 && !is_list;
+        for rows in found {
             match <[Row; 1]>::try_from(rows) {
                 Ok([row]) => self.push(row, line, false),
-                Err(rows) => self.assembler.push_grid(rows),
+                Err(rows) => self.assembler.add_rows(rows),
             }
         }
-        if is_whole && !is_in_list {
+        if ends_here {
             self.assembler.end();
         }
         true
     }
 
-    /// The tokens of rows joined by `/`, less any words before the first row and after the last.
-    fn joined_rows<'t>(&self, line: &Line, field: &'t [Token]) -> Option<&'t [Token]> {
-        let slashes: Vec<_> = field
-            .iter()
-            .positions(|token| token.class == Class::Slash)
-            .collect();
-        let [first, second, .., last] = slashes[..] else {
-            return None;
-        };
-        let words = second - first - 1;
-        let rows = field.get(first.checked_sub(words)?..last + 1 + words)?;
-
-        let parts = || rows.split(|token| token.class == Class::Slash);
-        let widths: Vec<_> = parts()
-            .map(|part| Row::of_tokens(line, part).width())
-            .collect();
-        let is_square = widths.iter().all(|&width| width == widths.len());
-        let is_row =
-            |word: &Token| word.class != Class::Text && (is_square || word.class != Class::Letters);
-        let is_long = widths.iter().sum::<usize>() >= self.assembler.fewest_cells();
-        (is_long && rows.iter().all(is_row)).then_some(rows)
-    }
-
-    /// Whether a word is a puzzle, sound or damaged, or a row of a large grid.
-    fn is_long(&self, line: &Line, word: &Token, tokens: &[Token], has_text: bool) -> bool {
-        let (text, length) = (line.bytes(&word.span), word.span.len());
-        let is_quoted = line.plain[..word.span.start].ends_with(b"\"")
-            || line.plain[..word.span.start].ends_with(b"'");
-        let is_decimal = count(text, |byte| !byte.is_ascii_digit()) == 1 && text.contains(&b'.');
-        let is_rule = text.iter().all(|byte| b"-_*+".contains(byte));
-        let is_map = || {
-            tokens.len() < MAX_SIDE
-                && tokens
-                    .iter()
-                    .any(|other| other.class == Class::Digits && other.span.len() == length)
-        };
-        length >= self.assembler.fewest_cells()
-            && match word.class {
-                Class::Digits => !(has_text && (is_rule || is_decimal && length < LONGEST_ROW)),
-                Class::Letters => {
-                    length >= 81
-                        || length <= LONGEST_ROW && is_quoted
-                        || (length <= LONGEST_ROW || length.isqrt().pow(2) == length)
-                            && (!has_text || is_map())
-                }
-                _ => false,
-            }
-    }
-
     /// Takes each stretch between brackets, quotes and slashes that is a row. False if none is.
-    fn read_rows(&mut self, line: &Line, tokens: &[Token], has_text: bool) -> bool {
+    fn read_rows(&mut self, line: &Line, tokens: &[Token]) -> bool {
+        let (has_text, narrowest) = (is_prose(tokens), self.assembler.size.narrowest());
         // A colon after text ends a label, and among cells it is a bar.
         let ends_row = |token: &Token| match token.class {
             Class::Open | Class::Close | Class::Quote | Class::Slash => true,
             class => class == Class::Colon && has_text,
         };
+        let mut ends = tokens.iter().filter(|token| ends_row(token));
         let (mut has_rows, mut start) = (false, None);
-        for stretch in tokens.split_inclusive(ends_row) {
-            let end = stretch
-                .last()
-                .filter(|token| ends_row(token))
-                .map(|token| token.class);
+        for stretch in tokens.split(ends_row) {
+            let end = ends.next().map(|token| token.class);
             let words = || stretch.iter().filter(|token| token.is_word());
-            let row = Row::of_pencil_marks(line, stretch).unwrap_or_else(|| {
-                Row::of_tokens(line, &stretch[..stretch.len() - usize::from(end.is_some())])
-            });
-            let is_quoted = start == Some(Class::Quote) && end == start;
-            let is_labelled = start == Some(Class::Colon)
-                && line.bytes(&tokens[0].span).eq_ignore_ascii_case(b"row");
-            let is_row = row.width() >= self.assembler.narrowest()
-                && (row.is_spaced
-                    || (!has_text || is_quoted || is_labelled)
-                        && words().all(|word| word.class != Class::Text));
+            let row = Row::of_tokens(line, stretch);
+            // Among text, a word is a row only in quotes, or after a label such as `Row 1:`.
+            let is_marked = start == Some(Class::Quote) && end == start
+                || start == Some(Class::Colon) && line.text.trim_start().starts_with("Row");
+            let is_packed =
+                (!has_text || is_marked) && words().all(|word| word.class != Class::Text);
+            let mut is_row = row.width() >= narrowest && (row.is_spaced || is_packed);
+            let goes_on = is_row && row.is_spaced || words().all(Token::is_cell);
             match &mut self.list {
-                Some(list)
-                    if (is_row && row.is_spaced || words().all(Token::is_cell))
-                        && list.len() <= MAX_SIDE.pow(2) =>
-                {
-                    has_rows |= is_row;
+                Some(list) if goes_on && list.len() <= MAX_SIDE.pow(2) => {
                     list.extend(words().map(|word| Cell::new(line, word.span.clone())));
                 }
                 _ => {
-                    has_rows |= self.end_list(self.assembler.narrowest()) || is_row;
+                    has_rows |= self.end_list(narrowest);
                     if is_row {
                         self.push(row, line, has_text);
                     }
                 }
             }
-            if end.is_some() {
-                let ends_list = self.end_list(self.assembler.narrowest());
+            if let Some(end) = end {
+                is_row |= self.end_list(narrowest);
                 // A second bracket in a row begins or ends a grid.
-                let is_second = if end == Some(Class::Open) {
-                    start == end
-                } else {
-                    end == Some(Class::Close) && self.after_row
-                };
-                if is_second && !ends_list && !is_row {
+                let is_second = end == Class::Open && start == Some(end)
+                    || end == Class::Close && self.after_row;
+                if is_second && !is_row {
                     self.assembler.end();
                 }
-                has_rows |= ends_list;
-                self.after_row = end == Some(Class::Close) && (ends_list || is_row);
-                self.list = (end == Some(Class::Open)).then(Vec::new);
+                self.after_row = end == Class::Close && is_row;
+                self.list = (end == Class::Open).then(Vec::new);
             }
-            start = end;
+            (has_rows, start) = (has_rows || is_row, end);
         }
         has_rows
     }
 
+    /// Takes a line with no row in it: code, a few numbers, or a title.
+    fn read_other(&mut self, line: &Line, tokens: &[Token]) {
+        let row = Row::of_tokens(line, tokens);
+        if self.list.is_some() || row.width() == 0 {
+            if is_prose(tokens) {
+                self.assembler.end();
+            }
+        } else if row.cells.iter().any(is_foreign) {
+            let title = line.name(line.all(), AROUND_TITLE);
+            self.assembler.add(Item::Title(line.number, title));
+        } else {
+            self.push(row, line, false);
+        }
+    }
+
     /// Closes the open list, and takes it as a row if it has `fewest` cells.
     fn end_list(&mut self, fewest: usize) -> bool {
-        let cells = self
-            .list
-            .take()
-            .filter(|cells| cells.len() >= fewest.max(1));
+        let cells = self.list.take().filter(|cells| cells.len() >= fewest);
         cells
             .map(|cells| self.assembler.push(Row::spaced(cells)))
             .is_some()
     }
 
+    /// Hands on a row, with the title that it is if no grid claims it.
     fn push(&mut self, mut row: Row, line: &Line, is_beside_text: bool) {
-        let foreign =
-            |cell: &&Cell| cell.letter().is_some() || matches!(cell.symbol, Symbol::Bad(_));
-        let letters = row.cells.iter().filter(foreign).count();
-        let is_wordy = letters > 0 && (row.width() < MIN_SIDE.pow(2) || 2 * letters >= row.width());
-        if row.cells[0].value() != Some(1) && counts_up(row.cells.iter()) && row.width() >= MIN_SIDE
-        {
+        let (width, foreign) = (
+            row.width(),
+            row.cells.iter().filter(|cell| is_foreign(cell)).count(),
+        );
+        // A line may hold thousands of rows, so only a short one is looked at for each.
+        let text = if line.plain.len() <= LONGEST_NAME {
+            line.all()
+        } else {
+            0..0
+        };
+        let has_words = foreign > 0 || count(line.bytes(&text), is_letter) > 0;
+        let is_word = has_words && width < MIN_SIDE.pow(2) || 2 * foreign >= width;
+        if width >= MIN_SIDE && row.cells[0].value() != Some(1) && counts_up(row.cells.iter()) {
             // The labels of columns may head a grid, but do not name it.
             row.title = Some(String::new());
-        } else if (is_beside_text || is_wordy || is_numeric_title(&line.plain)) && row.width() < 81
+        } else if width < 81 && (is_beside_text || is_word || is_number_or_date(line.bytes(&text)))
         {
-            row.title = Some(line.name(line.all(), AROUND_TITLE));
+            row.title = Some(line.name(text, AROUND_TITLE));
         }
         self.assembler.push(row);
     }
 }
 
-fn span_of(tokens: &[Token]) -> Span {
-    tokens[0].span.start..tokens[tokens.len() - 1].span.end
+fn is_foreign(cell: &Cell) -> bool {
+    cell.letter().is_some() || matches!(cell.symbol, Symbol::Bad(_))
 }
 
-/// Whether there are words that cannot be the cells of one row, lettered or not.
-fn is_prose(tokens: &[Token]) -> bool {
-    let has = |class| tokens.iter().any(|token| token.class == class);
-    let lengths = tokens
-        .iter()
-        .filter(|token| token.is_word())
-        .map(|word| word.span.len());
-    let is_punctuated = tokens
-        .iter()
-        .any(|token| !token.is_word() && !matches!(token.class, Class::Bar | Class::Slash));
-    has(Class::Text) || has(Class::Letters) && (lengths.dedup().count() > 1 || is_punctuated)
-}
-
-/// Whether a line is a number, a size, a date or a time.
-fn is_numeric_title(line: &[u8]) -> bool {
+/// Whether a line is up to three numbers, or up to six if it tells a time.
+fn is_number_or_date(line: &[u8]) -> bool {
     let line = line.trim_ascii();
-    let numbers = line
-        .strip_suffix(b".")
-        .unwrap_or(line)
-        .split(|byte| b" \t.-/:x".contains(byte));
+    let line = line.strip_suffix(b".").unwrap_or(line);
+    let mut numbers = line.split(|byte| b" \t.-/:x".contains(byte));
     let is_number =
-        |digits: &[u8]| (1..=7).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
-    numbers.clone().all(is_number) && numbers.count() <= if line.contains(&b':') { 6 } else { 3 }
+        |word: &[u8]| (1..8).contains(&word.len()) && word.iter().all(u8::is_ascii_digit);
+    let most = if line.contains(&b':') { 6 } else { 3 };
+    numbers.by_ref().take(most).all(is_number) && numbers.next().is_none()
 }
 
 /// Whether a word ends like `4.3E+78`.
 fn is_rounded(word: &[u8]) -> bool {
-    matches!(word, [b'0'..=b'9', .., b'e' | b'E', b'+', b'2'..=b'9', b'0'..=b'9'] if word.len() < LONGEST_ROW)
-}
-
-/// The field before a line's puzzles, or else the words after them.
-fn name(line: &Line, tokens: &[Token], puzzles: Span) -> Option<String> {
-    let before = line.trim(0..puzzles.start, AROUND_ID);
-    let span = if before.is_empty() {
-        // What stands around a `=` is a rating.
-        let is_named = |word: &&Token| {
-            count(line.bytes(&word.span), is_letter) > 0
-                && line.plain.get(word.span.end) != Some(&b'=')
-        };
-        let first = tokens
-            .iter()
-            .filter(|token| token.span.start >= puzzles.end)
-            .find(is_named)?;
-        first.span.start..line.plain.len()
-    } else {
-        let is_end =
-            |token: &&Token| token.class == Class::Comma && before.contains(&token.span.start);
-        before.start
-            ..tokens
-                .iter()
-                .find(is_end)
-                .map_or(before.end, |comma| comma.span.start)
-    };
-    let is_in_list = line.plain[..puzzles.start]
-        .iter()
-        .any(|byte| b"[{".contains(byte));
-    (!is_in_list).then(|| line.name(span, AROUND_ID))
+    matches!(
+        word,
+        [b'0'..=b'9', .., b'e' | b'E', b'+', b'2'..=b'9', b'0'..=b'9']
+    )
 }

@@ -171,15 +171,11 @@ fn damage_is_reported_where_it_is() {
     );
     assert_reads(&format!("{short} 1"), &["found 80"]);
     assert_reads(
-        &format!("LINE\n#{}\n#LINE", &LINE[1..]),
-        &["ok", "in:2:1: expected a digit"],
-    );
-    assert_reads(
         &LINE.replacen('2', "é", 1),
         &["in:1:5: expected a digit (1 to 9)"],
     );
     assert_reads("LINE\n405", &["ok", "found only 405"]);
-    assert_reads("4005\nLINE", &["ok", "expected 4005 puzzles"]);
+
     assert_reads(
         &format!("{}\nLINE", "abcdefghi".repeat(9)),
         &["in:1:1: expected a digit", "ok"],

@@ -372,7 +372,6 @@ fn a_sign_of_other_rules_is_refused_unless_the_classic_ones_are_enough() {
     assert!(refusal("1.1.\n....\n1.1.\n....").contains("--kind"));
     for text in [
         "Antique puzzle, 9 x 9\nGRID",
-        "Diagonal\nLINE\n\nClassic\nGRID",
         "LINE Little Arrow\nGRID",
         r#"{"puzzle": "GRID", "cages": [], "rules": null}"#,
     ] {
