@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from playwright.sync_api import Page, ViewportSize, sync_playwright
+from playwright.sync_api import FloatRect, Locator, Page, ViewportSize, sync_playwright
 from replay import OFFLINE, rows
 
 WIDE: ViewportSize = {"width": 1280, "height": 800}
@@ -38,6 +38,12 @@ def number(text: str) -> float:
         return math.nan
 
 
+def box_of(element: Locator) -> FloatRect:
+    box = element.bounding_box()
+    assert box, element
+    return box
+
+
 def check_first_screen(page: Page, folder: Path) -> None:
     answer = page.inner_text("#answer")
     assert re.search(ANSWERS[folder.name], answer), answer
@@ -48,9 +54,9 @@ def check_first_screen(page: Page, folder: Path) -> None:
     assert len(pictures) == 2 or folder.name in ["unsolved", "errors"]
     if page.viewport_size == WIDE:
         for picture in pictures:
-            box = picture.bounding_box()
+            box = box_of(picture)
             # A sweep's 36 rows run past the screen, but its best are in view.
-            assert box and box["y"] + min(box["height"], 400) <= WIDE["height"], box
+            assert box["y"] + min(box["height"], 400) <= WIDE["height"], box
 
 
 def check_links(page: Page, folder: Path) -> None:
@@ -58,15 +64,16 @@ def check_links(page: Page, folder: Path) -> None:
     unlinked = {path for path in (folder / "report").glob("[!.]*") if path.name != "index.html"}
     for address in page.eval_on_selector_all("a", "links => links.map(link => link.href)"):
         path = Path(unquote(urlparse(address).path))
-        assert address.startswith("file:") and path.stat().st_size > 0, address
+        assert address.startswith("file:"), address
+        assert path.stat().st_size > 0, address
         unlinked.discard(path)
     assert not unlinked, unlinked
     assert page.locator("details:not([open])").count() > 0
     for link in page.locator("nav a").all():
         link.click()
         part = page.locator(link.get_attribute("href") or "")
-        box = part.bounding_box()
-        assert part.get_attribute("open") is not None and box and -1 <= box["y"] < WIDE["height"]
+        assert part.get_attribute("open") is not None
+        assert -1 <= box_of(part)["y"] < WIDE["height"]
     assert page.locator("details:not([open])").count() == 0
 
 
@@ -109,8 +116,7 @@ def check_tables(page: Page) -> None:
         assert values == sorted(values, reverse=is_reversed), values
     for frame in page.locator(".table").all():
         frame.evaluate("frame => { frame.scrollLeft = frame.scrollWidth }")
-        box = frame.locator("td").first.bounding_box()
-        assert box and box["x"] >= 0, box
+        assert box_of(frame.locator("td").first)["x"] >= 0
         frame.evaluate("frame => { frame.scrollLeft = 0 }")
 
 
@@ -121,7 +127,8 @@ def check_maps(page: Page) -> None:
         # A scroll hides the tip, and its event comes late.
         page.wait_for_timeout(200)
         cell.click()
-        assert re.search(r"\d", page.inner_text("#tip")) and page.is_visible("#tip")
+        assert re.search(r"\d", page.inner_text("#tip"))
+        assert page.is_visible("#tip")
 
 
 def check_page(page: Page, folder: Path, screenshots: Path) -> None:

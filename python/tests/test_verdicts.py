@@ -24,7 +24,7 @@ def anneal(trial):
 
 
 def oracle(trial):
-    trial.evaluate(sb.solve(trial.puzzle).grid)
+    trial.evaluate(sb.solve(trial.puzzle))
 
 
 def fixed_seed(trial):
@@ -45,6 +45,7 @@ def impatient(trial, crash: bool = False):
 def against_sa(function, name, folder):
     experiment = {**EXPERIMENT, "solver": [{"name": name}, {"name": "sa"}]}
     results = sb.run(experiment, [function], folder, threads=1, report=False)
+    assert results.trials.solved.all()
     return results.report().read_text()
 
 
@@ -54,7 +55,8 @@ def test_a_function_that_the_bench_counts_is_ranked_by_evaluations(tmp_path):
 
 def test_a_function_that_works_unseen_is_ranked_by_time(tmp_path):
     page = against_sa(oracle, "oracle", tmp_path)
-    assert "Ranking by typical ERT in CPU time" in page and "wins on evaluations" not in page
+    assert "Ranking by typical ERT in CPU time" in page
+    assert "wins on evaluations" not in page
 
 
 def test_a_function_that_ignores_its_seed_gets_no_verdict(tmp_path):
@@ -74,4 +76,5 @@ def test_a_crash_is_dearer_than_giving_up(tmp_path):
     results = sb.run(experiment, [impatient], tmp_path, threads=2, report=False)
     assert (results.trials.stop == "error").any()
     crashing = pd.read_csv(results.report().parent / "baseline.csv").iloc[0]
-    assert crashing.ert_ratio > 1 and crashing.verdict != "better"
+    assert crashing.ert_ratio > 1
+    assert crashing.verdict != "better"
