@@ -63,7 +63,7 @@ impl<'a> Versions<'a> {
     }
 
     /// A trial's seed follows from the master seed, its puzzle and its replicate.
-    pub fn share_seeds(&self) -> bool {
+    fn share_seeds(&self) -> bool {
         self.folders[0].design().seed == self.folders[1].design().seed
     }
 
@@ -100,16 +100,12 @@ impl<'a> Versions<'a> {
                     .iter()
                     .map(TrialRecord::replicate)
                     .collect();
-                let is_matched = |trial: &&TrialRecord| match self.share_seeds() {
-                    true => others.contains(&trial.replicate()),
-                    false => !others.is_empty(),
+                let is_matched = |trial: &&TrialRecord| {
+                    !self.share_seeds() || others.contains(&trial.replicate())
                 };
-                sides[side].extend(
-                    trials[side]
-                        .iter()
-                        .filter(is_matched)
-                        .map(|trial| trial.on_puzzle(shared as u32)),
-                );
+                // An ERT from fewer trials tends to be lower, so both sides get as many.
+                let matched = trials[side].iter().filter(is_matched).take(others.len());
+                sides[side].extend(matched.map(|trial| trial.on_puzzle(shared as u32)));
             }
         }
         let sides = [0, 1].map(|side| {

@@ -248,10 +248,6 @@ impl<'a> Row<'a> {
 }
 
 fn table(versions: &Versions, rows: &[Row], cost: Cost) -> Table {
-    let pairing = match versions.share_seeds() {
-        true => " Only the trials that both folders hold are used.",
-        false => "",
-    };
     let (other, other_key) = (cost.other().noun(), Measure::from(cost.other()).key());
     let [verdict, reason] = verdict_columns(rows.iter().map(|row| &row.contrasts[0]));
     Table {
@@ -262,7 +258,7 @@ fn table(versions: &Versions, rows: &[Row], cost: Cost) -> Table {
             counted(versions.puzzles.len(), "puzzle")
         ),
         note: format!(
-            "A ratio is the new typical ERT over the old, so below 1 is better.{pairing} {} Time drifts between runs, which no interval here can see, so \
+            "A ratio is the new typical ERT over the old, so below 1 is better. Both sides get as many trials of each puzzle. {} Time drifts between runs, which no interval here can see, so \
              it gets a verdict only beyond a factor of {DRIFT_BETWEEN_RUNS}. For a finer test, run both versions in one experiment.",
             verdict_note(rows.len())
         ),

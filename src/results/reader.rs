@@ -273,8 +273,9 @@ impl Results {
         self.for_each_block(TRACES, point, |trial, trace| {
             if let (Some(first), Some(last)) = (trace.first(), trace.last())
                 && last.best_fitness == trial.best_fitness
-                && (trial.counted == Counted::None
-                    || (first.evaluations, last.evaluations) == (1, trial.evaluations))
+                && (last.evaluations == trial.evaluations || trial.counted == Counted::None)
+                // A solver may declare work before it has any grid to show.
+                && (first.evaluations == 1 || trial.counted != Counted::Bench)
                 && trace.is_sorted_by_key(|point| point.evaluations)
             {
                 untraced = untraced.saturating_sub(1);

@@ -1,5 +1,6 @@
 //! A published study as data: its figures and its claims.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::search::nearest;
@@ -226,12 +227,6 @@ fn check_name(key: &'static str, noun: &str, name: &str, known: &[&str]) -> Chec
     ))
 }
 
-/// Each name once, in the order in which they first come.
-pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = std::collections::HashSet::new();
-    names.filter(|&name| seen.insert(name)).collect()
-}
-
 impl Study {
     /// Finds the first table that makes no sense, or names what the experiment does not have.
     /// `labels` and `groups` may repeat a name, and `groups` is empty without `group_by`.
@@ -242,9 +237,9 @@ impl Study {
         groups: &[&str],
     ) -> Result<(), StudyFault> {
         let names = Names {
-            solvers: distinct(labels.iter().copied()),
+            solvers: labels.iter().copied().unique().collect(),
             puzzles,
-            groups: distinct(groups.iter().copied()),
+            groups: groups.iter().copied().unique().collect(),
         };
         let fault = |table, index| {
             move |(key, message)| StudyFault {
@@ -399,7 +394,7 @@ impl Claim {
         require(
             self.order.len() > 1
                 && self.order.iter().all(|place| !place.solvers().is_empty())
-                && distinct(solvers().map(String::as_str)).len() == solvers().count(),
+                && solvers().all_unique(),
             "order",
             "an order needs two or more places, none empty, and no solver twice",
         )?;

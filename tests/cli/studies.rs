@@ -349,7 +349,7 @@ fn compare_pairs_seeds_and_says_what_changed() {
     let reseeded = &rows("@old @reseeded")[0];
     assert_eq!(
         [&reseeded["verdict"], &reseeded["new_trials"]],
-        ["undecided", "36"]
+        ["undecided", "30"]
     );
 
     lab.write("p.txt", &EASY[9 * 82..]);
