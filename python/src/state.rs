@@ -13,8 +13,8 @@ use crate::erased::AnyState;
 use crate::loan::Handle;
 use crate::waiting::locked;
 
-/// A state that scores this many swaps without moving looks for repeats among them.
-const MANY_SWAPS: usize = 4096;
+/// A state remembers at least this many of the swaps that were last scored in it.
+const REMEMBERED: usize = 5000;
 
 /// A full grid whose groups hold their digits, with the counts that score a swap quickly.
 #[pyclass(frozen, module = "sudoku_bench")]
@@ -43,13 +43,10 @@ pub struct Swap {
 impl Current {
     #[inline]
     pub fn note_scored(&mut self, swaps: &[search::Swap]) {
-        let scored = &mut self.scored;
-        if scored.len() >= MANY_SWAPS && scored.len() + swaps.len() > scored.capacity() {
-            scored.sort_unstable_by_key(|swap| swap.cells());
-            scored.dedup();
-            scored.reserve(scored.len());
+        if self.scored.len() >= 2 * REMEMBERED {
+            self.scored.drain(..self.scored.len() - REMEMBERED);
         }
-        scored.extend_from_slice(swaps);
+        self.scored.extend_from_slice(swaps);
     }
 
     #[inline]

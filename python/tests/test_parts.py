@@ -65,7 +65,7 @@ def test_a_grid_is_paid_for_once_by_whichever_route():
     assert cost(*((state.apply, swaps[index]) for index in (4, 4, 5, 5, 6))) == 0
     # That swap was scored in the state before.
     assert cost((state.apply, swaps[7])) == 1
-    for _ in range(10_000):
+    for _ in range(20_000):
         problem.evaluate_swap(state, swaps[20])
     assert cost((state.apply, swaps[20])) == 0
 
