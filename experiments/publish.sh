@@ -20,6 +20,7 @@ declare -A keep=(
     [maire-prissette-2012]="claims published"
     [readings]="claims readings ert"
     [tuned]="baseline ert"
+    [hybrids]="baseline by-group groups ert-seconds"
     [ablation]="baseline effects stops ert"
     [variants]="by-group heat-map-puzzles-success"
     [hgasa-walk]="leader sweep-1-ert"
