@@ -175,20 +175,18 @@ pub fn tune(
         .map(input_of)
         .collect::<PyResult<Vec<_>>>()?;
     let (running, watcher) = (waiter.options.clone(), Watcher::new(watcher, &waiter));
-    solvers.with_registry(&waiter.caller(), |registry| {
-        waiter.complete(py, move || {
-            let mut tuning =
-                Tuning::new(&specification, &training, &registry).map_err(exception)?;
-            (tuning.trials, tuning.seed) = (options.trials, options.seed);
-            tuning.out = Some(options.out.clone());
-            watcher.warn(tuning.warnings());
-            specification.prepare_to_write(&options.out)?;
-            let tuned = tuning
-                .run(&running, |progress| watcher.show(progress))
-                .map_err(exception)?;
-            tuned.specification.write(&options.out)?;
-            Ok((tuned.summary, tuned.warnings))
-        })
+    let registry = solvers.registry(&waiter.caller());
+    waiter.complete(py, move || {
+        let mut tuning = Tuning::new(&specification, &training, &registry).map_err(exception)?;
+        (tuning.trials, tuning.seed) = (options.trials, options.seed);
+        tuning.out = Some(options.out.clone());
+        watcher.warn(tuning.warnings());
+        specification.prepare_to_write(&options.out)?;
+        let tuned = tuning
+            .run(&running, |progress| watcher.show(progress))
+            .map_err(exception)?;
+        tuned.specification.write(&options.out)?;
+        Ok((tuned.summary, tuned.warnings))
     })
 }
 

@@ -84,9 +84,8 @@ pub fn replay(
 ) -> PyResult<()> {
     let (results, (solver, puzzle, replicate), mut waiter) =
         (results.0.clone(), trial, Waiter::new(None));
-    solvers.with_registry(&waiter.caller(), |registry| {
-        waiter.compute(py, move || {
-            report::replay(&results, &registry, &solver, &puzzle, replicate, out).map_err(exception)
-        })
+    let registry = solvers.registry(&waiter.caller());
+    waiter.compute(py, move || {
+        report::replay(&results, &registry, &solver, &puzzle, replicate, out).map_err(exception)
     })
 }

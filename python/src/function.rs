@@ -111,6 +111,10 @@ impl Function {
                     self.caller.cancel.request();
                     return (Some("it was interrupted".to_owned()), None);
                 }
+                // Waiting at a breakpoint is not the function's sleep.
+                Err(RecvTimeoutError::Timeout) if self.is_stuck.is_none() && is_debugged() => {
+                    continue;
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
             let mut loan = locked(loan);
@@ -127,4 +131,13 @@ impl Function {
             }
         }
     }
+}
+
+fn is_debugged() -> bool {
+    Python::attach(|py| {
+        py.import("sudoku_bench._places")?
+            .call_method0("is_debugged")?
+            .extract()
+    })
+    .unwrap_or(false)
 }

@@ -108,15 +108,6 @@ impl Solvers {
         registry.with_all(self.methods(caller, None))
     }
 
-    /// Does work with [`Solvers::registry`].
-    pub fn with_registry<T>(
-        &self,
-        caller: &Caller,
-        work: impl FnOnce(Registry) -> PyResult<T>,
-    ) -> PyResult<T> {
-        work(self.registry(caller))
-    }
-
     fn methods(&self, caller: &Caller, is_stuck: Option<&Arc<AtomicBool>>) -> Vec<Method> {
         let workers = self.launch.clone().map(|launch| self.workers(launch));
         let method =

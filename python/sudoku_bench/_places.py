@@ -7,6 +7,7 @@ import random
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -40,8 +41,10 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 
 @contextlib.contextmanager
-def registering(solvers: Solvers, threads: int | None) -> Iterator[_native.Solvers]:
-    """The solvers, ready for a run on this many threads."""
+def registering(
+    solvers: Solvers, threads: int | None, *, stores: bool = True
+) -> Iterator[_native.Solvers]:
+    """The solvers, ready for work on this many threads. Work that `stores` rows needs a worker."""
     given = [solvers] if callable(solvers) else list(solvers)
     registered = [Registered(each if isinstance(each, Solver) else Solver(each)) for each in given]
     names = [solver.name for solver in registered]
@@ -51,12 +54,29 @@ def registering(solvers: Solvers, threads: int | None) -> Iterator[_native.Solve
         if threads == 1 and registered:
             stack.enter_context(_keeping_generators())
             stack.enter_context(_stopping_overdue(registered))
-        yield _placed(registered, is_here=threads == 1)
+        launch = None
+        if registered and threads != 1:
+            launch = _launch(registered)
+        elif registered and stores:
+            # The worker only checks the rows, and some functions cannot reach one.
+            with contextlib.suppress(TypeError):
+                launch = _launch(registered)
+        for solver in registered if threads == 1 else ():
+            solver.run_here()
+        yield _native.Solvers(registered, launch, threads == 1)
 
 
 def loaded(name: str, file: Path, function: str) -> _native.Solvers:
     """The solver that an experiment's `function` names. The compiled module calls this."""
-    return _placed([Registered(load(name, file, function))], is_here=False)
+    solvers = [Registered(load(name, file, function))]
+    return _native.Solvers(solvers, _launch(solvers), False)
+
+
+def is_debugged() -> bool:
+    """Whether a thread is waiting in a debugger. The compiled module calls this."""
+    stacks = (traceback.walk_stack(frame) for frame in sys._current_frames().values())
+    modules = {frame.f_globals.get("__name__") for stack in stacks for frame, _ in stack}
+    return not modules.isdisjoint({"bdb", "pydevd"})
 
 
 def thread_count(threads: int | None) -> int | None:
@@ -64,18 +84,11 @@ def thread_count(threads: int | None) -> int | None:
     return None if threads is None else whole("threads", threads, least=1, most=2**31)
 
 
-def _placed(solvers: list[Registered], is_here: bool) -> _native.Solvers:
-    try:
-        variables = [item for item in _WORKER_DEFAULTS.items() if item[0] not in os.environ]
-        greeting = pickle.dumps(sys.path) + pack(solvers)
-        launch = sys.executable, ["-P", "-u", "-c", _START], variables, greeting
-    except Exception:
-        if not is_here:
-            raise
-        launch = None
-    for solver in solvers if is_here else ():
-        solver.run_here()
-    return _native.Solvers(solvers, launch, is_here)
+def _launch(solvers: list[Registered]) -> tuple[str, list[str], list[tuple[str, str]], bytes]:
+    """The command, the variables and the first input of a worker."""
+    variables = [item for item in _WORKER_DEFAULTS.items() if item[0] not in os.environ]
+    greeting = pickle.dumps(sys.path) + pack(solvers)
+    return sys.executable, ["-P", "-u", "-c", _START], variables, greeting
 
 
 @contextlib.contextmanager
@@ -100,8 +113,7 @@ def _stopping_overdue(solvers: list[Registered]) -> Iterator[None]:
         return any((trial := solver.trial) and trial._is_overdue for solver in solvers)
 
     def stop(*_: object) -> None:
-        is_debugged = sys.gettrace() is not None
-        if is_overdue() and not is_debugged:
+        if is_overdue():
             raise _native.Stop("seconds")
 
     def watch(caller: int) -> None:

@@ -65,7 +65,7 @@ def trial(
     else:
         function = solver if isinstance(solver, Solver) else Solver(solver)
         name = function.name
-        with registering(function, threads=1) as functions:
+        with registering(function, threads=1, stores=False) as functions:
             row = _native.trial(puzzle, name, parameters, functions, seed, limits)
     return Outcome(name, puzzle.name, seed, row[0] == "solved", *row)
 

@@ -138,7 +138,7 @@ class Results:
         For a trial of a Python function, pass that function in `solvers`.
         """
         trial = solver, puzzle, whole("replicate", replicate, least=1, most=2**32 - 1)
-        with registering(solvers, threads=1) as registered:
+        with registering(solvers, threads=1, stores=False) as registered:
             _native.replay(_native.Results(self.folder), registered, trial, out)
 
     def _log(self, name: str) -> "pd.DataFrame":

@@ -40,7 +40,7 @@ def pack(solvers: list[Registered]) -> bytes:
         script = getattr(sys.modules["__main__"], "__file__", None), sys.argv
         try:
             return _dumps((script, values, classes, solvers))
-        except (pickle.PicklingError, TypeError, AttributeError, RuntimeError) as error:
+        except Exception as error:
             advice = "make that value inside the function, or run with threads=1"
             raise TypeError(f"a solver cannot be sent to a worker ({error}); {advice}") from error
 

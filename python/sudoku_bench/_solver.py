@@ -116,6 +116,10 @@ def solver(
     return Solver(function, name, revision, family, setup, form)
 
 
+# The setups that this process has run.
+_SET_UP: list[Setup] = []
+
+
 class Registered:
     """A solver for the length of one run. The compiled module reads these attributes."""
 
@@ -143,8 +147,9 @@ class Registered:
         """Does what no trial should pay for."""
         if "numba" in self.packages:
             _numba_seeder()
-        if self.setup:
+        if self.setup and self.setup not in _SET_UP:
             self.setup()
+            _SET_UP.append(self.setup)
 
     def attempt(self, trial: Trial, keywords: dict[str, Any]) -> tuple[str | None, str | None]:
         """Runs one trial. It gives what went wrong, and the text of an answer yet to be scored."""

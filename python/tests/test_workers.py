@@ -1,5 +1,6 @@
 """Solvers that run in other processes, misbehave or are interrupted."""
 
+import bdb
 import contextlib
 import os
 import random
@@ -323,3 +324,19 @@ def test_metrics_come_back_from_a_worker():
     results = sb.run(experiment("measuring"), measuring, "out", threads=2, report=False)
     assert list(results.metrics.depth) == list(results.trials.seed % 100)
     assert set(results.metrics.bound) == {np.inf}
+
+
+def test_waiting_at_a_breakpoint_is_not_sleep():
+    class Waiting(bdb.Bdb):
+        def user_line(self, frame):
+            time.sleep(2)
+            self.set_continue()
+
+        user_opcode = user_line
+
+    def paused(trial):
+        Waiting().set_trace()
+        trial.random_state()
+        trial.random_state()
+
+    assert sb.trial(sb.generate(givens=30), paused, seconds=0.5).stop == "finished"
