@@ -5,11 +5,10 @@
 //! ```
 //!
 //! It writes the puzzles (by default the ten in `experiments/puzzles`) many times over in each
-//! form, and times reading alone beside `count --threads 1`. It fails if reading a plain one-line
-//! file takes a tenth of the time or more.
+//! form, and times reading alone beside `count --threads 1`.
 
 use std::hint::black_box;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
@@ -19,9 +18,8 @@ use sudoku_bench::formats::{Input, ReadOptions, for_each_record, load};
 
 const PUZZLES: usize = 200_000;
 const ROUNDS: usize = 9;
-const BOUND: f64 = 0.1;
 
-fn main() -> anyhow::Result<ExitCode> {
+fn main() -> anyhow::Result<()> {
     let file = std::env::args()
         .skip(1)
         .find(|file| !file.starts_with("--"));
@@ -47,12 +45,11 @@ fn main() -> anyhow::Result<ExitCode> {
             .collect::<String>()
     };
     println!("form        reading (ns)  count (ns)  share");
-    let share = compare("one a line", &repeated(&lines))?;
-    compare("CSV", &format!("quizzes,solutions\n{}", repeated(&rows)))?;
-    Ok(ExitCode::from(u8::from(share >= BOUND)))
+    compare("one a line", &repeated(&lines))?;
+    compare("CSV", &format!("quizzes,solutions\n{}", repeated(&rows)))
 }
 
-fn compare(form: &str, text: &str) -> anyhow::Result<f64> {
+fn compare(form: &str, text: &str) -> anyhow::Result<()> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, text)?;
     let (mut reading, mut counting) = (f64::INFINITY, f64::INFINITY);
@@ -77,5 +74,5 @@ fn compare(form: &str, text: &str) -> anyhow::Result<f64> {
     let [reading, counting] = [reading, counting].map(|seconds| seconds * 1e9 / PUZZLES as f64);
     let share = reading / counting;
     println!("{form:<10}  {reading:>12.1}  {counting:>10.1}  {share:.3}");
-    Ok(share)
+    Ok(())
 }

@@ -82,7 +82,10 @@ fn stream(inputs: &[Input], options: &ReadOptions) -> Vec<Entry> {
 }
 
 fn read_back(record: &Record) {
-    let options = ReadOptions::default();
+    let options = ReadOptions {
+        kind: Some(puzzle::Kind::Sudoku),
+        ..ReadOptions::default()
+    };
     let layouts = [Layout::Line, Layout::Grid, Layout::Order];
     let texts = layouts.map(|layout| puzzle_record(&record.puzzle, layout));
     let texts: Vec<_> = texts.into_iter().flatten().collect();

@@ -13,7 +13,7 @@ use crate::budget::{Exhausted, Meter};
 use crate::exact;
 use crate::formats::Layout;
 use crate::puzzle::Puzzle;
-use crate::search::{Logging, Outcome, Stop};
+use crate::search::{Outcome, Stop};
 use crate::solvers::{Configured, Registry};
 
 /// Solve each puzzle
@@ -105,11 +105,7 @@ impl Args {
             return answer.invalid(unfit);
         }
         let limits = self.limits.for_solver(solver);
-        // Timing a trial would cost more than a complete solver spends on an easy puzzle.
-        let outcome = match solver.is_complete() && solver.counts_evaluations() {
-            true => solver.solve(puzzle, self.seed, Meter::new(limits.budget())),
-            false => solver.run(puzzle, self.seed, limits.budget(), Logging::NONE),
-        };
+        let outcome = solver.solve(puzzle, self.seed, Meter::new(limits.budget()));
         let Outcome {
             evaluations,
             iterations,
@@ -119,7 +115,8 @@ impl Args {
         let spent = format_args!("{evaluations} evaluations, {iterations} iterations");
         let reason = match outcome.stop {
             Stop::Solved => {
-                if !self.quiet && !solver.is_complete() {
+                // `auto` is for answers, and a note would cost more than an easy one.
+                if !self.quiet && !solver.is_complete() && self.solver != "auto" {
                     answer.note("solved", spent);
                 }
                 return answer.grid(&outcome.grid, layout);

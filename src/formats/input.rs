@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
 
 use super::error::ReadError;
 use super::read::looks_typed;
@@ -104,7 +104,7 @@ impl Sources {
         for input in inputs {
             let before = files.len();
             match input {
-                Input::Path(path) => walk(path, &mut Vec::new(), &mut files)?,
+                Input::Path(path) => walk(path, &mut files)?,
                 _ => files.push(input.clone()),
             }
             if files.len() == before {
@@ -121,35 +121,26 @@ impl Sources {
     }
 }
 
-fn walk(path: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<Input>) -> Result<(), ReadError> {
-    let unreadable = |error| unreadable(path.display(), &error);
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_dir() {
-        // A pipe is read when it is named, but would stall the walk of a folder.
-        if metadata.is_file() || above.is_empty() {
-            files.push(Input::Path(path.to_owned()));
-        }
-        return Ok(());
-    }
-    let folder = path.canonicalize().map_err(unreadable)?;
-    if above.contains(&folder) {
-        return Ok(());
-    }
-    let mut names = fs::read_dir(path)
-        .and_then(|entries| {
-            let names = entries.map(|entry| Ok(entry?.file_name()));
-            names.collect::<io::Result<Vec<_>>>()
-        })
-        .map_err(unreadable)?;
-    names.retain(|name| !is_clutter(&name.to_string_lossy()));
-    let keyed = names
+fn walk(path: &Path, files: &mut Vec<Input>) -> Result<(), ReadError> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let order = move |entry: &DirEntry| (natural_key(&name(entry)), name(entry));
+    let entries = WalkDir::new(path).follow_links(true).sort_by_key(order);
+    for entry in entries
         .into_iter()
-        .map(|name| (natural_key(&name.to_string_lossy()), name));
-    above.push(folder);
-    for (_, name) in keyed.sorted().dedup().collect_vec() {
-        walk(&path.join(name), above, files)?;
+        .filter_entry(|entry| entry.depth() == 0 || !is_clutter(&name(entry)))
+    {
+        match entry {
+            // A pipe is read when it is named, but would stall the walk of a folder.
+            Ok(entry) if entry.file_type().is_file() || entry.depth() == 0 && !path.is_dir() => {
+                files.push(Input::Path(entry.into_path()));
+            }
+            // A link back to a folder above is the only error with no cause.
+            Err(ref error) if let Some(cause) = error.io_error() => {
+                return Err(unreadable(error.path().unwrap_or(path).display(), cause));
+            }
+            _ => {}
+        }
     }
-    above.pop();
     Ok(())
 }
 

@@ -19,7 +19,7 @@ mod error;
 mod input;
 
 mod names;
-mod options;
+
 mod read;
 mod reader;
 mod record;
@@ -32,7 +32,6 @@ mod write;
 pub use alphabet::{Alphabet, AlphabetError};
 pub use error::ReadError;
 pub use input::Input;
-pub use options::ReadOptions;
 
 pub(crate) use input::Sources;
 pub(crate) use read::last_grid;
@@ -40,10 +39,22 @@ pub(crate) use reader::Reader;
 pub(crate) use record::{Entry, Record};
 pub(crate) use write::{Layout, puzzle_record, puzzle_text, write_grid};
 
-use crate::puzzle::Puzzle;
+use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The records read at a time.
 const BATCH: usize = 256;
+
+/// What the content of an input cannot always tell.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The shape of the boxes. Without it they are as drawn, or else the squarest that fit.
+    pub box_shape: Option<BoxShape>,
+    /// The characters that stand for the digits. Without it they are inferred.
+    pub alphabet: Option<Alphabet>,
+    /// The kind of each puzzle that does not state its own. Without it they are classic.
+    pub kind: Option<Kind>,
+}
 
 /// A puzzle and the name that it has in results.
 #[derive(Clone, Debug, PartialEq, Eq)]

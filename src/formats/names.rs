@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Component;
 
+use itertools::Itertools;
+
 use super::input::{Input, Sources};
 use super::record::Record;
 
@@ -19,7 +21,7 @@ pub(super) fn assign(records: &[Record], sources: &Sources) -> Vec<String> {
     let labels: Vec<_> = (0..records.len())
         .map(|index| own_label(records, index).map(tidy))
         .collect();
-    let uses = tally(labels.iter().flatten());
+    let uses = labels.iter().flatten().counts();
     let mut taken = HashSet::new();
     let mut copies = HashMap::new();
     let names = records.iter().zip(&labels).map(|(record, label)| {
@@ -71,20 +73,12 @@ fn file_names(sources: &Sources) -> Vec<String> {
     let tails = distinct
         .iter()
         .flat_map(|path| (0..path.len()).map(|start| &path[start..]));
-    let uses = tally(tails);
+    let uses = tails.counts();
     let name = |path: &Vec<String>| {
         let start = (0..path.len()).rfind(|&start| uses[&path[start..]] == 1);
         defuse(path[start.unwrap_or(0)..].join("/"))
     };
     paths.iter().map(name).collect()
-}
-
-fn tally<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
-    let mut uses = HashMap::new();
-    for item in items {
-        *uses.entry(item).or_default() += 1;
-    }
-    uses
 }
 
 fn tidy(label: &str) -> String {

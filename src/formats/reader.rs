@@ -1,8 +1,8 @@
 //! The records of some inputs, a few at a time and in constant memory.
 
+use super::ReadOptions;
 use super::error::ReadError;
 use super::input::{Sources, unreadable};
-use super::options::ReadOptions;
 use super::read::Parser;
 use super::record::{Entry, Notes, Sink};
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::constraint::{Condition, Constraint};
 use super::grid::Grid;
+use super::shape::MAX_SIDE;
 use super::sudoku::Sudoku;
 use super::variant::Variant;
 
@@ -13,24 +14,32 @@ impl Sudoku {
     pub fn is_solved_by(&self, grid: &Grid) -> bool {
         let (height, width) = (self.shape().rows(), self.shape().columns());
         let side = height * width;
-        let blocks_are_complete = |height: usize, width: usize| {
-            let mut corners = (0..side)
-                .step_by(height)
-                .flat_map(|top| (0..side).step_by(width).map(move |left| (top, left)));
-            corners.all(|(top, left)| {
-                let mut seen = [false; 256];
-                for row in grid.rows().skip(top).take(height) {
-                    for &digit in &row[left..left + width] {
-                        seen[usize::from(digit)] = true;
-                    }
+        if !grid.extends(self.givens())
+            || grid.cells().iter().fold(0, |most, &digit| digit.max(most)) > side as u8
+        {
+            return false;
+        }
+        // A unit has `side` cells, so it holds each digit once if it holds them all.
+        let all = (1_u128 << (side + 1)) - 2;
+        let (mut columns, mut are_complete) = ([0; MAX_SIDE], true);
+        for band in grid.cells().chunks(height * side) {
+            let mut boxed = [0; MAX_SIDE];
+            for row in band.chunks(side) {
+                let mut seen = 0;
+                for (column, &digit) in boxed.iter_mut().zip(row) {
+                    *column |= 1 << digit;
+                    seen |= 1 << digit;
                 }
-                seen[1..=side].iter().all(|&seen| seen)
-            })
-        };
-        grid.extends(self.givens())
-            && blocks_are_complete(1, side)
-            && blocks_are_complete(side, 1)
-            && blocks_are_complete(height, width)
+                are_complete &= seen == all;
+            }
+            let mut boxes = boxed[..side].chunks(width);
+            are_complete &=
+                boxes.all(|parts| parts.iter().fold(0, |seen, part| seen | part) == all);
+            for (column, part) in columns.iter_mut().zip(&boxed[..side]) {
+                *column |= part;
+            }
+        }
+        are_complete && columns[..side].iter().all(|&seen| seen == all)
     }
 }
 
@@ -80,9 +89,12 @@ fn is_met(condition: &Condition, digits: &[u8]) -> bool {
 impl Grid {
     /// Whether this grid is the size of `givens` and keeps each of its digits.
     pub fn extends(&self, givens: &Grid) -> bool {
-        let mut pairs = givens.cells().iter().zip(self.cells());
+        // With no early exit, the compiler can test many cells at once.
+        let pairs = givens.cells().iter().zip(self.cells());
         (self.width(), self.height()) == (givens.width(), givens.height())
-            && pairs.all(|(&given, &digit)| given == 0 || given == digit)
+            && pairs.fold(true, |all, (&given, &digit)| {
+                all & ((given == 0) | (given == digit))
+            })
     }
 }
 

@@ -9,9 +9,9 @@ use super::notation::{self, PENCIL_MARKS};
 use super::records::{Content, Found};
 use super::row::{Cell, Row};
 use super::size::Size;
+use crate::formats::ReadOptions;
 use crate::formats::alphabet::{Alphabet, NUMERALS, Notation};
 use crate::formats::error::Fault;
-use crate::formats::options::ReadOptions;
 use crate::formats::variants;
 use crate::puzzle::{BoxShape, Kind, MAX_SIDE, MIN_SIDE, ShapeError, Variant, VariantError};
 

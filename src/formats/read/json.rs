@@ -20,12 +20,14 @@ use crate::formats::variants::{fpuzzles, ipuz};
 
 /// An object is held whole. This much fits, with all that is made of it, in 1 GB of memory.
 const MAX_OBJECT: usize = 32 << 20;
+/// The most keys in an object, and the most grids in one of its lists.
+const MAX_PARTS: usize = 400_000;
 /// The bytes within which an object shows its first key.
 const LOOKAHEAD: usize = 1024;
 pub(super) const MAX_DEPTH: usize = 32;
 pub(super) const TOO_DEEP: &str = "brackets are nested deeper than the limit of 32";
 
-const TOO_LARGE: &str = "this object is larger than the limit of 32 MiB; \
+const TOO_LARGE: &str = "this object is past the limit of 32 MiB, or of 400,000 keys or grids; \
                          give a list of objects, or one on each line";
 
 /// The offset of the object that the source goes on with: a brace, a quoted key and a colon.
@@ -138,7 +140,13 @@ impl<'a> Object<'a> {
                 let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
                 // A number or a word among them is no grid.
                 let items = items.iter().filter(|item| item.get().len() > 8);
-                (items.flat_map(|item| self.value(item.get(), depth + 1, decoder))).collect()
+                let found = items.flat_map(|item| self.value(item.get(), depth + 1, decoder));
+                let found = found.take(MAX_PARTS + 1).collect_vec();
+                if found.len() > MAX_PARTS {
+                    too_large(line, indent)
+                } else {
+                    found
+                }
             }
             b'[' => {
                 let lines = value.lines().map(|text| (self.place(text), text));
@@ -155,6 +163,14 @@ impl<'a> Object<'a> {
 
     fn object(&self, object: &str, depth: usize, decoder: &mut Decoder) -> Vec<Found> {
         let ((line, indent), members) = (self.place(object), members(object));
+        if members.len() > MAX_PARTS {
+            return too_large(line, indent);
+        }
+        let members = Vec::from_iter(
+            members
+                .into_iter()
+                .map(|(key, value)| (Key::new(key), value)),
+        );
         let fields = members.iter().map(|(key, value)| {
             let scalar = scalar(value);
             let (is_scalar, text) = (
@@ -186,6 +202,10 @@ impl<'a> Object<'a> {
     }
 }
 
+fn too_large(line: u64, indent: usize) -> Vec<Found> {
+    vec![Found::bad(Fault::new(line, indent + 1, TOO_LARGE))]
+}
+
 /// The puzzle of an object in the form of ipuz or of f-puzzles.
 fn standard_form(object: &str, members: &[(Key, &str)], line: u64) -> Option<Found> {
     let has =
@@ -210,11 +230,11 @@ fn scalar(value: &str) -> Option<String> {
 }
 
 /// The keys of an object and the text of their values, in order.
-fn members(object: &str) -> Vec<(Key, &str)> {
+fn members(object: &str) -> Vec<(String, &str)> {
     struct Members;
 
     impl<'a> Visitor<'a> for Members {
-        type Value = Vec<(Key, &'a str)>;
+        type Value = Vec<(String, &'a str)>;
 
         fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
             f.write_str("an object")
@@ -222,9 +242,9 @@ fn members(object: &str) -> Vec<(Key, &str)> {
 
         fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
             let entries = std::iter::from_fn(|| map.next_entry::<String, &RawValue>().transpose());
-            entries
-                .map_ok(|(key, value)| (Key::new(key), value.get()))
-                .collect()
+            let mut members = entries.map_ok(|(key, value)| (key, value.get()));
+            let kept = members.by_ref().take(MAX_PARTS + 1).collect();
+            members.try_for_each(|member| member.map(drop)).and(kept)
         }
     }
 

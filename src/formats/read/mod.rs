@@ -40,9 +40,9 @@ use self::records::Records;
 use self::source::{MAX_LINE, Source};
 use self::table::Table;
 use self::text::Text;
+use super::ReadOptions;
 use super::error::Fault;
 use super::input::unreadable;
-use super::options::ReadOptions;
 use super::record::{Label, Sink};
 use super::{ReadError, variants};
 

@@ -41,6 +41,8 @@ fn is_a_variant(word: &str) -> bool {
 
 /// The word of `text` that hints at other rules than the classic ones, as a message names it.
 pub(crate) fn sign(text: &str) -> Option<String> {
+    // No title or prompt is longer, and a list of numbers need not be split into words.
+    let text = &text[..text.floor_char_boundary(1 << 14)];
     text.contains(char::is_alphabetic).then_some(())?;
     let word = words(text).into_iter().find(|word| is_a_variant(word))?;
     Some(format!("the word {word:?}"))
