@@ -4,12 +4,25 @@
 
 use super::domains::Cell;
 use super::network::Network;
-use crate::puzzle::Word;
+use crate::puzzle::{MAX_SIDE, Word};
 
 /// Each conflict weighs this much more than the one before, so old ones fade.
 const GROWTH: f32 = 1.005;
 /// Before any conflict, a rule on one cell would weigh this many. One on more cells says far less of each.
 const RULE_WEIGHT: f32 = 40.0;
+
+/// For each number of digits left in a cell, one over the square of the alternatives to a guess.
+/// A settled cell has 0, which spares a branch.
+static URGENCY: [f32; MAX_SIDE + 1] = {
+    let (mut urgency, mut alternatives) = ([0.0; MAX_SIDE + 1], 1);
+    while alternatives < MAX_SIDE {
+        urgency[alternatives + 1] = 1.0 / (alternatives * alternatives) as f32;
+        alternatives += 1;
+    }
+    urgency
+};
+/// A digit with two places in a unit ranks between a cell with two digits and one with three.
+const TWO_PLACES: f32 = 0.5;
 
 /// A cell, and a digit to try in it.
 pub(super) type Guess = (Cell, u8);
@@ -68,10 +81,7 @@ impl Guesser {
     pub fn tightest<W: Word>(&self, network: &Network<W>) -> Option<Guess> {
         let (mut best, mut best_score) = (None, 0.0);
         for &cell in &self.open {
-            let alternatives = network.domains.of(cell).len() - 1;
-            // Which cells are settled cannot be predicted, so they score 0 without a branch.
-            let weight = self.weights[usize::from(cell)] * f32::from(alternatives > 0);
-            let score = weight / alternatives.max(1) as f32;
+            let score = self.weights[usize::from(cell)] * URGENCY[network.domains.of(cell).len()];
             if score > best_score {
                 (best, best_score) = (Some(cell), score);
             }
@@ -94,7 +104,7 @@ impl Guesser {
         })
     }
 
-    /// A digit with two places in a unit has one alternative, however many its cell has.
+    /// The best guess at a digit with two places in a unit, if it beats this score.
     fn with_two_places<W: Word>(&self, network: &Network<W>, mut to_beat: f32) -> Option<Guess> {
         let mut best = None;
         for unit in network.units() {
@@ -107,7 +117,8 @@ impl Guesser {
             }
             for &cell in unit {
                 let digits = network.domains.of(cell) & twice & !thrice;
-                let score = self.weights[usize::from(cell)] * f32::from(!digits.is_empty());
+                let score =
+                    self.weights[usize::from(cell)] * TWO_PLACES * f32::from(!digits.is_empty());
                 if score > to_beat {
                     (best, to_beat) = (Some((cell, digits.first() as u8 + 1)), score);
                 }

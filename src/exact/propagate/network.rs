@@ -157,39 +157,57 @@ impl<W: Word> Network<W> {
         self.propagate(mark, thoroughly)
     }
 
-    /// Runs the filters that are due, and those that the changes since `mark` concern. If it works
-    /// `thoroughly`, matchings take the place of singles, and run when nothing else is due.
+    /// Runs the filters that are due, and those that the changes since `mark` concern. The units' run
+    /// when no other is due: their matchings if it works `thoroughly`, and otherwise their singles.
     pub fn propagate(&mut self, mut mark: usize, thoroughly: bool) -> Filtered {
-        let (cheap, dear) = match thoroughly {
-            true => (self.rules.clone(), self.rules.end..self.filters.len()),
-            false => (0..self.rules.end, 0..0),
+        let units = match thoroughly {
+            true => self.rules.end..self.filters.len(),
+            false => 0..self.rules.start,
         };
         // The filters of each class take turns, which lets changes pile up for each.
-        let (mut last_cheap, mut last_dear) = (0, 0);
-        let outcome = loop {
-            if let Err(conflict) = self.tell_peers() {
-                break Err(conflict);
-            }
+        let (rules, mut rule_turn, mut unit_turn) = (self.rules.clone(), 0, 0);
+        let mut round = || -> Filtered<bool> {
+            self.tell_peers()?;
             self.wake(&mut mark);
-            let next = self.next_due(&cheap, &mut last_cheap);
-            let Some(index) = next.or_else(|| self.next_due(&dear, &mut last_dear)) else {
-                break Ok(());
-            };
-            self.due[index / 64] &= !(1 << (index % 64));
-            match self.run(index) {
-                Ok(true) => {}
-                Ok(false) => {
-                    self.wake(&mut mark);
-                    self.due[index / 64] &= !(1 << (index % 64));
-                }
-                Err(conflict) => {
+            Ok(self.find_change(&rules, &mut rule_turn, &mut mark)?
+                || self.find_change(&units, &mut unit_turn, &mut mark)?)
+        };
+        let mut outcome = round();
+        while let Ok(true) = outcome {
+            outcome = round();
+        }
+        self.due.fill(0);
+        outcome.map(drop)
+    }
+
+    /// Runs the due filters of a class, from `turn` onwards and going round, until one removes a digit.
+    #[inline(always)]
+    fn find_change(
+        &mut self,
+        class: &Range<usize>,
+        turn: &mut usize,
+        mark: &mut usize,
+    ) -> Filtered<bool> {
+        let start = class.start.max(*turn);
+        for Range { start, end } in [start..class.end, class.start..start] {
+            for word in start / 64..end.div_ceil(64) {
+                let within =
+                    u64::below(end - 64 * word) & !u64::below(start.saturating_sub(64 * word));
+                for bit in (self.due[word] & within).members() {
+                    let index = 64 * word + bit;
                     self.culprit = Some(index);
-                    break Err(conflict);
+                    let may_find_more = self.run(index)?;
+                    self.due[word] &= !(1 << bit);
+                    if self.domains.mark() > *mark {
+                        self.wake(mark);
+                        self.due[word] &= !(u64::from(!may_find_more) << bit);
+                        *turn = index + 1;
+                        return Ok(true);
+                    }
                 }
             }
-        };
-        self.due.fill(0);
-        outcome
+        }
+        Ok(false)
     }
 
     /// The cells to blame for the last conflict.
@@ -232,26 +250,6 @@ impl<W: Word> Network<W> {
             }
         }
         *mark = self.domains.mark();
-    }
-
-    /// The first filter of a class that is due, from `turn` onwards and going round.
-    #[inline(always)]
-    fn next_due(&self, class: &Range<usize>, turn: &mut usize) -> Option<usize> {
-        let later = self.first_due(class.start.max(*turn), class.end);
-        let index = later.or_else(|| self.first_due(class.start, class.end))?;
-        *turn = index + 1;
-        Some(index)
-    }
-
-    #[inline(always)]
-    fn first_due(&self, start: usize, end: usize) -> Option<usize> {
-        let mut word = start / 64;
-        let mut bits = self.due.get(word)? & !0 << (start % 64);
-        while bits == 0 {
-            word += 1;
-            bits = *self.due.get(word)?;
-        }
-        Some(64 * word + bits.first()).filter(|&index| index < end)
     }
 
     /// Says whether the filter should see its own changes.
