@@ -1,20 +1,13 @@
-//! Grids from NumPy arrays and lists, checked and narrowed to bytes at about the cost of scoring them.
+//! Grids from NumPy arrays and lists, checked and narrowed to bytes.
 
-use std::sync::Mutex;
+use std::fmt::Display;
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use sudoku_bench::puzzle::Puzzle;
-
-use crate::narrow::{LANES, Number, narrow};
-use crate::waiting::locked;
-
-/// The cells narrowed at a time. They stay in the nearest cache until they are scored, and 9×9s are
-/// scored fastest by multiples of 32.
-const BLOCK: usize = 64 * 81;
+use sudoku_bench::puzzle::{Grid, Puzzle};
 
 /// An array of NumPy's usual integers, in which arithmetic does not wrap.
 pub fn array<'py, T: Copy + Into<i64>>(
@@ -24,14 +17,10 @@ pub fn array<'py, T: Copy + Into<i64>>(
     PyArray1::from_iter(py, numbers.iter().map(|&number| number.into()))
 }
 
-/// The digits that each cell of a puzzle may hold, for as many grids as make a block.
+/// What the cells of a puzzle may hold: its givens, and elsewhere a digit or 0.
 pub struct Allowed {
-    width: usize,
-    height: usize,
-    least: Vec<u8>,
-    most: Vec<u8>,
-    /// The block in hand.
-    bytes: Mutex<Vec<u8>>,
+    givens: Grid,
+    digits: u8,
 }
 
 /// One or more grids in a C-ordered array.
@@ -102,27 +91,16 @@ impl<'py> Numbers<'py> {
 }
 
 impl Allowed {
-    /// A given cell holds its given, and any other a digit or 0.
     pub fn by(puzzle: &Puzzle, digits: u8) -> Self {
-        let givens = puzzle.givens();
-        let mut least = givens.cells().repeat((BLOCK / givens.cells().len()).max(1));
-        least.extend([0; LANES]);
-        let most = least
-            .iter()
-            .map(|&given| if given == 0 { digits } else { given });
-        Self {
-            width: givens.width(),
-            height: givens.height(),
-            most: most.collect(),
-            bytes: Mutex::new(least.clone()),
-            least,
-        }
+        let givens = puzzle.givens().clone();
+        Self { givens, digits }
     }
 
     /// Takes one grid, flat or in rows, or an array of such grids.
     pub fn grids<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Grids<'py>> {
-        let (numbers, size) = (Numbers::of(cells)?, self.width * self.height);
-        let is_grid = |shape: &[usize]| shape == [size] || shape == [self.height, self.width];
+        let (numbers, size) = (Numbers::of(cells)?, self.givens.cells().len());
+        let (width, height) = (self.givens.width(), self.givens.height());
+        let is_grid = |shape: &[usize]| shape == [size] || shape == [height, width];
         let count = match numbers.shape() {
             [count, rest @ ..] if is_grid(rest) => Some(*count),
             shape if is_grid(shape) => None,
@@ -136,54 +114,58 @@ impl Allowed {
         Ok(Grids { numbers, count })
     }
 
-    /// Shows `visit` the grids end to end, a block at a time, until one is not allowed.
-    pub fn for_each_block(
-        &self,
-        grids: &Grids,
-        visit: impl FnMut(&[u8]) -> PyResult<()>,
-    ) -> PyResult<()> {
+    /// The grids end to end, unless one is not allowed.
+    pub fn bytes(&self, grids: &Grids) -> PyResult<Vec<u8>> {
+        // Whatever is not a byte becomes one that no cell allows.
+        let whole = |number: i64| u8::try_from(number).unwrap_or(u8::MAX);
+        let real = |number: f64| {
+            if f64::from(number as u8) == number {
+                number as u8
+            } else {
+                u8::MAX
+            }
+        };
         match &grids.numbers {
-            Numbers::Bytes(array) => self.blocks_of(array.as_slice()?, visit),
-            Numbers::Narrow(array) => self.blocks_of(array.as_slice()?, visit),
-            Numbers::Wide(array) => self.blocks_of(array.as_slice()?, visit),
-            Numbers::Real(array) => self.blocks_of(array.as_slice()?, visit),
+            Numbers::Bytes(array) => self.checked(array.as_slice()?, |byte| byte),
+            Numbers::Narrow(array) => self.checked(array.as_slice()?, |n| whole(n.into())),
+            Numbers::Wide(array) => self.checked(array.as_slice()?, whole),
+            Numbers::Real(array) => self.checked(array.as_slice()?, real),
         }
     }
 
-    fn blocks_of<T: Number>(
+    fn checked<T: Copy + Display>(
         &self,
         numbers: &[T],
-        mut visit: impl FnMut(&[u8]) -> PyResult<()>,
-    ) -> PyResult<()> {
-        let (mut bytes, length) = (locked(&self.bytes), self.least.len() - LANES);
-        for (index, block) in numbers.chunks(length).enumerate() {
-            if !narrow(block, [&self.least, &self.most], &mut bytes) {
-                return Err(self.explain(block, index * length));
-            }
-            visit(&bytes[..block.len()])?;
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn explain<T: Number>(&self, block: &[T], start: usize) -> PyErr {
-        let is_bad = |&place: &usize| {
-            let bounds = [&self.least[place..], &self.most[place..]];
-            !narrow(&block[place..=place], bounds, &mut [0; 1 + LANES])
+        narrow: impl Fn(T) -> u8,
+    ) -> PyResult<Vec<u8>> {
+        let bytes: Vec<u8> = numbers.iter().map(|&number| narrow(number)).collect();
+        let (givens, size) = (self.givens.cells(), self.givens.cells().len());
+        let is_bad =
+            |(&byte, &given): (&u8, &u8)| (byte > self.digits) | (given != 0) & (byte != given);
+        // A fold takes no branch, so it is far quicker than looking for the first fault.
+        let has_fault = |grid: &[u8]| {
+            grid.iter()
+                .zip(givens)
+                .fold(false, |any, cell| any | is_bad(cell))
         };
-        let place = (0..block.len()).find(is_bad).unwrap_or(0);
-        let rule = match self.least[place] {
+        let Some(grid) = bytes.chunks(size).position(has_fault) else {
+            return Ok(bytes);
+        };
+        let cell = bytes[grid * size..]
+            .iter()
+            .zip(givens)
+            .position(is_bad)
+            .unwrap_or_default();
+        let rule = match givens[cell] {
             0 => format!(
                 "it must be a whole number from 1 to {}, or 0 for a blank",
-                self.most[place]
+                self.digits
             ),
             given => format!("it must keep its given {given}"),
         };
-        let size = self.width * self.height;
-        let (cell, grid) = (place % size, (start + place) / size);
-        PyValueError::new_err(format!(
-            "cell {cell} of grid {grid} holds {}, but {rule}",
-            block[place]
-        ))
+        let number = numbers[grid * size + cell];
+        Err(PyValueError::new_err(format!(
+            "cell {cell} of grid {grid} holds {number}, but {rule}"
+        )))
     }
 }

@@ -11,7 +11,6 @@ mod experiments;
 mod figures;
 mod function;
 mod loan;
-mod narrow;
 mod puzzles;
 mod report;
 mod results;

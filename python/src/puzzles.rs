@@ -121,10 +121,17 @@ impl Puzzle {
         self.0.puzzle.structure().digits
     }
 
-    /// The cells of each row, column, box, region, diagonal and window.
+    /// The cells of each row, column, box, region and other group that holds each digit once.
     #[getter]
     fn units(&self) -> Vec<Vec<usize>> {
         self.0.puzzle.structure().units()
+    }
+
+    /// The clue and the cells of each flag, cage and other named rule, as `compose` takes them.
+    #[getter]
+    fn rules(&self) -> Vec<(String, Vec<usize>)> {
+        let rules = self.0.puzzle.structure().rules.into_iter();
+        (rules.map(|rule| (rule.to_string(), rule.cells().to_vec()))).collect()
     }
 
     /// The cells and the label of each cage.

@@ -181,11 +181,8 @@ impl Trial {
     /// The state of a grid of your own, whose groups must hold their digits. One evaluation.
     fn state_of(&self, cells: &Bound<PyAny>) -> PyResult<State> {
         self.handle.mark_self_counted();
-        let (grids, mut grid) = (self.allowed.grids(cells)?, Vec::new());
-        self.allowed.for_each_block(&grids, |block| {
-            grid.extend(block);
-            Ok(())
-        })?;
+        let grids = self.allowed.grids(cells)?;
+        let grid = self.allowed.bytes(&grids)?;
         let groups = self.handle.with(|trial| trial.groups())?;
         if grids.count.is_some() || !groups.iter().all(|group| group.is_kept_by(&grid)) {
             return Err(PyValueError::new_err(
@@ -260,14 +257,11 @@ impl Trial {
         self.handle.mark_self_counted();
         let (py, grids) = (cells.py(), self.allowed.grids(cells)?);
         let mut scores = vec![0; grids.count.unwrap_or(1)];
-        let (size, mut done) = (self.size(), 0);
+        let bytes = self.allowed.bytes(&grids)?;
         // Much time may have passed since the last batch, however quickly that was scored.
         self.check_clock()?;
-        self.allowed.for_each_block(&grids, |block| {
-            let scores = &mut scores[done..][..block.len() / size];
-            done += scores.len();
-            self.handle.step(|trial| trial.evaluate_each(block, scores))
-        })?;
+        self.handle
+            .step(|trial| trial.evaluate_each(&bytes, &mut scores))?;
         match grids.count {
             Some(_) => Ok(array(py, &scores).into_any()),
             None => scores[0].into_bound_py_any(py),

@@ -18,7 +18,7 @@ from ._experiments import reproduce, run, studies, tune
 from ._native import VERSION as __version__
 from ._native import Grid, Puzzle, State, Stop, Swap, Trial
 from ._problem import Outcome, Problem, model, trial
-from ._puzzles import count, generate, read, solve
+from ._puzzles import compose, count, generate, read, solve
 from ._results import Results, load, merge
 from ._solver import Solver, solver
 from ._verifying import Verification, verify
@@ -38,6 +38,7 @@ __all__ = [
     "Trial",
     "Verification",
     "__version__",
+    "compose",
     "count",
     "generate",
     "load",

@@ -1,8 +1,10 @@
-"""Reading, solving, counting and generating puzzles."""
+"""Reading, composing, solving, counting and generating puzzles."""
 
 import math
 import operator
 import os
+import re
+from collections.abc import Callable, Iterable
 from typing import overload
 
 import numpy as np
@@ -14,6 +16,7 @@ from ._watching import warn
 
 PathLike = str | os.PathLike[str]
 PuzzleLike = Puzzle | Grid | str | npt.ArrayLike
+Rule = str | tuple[str | int | Callable[[int, int], object], Iterable[int | str]]
 
 
 def read(
@@ -29,6 +32,44 @@ def read(
     puzzles, notes = _native.read(sources, (box, alphabet, kind))
     warn(notes)
     return puzzles
+
+
+def compose(base: PuzzleLike, *rules: Rule, name: str | None = None) -> Puzzle:
+    """A puzzle with more rules: those of `base`, which may be just `"sudoku 9"`, and these.
+
+    A rule is its text in the plain form, such as `"antiknight"`, or a clue with its cells:
+    `("thermo", [0, 1, 2])`, or `(15, ["r1c1", "r1c2"])` for a cage. Cells are numbered from 0 in
+    reading order. A function as the clue is asked of the digits in each cell and the next.
+    """
+    is_heading = isinstance(base, str) and re.fullmatch(r"\s*sudoku \w+\s*", base)
+    puzzle = Puzzle(f"{base};") if is_heading else as_puzzle(base)
+    text, width = str(puzzle), puzzle.givens.width
+    if puzzle.kind == "sudoku":
+        rows, columns = str(puzzle.box).split("x")
+        text = f"sudoku {width if rows == columns else puzzle.box}; {puzzle.givens}"
+    digits = range(2) if text.startswith("takuzu") else range(1, puzzle.digits + 1)
+    statements = [_statement(rule, width, digits) for rule in rules]
+    return Puzzle("; ".join([text, *statements]), name)
+
+
+def _statement(rule: Rule, width: int, digits: range) -> str:
+    """A rule in the plain form."""
+    if isinstance(rule, str):
+        return rule
+    clue, cells = rule
+    if callable(clue):
+        pairs = [f"{a}-{b}" for a in digits for b in digits if clue(a, b)]
+        if not pairs:
+            raise ValueError("this rule's function allows no pair of digits")
+        clue = " ".join(["pairs", *pairs])
+
+    def name(cell: int | str) -> str:
+        if isinstance(cell, str):
+            return cell
+        row, column = divmod(whole("a cell", cell), width)
+        return f"r{row + 1}c{column + 1}"
+
+    return f"{clue}: {' '.join(map(name, cells))}".removesuffix(": ")
 
 
 def solve(puzzle: PuzzleLike, *, seconds: float | None = None) -> Grid | None:

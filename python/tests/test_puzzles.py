@@ -78,3 +78,20 @@ def test_generates_and_solves_as_the_command_does() -> None:
 def test_bad_arguments_raise(call: Callable[[], object], error: type, words: str) -> None:
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_puzzle_is_composed_from_rules_and_predicates():
+    def is_odd(a, b):
+        return (a + b) % 2 == 1
+
+    rules = ["diagonal", ("thermo", [0, 1, 2]), (7, ["r2c1", "r2c2"]), (is_odd, range(12, 15))]
+    puzzle = sb.compose("sudoku 4", *rules, name="mine")
+    assert (puzzle.kind, puzzle.name) == ("composed", "mine")
+    assert str(sb.solve(puzzle)) == "1234341243212143"
+    assert puzzle.rules[:3] == [("diagonal", []), ("7", [4, 5]), ("thermo", [0, 1, 2])]
+    assert sb.compose("." * 16, *puzzle.rules) == puzzle == pickle.loads(pickle.dumps(puzzle))
+    assert sb.count(sb.compose("1" + "." * 15, (lambda a, b: b > a + 2, [0, 1]))) == 288 // 12
+    with pytest.raises(ValueError, match="thermo, white"):
+        sb.compose("sudoku 4", ("thermos", [0, 1]))
+    with pytest.raises(ValueError, match="no pair"):
+        sb.compose("sudoku 4", (lambda a, b: a > 9, [0, 1]))
