@@ -203,7 +203,10 @@ impl<'a> Stream<'a> {
             state.read += batch.len();
             state.ended = !goes_on;
             if !goes_on {
-                state.notes.extend(reader.notes.lines());
+                let notes = reader.notes.iter();
+                state
+                    .notes
+                    .extend(notes.map(|note| format!("{}: {note}", note.level)));
             }
             state.reader = goes_on.then_some(reader);
             self.changed.notify_all();

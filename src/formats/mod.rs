@@ -143,5 +143,8 @@ pub fn load_with_notes(
         folder: folders[record.source].clone(),
     };
     let puzzles = names.into_iter().zip(records).map(named).collect();
-    Ok((puzzles, reader.notes.messages().collect()))
+    Ok((
+        puzzles,
+        reader.notes.iter().map(ToString::to_string).collect(),
+    ))
 }

@@ -4,7 +4,7 @@ use super::ReadOptions;
 use super::error::ReadError;
 use super::input::{Sources, unreadable};
 use super::read::Parser;
-use super::record::{Entry, Notes, Sink};
+use super::record::{Entry, Note, Sink};
 
 /// The errors shown of an input that has no puzzle. They have one cause, which more would bury.
 const ERRORS_SHOWN: usize = 3;
@@ -23,7 +23,7 @@ pub(crate) struct Reader<'a> {
     /// The source that is open, or else the next to be opened.
     source: usize,
     open: Option<Open<'a>>,
-    pub notes: Notes,
+    pub notes: Vec<Note>,
 }
 
 /// The source being read.
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
             keeps_labels: false,
             source: 0,
             open: None,
-            notes: Notes::default(),
+            notes: Vec::new(),
         }
     }
 
@@ -61,17 +61,17 @@ impl<'a> Reader<'a> {
             };
             let name = &input.name();
             if self.open.is_none() {
-                let parser =
-                    |bytes| Parser::new(bytes, &input.file_name(), self.options, self.keeps_labels);
-                let parser = input
-                    .open()
-                    .map(parser)
-                    .map_err(|error| entries.push(Err(unreadable(name, &error))));
-                self.open = parser.ok().map(|parser| Open {
-                    parser,
-                    may_wait: input.may_wait(),
-                    errors: Some(Vec::new()),
-                });
+                match input.open() {
+                    Ok(bytes) => {
+                        let file = input.file_name();
+                        self.open = Some(Open {
+                            parser: Parser::new(bytes, &file, self.options, self.keeps_labels),
+                            may_wait: input.may_wait(),
+                            errors: Some(Vec::new()),
+                        });
+                    }
+                    Err(error) => entries.push(Err(unreadable(name, &error))),
+                }
             }
             let sink = &mut Sink {
                 entries,
@@ -124,9 +124,9 @@ impl Open<'_> {
         } else if errors.len() > ERRORS_SHOWN {
             let message =
                 "no puzzle could be read from this input, and only its first errors are shown";
-            sink.notes.add("note", sink.name, message);
+            sink.note("note", None, message);
         }
-        sink.notes.add("note", sink.name, ADVICE);
+        sink.note("note", None, ADVICE);
         false
     }
 }

@@ -1,6 +1,6 @@
 //! What the reader gives: records, errors and notes.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use super::alphabet::Notation;
 use super::error::{Fault, ReadError};
@@ -32,45 +32,23 @@ pub(super) struct Label {
 /// A record, a bad record, or a fault of a whole input.
 pub(crate) type Entry = Result<Record, ReadError>;
 
-/// Notes and warnings. Each is kept once, with the first place that called for it.
-#[derive(Default)]
-pub(crate) struct Notes(Vec<Note>);
-
-struct Note {
-    level: &'static str,
+/// A note or a warning, with the first place that called for it.
+pub(crate) struct Note {
+    pub level: &'static str,
     place: String,
-    message: String,
+    message: &'static str,
 }
 
-impl Notes {
-    pub(super) fn add(&mut self, level: &'static str, place: impl Display, message: &str) {
-        if !self.0.iter().any(|note| note.message == message) {
-            self.0.push(Note {
-                level,
-                place: place.to_string(),
-                message: message.to_owned(),
-            });
-        }
-    }
-
-    /// Each with its place.
-    pub fn messages(&self) -> impl Iterator<Item = String> {
-        self.0
-            .iter()
-            .map(|note| format!("{}: {}", note.place, note.message))
-    }
-
-    /// The same, each after its level.
-    pub fn lines(&self) -> impl Iterator<Item = String> {
-        let messages = self.0.iter().zip(self.messages());
-        messages.map(|(note, message)| format!("{}: {message}", note.level))
+impl Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.message)
     }
 }
 
 /// Where a parser puts what it finds.
 pub(super) struct Sink<'a> {
     pub entries: &'a mut Vec<Entry>,
-    pub notes: &'a mut Notes,
+    pub notes: &'a mut Vec<Note>,
     pub source: usize,
     pub name: &'a str,
 }
@@ -90,9 +68,16 @@ impl Sink<'_> {
         }));
     }
 
-    pub fn note(&mut self, level: &'static str, line: u64, message: &str) {
-        self.notes
-            .add(level, format_args!("{}:{line}", self.name), message);
+    /// Makes a note of a line or of the whole input, unless it has been made before.
+    pub fn note(&mut self, level: &'static str, line: Option<u64>, message: &'static str) {
+        if self.notes.iter().all(|note| note.message != message) {
+            let place = line.map_or(self.name.to_owned(), |line| format!("{}:{line}", self.name));
+            self.notes.push(Note {
+                level,
+                place,
+                message,
+            });
+        }
     }
 
     /// A puzzle in digits with no label. Unlike `push`, `extend` builds the record in its place,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::space::Dimension;
 use super::tuner::{Tunable, Tuning};
-use crate::formats::{Layout, puzzle_text};
+use crate::formats::{Layout, puzzle_record};
 use crate::results::Cost;
 use crate::search::Domain;
 use crate::spec::Specification;
@@ -69,7 +69,7 @@ impl Tuning<'_> {
             let file = format!("puzzles/{number}.txt");
             fs::write(
                 path.join(&file),
-                puzzle_text(&named.puzzle, Layout::Grid).map_err(io::Error::other)?,
+                puzzle_record(&named.puzzle, Layout::Grid).map_err(io::Error::other)?,
             )?;
             instances += &(file + "\n");
         }

@@ -31,6 +31,8 @@ pub(super) enum Item {
 pub(super) struct Assembler {
     pub ready: Vec<Item>,
     pub size: Size,
+    /// Whether this is a program's output, in which a row that fits no grid is only chatter.
+    pub is_lenient: bool,
     /// Whether there is no telling any more where a grid begins.
     pub is_lost: bool,
     rows: Vec<Row>,
@@ -148,6 +150,9 @@ impl Assembler {
         let is_word = |row: &Row| row.width() <= NUMERALS && row.letters() > 1;
         let is_alike = self.size.has_letters || is_word(last) == is_word(next);
         let (rows, width) = (&self.rows, last.width());
+        if self.is_lenient {
+            return (next.width(), next.is_spaced) != (width, last.is_spaced);
+        }
         !(is_alike && next.width() == width)
             && (self.are_titles(rows)
                 || self.size.may_be_puzzle(last) && rows[0].width() == width
@@ -175,12 +180,17 @@ impl Assembler {
             return;
         };
         let height = self.size.height(width);
-        let rows = sheet::without_separators(rows, height);
+        let mut rows = sheet::without_separators(rows, height);
+        if self.is_lenient {
+            rows.drain(..rows.len().saturating_sub(height));
+        }
         let has_bands = rows.len() == height || rows.chunks(height).all(has_even_bands);
         let is_whole = self.is_whole(&rows, width) && has_bands;
         let is_listed = take(&mut self.listed) == Some(width);
         let are_small = rows.iter().all(|row| self.size.may_be_puzzle(row));
-        if are_small && (!is_whole || is_listed || rows.iter().any(Row::repeats)) {
+        let clashes =
+            || rows.iter().any(Row::repeats) || !rows.chunks(height).all(has_sound_columns);
+        if are_small && (!is_whole || is_listed || clashes()) {
             self.listed = Some(width);
             self.ready.extend(rows.into_iter().map(lone));
         } else if are_small && !rows[0].is_spaced && rows[0].box_width.is_none() {

@@ -160,9 +160,9 @@ impl Line {
         let (mut tokens, mut start) = (Vec::new(), 0);
         let are_joined = |left: &u8, right: &u8| is_in_word(*left) && is_in_word(*right);
         for piece in self.plain.chunk_by(are_joined) {
-            // A 9×9 with 0 for a blank may end a sentence.
-            let has_stop =
-                piece.len() == 82 && piece.iter().position(|&byte| byte == b'.') == Some(81);
+            // A grid with 0 for a blank may end a sentence.
+            let has_stop = [17, 37, 82].contains(&piece.len())
+                && memchr::memchr(b'.', piece) == Some(piece.len() - 1);
             let span = self.trim(start..start + piece.len() - usize::from(has_stop), b" ");
             start += piece.len();
             let class = match self.bytes(&span) {

@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
         };
         let (block, line) = (&self.source.rest()[..end], self.source.line);
         if str::from_utf8(block).is_err() {
-            sink.note("warning", line, NOT_UTF_8);
+            sink.note("warning", Some(line), NOT_UTF_8);
         }
         // Two puzzles in a row show that no map or solution comes between.
         let is_steady = self.records.holds_puzzle() && self.text.is_idle();

@@ -35,27 +35,15 @@ impl Outlines {
 
     /// Learns from a line in which the parser `found` one puzzle.
     pub fn add(&mut self, line: &[u8], found: &Found) {
-        let is_classic = found.sign.is_none()
-            && !found.states_rules
-            && found
-                .kinds
-                .iter()
-                .flatten()
-                .all(|&kind| kind == Kind::Sudoku);
-        let sudoku = found
-            .puzzle()
-            .and_then(|puzzle| puzzle.as_sudoku())
-            .filter(|_| is_classic);
-        // The numbers of a size such as `3x3` may be the boxes.
-        let has_size = || {
-            line.windows(3)
-                .any(|size| matches!(size, [b'1'..=b'9', b'x', b'1'..=b'9']))
+        let Some((text, _)) = outline(line, &mut self.next) else {
+            return;
         };
-        if let Some((text, _)) = outline(line, &mut self.next)
-            && sudoku == Some(&puzzle(text))
-            && !has_size()
-            && self.known.len() < MAX_OUTLINES
-        {
+        let has_other_rules = matches!(found.kinds.as_deref(), Some(kinds) if kinds.iter().any(|&kind| kind != Kind::Sudoku));
+        let is_classic = found.sign.is_none() && !found.states_rules && !has_other_rules;
+        // The numbers of a size such as `3x3` may be the boxes.
+        let has_size = (line.windows(3)).any(|size| matches!(size, [b'1'..=b'9', b'x', _]));
+        let is_alike = found.puzzle() == Some(&puzzle(text).into());
+        if is_classic && is_alike && !has_size && self.known.len() < MAX_OUTLINES {
             self.known.insert(self.next.clone());
         }
     }
@@ -101,14 +89,8 @@ fn outline<'a>(text: &'a [u8], outline: &mut Vec<u8>) -> Option<(&'a [u8; CELLS]
             }
             (byte, _) if byte.is_ascii_hexdigit() => {
                 // A number, or a hash of too few digits to be what is left of a puzzle.
-                let hexadecimal = rest
-                    .iter()
-                    .take_while(|byte| byte.is_ascii_hexdigit())
-                    .count();
-                match (
-                    hexadecimal,
-                    rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
-                ) {
+                let run = |test: fn(&u8) -> bool| rest.iter().take_while(|byte| test(byte)).count();
+                match (run(u8::is_ascii_hexdigit), run(u8::is_ascii_digit)) {
                     (41.., _) => return None,
                     (length @ 8.., _) | (_, length @ 1..) => (NUMBER, length),
                     _ => (byte, 1),

@@ -15,7 +15,10 @@ use crate::puzzle::{Grid, Puzzle};
 pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
     let (mut tokeniser, givens) = (Tokeniser::default(), puzzle.givens());
     tokeniser.assembler.size.stated = Some((givens.width(), givens.height()));
-    tokeniser.assembler.size.has_repeats = true;
+    (
+        tokeniser.assembler.size.has_repeats,
+        tokeniser.assembler.is_lenient,
+    ) = (true, true);
     let grid = |item| match item {
         Item::Grid(rows) => decode(&rows, puzzle),
         _ => None,
@@ -79,6 +82,15 @@ mod tests {
             "[['1','2','3','4'],['3','4','1','2'],['2','1','4','3'],['4','3','2','1']]",
             ",0,1,2,3\n0,1,2,3,4\n1,3,4,1,2\n2,2,1,4,3\n3,4,3,2,1",
             "1234341221434321\n9999999999999999",
+            "100 12 0.5\n2000 4 0.25\n10 5.\n1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n30000 0 0.1\n1000",
+            "2048\n1234\n3412\n2143\n4321\n17",
+            "iter 5 best 1e+30 grid 1 2 3 4 3 4 1 2 2 1 4 3 4 3 2 1 ok",
+            "a | 1 2 | 3 4\nb | 3 4 | 1 2\n\nc | 2 1 | 4 3\nd | 4 3 | 2 1",
+            "Row 1: [1, 2, 3, 4]\nRow 2: [3, 4, 1, 2]\nRow 3: [2, 1, 4, 3]\nRow 4: [4, 3, 2, 1]",
+            "oops :(\n1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n\n5 ms",
+            "solved 1234\n3412\n2143\n4321\n1234\n3412\n2143\n4321",
+            "1,2,3,4,\n3,4,1,2,\n2,1,4,3,\n4,3,2,1,",
+            "Solution=1234341221434321.",
         ] {
             let found = last_grid(output, &puzzle).map(|grid| grid.to_string());
             assert_eq!(found.as_deref(), Some("1234/3412/2143/4321"), "{output}");

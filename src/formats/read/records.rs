@@ -169,7 +169,7 @@ impl Found {
         let puzzle = sudoku.into();
         match self.sign.as_deref().or(clash) {
             Some(sign) if !matches!(ground_truth(&puzzle), Truth::Unique(_)) => refuse(&format!(
-                "{sign} suggests a variant, and the classic rules do not give exactly one \
+                "{sign} suggests a variant, and the classic rules are not seen to give exactly one \
                  solution; name the kind with --kind (--kind sudoku if it is classic), or type \
                  its rules in the plain form"
             )),
@@ -199,7 +199,7 @@ impl Records {
                        so it and any others like it are skipped";
         if let Some(held) = &mut self.held {
             if found.solves(held) {
-                sink.note("note", found.line, skipped);
+                sink.note("note", Some(found.line), skipped);
                 self.release(sink);
                 self.held = None;
                 return;
@@ -211,7 +211,7 @@ impl Records {
                 (found.line, found.label) = (held.line, held.label.clone());
                 self.held = None;
             } else if held.solves(&found) {
-                sink.note("note", held.line, skipped);
+                sink.note("note", Some(held.line), skipped);
                 self.held = None;
             }
         }

@@ -187,6 +187,8 @@ impl Row {
         let is_framed = bars.len() > 2 && text.starts_with(b"|") && text.ends_with(b"|");
         let boxes = bars.len() + 1 - 2 * usize::from(is_framed);
         let (step, box_width) = layout(pitch - 1, boxes)?;
+        // Without a frame, anything but three boxes is likelier a label and some boxes.
+        (is_framed || boxes == 3 && box_width > 2).then_some(())?;
         let mut spans = Vec::new();
         for (block, cell) in (0..boxes).cartesian_product((0..box_width).rev()) {
             let bar = bars[usize::from(is_framed)] + block * pitch;
@@ -229,9 +231,9 @@ fn are_cells(line: &Line, words: &[&Token]) -> bool {
     let is_pair = |word: &&Token| word.span.len() == 2 && line.bytes(&word.span) != b"-1";
     let cells = words.iter().filter(|word| word.is_cell()).count();
     match words.len() {
-        2..=NUMERALS if words.iter().all(is_pair) => false,
+        total if (2..=NUMERALS).contains(&total) && words.iter().all(is_pair) => false,
         ..MIN_SIDE => cells == words.len() && words.iter().all(|word| word.span.len() <= 2),
-        ..=NUMERALS => 2 * cells > words.len(),
+        MIN_SIDE..=NUMERALS => 2 * cells > words.len(),
         _ => 2 * cells > words.len() || !words.iter().map(|word| word.span.len()).all_equal(),
     }
 }

@@ -223,6 +223,6 @@ fn is_number_or_date(line: &[u8]) -> bool {
 fn is_rounded(word: &[u8]) -> bool {
     matches!(
         word,
-        [b'0'..=b'9', .., b'e' | b'E', b'+', b'2'..=b'9', b'0'..=b'9']
+        [b'0'..=b'9', .., b'e' | b'E', b'+', b'5'..=b'8', b'0'..=b'9']
     )
 }

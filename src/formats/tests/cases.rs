@@ -300,6 +300,7 @@ fn sixteen_lines_of_sixteen_are_a_question_only_if_both_readings_fit() {
         15
     );
     assert_eq!(read(&doubtful[..17 * 3]).len(), 3);
+    assert_eq!(read(&doubtful[..17].repeat(16)).len(), 16);
     assert_reads(
         &format!("{SMALL}\n{}\n11..............", &SMALL[1..]),
         &["12../", "found 15", "11../"],

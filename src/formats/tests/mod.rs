@@ -8,7 +8,7 @@ mod properties;
 use std::io::Read;
 
 use super::read::Parser;
-use super::record::{Notes, Sink};
+use super::record::Sink;
 use super::{Entry, Input, ReadOptions, Reader, Sources};
 
 fn input(text: &str) -> Input {
@@ -54,7 +54,7 @@ fn read_slowly(text: &str) -> Vec<String> {
     let (options, mut entries) = (ReadOptions::default(), Vec::new());
     let sink = &mut Sink {
         entries: &mut entries,
-        notes: &mut Notes::default(),
+        notes: &mut Vec::new(),
         source: 0,
         name: "in",
     };
