@@ -214,7 +214,7 @@ mod tests {
     fn trials(solved: u32, count: u32, spent: u64) -> Side<'static> {
         let trial = |index| TrialRecord::example(index < solved, spent).on_puzzle(index);
         let limits = Limits::new(Budget::UNLIMITED.with_seconds(1.0), [].iter());
-        Side::new(Vec::new(), (0..count).map(trial).collect(), limits)
+        Side::new(Vec::new(), (0..count).map(trial).collect_vec(), limits)
     }
 
     #[test]

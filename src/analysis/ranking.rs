@@ -1,5 +1,6 @@
 //! The settings of a results folder, best first. The other statistics start from this.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -100,8 +101,7 @@ impl<'a> Analysis<'a> {
             limits: Limits::new(design.budget, results.trials().iter()),
         };
         let any = (results.trials().first()).map_or(0, TrialRecord::setting);
-        let run = by_puzzle(results.trials_of(any)).map(|trials| trials[0].puzzle());
-        analysis.puzzles = analysis.without_copies(run);
+        analysis.puzzles = analysis.without_copies(analysis.puzzles_of(any));
         let standings = settings
             .into_par_iter()
             .filter_map(|setting| analysis.standing(setting));
@@ -129,6 +129,10 @@ impl<'a> Analysis<'a> {
         })
     }
 
+    fn puzzles_of(&self, setting: usize) -> impl Iterator<Item = usize> {
+        by_puzzle(self.results.trials_of(setting)).map(|trials| trials[0].puzzle())
+    }
+
     pub(super) fn without_copies(&self, puzzles: impl Iterator<Item = usize>) -> Vec<usize> {
         puzzles
             .unique_by(|&puzzle| self.originals[puzzle])
@@ -143,9 +147,16 @@ impl<'a> Analysis<'a> {
         let ran = settings
             .iter()
             .filter(|&&setting| !self.results.trials_of(setting).is_empty());
+        let trials = match settings {
+            // This is the usual case, in which a million trials need not be copied.
+            &[only] if self.puzzles_of(only).eq(puzzles.iter().copied()) => {
+                Cow::from(self.results.trials_of(only))
+            }
+            _ => puzzles.iter().flat_map(on_puzzle).copied().collect(),
+        };
         Side::new(
             ran.map(|&setting| self.provenance[setting]).collect(),
-            puzzles.iter().flat_map(on_puzzle).copied().collect(),
+            trials,
             self.limits,
         )
     }

@@ -1,5 +1,7 @@
 //! The trials on one side of a comparison, and how far their costs can be trusted.
 
+use std::borrow::Cow;
+
 use itertools::iproduct;
 
 use super::contrast::{DRIFT_BETWEEN_RUNS, DRIFT_IN_A_RUN};
@@ -123,18 +125,22 @@ pub(crate) struct Typical {
 pub(crate) struct Side<'a> {
     pub settings: Vec<Provenance<'a>>,
     /// In order of puzzle.
-    pub trials: Vec<TrialRecord>,
+    pub trials: Cow<'a, [TrialRecord]>,
     pub limits: Limits,
 }
 
 impl<'a> Side<'a> {
-    pub fn new(settings: Vec<Provenance<'a>>, trials: Vec<TrialRecord>, limits: Limits) -> Self {
+    pub fn new(
+        settings: Vec<Provenance<'a>>,
+        trials: impl Into<Cow<'a, [TrialRecord]>>,
+        limits: Limits,
+    ) -> Self {
         let lacking = (Measure::ALL.into_iter())
             .filter(|&measure| !settings.iter().all(|each| each.has(measure)));
         Self {
             limits: lacking.fold(limits, Limits::without),
             settings,
-            trials,
+            trials: trials.into(),
         }
     }
 
@@ -153,7 +159,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn totals(&self) -> Totals {
-        self.limits.totals(&self.trials)
+        self.limits.totals(&*self.trials)
     }
 
     pub fn typical(&self, measure: Measure) -> Typical {

@@ -168,12 +168,11 @@ impl Results {
         &trials[boundary(puzzle)..boundary(puzzle + 1)]
     }
 
-    /// Keeps only the puzzles and replicates that every setting with any trial has run, and
-    /// returns how many trials that leaves out.
-    pub(crate) fn keep_common(&mut self) -> usize {
-        let (before, replicates) = (self.trials.len(), self.design().trials as usize);
-        if before as u64 == self.planned() {
-            return 0;
+    /// Keeps only the puzzles and replicates that every setting with any trial has run.
+    pub(crate) fn keep_common(&mut self) {
+        let replicates = self.design().trials as usize;
+        if self.trials.len() as u64 == self.planned() {
+            return;
         }
         let round = |trial: &TrialRecord| trial.puzzle() * replicates + trial.replicate() as usize;
         let mut runners = std::collections::HashMap::<_, usize>::new();
@@ -186,7 +185,6 @@ impl Results {
             .count();
         self.trials
             .retain(|trial| runners[&round(trial)] == settings);
-        before - self.trials.len()
     }
 
     /// Keeps only these trials.

@@ -10,6 +10,8 @@ use crate::spec::{Cost, Setting};
 
 /// No puzzle's ERT counts as more than this many budgets.
 const BUDGETS_IN_CAP: f64 = 10.0;
+/// Above any count, and low enough that sums and ratios of budgets stay finite.
+const MAX_LIMIT: f64 = 1e20;
 
 /// Something that a trial spends. Iterations do not compare across methods, but papers count them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +71,9 @@ impl Limits {
         let evaluations = budget.evaluations.map(|limit| limit as f64);
         Self(Measure::ALL.map(|measure| {
             let spent = trials.clone().map(|trial| measure.of(trial));
-            [evaluations, None, budget.seconds][measure as usize]
-                .unwrap_or_else(|| spent.fold(measure.resolution(), f64::max))
+            let limit = [evaluations, None, budget.seconds][measure as usize];
+            let limit = limit.unwrap_or_else(|| spent.fold(0.0, f64::max));
+            limit.clamp(measure.resolution(), MAX_LIMIT)
         }))
     }
 
