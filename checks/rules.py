@@ -36,10 +36,10 @@ def compare(name: str, arguments: list[str], text: str, expected: list[str]) -> 
 
 def link_holds(row: dict[str, str]) -> bool:
     ran = bench(["solve"], row["link"] + "\n")
-    is_refused = ran.returncode == 2 and "the bench" in ran.stderr
+    is_refused = ran.returncode == 2 and ("cannot honour" in ran.stderr or "takes no" in ran.stderr)
     is_solved = "".join(ran.stdout.split()) == row["solution"]
     passed = is_solved or (is_refused and row["must"] != "solve")
-    print("ok  " if passed else "FAIL", row["title"], ran.stderr.strip())
+    print("ok  " if passed else "FAIL", row["title"], ran.stderr.partition("\n")[0])
     return passed
 
 

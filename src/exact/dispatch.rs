@@ -26,8 +26,15 @@ pub(crate) fn smallest_of_several(
 ) -> Result<Option<(Grid, bool)>, Exhausted> {
     /// Enough for a small grid on which the first search was lucky.
     const SPARE_NODES: u64 = 500;
-    let sudoku = puzzle.as_sudoku();
-    if let Some(sudoku) = sudoku.filter(|sudoku| is_classic(sudoku)) {
+    let Some(sudoku) = puzzle.as_sudoku() else {
+        // A variant is nearly always unique, and the search that shows it also solves it.
+        return match first_two(puzzle, meter)?.as_slice() {
+            [] => Ok(None),
+            [only] => Ok(Some((only.clone(), false))),
+            _ => Ok(smallest(puzzle, meter)?.map(|grid| (grid, true))),
+        };
+    };
+    if is_classic(sudoku) {
         return Nine::new(sudoku).smallest(meter);
     }
     let Some(grid) = smallest(puzzle, meter)? else {
@@ -36,9 +43,18 @@ pub(crate) fn smallest_of_several(
     let mut again = Meter::new(Budget::UNLIMITED.with_evaluations(meter.used() + SPARE_NODES));
     // A search of one node made no guess.
     let has_others = meter.used() > 1
-        && (sudoku.is_some_and(|sudoku| has_loose_rectangle(sudoku, &grid))
-            || count_each(puzzle, 2, &mut again) == Ok(2));
+        && (has_loose_rectangle(sudoku, &grid) || count_each(puzzle, 2, &mut again) == Ok(2));
     Ok(Some((grid, has_others)))
+}
+
+/// Two solutions, unless there are fewer.
+pub(super) fn first_two(puzzle: &Puzzle, meter: &mut Meter) -> Result<Vec<Grid>, Exhausted> {
+    let mut solutions = Vec::new();
+    for_each_solution(puzzle, meter, |grid| {
+        solutions.push(grid.clone());
+        stop_if(solutions.len() == 2)
+    })?;
+    Ok(solutions)
 }
 
 /// Whether two rows of a band can trade two digits that are not given. Nearly every large grid

@@ -31,8 +31,7 @@ pub use backtrack::backtrack;
 pub(crate) use dispatch::smallest_of_several;
 pub use dispatch::{for_each_solution, smallest};
 
-use self::descent::stop_if;
-use self::dispatch::count_each;
+use self::dispatch::{count_each, first_two};
 use crate::budget::{Budget, Exhausted, Meter};
 use crate::puzzle::{Grid, Puzzle};
 
@@ -61,15 +60,10 @@ pub(crate) fn ground_truth(puzzle: &Puzzle) -> Truth {
     // A node's cost grows with the number of cells.
     let nodes = 20_000_000 / puzzle.givens().cells().len() as u64;
     let meter = || Meter::new(Budget::UNLIMITED.with_evaluations(nodes));
-    let mut solutions = Vec::new();
-    let search = for_each_solution(puzzle, &mut meter(), |grid| {
-        solutions.push(grid.clone());
-        stop_if(solutions.len() == 2)
-    });
-    match (search, solutions.len()) {
-        (Err(_), _) => Truth::Unknown,
-        (Ok(()), 0) => Truth::NoSolution,
-        (Ok(()), 1) => Truth::Unique(solutions.remove(0)),
-        (Ok(()), _) => Truth::Several(smallest(puzzle, &mut meter()).ok().flatten()),
+    match first_two(puzzle, &mut meter()).as_deref() {
+        Err(_) => Truth::Unknown,
+        Ok([]) => Truth::NoSolution,
+        Ok([only]) => Truth::Unique(only.clone()),
+        Ok(_) => Truth::Several(smallest(puzzle, &mut meter()).ok().flatten()),
     }
 }

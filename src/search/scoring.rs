@@ -96,7 +96,7 @@ impl Scoring {
         clashes
     }
 
-    /// The name of each line, region and rule in which cells clash, such as `thermo at r1c1`.
+    /// The name of each rule, line and region in which cells clash, such as `thermo at r1c1`.
     pub fn broken_names(&self, grid: &[u8]) -> Vec<String> {
         let Structure { width, boxes, .. } = self.structure;
         let is_broken = |constraint: &Constraint| {
@@ -123,8 +123,8 @@ impl Scoring {
             .filter(is_broken);
         let rules = self.structure.rules.iter();
         let rules = rules.filter(|rule| rule.constraints(&self.structure).iter().any(is_broken));
-        let names = lines.filter_map(|line| name(line.cells()));
-        let names = names.chain(rules.map(|rule| rule.title(width)));
+        let lines = lines.filter_map(|line| name(line.cells()));
+        let names = rules.map(|rule| rule.title(width)).chain(lines);
         names.unique().collect()
     }
 

@@ -54,7 +54,7 @@ pub(crate) fn random_mix(side: usize, rng: &mut Rng) -> Puzzle {
         let text = match rng.below(8) {
             0 => format!("takuzu {side}"),
             1 if side == 4 => "jigsaw 4; aaab/acbb/ccbd/cddd".to_owned(),
-            ..4 => format!("sudoku {side}; allow 1 2 3: r{}c1", 1 + rng.below(side)),
+            1..4 => format!("sudoku {side}; allow 1 2 3: r{}c1", 1 + rng.below(side)),
             _ => format!("sudoku {side} {}", flags[rng.below(flags.len())]),
         };
         let solve = |puzzle| crate::model::solve_sat(&puzzle, &mut Meter::unlimited()).unwrap();
@@ -91,8 +91,9 @@ pub(crate) fn random_mix(side: usize, rng: &mut Rng) -> Puzzle {
             let cells = (0..2 + rng.below(3)).map(|_| cell_name(rng.below(side * side), side));
             format!("{text}; {head}: {}", Vec::from_iter(cells).join(" "))
         });
-        let is_kept =
-            |puzzle: Puzzle| rule == rules && word % 2 == 0 || puzzle.is_solved_by(&solution);
+        let is_kept = |puzzle: Puzzle| {
+            rule == rules && word.is_multiple_of(2) || puzzle.is_solved_by(&solution)
+        };
         if let Some(longer) = { tries }.find(|text| parse(text).is_some_and(is_kept)) {
             text = longer;
         }

@@ -19,7 +19,13 @@ fn forms_and_kinds_mix_in_one_stream() {
         ran.stdout,
         "1234341221434321\n1234341221434321\n123231312\n1001001101101100\n1001\n123231312\n123231312\n"
     );
-    assert_eq!((ran.status, &*ran.stderr), (0, ""));
+    assert_eq!(ran.status, 0);
+    assert!(
+        ran.stderr
+            .starts_with("note: 2 puzzles had several solutions"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]

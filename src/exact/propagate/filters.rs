@@ -134,10 +134,9 @@ pub(super) fn filter_differing<W: Word>(cells: &[Cell], domains: &mut Domains<W>
     let mut open = None;
     for (&one, &other) in ones.iter().zip(others) {
         let [first, second] = [one, other].map(|cell| domains.of(cell));
-        if first != second || !first.is_single() {
-            if (first & second).is_empty() || open.replace((one, other)).is_some() {
-                return Ok(());
-            }
+        let agree = first == second && first.is_single();
+        if !agree && ((first & second).is_empty() || open.replace((one, other)).is_some()) {
+            return Ok(());
         }
     }
     let (one, other) = open.ok_or(Conflict)?;

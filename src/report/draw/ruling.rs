@@ -159,9 +159,7 @@ impl Ruling {
                     rule.numbers()
                         .iter()
                         .join(if structure.digits > 9 { "," } else { "" });
-                cells
-                    .iter()
-                    .for_each(|&cell| self.add_clue(cell, &format!("{{{digits}}}")));
+                cells.iter().for_each(|&cell| self.add_clue(cell, &digits));
             }
         }
     }
@@ -196,6 +194,13 @@ fn legend(rules: &[Rule]) -> String {
     let unseen = marked(Mark::None).map(|rule| rule.definition().word);
     let parts = [
         ("On lines, ", lines.unique().join(", ")),
+        (
+            "In the corner of a cell with no cage are ",
+            marked(Mark::Digits)
+                .take(1)
+                .map(|_| "its allowed digits")
+                .collect(),
+        ),
         ("Not drawn: ", unseen.unique().join(", ")),
     ];
     let parts = parts.into_iter().filter(|(_, list)| !list.is_empty());

@@ -33,25 +33,20 @@ pub trait Tally: Clone + Send + Sync {
     fn copy_from(&mut self, other: &Self);
 }
 
-/// The tally for any puzzle in any form. Each part takes the constraints that it is quick at.
+/// The tally for any puzzle in any form.
 #[derive(Clone)]
 pub struct General {
-    units: Option<Units>,
-    balanced: Option<BalancedLines>,
-    sums: Option<Sums>,
+    counted: Counts,
+    /// The constraints that those counts leave out, if there are any.
     recounted: Option<Recounted>,
 }
 
-/// Does the same with each part that a tally has.
-macro_rules! for_each_part {
-    ($tally:ident.$borrow:ident(), $part:ident => $action:expr) => {
-        for_each_part!($tally.$borrow(), $part => $action, units balanced sums recounted)
-    };
-    ($tally:ident.$borrow:ident(), $part:ident => $action:expr, $($field:ident)+) => {{
-        $(if let Some($part) = $tally.$field.$borrow() {
-            $action;
-        })+
-    }};
+/// The constraints that a swap changes by a few additions.
+#[derive(Clone)]
+enum Counts {
+    Units(Units),
+    Caged(Units, Sums),
+    Balanced(BalancedLines),
 }
 
 impl Tally for General {
@@ -61,50 +56,81 @@ impl Tally for General {
         let mut rest = rules
             .flat_map(|rule| rule.constraints(&structure))
             .collect();
-        let (units, balanced) = match structure.lines {
-            Lines::EachOnce => (Some(Units::take(&structure, form, &mut rest)), None),
-            Lines::Balanced { distinct } => (None, Some(BalancedLines::new(&structure, distinct))),
+        let counted = match structure.lines {
+            Lines::Balanced { distinct } => {
+                Counts::Balanced(BalancedLines::new(&structure, distinct))
+            }
+            Lines::EachOnce => {
+                let units = Units::take(&structure, form, &mut rest);
+                let sums = (grading == Grading::Flat).then(|| Sums::take(&structure, &mut rest));
+                match sums.flatten() {
+                    Some(sums) => Counts::Caged(units, sums),
+                    None => Counts::Units(units),
+                }
+            }
         };
-        Self {
-            units,
-            balanced,
-            sums: (grading == Grading::Flat)
-                .then(|| Sums::take(&structure, &mut rest))
-                .flatten(),
-            recounted: (!rest.is_empty()).then(|| Recounted::new(&structure, rest, grading)),
-        }
+        let recounted = (!rest.is_empty()).then(|| Recounted::new(&structure, rest, grading));
+        Self { counted, recounted }
     }
 
     fn count(&mut self, grid: &[u8]) {
-        for_each_part!(self.as_mut(), part => part.count(grid));
+        match &mut self.counted {
+            Counts::Units(units) => units.count(grid),
+            Counts::Caged(units, sums) => {
+                units.count(grid);
+                sums.count(grid);
+            }
+            Counts::Balanced(lines) => lines.count(grid),
+        }
+        if let Some(recounted) = &mut self.recounted {
+            recounted.count(grid);
+        }
     }
 
     #[inline(always)]
     fn change(&self, grid: &[u8], cells: [usize; 2]) -> i32 {
-        let mut change = 0;
-        for_each_part!(self.as_ref(), part => change += part.change(grid, cells));
+        let mut change = match &self.counted {
+            Counts::Units(units) => units.change(grid, cells),
+            Counts::Caged(units, sums) => units.change(grid, cells) + sums.change(grid, cells),
+            Counts::Balanced(lines) => lines.change(grid, cells),
+        };
+        if let Some(recounted) = &self.recounted {
+            // Recounting is slow anyway, so the registers go to the puzzles that need none.
+            std::hint::cold_path();
+            change += recounted.change(grid, cells);
+        }
         change
     }
 
     #[inline(always)]
     fn exchange(&mut self, grid: &[u8], cells: [usize; 2]) {
-        for_each_part!(self.as_mut(), part => part.exchange(grid, cells));
+        match &mut self.counted {
+            Counts::Units(units) => units.exchange(grid, cells),
+            Counts::Caged(units, sums) => {
+                units.exchange(grid, cells);
+                sums.exchange(grid, cells);
+            }
+            Counts::Balanced(lines) => lines.exchange(grid, cells),
+        }
+        if let Some(recounted) = &mut self.recounted {
+            std::hint::cold_path();
+            recounted.exchange(grid, cells);
+        }
     }
 
     #[inline]
     fn copy_from(&mut self, other: &Self) {
-        fn copy<T>(own: &mut Option<T>, other: &Option<T>, copy_from: impl Fn(&mut T, &T)) {
-            if let (Some(own), Some(other)) = (own, other) {
-                copy_from(own, other);
+        match (&mut self.counted, &other.counted) {
+            (Counts::Units(units), Counts::Units(other)) => units.copy_from(other),
+            (Counts::Caged(units, sums), Counts::Caged(other_units, other_sums)) => {
+                units.copy_from(other_units);
+                sums.copy_from(other_sums);
             }
+            (Counts::Balanced(lines), Counts::Balanced(other)) => lines.copy_from(other),
+            _ => panic!("the states are of different trials"),
         }
-        copy(&mut self.units, &other.units, Units::copy_from);
-        copy(
-            &mut self.balanced,
-            &other.balanced,
-            BalancedLines::copy_from,
-        );
-        copy(&mut self.sums, &other.sums, Sums::copy_from);
-        copy(&mut self.recounted, &other.recounted, Recounted::copy_from);
+        if let Some((recounted, other)) = self.recounted.as_mut().zip(other.recounted.as_ref()) {
+            recounted.copy_from(other);
+        }
     }
 }

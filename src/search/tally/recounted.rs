@@ -46,6 +46,7 @@ impl Recounted {
         }
     }
 
+    #[inline(never)]
     pub fn change(&self, grid: &[u8], cells: [usize; 2]) -> i32 {
         let mut change = 0;
         self.rules.recount(grid, cells, |index, faults| {
@@ -54,6 +55,7 @@ impl Recounted {
         change
     }
 
+    #[inline(never)]
     pub fn exchange(&mut self, grid: &[u8], cells: [usize; 2]) {
         (self.rules).recount(grid, cells, |index, faults| self.faults[index] = faults);
     }

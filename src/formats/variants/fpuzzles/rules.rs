@@ -1,0 +1,235 @@
+//! The keys of f-puzzles that state rules, as the bench's named rules.
+
+use std::collections::BTreeMap;
+
+use itertools::{Itertools, iproduct};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Document, is_set, number};
+use crate::formats::variants::plain::read_cell;
+use crate::puzzle::error::{Parsed, refuse};
+use crate::puzzle::{Rule, Variant, neighbours};
+
+const DRAWINGS: [&str; 5] = ["line", "circle", "rectangle", "text", "cage"];
+
+/// One use of a rule.
+#[derive(Deserialize)]
+struct Clue {
+    cell: Option<String>,
+    #[serde(default)]
+    cells: Vec<String>,
+    #[serde(default)]
+    lines: Vec<Vec<String>>,
+    value: Option<Value>,
+}
+
+pub(super) struct Reader<'a> {
+    blank: &'a Variant,
+    pub rules: Vec<Rule>,
+    /// The neighbours that a dot, an X or a V joins, with its key and its number.
+    marked: Vec<([usize; 2], &'a str, u128)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(blank: &'a Variant) -> Self {
+        Self {
+            blank,
+            rules: Vec::new(),
+            marked: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, word: &str, numbers: Vec<u128>, cells: Vec<usize>) -> Parsed<()> {
+        self.rules.push(self.blank.rule(word, numbers, cells)?);
+        Ok(())
+    }
+
+    pub fn read_keys(&mut self, keys: &'a BTreeMap<String, Value>) -> Parsed<()> {
+        let (side, mut refused) = (self.blank.structure().width, Vec::new());
+        let has_both = keys.contains_key("diagonal+") && keys.contains_key("diagonal-");
+        for (key, value) in keys {
+            let diagonal = |column: &dyn Fn(usize) -> usize| {
+                (0..side).map(|row| row * side + column(row)).collect()
+            };
+            match key.as_str() {
+                "diagonal+" if !has_both => {
+                    self.add("distinct", vec![], diagonal(&|row| side - 1 - row))?
+                }
+                "diagonal-" if !has_both => self.add("distinct", vec![], diagonal(&|row| row))?,
+                "diagonal+" | "diagonal-" | "nonconsecutive" => {}
+                "antiknight" | "antiking" => self.add(key, vec![], vec![])?,
+                "disjointgroups" => self.add("disjoint", vec![], vec![])?,
+                // The editor draws its newer rules with these, and says so. Any other may be a rule.
+                drawing if DRAWINGS.contains(&drawing) => {
+                    let is_of_a_rule = |item: &Value| {
+                        is_set(&item["fromConstraint"]) || is_set(&item["isNewConstraint"])
+                    };
+                    let is_known = value
+                        .as_array()
+                        .is_some_and(|items| items.iter().all(is_of_a_rule));
+                    refused.extend(
+                        (!is_known)
+                            .then(|| format!("{key} (a drawing, which may stand for a rule)")),
+                    );
+                }
+                _ => {
+                    let clues = Vec::<Clue>::deserialize(value).unwrap_or_default();
+                    let mut is_known = !clues.is_empty();
+                    for clue in &clues {
+                        is_known &= self.read_clue(key, clue)?;
+                    }
+                    refused.extend((!is_known).then(|| key.clone()));
+                }
+            }
+        }
+        if !refused.is_empty() {
+            refuse!(
+                "the bench cannot honour these rules of f-puzzles: {}",
+                refused.join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    /// False if it is of no rule that the bench has.
+    fn read_clue(&mut self, key: &'a str, clue: &Clue) -> Parsed<bool> {
+        let grid = self.blank.structure();
+        let cells = |names: &[String]| -> Parsed<Vec<_>> {
+            names.iter().map(|name| read_cell(name, grid)).collect()
+        };
+        let value = || {
+            clue.value
+                .as_ref()
+                .filter(|value| is_set(value))
+                .map(number)
+                .transpose()
+        };
+        match key {
+            "killercage" | "extraregion" => match value()? {
+                Some(sum @ 1..) => self.add("", vec![sum], cells(&clue.cells)?)?,
+                _ => self.add("distinct", vec![], cells(&clue.cells)?)?,
+            },
+            "littlekillersum" => {
+                if let Some(sum) = value()? {
+                    self.add("sum", vec![sum], cells(&clue.cells)?)?;
+                }
+            }
+            "odd" | "even" => {
+                let digits = (1 + u128::from(key == "even")..=grid.digits.into()).step_by(2);
+                self.add("allow", digits.collect(), cells(clue.cell.as_slice())?)?;
+            }
+            "difference" | "ratio" | "xv" => {
+                let Ok(pair) = <[usize; 2]>::try_from(cells(&clue.cells)?) else {
+                    refuse!("each {key} joins two cells");
+                };
+                let letter = clue
+                    .value
+                    .as_ref()
+                    .and_then(Value::as_str)
+                    .map(str::to_uppercase);
+                let number = match (key, letter.as_deref()) {
+                    ("xv", Some("X")) => 10,
+                    ("xv", Some("V")) => 5,
+                    ("xv", _) => refuse!("each xv is an X or a V"),
+                    _ => value()?.unwrap_or(usual_number(key)),
+                };
+                let (word, numbers) = match (key, number) {
+                    ("difference", 1) => ("white", vec![]),
+                    ("difference", _) => ("-", vec![number]),
+                    ("ratio", 2) => ("black", vec![]),
+                    ("ratio", _) => ("/", vec![number]),
+                    _ => ("sum", vec![number]),
+                };
+                self.add(word, numbers, pair.to_vec())?;
+                self.marked
+                    .push(([pair[0].min(pair[1]), pair[0].max(pair[1])], key, number));
+            }
+            "arrow" if clue.cells.len() != 1 => {
+                refuse!("the bench takes no arrow whose bulb has several cells")
+            }
+            "arrow" | "thermometer" | "palindrome" | "renban" | "whispers" => {
+                for line in &clue.lines {
+                    let line = cells(line)?;
+                    match key {
+                        _ if line.len() < 2 => {}
+                        "arrow" if line[..1] != cells(&clue.cells)? => {
+                            refuse!("each line of an arrow begins in its bulb")
+                        }
+                        "thermometer" => self.add("thermo", vec![], line)?,
+                        "renban" => self.add(key, vec![], line.into_iter().unique().collect())?,
+                        "whispers" => {
+                            let half = u128::from(grid.digits.div_ceil(2));
+                            self.add("whisper", vec![value()?.unwrap_or(half)], line)?;
+                        }
+                        _ => self.add(key, vec![], line)?,
+                    }
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Neighbours that no mark joins are not as such a mark would make them.
+    pub fn read_negatives(&mut self, document: &Document) -> Parsed<()> {
+        let mut negatives: Vec<_> = document.negative.iter().map(String::as_str).collect();
+        if let Some(other) = negatives
+            .iter()
+            .find(|key| !matches!(**key, "ratio" | "xv"))
+        {
+            refuse!("the bench cannot honour this rule of f-puzzles: negative {other}");
+        }
+        let has_dots = self.marked.iter().any(|&(_, key, _)| key != "xv");
+        match document.keys.contains_key("nonconsecutive") {
+            true if has_dots => negatives.push("difference"),
+            true => self.add("nonconsecutive", vec![], vec![])?,
+            false => {}
+        }
+        let is_unusual = |&&(_, key, number): &&(_, &str, _)| {
+            key != "xv" && negatives.contains(&key) && number != usual_number(key)
+        };
+        if let Some((_, key, number)) = self.marked.iter().find(is_unusual) {
+            refuse!(
+                "programs disagree on what a negative {key} forbids beside a {key} of {number}"
+            );
+        }
+        let (side, digits) = (document.size, 1..=document.size as u128);
+        let later = |cell| {
+            neighbours(cell, side)
+                .filter(move |&next| next > cell)
+                .map(move |next| [cell, next])
+        };
+        for pair in (0..side * side).flat_map(later) {
+            let is_spared = |key| {
+                self.marked
+                    .iter()
+                    .any(|&(cells, mark, _)| cells == pair && (mark == "xv") == (key == "xv"))
+            };
+            let barred: Vec<_> = negatives
+                .iter()
+                .copied()
+                .filter(|&key| !is_spared(key))
+                .collect();
+            let is_marked_so = |key: &str, a: u128, b: u128| match key {
+                "difference" => a.abs_diff(b) == 1,
+                "ratio" => a == 2 * b || b == 2 * a,
+                _ => a + b == 5 || a + b == 10,
+            };
+            if !barred.is_empty() {
+                let kept = iproduct!(digits.clone(), digits.clone());
+                let kept = kept.filter(|&(a, b)| !barred.iter().any(|key| is_marked_so(key, a, b)));
+                self.add(
+                    "pairs",
+                    kept.flat_map(<[_; 2]>::from).collect(),
+                    pair.to_vec(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn usual_number(dot: &str) -> u128 {
+    if dot == "ratio" { 2 } else { 1 }
+}
