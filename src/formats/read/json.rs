@@ -27,6 +27,7 @@ const LOOKAHEAD: usize = 1024;
 pub(super) const MAX_DEPTH: usize = 32;
 pub(super) const TOO_DEEP: &str = "brackets are nested deeper than the limit of 32";
 
+const NOT_JSON: &str = "it may be cut short, or hold NaN, True, a comment or a trailing comma";
 const TOO_LARGE: &str = "this object is past the limit of 32 MiB, or of 400,000 keys or grids; \
                          give a list of objects, or one on each line";
 
@@ -73,7 +74,7 @@ pub(super) fn read(
         let fault = Fault::new(
             line,
             indent + 1,
-            format!("this is not JSON, or is cut short: {cause}"),
+            format!("this is not JSON: {cause}; {NOT_JSON}"),
         );
         // Only where each line is an object can it be told where the next begins.
         return match source.line_end(0) {

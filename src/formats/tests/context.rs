@@ -255,7 +255,7 @@ fn ipuz_zones_and_cages_are_rules() {
         let grid = "[[1,0,0,0],[0,0,0,0],[0,0,0,0],[0,0,0,0]]";
         format!(r#"{{"kind": ["http://ipuz.org/{kind}#1"], "puzzle": {grid}{rest}}}"#)
     };
-    let halves = r#", "cages": [{"rect": [1,1,4,2], "value": 20, "operator": "+"}, {"rect": [[1,3],[4,4]], "value": "576x"}]"#;
+    let halves = r#", "cages": [{"rect": [1,1,"4",2.0], "value": 20, "operator": "+"}, {"rect": [[1,3],[4,4]], "value": "576x"}]"#;
     for (text, start) in [
         (ipuz("sudoku/hypersudoku", ""), "hyper 4; 1.../"),
         (

@@ -1,5 +1,8 @@
 //! An ipuz file: its givens, kinds, boxes, zones and cages.
 
+use std::slice::from_ref;
+
+use itertools::iproduct;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -27,9 +30,9 @@ struct Ipuz {
 #[derive(Deserialize)]
 struct Zone {
     #[serde(default)]
-    cells: Vec<[usize; 2]>,
+    cells: Vec<[Value; 2]>,
     /// The column and row of one corner and then of the opposite one, in pairs or not.
-    rect: Option<Value>,
+    rect: Option<Vec<Value>>,
     value: Option<Value>,
     operator: Option<String>,
 }
@@ -41,11 +44,12 @@ pub(crate) fn from_json(json: &Value) -> Parsed<Puzzle> {
     }
 }
 
-/// A string or a number, as written.
+/// A string, or a number with no `.0`.
 fn text(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        _ => value.to_string().trim_end_matches(".0").to_owned(),
+    }
 }
 
 impl Ipuz {
@@ -173,25 +177,26 @@ impl Ipuz {
 impl Zone {
     /// Its cells in reading order, of which there is at least one.
     fn cells(&self, side: usize) -> Parsed<Vec<usize>> {
-        let is_inside = |line: &usize| (1..=side).contains(line);
-        let mut places = self.cells.clone();
+        let line = |value: &Value| match number(&text(value)) {
+            Some(line) if (1..=side).contains(&line) => Ok(line),
+            _ => {
+                refuse!("the columns and rows of a zone or cage run from 1 to {side}, not {value}")
+            }
+        };
+        let place = |[column, row]: &[Value; 2]| Ok([line(column)?, line(row)?]);
+        let mut places = self.cells.iter().map(place).collect::<Parsed<Vec<_>>>()?;
         if let Some(rect) = &self.rect {
-            let text = rect.to_string();
-            let lines = text.split(['[', ']', ',']).filter(|line| !line.is_empty());
-            let lines: Option<Vec<_>> = lines
-                .map(|line| line.parse().ok().filter(is_inside))
-                .collect();
-            let Some(&[left, top, right, bottom]) = lines.as_deref() else {
-                refuse!("the rect {text} is not two corners in this grid");
+            let lines = rect
+                .iter()
+                .flat_map(|part| part.as_array().map_or(from_ref(part), Vec::as_slice));
+            let [left, top, right, bottom] = lines.map(line).collect::<Parsed<Vec<_>>>()?[..]
+            else {
+                refuse!("a rect is two corners, each a column and a row");
             };
-            places.extend(
-                (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column, row])),
-            );
+            places.extend(iproduct!(left..=right, top..=bottom).map(<[usize; 2]>::from));
         }
-        if places.is_empty() || !places.iter().flatten().all(is_inside) {
-            refuse!(
-                "a zone or cage needs cells, each [column, row] from 1 to {side}, not {places:?}"
-            );
+        if places.is_empty() {
+            refuse!("a zone or cage needs cells, each as [column, row]");
         }
         let mut cells: Vec<_> = places
             .iter()
