@@ -54,17 +54,33 @@ def jobs(puzzles: int) -> list[Job]:
         ),
         Job("count p.txt --threads 1", f"[sb.count(p) for p in {read}]", "reading the puzzles"),
         Job("solve p.txt --threads 1", f"[sb.solve(p) for p in {read}]", "counting"),
-        Job("solve p.txt --threads 1 --solver auto -q", f"[sb.trial(p, 'auto') for p in {read}]", "counting"),
+        Job(
+            "solve p.txt --threads 1 --solver auto --quiet",
+            f"[sb.trial(p, 'auto') for p in {read}]",
+            "counting",
+        ),
         Job("model one.txt --format dimacs", None, "starting", "generate --givens 30 >one.txt"),
         Job("irace 1 1 1 one.txt --max-evaluations 1000", None, "starting"),
         Job("run plan.toml --dry-run --threads 1", None, "counting"),
-        Job("run e.toml --out out --threads 1 --no-report --fresh", f"{run}, fresh=True)", "the trials"),
+        Job(
+            "run e.toml --out out --threads 1 --no-report --fresh",
+            f"{run}, fresh=True)",
+            "the trials",
+        ),
         Job("run e.toml --out out --threads 1 --no-report", f"{run})", "reading the folder"),
         Job("verify out --all --threads 1", "sb.verify('out', all=True, threads=1)", "the trials"),
         Job("report out", f"{load}.report()", "reading the folder"),
-        Job("plot out convergence --out f.svg", f"{load}.plot('convergence', 'f.svg')", "reading the folder"),
+        Job(
+            "plot out convergence --out f.svg",
+            f"{load}.plot('convergence', 'f.svg')",
+            "reading the folder",
+        ),
         Job("plot out ert --out f.svg", f"{load}.plot('ert', 'f.svg')", "reading the folder"),
-        Job("table out ranking --out t.tex", f"{load}.table('ranking', 't.tex')", "reading the folder"),
+        Job(
+            "table out ranking --out t.tex",
+            f"{load}.table('ranking', 't.tex')",
+            "reading the folder",
+        ),
         Job(
             "replay out --solver {} --puzzle {} --out r.html".format(*REPLAY),
             f"{load}.replay(*{REPLAY}, out='r.html')",
@@ -116,7 +132,9 @@ def measure(bench: str, scale: float) -> None:
 
     def twin(code: str) -> tuple[float, float]:
         timed = f"t = time.process_time(); {code}; print(time.process_time() - t)"
-        _, megabytes = cost([sys.executable, "-c", f"import time, sudoku_bench as sb; {timed}"], "took")
+        _, megabytes = cost(
+            [sys.executable, "-c", f"import time, sudoku_bench as sb; {timed}"], "took"
+        )
         return float(Path("took").read_text()), megabytes
 
     floors: dict[str, Callable[[], float]] = {
@@ -125,7 +143,9 @@ def measure(bench: str, scale: float) -> None:
         "counting": lambda: command("count p.txt --threads 1")[0],
         "the trials": lambda: in_trials("out"),
         "the paper's trials": lambda: in_trials("paper"),
-        "reading the folder": lambda: seconds(lambda: [*map(pd.read_csv, Path("out").glob("*.csv"))]),
+        "reading the folder": lambda: seconds(
+            lambda: [*map(pd.read_csv, Path("out").glob("*.csv"))]
+        ),
     }
     puzzles, count = max(int(20_000 * scale), 1), max(int(500 * scale), 1)
     Path("e.toml").write_text(EXPERIMENT.format(trials=10, count=count))
