@@ -56,7 +56,7 @@ def jobs(puzzles: int) -> list[Job]:
         Job("solve p.txt --threads 1", f"[sb.solve(p) for p in {read}]", "counting"),
         Job(
             "solve p.txt --threads 1 --solver auto --quiet",
-            f"[sb.trial(p, 'auto') for p in {read}]",
+            f"[sb.trial(p, 'auto', seconds=60) for p in {read}]",
             "counting",
         ),
         Job("model one.txt --format dimacs", None, "starting", "generate --givens 30 >one.txt"),

@@ -192,7 +192,7 @@ pub(crate) struct Seeds(Sha256);
 
 impl Seeds {
     pub fn new(master: u64, puzzle: &PuzzleRecord) -> Self {
-        let content = puzzle.content().join("\n");
+        let content = puzzle.columns().join("\n");
         Self(Sha256::new_with_prefix(format!(
             "sudoku-bench\n{master}\n{content}\n"
         )))

@@ -9,7 +9,7 @@ use super::files::replace;
 use super::rows::{PUZZLES, PuzzleRow};
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
-use crate::puzzle::{Grid, Puzzle};
+use crate::puzzle::{BoxShape, Grid, Puzzle};
 use crate::search::{Outcome, Stop};
 
 /// Records that each had keys of their own would make the table grow as the square of its rows.
@@ -20,13 +20,11 @@ const UNKNOWN: &str = "unknown";
 #[derive(Clone, Debug)]
 pub(crate) struct PuzzleRecord {
     pub name: String,
-    pub kind: String,
+    pub kind: &'static str,
     pub size: usize,
-    pub box_shape: String,
     pub givens: usize,
     pub solutions: String,
-    pub grid: String,
-    pub rules: String,
+    rules: String,
     pub smallest: String,
     /// The other columns or keys of its file.
     pub attributes: BTreeMap<String, String>,
@@ -43,15 +41,10 @@ impl PuzzleRecord {
             .filter(|(_, value)| !value.is_empty());
         Self {
             name: named.name.clone(),
-            kind: puzzle.kind().to_owned(),
+            kind: puzzle.kind(),
             size: puzzle.givens().width(),
-            box_shape: puzzle
-                .box_shape()
-                .map(|shape| shape.to_string())
-                .unwrap_or_default(),
             givens: puzzle.givens().filled(),
             solutions: UNKNOWN.to_owned(),
-            grid: puzzle.grid_text(puzzle.givens()),
             rules: puzzle.rules_text(),
             smallest: String::new(),
             attributes: attributes
@@ -88,12 +81,10 @@ impl PuzzleRecord {
         let attributes = stored.others().filter(|(_, value)| !value.is_empty());
         Ok(Self {
             name: row.puzzle.to_owned(),
-            kind: row.kind.to_owned(),
+            kind: puzzle.kind(),
             size: row.size,
-            box_shape: row.box_shape.to_owned(),
             givens: row.givens,
             solutions: row.solutions.to_owned(),
-            grid: row.grid.to_owned(),
             rules: row.rules.to_owned(),
             smallest: row.smallest.to_owned(),
             attributes: attributes
@@ -103,16 +94,28 @@ impl PuzzleRecord {
         })
     }
 
-    fn row(&self) -> PuzzleRow<'_> {
+    /// The columns `kind`, `box`, `grid` and `rules`, which decide its seeds.
+    pub fn columns(&self) -> [String; 4] {
+        let boxes = self.puzzle.box_shape().map(|shape| shape.to_string());
+        let grid = self.puzzle.grid_text(self.puzzle.givens());
+        [
+            self.kind.to_owned(),
+            boxes.unwrap_or_default(),
+            grid,
+            self.rules.clone(),
+        ]
+    }
+
+    fn row<'a>(&'a self, [kind, box_shape, grid, rules]: &'a [String; 4]) -> PuzzleRow<'a> {
         PuzzleRow {
             puzzle: &self.name,
-            kind: &self.kind,
+            kind,
             size: self.size,
-            box_shape: &self.box_shape,
+            box_shape,
             givens: self.givens,
             solutions: &self.solutions,
-            grid: &self.grid,
-            rules: &self.rules,
+            grid,
+            rules,
             smallest: &self.smallest,
         }
     }
@@ -138,7 +141,7 @@ impl PuzzleRecord {
             .or_else(|| match group_by {
                 "givens" => Some(self.givens.to_string()),
                 "side" | "size" => Some(self.size.to_string()),
-                "kind" => Some(self.kind.clone()),
+                "kind" => Some(self.kind.to_owned()),
                 _ => None,
             })
     }
@@ -163,9 +166,9 @@ impl PuzzleRecord {
         }
     }
 
-    /// What makes it the puzzle that it is, and decides its seeds.
-    pub fn content(&self) -> [&str; 4] {
-        [&self.kind, &self.box_shape, &self.grid, &self.rules]
+    /// What makes it the puzzle that it is.
+    pub fn content(&self) -> (&Grid, Option<BoxShape>, &str) {
+        (self.puzzle.givens(), self.puzzle.box_shape(), &self.rules)
     }
 }
 
@@ -212,7 +215,7 @@ pub(super) fn write_puzzles(folder: &Path, puzzles: &[PuzzleRecord]) -> Result<(
             writer.write_record(PUZZLES.header.split(',').chain(names.iter().copied()))?;
             for puzzle in puzzles {
                 let values = names.iter().map(|&name| puzzle.attributes.get(name));
-                writer.serialize((puzzle.row(), values.collect::<Vec<_>>()))?;
+                writer.serialize((puzzle.row(&puzzle.columns()), values.collect::<Vec<_>>()))?;
             }
             writer.flush()
         };

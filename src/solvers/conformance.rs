@@ -210,7 +210,7 @@ fn a_recording_shows_the_same_search_in_a_bounded_number_of_frames() {
             .filter(|puzzle| !solver.is_complete() && solver.check(puzzle).is_ok());
         for puzzle in puzzles {
             let context = format!("{} on {}", method.name(), puzzle.givens());
-            let plain = solver.run(puzzle, 1, BUDGET, Logging::NONE);
+            let plain = solver.run(puzzle, 1, BUDGET, Logging::TRACES);
             let recorded = solver.record(
                 puzzle,
                 task_of(plain.evaluations),

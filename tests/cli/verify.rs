@@ -237,3 +237,23 @@ fn a_larger_sample_holds_a_smaller() {
     lab.edit("e.toml", "sample = 7", "sample = 11");
     lab.run("out").refused(&["line 2", "only 10"]);
 }
+
+#[test]
+fn folders_of_the_first_release_are_verified() {
+    for folder in ["classic", "variants", "shards/1"] {
+        let ran = crate::support::bench(
+            &[
+                "verify",
+                &format!("tests/fixtures/format-1/{folder}"),
+                "--all",
+            ],
+            "",
+        );
+        assert!(
+            ran.status == 0 && !ran.stdout.contains("again: 0"),
+            "{}{}",
+            ran.stdout,
+            ran.stderr
+        );
+    }
+}
