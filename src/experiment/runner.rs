@@ -141,6 +141,7 @@ impl Experiment {
                 setting.start_seconds = *start_seconds.get_or_insert_with(Program::start_seconds);
             }
         }
+        pool.install(|| self.check_revisions(&contents, out, options))?;
         pool.install(|| self.check_unchanged(&mut contents, out, options))?;
         contents.manifest.home.clone_from(&self.home);
         let machine = Machine::this_one(pool.current_num_threads());

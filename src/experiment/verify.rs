@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::rerun::{Rerun, can_be_rerun, choose};
 use super::runner::{Progress, RunError, RunOptions};
 use crate::harness::{Configured, Registry};
-use crate::results::{Results, StoreError};
+use crate::results::{Results, Setting, StoreError};
 use crate::rng::Rng;
 use crate::search::Counted;
 
@@ -161,7 +161,10 @@ fn solvers_of(
             Some(false) => Err("it does not repeat".to_owned()),
             _ => results.solver(index, registry, run_code),
         };
-        match solver {
+        let of_that_revision = |solver: Configured| {
+            (setting.revision_to(&Setting::of(&setting.label, &solver))).map_or(Ok(solver), Err)
+        };
+        match solver.and_then(of_that_revision) {
             Ok(solver) => drop(solvers.insert(index, solver)),
             Err(reason) => skipped.entry(reason).or_default().push(&setting.label),
         }

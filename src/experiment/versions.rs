@@ -7,7 +7,7 @@ use super::checked::Experiment;
 use super::rerun::{Pick, Rerun, can_be_rerun, choose};
 use super::runner::{RunError, RunOptions};
 use crate::harness::Origin;
-use crate::results::{Contents, StoreError, TrialRecord};
+use crate::results::{Contents, Setting, StoreError, TrialRecord};
 use crate::rng::Rng;
 use crate::search::Stop;
 
@@ -50,6 +50,56 @@ impl Experiment {
             .into_iter()
             .map(|trial| (&self.solvers[trial.setting()], trial)))
         .collect()
+    }
+
+    /// Refuses to resume with a new revision of a built-in solver, unless it repeats every stored row.
+    pub(super) fn check_revisions(
+        &self,
+        contents: &Contents,
+        out: &Path,
+        options: &RunOptions,
+    ) -> Result<(), RunError> {
+        let (settings, stored) = (&contents.design().settings, Contents::stored_design(out)?);
+        let change = |now: &Setting| {
+            let was = stored
+                .as_ref()?
+                .settings
+                .iter()
+                .find(|was| now.may_resume.is_some() && was.label == now.label);
+            was?.revision_to(now)
+        };
+        let changes: Vec<_> = settings.iter().map(change).collect();
+        if changes.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let mut trials = contents
+            .kept_trials(out, options.keep())?
+            .map_or(Vec::new(), |(_, trials)| trials);
+        trials.retain(|trial| changes[trial.setting()].is_some());
+        let rerun = Rerun {
+            folder: out,
+            contents,
+            cancel: &options.cancel,
+            is_elsewhere: false,
+        };
+        let doubtful = match trials
+            .iter()
+            .find(|trial| !can_be_rerun(&self.solvers[trial.setting()], trial))
+        {
+            Some(&trial) => Some(trial),
+            None => rerun
+                .compare(&self.picks(trials), |differs| !differs)?
+                .first()
+                .map(|mismatch| mismatch.pick.1),
+        };
+        match doubtful.and_then(|trial| changes[trial.setting()].clone()) {
+            Some(difference) => Err(StoreError::Changed {
+                path: out.to_owned(),
+                difference,
+            }
+            .into()),
+            None => Ok(()),
+        }
     }
 
     /// Refuses to resume with a function, a program or answers that have changed, and notes in

@@ -68,6 +68,8 @@ pub struct Description {
     family: &'static str,
     control: Option<&'static str>,
     pub(crate) origin: Origin,
+    /// An earlier revision whose rows it still gives on some puzzles.
+    pub(crate) may_resume: Option<u32>,
     /// Whether its author named its family.
     pub(crate) is_vouched: bool,
     pub(super) has_process: bool,
@@ -114,6 +116,14 @@ impl Description {
     #[must_use]
     pub fn with_revision(self, revision: u32) -> Self {
         Self { revision, ..self }
+    }
+
+    /// The same, which may resume a folder of that earlier revision if it repeats every row there.
+    pub(crate) fn resuming(self, revision: u32) -> Self {
+        Self {
+            may_resume: Some(revision),
+            ..self
+        }
     }
 
     /// The same with another [`Solver::FAMILY`].

@@ -49,6 +49,11 @@ impl Contents {
         Self::find(folder)?.ok_or_else(|| StoreError::NotResults(folder.to_owned()))
     }
 
+    /// The experiment that a folder holds, if it holds one.
+    pub fn stored_design(folder: &Path) -> Result<Option<Design>, StoreError> {
+        Ok(Manifest::read(folder)?.map(|manifest| manifest.experiment))
+    }
+
     pub(super) fn find(folder: &Path) -> Result<Option<Self>, StoreError> {
         let Some(manifest) = Manifest::read(folder)? else {
             return Ok(None);

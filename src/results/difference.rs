@@ -118,15 +118,22 @@ impl Contents {
 }
 
 impl Setting {
-    /// A file that both have hashed, and that is not the same.
+    pub(crate) fn revision_to(&self, now: &Self) -> Option<String> {
+        differ(
+            &format!("the revision of {}", self.label),
+            self.revision,
+            now.revision,
+        )
+    }
+
+    /// A change that only running trials again could excuse.
     pub(super) fn edit_to(&self, now: &Self) -> Option<String> {
         let is_edited =
             |(name, hash): &(_, &String)| now.hashes.get(*name).is_some_and(|now| now != *hash);
-        let (name, _) = self.hashes.iter().find(is_edited)?;
-        Some(format!(
-            "the code of {} has changed ({name} was edited)",
-            self.label
-        ))
+        let edit =
+            |(name, _)| format!("the code of {} has changed ({name} was edited)", self.label);
+        self.revision_to(now)
+            .or(self.hashes.iter().find(is_edited).map(edit))
     }
 
     /// The first way in which the trials of `now` would not be those of this setting.
@@ -140,7 +147,10 @@ impl Setting {
         let mut keys = (self.parameters.keys().chain(now.parameters.keys()))
             .filter(|key| !is_added(key, self, now) && !is_added(key, now, self));
         differ(&what("method"), &self.name, &now.name)
-            .or_else(|| differ(&what("revision"), self.revision, now.revision))
+            .or_else(|| {
+                self.revision_to(now)
+                    .filter(|_| now.may_resume != Some(self.revision))
+            })
             .or_else(|| differ_if_set(&what("command"), command(self), command(now)))
             .or_else(|| differ_if_set(&what("input"), self.input.as_ref(), now.input.as_ref()))
             .or_else(|| {

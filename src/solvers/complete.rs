@@ -69,7 +69,8 @@ pub(super) fn methods() -> Vec<Method> {
                 "exact",
                 "The smallest completion, by the fastest exact engine for the puzzle",
             )
-            .with_revision(2),
+            .with_revision(2)
+            .resuming(1),
             &|_| Arc::new(EXACT),
         ),
         Method::new(

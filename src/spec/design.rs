@@ -58,6 +58,9 @@ pub(crate) struct Setting {
     pub swept: Vec<String>,
     pub name: String,
     pub revision: u32,
+    /// An earlier revision whose trials it takes over, once it has repeated every one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub may_resume: Option<u32>,
     pub family: String,
     #[serde(default)]
     pub origin: Origin,
@@ -112,6 +115,7 @@ impl Setting {
             swept: Vec::new(),
             name: method.name().to_owned(),
             revision: method.revision(),
+            may_resume: description.may_resume,
             family: method.family().to_owned(),
             origin: method.origin(),
             vouched: description.is_vouched,

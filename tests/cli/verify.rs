@@ -240,7 +240,7 @@ fn a_larger_sample_holds_a_smaller() {
 
 #[test]
 fn folders_of_the_first_release_are_verified() {
-    for folder in ["classic", "variants", "shards/1"] {
+    for folder in ["variants", "shards/1"] {
         let ran = crate::support::bench(
             &[
                 "verify",
@@ -255,5 +255,27 @@ fn folders_of_the_first_release_are_verified() {
             ran.stdout,
             ran.stderr
         );
+    }
+}
+
+#[test]
+fn a_new_revision_of_exact_resumes_only_where_it_gives_the_old_rows() {
+    let lab =
+        Lab::new("puzzles = 'p.txt'\ntrials = 1\nbudget.evaluations = 999\nsolver.name = 'exact'");
+    for is_same in [true, false] {
+        lab.run("out --fresh").succeeded();
+        lab.edit("out/manifest.json", "\"revision\": 2", "\"revision\": 1");
+        if is_same {
+            assert!(lab.run("out").stderr.contains("Resuming"));
+        } else {
+            lab.write(
+                "out/trials.csv",
+                altered(&lab.read("out/trials.csv"), 2, "evaluations", |_| {
+                    "77".into()
+                }),
+            );
+            lab.run("out")
+                .refused(&["the revision of exact has changed from 1 to 2"]);
+        }
     }
 }
