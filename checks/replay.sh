@@ -25,8 +25,10 @@ TOML
 for name in $("$SUDOKU_BENCH" solvers | grep -oE '^[a-z-]+' | grep -vxE 'sa|auto|exact|backtrack|sat|ilp'); do
     printf '[[solver]]\nname = "%s"\n' "$name" >>"$scratch/solvers.toml"
 done
+echo 'sudoku 9 antiknight; thermo: r1c1 r1c2 r2c3; arrow: r5c5 r5c6 r6c7; black: r8c2 r8c3; white: r3c7 r3c8' >"$scratch/rules.txt"
 cat >"$scratch/kinds.toml" <<'TOML'
 trials = 1
+puzzles = "rules.txt"
 generate = [
     { kind = "diagonal", count = 1 }, { kind = "jigsaw", count = 1 }, { kind = "hyper", count = 1 },
     { kind = "killer", count = 1 }, { kind = "calcudoku", count = 1 }, { kind = "takuzu", count = 1 },

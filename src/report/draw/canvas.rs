@@ -24,6 +24,9 @@ pub(super) const INK: RGBColor = RGBColor(28, 28, 28);
 pub(super) const MUTED: RGBColor = RGBColor(95, 95, 95);
 pub(super) const FAINT: RGBColor = RGBColor(226, 226, 226);
 pub(super) const WHITE: RGBColor = RGBColor(255, 255, 255);
+// A page in the dark turns the colours above round, but leaves these two as they are.
+pub(super) const FIXED_BLACK: RGBColor = RGBColor(20, 20, 20);
+pub(super) const FIXED_WHITE: RGBColor = RGBColor(254, 254, 254);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Align {

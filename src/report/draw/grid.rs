@@ -2,7 +2,9 @@
 
 use plotters::style::RGBColor;
 
-use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, MUTED, Pen, Point, TEXT_SIZE, WHITE};
+use super::canvas::{
+    Canvas, FAINT, FIXED_BLACK, FIXED_WHITE, INK, LINE, MARGIN, MUTED, Pen, Point, TEXT_SIZE, WHITE,
+};
 use super::palette::{BLUE, GREEN, VERMILION, polygon};
 use super::ruling::{Disc, Ruling, Stroke};
 
@@ -62,8 +64,8 @@ impl GridChart {
             let (fill, edge) = match disc {
                 Disc::Bulb => (Some(BAND), BAND),
                 Disc::Ring => (None, GREEN),
-                Disc::White => (Some(WHITE), INK),
-                Disc::Black => (Some(INK), INK),
+                Disc::White => (Some(FIXED_WHITE), INK),
+                Disc::Black => (Some(FIXED_BLACK), INK),
             };
             fill.inspect(|&fill| canvas.fill(rim.clone(), fill, 1.0));
             rim.push(rim[0]);

@@ -3,15 +3,12 @@
 use plotters::style::RGBColor;
 
 use super::axis::{Axis, Scale};
-use super::canvas::{Canvas, LINE, MARGIN, MUTED, Pen};
+use super::canvas::{Canvas, FIXED_BLACK, FIXED_WHITE, LINE, MARGIN, MUTED, Pen};
 use super::labels::{self, Label, Labels};
 
 /// More rows than this are made thinner than their labels, and only some are labelled.
 const MAX_LABELLED: usize = 60;
 const KEY_STEPS: u8 = 48;
-// A page in the dark changes the canvas's ink and white, but the cells keep their shades.
-const ON_PALE: RGBColor = RGBColor(20, 20, 20);
-const ON_DARK: RGBColor = RGBColor(254, 254, 254);
 /// Darker than any shade.
 const NEVER: RGBColor = RGBColor(2, 16, 48);
 
@@ -37,7 +34,14 @@ impl HeatMap {
         };
         let mix = |pale: f64, dark: f64| (pale + (dark - pale) * share) as u8;
         let colour = RGBColor(mix(240.0, 8.0), mix(246.0, 69.0), mix(252.0, 148.0));
-        (colour, if share > 0.55 { ON_DARK } else { ON_PALE })
+        (
+            colour,
+            if share > 0.55 {
+                FIXED_WHITE
+            } else {
+                FIXED_BLACK
+            },
+        )
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
@@ -79,12 +83,17 @@ impl HeatMap {
             .map(|&(_, value)| self.shading.show(value));
         let has_values = stride == 1 && Pen::CENTRE.widest(texts) + 3.0 <= width;
         let gap = (width / 12.0).min(0.6);
-        canvas.rectangle((left - gap, top - gap), (right, top + length), ON_DARK, 1.0);
+        canvas.rectangle(
+            (left - gap, top - gap),
+            (right, top + length),
+            FIXED_WHITE,
+            1.0,
+        );
         for &([column, row], value) in &self.cells {
             let (x, (y, height)) = (left + width * column as f64, bands[row]);
             let middle = (x + width / 2.0, y + height / 2.0);
             let ((colour, ink), spelt) = match value.is_infinite() {
-                true => ((NEVER, ON_DARK), "never solved".to_owned()),
+                true => ((NEVER, FIXED_WHITE), "never solved".to_owned()),
                 false => (self.shade(scale.place(value)), self.shading.spell(value)),
             };
             canvas.rectangle((x, y), (x + width - gap, y + height - gap), colour, 1.0);
@@ -136,6 +145,10 @@ impl HeatMap {
 
 fn cross(canvas: &mut Canvas, (x, y): (f64, f64), arm: f64) {
     for slope in [-arm, arm] {
-        canvas.line([(x - arm, y - slope), (x + arm, y + slope)], ON_DARK, 0.6);
+        canvas.line(
+            [(x - arm, y - slope), (x + arm, y + slope)],
+            FIXED_WHITE,
+            0.6,
+        );
     }
 }

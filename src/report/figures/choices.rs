@@ -34,10 +34,15 @@ pub(super) fn cutoff(source: &Source) -> Option<Figure> {
             let judged = (cutoff == cutoffs.best).then_some(cutoffs.judged);
             rows.push((line.label.text.clone(), cutoff, ert, judged));
         }
-        if cutoffs.is_gain && cutoffs.judged < WORTH_NAMING * cutoffs.uncut {
+        if cutoffs.judged < WORTH_NAMING * cutoffs.uncut {
             let [best, judged, uncut] = [cutoffs.best, cutoffs.judged, cutoffs.uncut];
+            let doubt = if cutoffs.is_gain {
+                ""
+            } else {
+                ", though that may be chance"
+            };
             gains.push(format!(
-                "{} from {} to {}, by restarting after {}",
+                "{} from {} to {}, at a cutoff of {}{doubt}",
                 line.label.text,
                 cost.unit().show(uncut),
                 cost.unit().show(judged),
@@ -47,7 +52,7 @@ pub(super) fn cutoff(source: &Source) -> Option<Figure> {
         series.push(line);
     }
     let finding = match gains.is_empty() {
-        true => "No restart is shown to save a tenth.".to_owned(),
+        true => "These trials show no restart that saves a tenth.".to_owned(),
         false => format!("Restarts would bring {}.", gains.join("; ")),
     };
     (!series.is_empty()).then(|| Figure {
