@@ -11,7 +11,7 @@ bench=${SUDOKU_BENCH:-target/release/sudoku-bench}
 
 studies=(reproduce moraglio-2006 geem-2007 lewis-2007 pacurib-2009 sato-inoue-2010 maire-prissette-2012)
 declare -A keep=(
-    [reproduce]="claims published paper paper-costs convergence times ecdf-evaluations fitness-distance failed-grid-1"
+    [reproduce]="claims published convergence times ecdf-evaluations fitness-distance failed-grid-1"
     [moraglio-2006]="claims"
     [geem-2007]="claims published"
     [lewis-2007]="claims published by-group"
