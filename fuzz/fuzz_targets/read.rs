@@ -16,6 +16,7 @@ mod rng;
 mod exact {
     pub enum Truth {
         Unique(()),
+        Several(()),
         Unknown,
     }
 

@@ -161,6 +161,9 @@ impl Record<'_> {
             // Cages and lines are lists of cells, but no damaged grids.
             let is_rule = field.key.holds_rules && field.key.rank().is_none();
             found.retain(|found| !(is_rule && found.is_bad() && !found.states_rules));
+            if field.key.holds_rules {
+                found.iter_mut().for_each(|found| found.sign = field.sign());
+            }
             let is_grid =
                 |found: &Found| field.key.rank().is_some() || found.is_telling() && !found.is_bad();
             others.extend((!found.iter().any(is_grid)).then_some(field));

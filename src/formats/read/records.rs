@@ -33,7 +33,7 @@ pub(super) struct Found {
     pub states_rules: bool,
     /// Whether its side is prime, so that it needs a map.
     pub is_boxless: bool,
-    /// Whether it is so short that an id or a list of numbers may look the same.
+    /// Whether an id, a mask or a list of numbers may look the same.
     pub is_faint: bool,
     /// Whether it is a row of a table, and so no solution of the row above.
     pub is_row: bool,

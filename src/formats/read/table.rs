@@ -14,6 +14,7 @@ use super::stated;
 use super::text::{Text, is_comment};
 use super::tokeniser::MADE_A_NUMBER;
 use crate::formats::error::Fault;
+use crate::formats::variants::game_id;
 
 /// The most lines over which a quoted field runs. A quote that stays open longer is a slip.
 const MAX_QUOTED_LINES: usize = 1000;
@@ -141,10 +142,10 @@ impl Table {
     /// A row with a field for each column.
     fn aligned(&self, mut row: Vec<String>) -> Vec<String> {
         let spare = row.len().saturating_sub(self.width());
+        let is_game = |parts: &[String]| spare > 0 && game_id(&parts.join(",")).is_some();
         match row
-            .iter()
-            .take(self.width())
-            .position(|field| field.contains(':'))
+            .windows(spare + 1)
+            .position(|parts| parts[0].contains(':') && is_game(parts))
         {
             // The commas of a game ID may not have been quoted.
             Some(index) => {

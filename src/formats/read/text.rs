@@ -5,6 +5,7 @@ use super::digits::Decoder;
 use super::fields::role;
 use super::line::Line;
 use super::records::Found;
+use super::row::Row;
 use super::stated::{self, Block};
 use super::tokeniser::Tokeniser;
 use crate::formats::error::Fault;
@@ -212,7 +213,8 @@ impl Text {
                     let (first, last) = (&rows[0], &rows[rows.len() - 1]);
                     let mut found = decoder.read(&rows).unwrap_or_else(Found::bad);
                     let is_list = rows.len() == 1 && first.is_spaced;
-                    found.is_faint = is_list || rows.len() * first.width() < FEWEST_SURE;
+                    let is_mask = rows.iter().flat_map(Row::digits).max() == Some(1);
+                    found.is_faint = is_list || is_mask || rows.len() * first.width() < FEWEST_SURE;
                     self.is_in_list = first.cells[0].line == last.cells[0].line;
                     found.label.id = first.id.clone().filter(|_| self.is_in_list);
                     self.push(found);

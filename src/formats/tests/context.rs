@@ -142,6 +142,7 @@ fn names_and_other_columns_are_kept_as_written() {
             "class=x, y",
         ),
         ("id,name,puzzle\n7,Fox,LINE", "7", "name=Fox"),
+        ("id,time,puzzle\n7,12:30,LINE,", "7", "time=12:30"),
         (
             r#"{"set": "a", "all": [{"name": "caf\u00e9", "puzzle": "LINE", "rating": 1.50}]}"#,
             "café",
@@ -348,6 +349,12 @@ fn a_sign_of_other_rules_is_refused_unless_the_classic_ones_are_enough() {
         ("LINE\nLINE\nLINE\n# windoku\nLINE\nLINE\nGRID", "windoku"),
         ("GRID\nAll with thermometers.", "thermometers"),
         ("GRID Little Arrow", "arrow"),
+        (r#"{"easy": ["LINE"], "windoku": ["GRID"]}"#, "windoku"),
+        ("id,diagonal_puzzle\n1,GRID", "diagonal"),
+        (
+            r#"{"title": "Sudoku X", "all": [{"puzzle": "GRID"}]}"#,
+            "diagonal",
+        ),
         ("Killers\nid,puzzle\n1,LINE\n2,GRID", "killer"),
         (
             "puzzle,rules\nLINE,\nLINE,\nGRID,See the picture",
