@@ -22,6 +22,8 @@ use crate::formats::variants::{fpuzzles, ipuz};
 const MAX_OBJECT: usize = 32 << 20;
 /// The most keys in an object, and the most grids in one of its lists.
 const MAX_PARTS: usize = 400_000;
+/// What an ipuz file may begin with.
+const WRAPPER: &[u8] = b"ipuz(";
 /// The bytes within which an object shows its first key.
 const LOOKAHEAD: usize = 1024;
 pub(super) const MAX_DEPTH: usize = 32;
@@ -33,7 +35,10 @@ const TOO_LARGE: &str = "this object is past the limit of 32 MiB, or of 400,000 
 
 /// The offset of the object that the source goes on with: a brace, a quoted key and a colon.
 pub(super) fn start(source: &mut Source) -> Option<usize> {
-    let prefix = 5 * usize::from(source.rest().starts_with(b"ipuz("));
+    let is_wrapped = (0..)
+        .zip(WRAPPER)
+        .all(|(offset, &byte)| source.byte(offset) == Some(byte));
+    let prefix = if is_wrapped { WRAPPER.len() } else { 0 };
     let mut bytes = (prefix..LOOKAHEAD).map_while(|offset| Some((offset, source.byte(offset)?)));
     let mut brace = None;
     loop {

@@ -258,7 +258,10 @@ fn ipuz_zones_and_cages_are_rules() {
     };
     let halves = r#", "cages": [{"rect": [1,1,"4",2.0], "value": 20, "operator": "+"}, {"rect": [[1,3],[4,4]], "value": "576x"}]"#;
     for (text, start) in [
-        (ipuz("sudoku/hypersudoku", ""), "hyper 4; 1.../"),
+        (
+            format!("ipuz({})", ipuz("sudoku/hypersudoku", "")),
+            "hyper 4; 1.../",
+        ),
         (
             ipuz("sudoku", r#", "zones": [{"rect": [2,2,3,3]}]"#),
             "hyper 4; 1.../",
