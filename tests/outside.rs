@@ -16,7 +16,7 @@ fn a_copy_of_a_built_in_solver_gives_its_rows() {
     let copies = Registry::standard()
         .with::<cga::Cultural>()
         .with::<qsa::QuantumAnnealing>();
-    let puzzle = ".".repeat(81).parse::<puzzle::Sudoku>().unwrap().into();
+    let puzzle = puzzle::Sudoku::empty(puzzle::BoxShape::CLASSIC).into();
     for name in ["cga", "qsa"] {
         let [copy, original] = [&copies, &Registry::standard()].map(|registry| {
             let budget = Budget::UNLIMITED.with_evaluations(7000);
