@@ -1,4 +1,4 @@
-"""Sends seeded signals to a run and to its workers, and checks that it resumes to a clean run's rows.
+"""Sends seeded signals to a run and its workers, and checks that it resumes to a clean run's rows.
 
 Usage: python checks/accidents.py [SIGNALS], on Linux, with the package installed.
 """

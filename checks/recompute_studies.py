@@ -65,10 +65,7 @@ def same_contrast(row: Row, own: list[Row], other: list[Row]) -> None:
         ends = stats.ttest_1samp(logs, 0).confidence_interval()
         same(row, "ert_ratio_low ert_ratio_high", map(math.exp, ends))
     p, q = (solved(side) / len(side) for side in (own, other))
-    a, b = (
-        stats.binomtest(solved(side), len(side)).proportion_ci()
-        for side in (own, other)
-    )
+    a, b = (stats.binomtest(solved(side), len(side)).proportion_ci() for side in (own, other))
     low, high = math.hypot(p - a.low, b.high - q), math.hypot(a.high - p, q - b.low)
     same(row, "success_gain success_gain_low success_gain_high", [p - q, p - q - low, p - q + high])
 

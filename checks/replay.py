@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def check_curves(page: Page, trial: Row, trace: list[Row]) -> None:
         return
     search = frames if is_solved else frames[:-1]
     for field in ["fitness", "mean", "control", "diversity"]:
-        runs = groupby(search, key=lambda frame: frame[field] is not None)  # noqa: B023
+        runs = groupby(search, key=lambda frame: frame[field] is not None)
         lines = page.locator(f"polyline[data-curve={field}]").all()
         drawn = [len((line.get_attribute("points") or "").split()) - 1 for line in lines]
         assert drawn == [len(list(run)) for is_known, run in runs if is_known], field
@@ -160,7 +161,7 @@ def check_controls(page: Page) -> None:
         assert frame(page) == expected, key
     assert cursor.get_attribute("transform") != at_end
 
-    for toggle in [lambda: page.keyboard.press("Space"), lambda: page.click("#play")]:
+    for toggle in [partial(page.keyboard.press, "Space"), partial(page.click, "#play")]:
         page.keyboard.press("Home")
         toggle()
         page.wait_for_function("Number(document.getElementById('scrub').value) > 2")

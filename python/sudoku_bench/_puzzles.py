@@ -41,8 +41,9 @@ def compose(base: PuzzleLike, *rules: Rule, name: str | None = None) -> Puzzle:
     `("thermo", [0, 1, 2])`, or `(15, ["r1c1", "r1c2"])` for a cage. Cells are numbered from 0 in
     reading order. A function as the clue is asked of the digits in each cell and the next.
     """
-    is_heading = isinstance(base, str) and re.fullmatch(r"\s*sudoku \w+\s*", base)
-    puzzle = Puzzle(f"{base};") if is_heading else as_puzzle(base)
+    if isinstance(base, str) and re.fullmatch(r"\s*sudoku \w+\s*", base):
+        base += ";"
+    puzzle = as_puzzle(base)
     text, width = str(puzzle), puzzle.givens.width
     if puzzle.kind == "sudoku":
         rows, columns = str(puzzle.box).split("x")

@@ -47,7 +47,6 @@ def pack(solvers: list[Registered]) -> bytes:
 
 def unpack(file: Any) -> list[Registered]:
     """Loads the solvers in a worker, and sets up the modules around them."""
-    solvers: list[Registered]
     (script, sys.argv), values, _, solvers = pickle.load(file)
     for module, owner, name, value in values:
         target = importlib.import_module(module)
@@ -63,7 +62,7 @@ def unpack(file: Any) -> list[Registered]:
             vars(sys.modules.setdefault(home, _Unimported(home))).update(names)
     if script:
         sys.modules["__main__"].__file__ = script
-    return solvers
+    return list(solvers)
 
 
 class _Unimported(ModuleType):

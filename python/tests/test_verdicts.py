@@ -6,6 +6,7 @@ import random
 
 import pandas as pd
 import pytest
+
 import sudoku_bench as sb
 
 EXPERIMENT = {
