@@ -47,12 +47,6 @@ class Reach:
                 stack.extend(self._inside(thing))
 
     @property
-    def own_modules(self) -> list[ModuleType]:
-        """Those that are the user's, apart from the ones that the functions come from."""
-        names = (self.modules & sys.modules.keys()) - self._homes - {"__main__"}
-        return [sys.modules[name] for name in sorted(names) if not is_installed(name)]
-
-    @property
     def classes(self) -> list[type]:
         """The classes that the code names as attributes of a module."""
         scopes = (vars(sys.modules[name]) for name in self.modules & sys.modules.keys())
@@ -84,6 +78,8 @@ class Reach:
                 if isinstance(thing, type):
                     return [*found, *thing.__bases__, *vars(thing).values()]
                 return [*found, *self._named_by(thing)]
+            case dict():
+                return [item for item in thing.values() if callable(item)]
         return [type(thing), inspect.getattr_static(thing, "__wrapped__", None)]
 
     def _named_by(self, function: FunctionType) -> Iterator[object]:

@@ -5,12 +5,13 @@ import functools
 import importlib
 import inspect
 import random
-import reprlib
+import sys
 import traceback
 from collections.abc import Callable
 from typing import Any, Concatenate, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._native import Stop, Trial
 from ._parameters import parameters_of
@@ -22,6 +23,8 @@ Setup = Callable[[], object]
 # What is stored of an exception's message, and of its traceback.
 _MAX_SUMMARY = 300
 _MAX_TRACEBACK = 8000
+# Far more text than the largest grid takes.
+_MAX_ANSWER = 1 << 20
 
 
 class Solver:
@@ -137,6 +140,7 @@ class Registered:
         self.fingerprint = None if solver.revision else source_hash(solver.function)
         self.interruptions: tuple[type[BaseException], ...] = ()
         self.trial: Trial | None = None
+        self._uses_numba = False
 
     def run_here(self) -> None:
         """Lets Ctrl-C, or leaving a debugger, end the run and not just the trial."""
@@ -145,7 +149,8 @@ class Registered:
 
     def prepare(self) -> None:
         """Does what no trial should pay for."""
-        if "numba" in self.packages:
+        self._uses_numba = "numba" in self.packages or "numba" in sys.modules
+        if self._uses_numba:
             _numba_seeder()
         if self.setup and self.setup not in _SET_UP:
             self.setup()
@@ -158,7 +163,7 @@ class Registered:
                 keywords[parameter.name] = parameter.choices[keywords[parameter.name]]
         # DEAP and many scripts draw from these two, and numba has copies of its own.
         _seed(trial.seed, trial.seed31)
-        if "numba" in self.packages:
+        if self._uses_numba:
             _numba_seeder()(trial.seed31, trial.seed31)
         try:
             try:
@@ -188,17 +193,25 @@ def _hand_in(trial: Trial, returned: Any) -> str | None:
     """Scores a returned grid of numbers, and gives the text of any other answer."""
     if returned is None or isinstance(returned, bool):
         return None
-    try:
-        cells = np.ravel(returned)
-    except (TypeError, ValueError):
-        cells = np.array([])
+    cells = _flat(returned)
+    if isinstance(returned, tuple | dict) and cells.size != trial.size:
+        # The grid may come with other things, such as the number of steps.
+        parts = returned.values() if isinstance(returned, dict) else returned
+        cells = next((part for part in map(_flat, parts) if part.size == trial.size), cells)
     if cells.dtype.kind in "US":
         between = " " if cells.size == trial.size else "\n"
         return _printable(between.join(cells.astype(str)))
     if cells.size != trial.size:
-        return _printable(reprlib.repr(returned))
+        return _printable(repr(returned)[:_MAX_ANSWER])
     trial.evaluate(cells)
     return None
+
+
+def _flat(value: Any) -> NDArray[Any]:
+    try:
+        return np.ravel(value)
+    except (TypeError, ValueError):
+        return np.array([])
 
 
 def _printable(text: str) -> str:

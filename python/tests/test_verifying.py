@@ -103,3 +103,22 @@ def test_results_keep_the_trials_that_they_were_opened_with():
     sb.run(experiment([{"name": "qsa"}, {"name": "sa"}], trials=3), out="out", report=False)
     assert list(old.trials.solver) == ["sa", "sa"]
     assert set(old.traces.replicate) == {1, 2}
+
+
+def test_functions_in_two_folders_each_get_the_modules_beside_them():
+    tables = []
+    for size in 1, 2:
+        Path(f"v{size}").mkdir()
+        Path(f"v{size}/mine.py").write_text(MINE)
+        Path(f"v{size}/sizes.py").write_text(f"SIZE = {size}")
+        tables.append({"name": f"v{size}", "function": f"v{size}/mine.py:draw"})
+    assert list(sb.run(experiment(tables), report=False).trials.evaluations) == [2, 2, 4, 4]
+
+
+def test_work_that_is_charged_before_the_first_score_is_verified():
+    def compiled(trial):
+        trial.charge(100)
+        trial.random_state()
+
+    sb.run(experiment("compiled"), compiled, "out", threads=1, report=False)
+    assert sb.verify("out", compiled, threads=1)

@@ -302,6 +302,8 @@ def test_a_solver_may_have_a_pool_of_its_own():
         ([SOLUTION[row * 9 :][:9] for row in range(9)], "solved"),
         (list(SOLUTION), "solved"),
         (np.array(list(SOLUTION), dtype=int).reshape(9, 9), "solved"),
+        (([*map(int, SOLUTION)], 7), "solved"),
+        ({"grid": SOLUTION, "steps": 7}, "solved"),
         ("1" * 81, "error"),
         ([1] * 81, "error"),
         (SOLUTION[:80], "error"),
@@ -340,3 +342,45 @@ def test_waiting_at_a_breakpoint_is_not_sleep():
         trial.random_state()
 
     assert sb.trial(sb.generate(givens=30), paused, seconds=0.5).stop == "finished"
+
+
+HELPER = """
+import threading
+from config import OPTIONS
+LOCK, SIZE = threading.Lock(), 0
+
+class Outer:
+    class Inner:
+        size = 0
+    def size(self):
+        return 0
+
+def total():
+    return OPTIONS["size"] + SIZE + Outer.Inner.size + Outer().size() + total.size
+total.size = 0
+"""
+SETTING = """
+import helper, sudoku_bench as sb
+from config import OPTIONS
+from helper import LOCK
+
+helper.SIZE, helper.Outer.Inner.size, helper.total.size = 2, 4, 8
+helper.Outer.size = lambda self: 16
+MOVES = [helper.total]
+
+def mine(trial):
+    with LOCK:
+        OPTIONS["size"] = 1
+    for _ in range(MOVES[0]()):
+        trial.random_state()
+
+keys = dict(trials=1, generate=dict(givens=30), budget=dict(evaluations=99), solver={"name": "mine"})
+print(*sb.run(keys, mine, threads=2, report=False).trials.evaluations)
+"""
+
+
+def test_a_worker_sees_what_the_script_has_set_and_shares_what_it_shares():
+    Path("config.py").write_text("OPTIONS = {'size': 0}")
+    Path("helper.py").write_text(HELPER)
+    Path("script.py").write_text(SETTING)
+    assert python("script.py").strip() == "31"

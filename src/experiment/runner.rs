@@ -187,6 +187,9 @@ impl Experiment {
         ends.into_iter().collect::<Result<(), RunError>>()?;
         let (_lock, mut contents) = writer.finish()?;
         let unrepeatable = pool.install(|| self.check_repeats(&mut contents, out, options))?;
+        if options.shard.is_some() {
+            pool.install(|| self.probe(&mut contents, options))?;
+        }
         contents.manifest.write(out)?;
         Ok([locked(&faults).warnings(), unrepeatable].concat())
     }

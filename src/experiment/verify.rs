@@ -1,6 +1,6 @@
 //! Checking a results folder, as a stranger would.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
@@ -156,15 +156,20 @@ fn solvers_of(
 ) -> (BTreeMap<usize, Configured>, Vec<String>) {
     let mut unchecked = vec!["times, which depend on the machine".to_owned()];
     let (mut solvers, mut skipped) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut known = HashMap::new();
     for (index, setting) in results.design().settings.iter().enumerate() {
         let solver = match setting.repeats {
             Some(false) => Err("it does not repeat".to_owned()),
             _ => results.solver(index, registry, run_code),
         };
-        let of_that_revision = |solver: Configured| {
-            (setting.revision_to(&Setting::of(&setting.label, &solver))).map_or(Ok(solver), Err)
+        let as_stored = |solver: Configured| {
+            let here = solver.hashes(&mut known);
+            let missing = (setting.hashes.keys()).find(|name| setting.command.is_some() && !here.contains_key(*name));
+            let missing = missing.map(|name| format!("its file {name} is not where the folder says"));
+            let revision = setting.revision_to(&Setting::of(&setting.label, &solver));
+            missing.or(revision).map_or(Ok(solver), Err)
         };
-        match solver.and_then(of_that_revision) {
+        match solver.and_then(as_stored) {
             Ok(solver) => drop(solvers.insert(index, solver)),
             Err(reason) => skipped.entry(reason).or_default().push(&setting.label),
         }

@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::checked::Experiment;
 use super::rerun::{Pick, Rerun, can_be_rerun, choose};
 use super::runner::{RunError, RunOptions};
-use crate::harness::Origin;
-use crate::results::{Contents, Setting, StoreError, TrialRecord};
+use crate::harness::{Configured, Origin, Task};
+use crate::results::{Contents, Seeds, Setting, StoreError, TrialRecord};
 use crate::rng::Rng;
-use crate::search::Stop;
+use crate::search::{Logging, Outcome, Stop};
 
 /// Resuming runs this share of a setting's stored trials again, and at least a few.
 const ONE_IN: usize = 50;
@@ -202,6 +204,25 @@ impl Experiment {
             contents.manifest.experiment.settings[setting].repeats = repeats;
         }
         Ok(())
+    }
+
+    /// Notes in a shard's `contents` how each function and program ends the experiment's first
+    /// trial. `merge` starts no code, and can tell two versions apart only so.
+    pub(super) fn probe(&self, contents: &mut Contents, options: &RunOptions) -> Result<(), RunError> {
+        let (design, record) = (&mut contents.manifest.experiment, &contents.puzzles[0]);
+        let task = Task {
+            cancel: Some(&options.cancel),
+            ..Task::new(Seeds::new(design.seed, record).of(1), design.budget, Logging::NONE)
+        };
+        let probe = |(setting, solver): (&mut Setting, &Configured)| {
+            if setting.repeats == Some(true) && setting.origin != Origin::Answers {
+                let Outcome { stop, evaluations, iterations, grid, .. } = solver.perform(record.puzzle(), task);
+                let row = format!("{evaluations} {iterations} {}", record.puzzle().grid_text(&grid));
+                setting.probe = (![Stop::Seconds, Stop::Error].contains(&stop)).then_some(row);
+            }
+        };
+        design.settings.par_iter_mut().zip(&self.solvers).for_each(probe);
+        RunError::check(&options.cancel)
     }
 
     /// Runs a few trials of each new function and program a second time, and notes in `contents`

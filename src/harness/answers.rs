@@ -18,7 +18,8 @@ use crate::search::{Counted, Outcome, Stop, fitness_of};
 struct Row {
     puzzle: String,
     answer: String,
-    replicate: Option<u32>,
+    /// A spreadsheet may write it as 1.0.
+    replicate: Option<f64>,
     seconds: Option<f64>,
     evaluations: Option<f64>,
 }
@@ -91,7 +92,7 @@ impl Answers {
                 if let Some(fault) = row.fault(puzzle) {
                     return refuse(fault.to_owned());
                 } else if rows
-                    .insert((name.clone(), row.replicate), read()?)
+                    .insert((name.clone(), row.replicate.map(|number| number as u32)), read()?)
                     .is_some()
                 {
                     return refuse(format!(
@@ -102,6 +103,8 @@ impl Answers {
         }
         if rows.is_empty() {
             return Err(": it answers none of the experiment's puzzles".to_owned());
+        } else if rows.keys().all(|(_, replicate)| *replicate > Some(1)) {
+            return Err(": it has no replicate 1; number the replicates from 1".to_owned());
         }
         Ok(rows)
     }
@@ -147,8 +150,8 @@ impl Answers {
 impl Row {
     fn fault(&self, puzzle: &Puzzle) -> Option<&'static str> {
         let is_cost = |cost: Option<f64>| cost.is_none_or(|cost| (0.0..1e18).contains(&cost));
-        if self.replicate == Some(0) {
-            Some("replicates count from 1")
+        if self.replicate.is_some_and(|number| number < 1.0 || number.fract() != 0.0) {
+            Some("replicates are whole numbers from 1")
         } else if !is_cost(self.seconds) || !is_cost(self.evaluations) {
             Some("seconds and evaluations must be numbers that are not negative")
         } else if !self.answer.is_empty() && last_grid(&self.answer, puzzle).is_none() {

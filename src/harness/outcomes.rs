@@ -65,9 +65,11 @@ pub(super) fn close_trace(puzzle: &Puzzle, outcome: &mut Outcome) {
         best_fitness,
         ..
     } = *outcome;
-    if outcome.trace.is_empty() && evaluations > 1 {
-        let best_fitness = fitness_of_givens(puzzle);
-        outcome.trace.push(TracePoint {
+    // A solver may have paid for work of its own before it showed any grid.
+    let first = outcome.trace.first().map_or((evaluations, best_fitness), |first| (first.evaluations, first.best_fitness));
+    if first.0 > 1 {
+        let best_fitness = fitness_of_givens(puzzle).max(first.1);
+        outcome.trace.insert(0, TracePoint {
             evaluations: 1,
             iterations: 0,
             seconds: 0.0,

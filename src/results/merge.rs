@@ -11,7 +11,7 @@ use super::plan::Shard;
 use super::rows::TrialRow;
 use super::survey::Keep;
 use super::writer::Writer;
-use crate::spec::Cost;
+use crate::spec::{Cost, Setting, path_from};
 
 /// A message lists no more missing shards than this.
 const MAX_LISTED: usize = 20;
@@ -70,8 +70,7 @@ pub fn merge(shards: &[PathBuf], out: &Path, fresh: bool) -> Result<(), MergeErr
         Some(_) => join_shards(first, shards)?,
         None => join_runs(first, shards)?,
     };
-    let home = |folder: &PathBuf| Some(folder.join(Manifest::read(folder).ok()??.home?));
-    whole.manifest.home = shards.iter().filter_map(home).find(|home| home.exists());
+    point_to_sources(&mut whole, shards)?;
     if let Ok(out) = out.canonicalize()
         && let Some(shard) = shards
             .iter()
@@ -183,6 +182,30 @@ fn join_runs(first: Contents, runs: &[PathBuf]) -> Result<Contents, MergeError> 
         .iter()
         .for_each(|manifest| whole.manifest.credit(manifest));
     Ok(whole)
+}
+
+/// Gives the whole the folder of the first run's programs and functions, and each setting that
+/// lies elsewhere the way from there to its own.
+fn point_to_sources(whole: &mut Contents, runs: &[PathBuf]) -> Result<(), StoreError> {
+    let mut homes = HashMap::new();
+    for run in runs {
+        let Some(Manifest { home: Some(home), experiment, .. }) = Manifest::read(run)? else {
+            continue;
+        };
+        let home = run.join(home);
+        for setting in experiment.settings.into_iter().filter(Setting::has_files) {
+            homes.entry(setting.label).or_insert(home.join(setting.source_folder.unwrap_or_default()));
+        }
+        whole.manifest.home = whole.manifest.home.take().or(home.exists().then_some(home));
+    }
+    let Manifest { home: Some(first), experiment, .. } = &mut whole.manifest else {
+        return Ok(());
+    };
+    for setting in &mut experiment.settings {
+        let way = homes.get(&setting.label).map(|own| path_from(first, own).unwrap_or(own.clone()));
+        setting.source_folder = way.map(|way| way.to_string_lossy().into_owned()).filter(|way| !way.is_empty());
+    }
+    Ok(())
 }
 
 fn check_finished(part: &Contents, path: &Path) -> Result<(), MergeError> {

@@ -90,6 +90,12 @@ pub(crate) struct Setting {
     /// For answers that were made elsewhere, their file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answers: Option<String>,
+    /// Where its files lie, if that is not the experiment's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_folder: Option<String>,
+    /// In a shard, how a trial ended that every shard runs. Two versions would differ in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probe: Option<String>,
     /// For a function, the versions of its language and of the packages that it uses.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub packages: BTreeMap<String, String>,
@@ -133,6 +139,8 @@ impl Setting {
             function: description.function.clone(),
             answers: description.answers.clone(),
             packages: description.packages.clone(),
+            source_folder: None,
+            probe: None,
             hashes: BTreeMap::new(),
             start_seconds: None,
         }
@@ -152,6 +160,7 @@ impl Setting {
             ("input", self.input.as_ref().map(text)),
             ("function", self.function.as_ref().map(text)),
             ("answers", self.answers.as_ref().map(text)),
+            ("source_folder", self.source_folder.as_ref().map(text)),
         ];
         let sources = sources
             .into_iter()

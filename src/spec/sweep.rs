@@ -62,7 +62,7 @@ impl Sweep {
             .unwrap_or_default();
         // A solver may have a parameter with one of the table's own names.
         let is_own = |key: &str| {
-            (SOURCES.contains(&key) || ["input", "tune"].contains(&key))
+            (SOURCES.contains(&key) || ["input", "source_folder", "tune"].contains(&key))
                 && declared.iter().all(|parameter| parameter.name != key)
         };
         let own = |key: &str| {
@@ -71,6 +71,8 @@ impl Sweep {
                 .find(|(other, _)| other == key && is_own(key))
                 .map(|(_, value)| value)
         };
+        let source_folder = own("source_folder").and_then(Value::text);
+        let home = &home.join(source_folder.as_deref().unwrap_or(""));
         let mut sources = SOURCES.into_iter().filter_map(|key| Some((key, own(key)?)));
         let source = match (sources.next(), sources.next(), method) {
             (_, Some((key, _)), _) => {
@@ -122,6 +124,7 @@ impl Sweep {
                 .map_or(Ok(Vec::new()), ranges)
                 .map_err(|fault| fault.within("tune"))?,
             source,
+            source_folder,
             registry,
         })
     }
@@ -172,6 +175,7 @@ pub(crate) struct Axes<'a> {
     /// The ranges that it gives a tuning.
     pub ranges: Vec<(String, Domain)>,
     source: Source,
+    source_folder: Option<String>,
     registry: &'a Registry,
 }
 
@@ -279,6 +283,7 @@ impl Axes<'_> {
 
     fn setting(&self, solver: &Configured) -> Setting {
         let mut setting = Setting::of(self.label, solver);
+        setting.source_folder.clone_from(&self.source_folder);
         let swept = self.parameters.iter().filter(|axis| axis.is_swept);
         setting.swept = swept.map(|axis| axis.key.to_owned()).collect();
         setting.label = self.label_with(|key| &setting.parameters[key]);

@@ -243,6 +243,31 @@ fn resuming_runs_rows_again_and_so_notices_any_edit_that_matters() {
 }
 
 #[test]
+fn shards_of_two_versions_are_not_merged() {
+    let lab = with_script(&counting("$(cat data)"), "", "");
+    lab.edit("e.toml", "trials = 1", "trials = 2");
+    for (shard, data) in [(1, "7"), (2, "8")] {
+        lab.write("data", data);
+        lab.run(&format!("{shard} --shard {shard}/2")).succeeded();
+    }
+    lab.command("merge @1 @2 --out @out").refused(&["the code of mine has changed"]);
+}
+
+#[test]
+fn joined_runs_each_keep_their_own_programs() {
+    let lab = with_script(&counting("7"), "", "");
+    lab.write("bob/e.toml", lab.read("e.toml").replace("'mine'", "'bobs'"));
+    lab.write("bob/p.txt", PUZZLE);
+    lab.write("bob/mine.sh", counting("8"));
+    lab.run("ann").succeeded();
+    lab.command("run @bob/e.toml --out @bob/out --no-report").succeeded();
+    lab.command("merge @ann @bob/out --out @both --no-report").succeeded();
+    assert!(lab.command("verify @both --run-code").succeeded().contains("again: 2\n"));
+    std::fs::remove_file(lab.path("bob/mine.sh")).unwrap();
+    assert!(lab.command("verify @both --run-code").succeeded().contains("mine.sh is not where"));
+}
+
+#[test]
 fn a_program_that_does_not_repeat_is_found_out_and_known_by_its_hash() {
     let lab = with_script(&counting("$$"), "", "");
     for _ in 0..2 {
@@ -294,6 +319,8 @@ fn a_program_may_say_when_its_search_began() {
     );
     lab.run("out").succeeded();
     assert_eq!(only_trial(&lab)["setup_seconds"], "0.002000000");
+    lab.edit("mine.sh", "0.002", "200");
+    assert!(lab.run("out --fresh").stderr.contains("more than all the CPU time"));
 }
 
 #[test]

@@ -78,7 +78,11 @@ impl<'a> Judge<'a> {
             }
         };
         let mut outcome = self.outcome;
-        let setup = process.uncharged.min(process.cpu());
+        let is_overstated = outcome.setup_seconds >= Some(process.cpu().as_secs_f64());
+        let (verdict, setup) = match is_overstated {
+            true => (Err("its setup_seconds are more than all the CPU time that it used".to_owned()), Duration::ZERO),
+            false => (verdict, process.uncharged),
+        };
         outcome.setup_seconds = outcome.setup_seconds.map(|_| setup.as_secs_f64());
         outcome.cpu_seconds = (process.cpu() - setup).as_secs_f64();
         outcome.seconds = (process.last_heard - self.started).as_secs_f64();

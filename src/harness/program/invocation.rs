@@ -1,5 +1,6 @@
 //! A program with its parameters filled in, and starting it for a trial.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -114,22 +115,22 @@ impl Invocation {
         }
     }
 
-    /// Each word that names a file, or ends in `=` and one, with that file.
+    /// Each file that the command names, by that name. An interpreter may be given a file without
+    /// its ending, and a shell several in one word.
     pub fn files(&self) -> Vec<(String, PathBuf)> {
-        let file = |word: String| {
-            let names = [word.as_str(), word.split_once('=').unwrap_or_default().1];
-            let path = names
-                .map(|name| self.folder.join(name))
-                .into_iter()
-                .find(|path| path.is_file());
+        let arguments = self.arguments.iter().map(Word::text).collect_vec();
+        let parts = arguments.iter().flat_map(|word| word.split([' ', '=']));
+        let words: HashSet<_> = arguments.iter().map(String::as_str).chain(parts).collect();
+        let file = |word: &str| {
+            let path = Some(self.folder.join(word)).filter(|path| path.is_file());
             // A program such as `timeout` starts another by its name.
-            let path = path.or_else(|| which::which(&word).ok())?;
-            Some((word, path))
+            Some((word.to_owned(), path.or_else(|| which::which(word).ok())?))
         };
-        let named = self.arguments.iter().map(Word::text).filter_map(file);
-        named
-            .chain([(self.name.clone(), self.path.clone())])
-            .collect()
+        let modules = words.iter().cartesian_product(["py", "class"]);
+        let modules = modules.map(|(word, ending)| format!("{}.{ending}", word.replace('.', "/"))).collect_vec();
+        let names = words.iter().copied().chain(modules.iter().map(String::as_str));
+        let named = names.filter_map(file);
+        named.chain([(self.name.clone(), self.path.clone())]).collect()
     }
 
     /// The command as a user would type it into a shell.
