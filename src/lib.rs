@@ -31,9 +31,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Much that is private to the crate is there for the command line and the report.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // Data moves one way: a module imports only from those above it.
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ import functools
 import importlib
 import inspect
 import random
+import reprlib
 import sys
 import traceback
 from collections.abc import Callable
@@ -23,8 +24,6 @@ Setup = Callable[[], object]
 # What is stored of an exception's message, and of its traceback.
 _MAX_SUMMARY = 300
 _MAX_TRACEBACK = 8000
-# Far more text than the largest grid takes.
-_MAX_ANSWER = 1 << 20
 
 
 class Solver:
@@ -197,12 +196,15 @@ def _hand_in(trial: Trial, returned: Any) -> str | None:
     if isinstance(returned, tuple | dict) and cells.size != trial.size:
         # The grid may come with other things, such as the number of steps.
         parts = returned.values() if isinstance(returned, dict) else returned
-        cells = next((part for part in map(_flat, parts) if part.size == trial.size), cells)
+        texts = [part for part in parts if isinstance(part, str)]
+        grids = (part for part in map(_flat, parts) if part.size == trial.size)
+        cells = next(grids, _flat(texts))
     if cells.dtype.kind in "US":
         between = " " if cells.size == trial.size else "\n"
         return _printable(between.join(cells.astype(str)))
-    if cells.size != trial.size:
-        return _printable(repr(returned)[:_MAX_ANSWER])
+    # A log of fitnesses may happen to be as long as a grid.
+    if cells.size != trial.size or cells.dtype.kind not in "iuf" or float(cells.max()) ** 2 > trial.size:
+        return _printable(reprlib.repr(returned))
     trial.evaluate(cells)
     return None
 

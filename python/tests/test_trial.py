@@ -50,14 +50,15 @@ def test_a_batch_stops_at_the_solution_or_the_budget() -> None:
         assert (rows.stop[0], rows.evaluations[0]) == (stop, used)
 
 
-def test_a_returned_grid_is_scored_and_nothing_else_is() -> None:
+def test_a_returned_grid_is_scored_and_anything_else_is_explained() -> None:
     def answering(trial: sb.Trial, kind: str = "") -> object:
         solution = np.array(sb.solve(trial.puzzle))
         return {"grid": solution, "pair": (solution, 0), "log": [50] * 81, "none": None}[kind]
 
     solver = {"name": "answering", "kind": ["grid", "pair", "log", "none"]}
-    rows = sb.run(experiment(solver, trials=1), [answering], "out", threads=1, report=False).trials
-    assert list(rows.stop) == ["solved", "finished", "finished", "finished"]
+    with pytest.warns(sb.BenchWarning, match="returned no grid"):
+        rows = sb.run(experiment(solver, trials=1), answering, threads=1, report=False).trials
+    assert list(rows.stop) == ["solved", "solved", "error", "finished"]
 
 
 def test_bad_grids_raise_and_cost_nothing() -> None:

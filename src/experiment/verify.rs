@@ -164,8 +164,10 @@ fn solvers_of(
         };
         let as_stored = |solver: Configured| {
             let here = solver.hashes(&mut known);
-            let missing = (setting.hashes.keys()).find(|name| setting.command.is_some() && !here.contains_key(*name));
-            let missing = missing.map(|name| format!("its file {name} is not where the folder says"));
+            let missing = (setting.hashes.keys())
+                .find(|name| setting.command.is_some() && !here.contains_key(*name));
+            let missing =
+                missing.map(|name| format!("its file {name} is not where the folder says"));
             let revision = setting.revision_to(&Setting::of(&setting.label, &solver));
             missing.or(revision).map_or(Ok(solver), Err)
         };

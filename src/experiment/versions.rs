@@ -208,20 +208,41 @@ impl Experiment {
 
     /// Notes in a shard's `contents` how each function and program ends the experiment's first
     /// trial. `merge` starts no code, and can tell two versions apart only so.
-    pub(super) fn probe(&self, contents: &mut Contents, options: &RunOptions) -> Result<(), RunError> {
+    pub(super) fn probe(
+        &self,
+        contents: &mut Contents,
+        options: &RunOptions,
+    ) -> Result<(), RunError> {
         let (design, record) = (&mut contents.manifest.experiment, &contents.puzzles[0]);
         let task = Task {
             cancel: Some(&options.cancel),
-            ..Task::new(Seeds::new(design.seed, record).of(1), design.budget, Logging::NONE)
+            ..Task::new(
+                Seeds::new(design.seed, record).of(1),
+                design.budget,
+                Logging::NONE,
+            )
         };
         let probe = |(setting, solver): (&mut Setting, &Configured)| {
             if setting.repeats == Some(true) && setting.origin != Origin::Answers {
-                let Outcome { stop, evaluations, iterations, grid, .. } = solver.perform(record.puzzle(), task);
-                let row = format!("{evaluations} {iterations} {}", record.puzzle().grid_text(&grid));
+                let Outcome {
+                    stop,
+                    evaluations,
+                    iterations,
+                    grid,
+                    ..
+                } = solver.perform(record.puzzle(), task);
+                let row = format!(
+                    "{evaluations} {iterations} {}",
+                    record.puzzle().grid_text(&grid)
+                );
                 setting.probe = (![Stop::Seconds, Stop::Error].contains(&stop)).then_some(row);
             }
         };
-        design.settings.par_iter_mut().zip(&self.solvers).for_each(probe);
+        design
+            .settings
+            .par_iter_mut()
+            .zip(&self.solvers)
+            .for_each(probe);
         RunError::check(&options.cancel)
     }
 

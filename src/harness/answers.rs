@@ -92,7 +92,10 @@ impl Answers {
                 if let Some(fault) = row.fault(puzzle) {
                     return refuse(fault.to_owned());
                 } else if rows
-                    .insert((name.clone(), row.replicate.map(|number| number as u32)), read()?)
+                    .insert(
+                        (name.clone(), row.replicate.map(|number| number as u32)),
+                        read()?,
+                    )
                     .is_some()
                 {
                     return refuse(format!(
@@ -150,7 +153,10 @@ impl Answers {
 impl Row {
     fn fault(&self, puzzle: &Puzzle) -> Option<&'static str> {
         let is_cost = |cost: Option<f64>| cost.is_none_or(|cost| (0.0..1e18).contains(&cost));
-        if self.replicate.is_some_and(|number| number < 1.0 || number.fract() != 0.0) {
+        if self
+            .replicate
+            .is_some_and(|number| number < 1.0 || number.fract() != 0.0)
+        {
             Some("replicates are whole numbers from 1")
         } else if !is_cost(self.seconds) || !is_cost(self.evaluations) {
             Some("seconds and evaluations must be numbers that are not negative")

@@ -66,15 +66,23 @@ pub(super) fn close_trace(puzzle: &Puzzle, outcome: &mut Outcome) {
         ..
     } = *outcome;
     // A solver may have paid for work of its own before it showed any grid.
-    let first = outcome.trace.first().map_or((evaluations, best_fitness), |first| (first.evaluations, first.best_fitness));
+    let first = outcome
+        .trace
+        .first()
+        .map_or((evaluations, best_fitness), |first| {
+            (first.evaluations, first.best_fitness)
+        });
     if first.0 > 1 {
         let best_fitness = fitness_of_givens(puzzle).max(first.1);
-        outcome.trace.insert(0, TracePoint {
-            evaluations: 1,
-            iterations: 0,
-            seconds: 0.0,
-            best_fitness,
-        });
+        outcome.trace.insert(
+            0,
+            TracePoint {
+                evaluations: 1,
+                iterations: 0,
+                seconds: 0.0,
+                best_fitness,
+            },
+        );
     }
     outcome.trace.pop_if(|last| last.evaluations == evaluations);
     outcome.trace.push(TracePoint {

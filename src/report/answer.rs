@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::progress::Progress;
 use super::unit::{Unit, counted};
 use crate::analysis::{Analysis, Contrast, Direction, Doubt, Provenance, Standing};
-use crate::results::Cost;
+use crate::harness::Origin;
+use crate::results::{Cost, Measure};
 use crate::search::Counted;
 
 /// The names that a sentence gives before it counts the rest.
@@ -263,7 +264,13 @@ impl<'a> Race<'a> {
                     "The count of {names} is the solver's own word, for which its author vouches."
                 )
             });
-        [Some(own), self.on_other_cost(), vouched]
+        let is_stated = |each: &Provenance| {
+            each.setting.origin == Origin::Answers && each.has(Measure::Seconds)
+        };
+        let stated = settings_that(self.analysis, is_stated).map(|names| {
+            format!("The times of {names} are a file's own word, and were not measured here.")
+        });
+        [Some(own), self.on_other_cost(), vouched, stated]
             .into_iter()
             .flatten()
             .join(" ")

@@ -132,9 +132,20 @@ impl Setting {
             |(name, hash): &(_, &String)| now.hashes.get(*name).is_some_and(|now| now != *hash);
         let edit =
             |(name, _)| format!("the code of {} has changed ({name} was edited)", self.label);
-        let probes = self.probe.as_ref().zip(now.probe.as_ref()).filter(|(was, now)| was != now);
-        let other_rows = |_| format!("the code of {} has changed (one trial ends otherwise)", self.label);
-        self.revision_to(now).or(self.hashes.iter().find(is_edited).map(edit)).or(probes.map(other_rows))
+        let probes = self
+            .probe
+            .as_ref()
+            .zip(now.probe.as_ref())
+            .filter(|(was, now)| was != now);
+        let other_rows = |_| {
+            format!(
+                "the code of {} has changed (one trial ends otherwise)",
+                self.label
+            )
+        };
+        self.revision_to(now)
+            .or(self.hashes.iter().find(is_edited).map(edit))
+            .or(probes.map(other_rows))
     }
 
     /// The first way in which the trials of `now` would not be those of this setting.

@@ -189,21 +189,37 @@ fn join_runs(first: Contents, runs: &[PathBuf]) -> Result<Contents, MergeError> 
 fn point_to_sources(whole: &mut Contents, runs: &[PathBuf]) -> Result<(), StoreError> {
     let mut homes = HashMap::new();
     for run in runs {
-        let Some(Manifest { home: Some(home), experiment, .. }) = Manifest::read(run)? else {
+        let Some(Manifest {
+            home: Some(home),
+            experiment,
+            ..
+        }) = Manifest::read(run)?
+        else {
             continue;
         };
         let home = run.join(home);
         for setting in experiment.settings.into_iter().filter(Setting::has_files) {
-            homes.entry(setting.label).or_insert(home.join(setting.source_folder.unwrap_or_default()));
+            homes
+                .entry(setting.label)
+                .or_insert(home.join(setting.source_folder.unwrap_or_default()));
         }
         whole.manifest.home = whole.manifest.home.take().or(home.exists().then_some(home));
     }
-    let Manifest { home: Some(first), experiment, .. } = &mut whole.manifest else {
+    let Manifest {
+        home: Some(first),
+        experiment,
+        ..
+    } = &mut whole.manifest
+    else {
         return Ok(());
     };
     for setting in &mut experiment.settings {
-        let way = homes.get(&setting.label).map(|own| path_from(first, own).unwrap_or(own.clone()));
-        setting.source_folder = way.map(|way| way.to_string_lossy().into_owned()).filter(|way| !way.is_empty());
+        let way = homes
+            .get(&setting.label)
+            .map(|own| path_from(first, own).unwrap_or(own.clone()));
+        setting.source_folder = way
+            .map(|way| way.to_string_lossy().into_owned())
+            .filter(|way| !way.is_empty());
     }
     Ok(())
 }

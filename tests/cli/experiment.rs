@@ -293,7 +293,11 @@ fn every_shipped_experiment_is_valid() {
         // Small puzzles stand in for those that are slow to make or to find the truth of.
         let text = std::fs::read_to_string(&file)
             .unwrap()
-            .replace("puzzles/easy-34.txt", "p.txt");
+            .replace("puzzles/easy-34.txt", "p.txt")
+            .replace(
+                "\"puzzles/",
+                concat!("\"", env!("CARGO_MANIFEST_DIR"), "/experiments/puzzles/"),
+            );
         let is_slow = |line: &&str| line.starts_with("size =") || line.starts_with("pool =");
         lab.write(
             "e.toml",

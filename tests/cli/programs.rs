@@ -250,7 +250,8 @@ fn shards_of_two_versions_are_not_merged() {
         lab.write("data", data);
         lab.run(&format!("{shard} --shard {shard}/2")).succeeded();
     }
-    lab.command("merge @1 @2 --out @out").refused(&["the code of mine has changed"]);
+    lab.command("merge @1 @2 --out @out")
+        .refused(&["the code of mine has changed"]);
 }
 
 #[test]
@@ -260,11 +261,21 @@ fn joined_runs_each_keep_their_own_programs() {
     lab.write("bob/p.txt", PUZZLE);
     lab.write("bob/mine.sh", counting("8"));
     lab.run("ann").succeeded();
-    lab.command("run @bob/e.toml --out @bob/out --no-report").succeeded();
-    lab.command("merge @ann @bob/out --out @both --no-report").succeeded();
-    assert!(lab.command("verify @both --run-code").succeeded().contains("again: 2\n"));
+    lab.command("run @bob/e.toml --out @bob/out --no-report")
+        .succeeded();
+    lab.command("merge @ann @bob/out --out @both --no-report")
+        .succeeded();
+    assert!(
+        lab.command("verify @both --run-code")
+            .succeeded()
+            .contains("again: 2\n")
+    );
     std::fs::remove_file(lab.path("bob/mine.sh")).unwrap();
-    assert!(lab.command("verify @both --run-code").succeeded().contains("mine.sh is not where"));
+    assert!(
+        lab.command("verify @both --run-code")
+            .succeeded()
+            .contains("mine.sh is not where")
+    );
 }
 
 #[test]
@@ -320,7 +331,11 @@ fn a_program_may_say_when_its_search_began() {
     lab.run("out").succeeded();
     assert_eq!(only_trial(&lab)["setup_seconds"], "0.002000000");
     lab.edit("mine.sh", "0.002", "200");
-    assert!(lab.run("out --fresh").stderr.contains("more than all the CPU time"));
+    assert!(
+        lab.run("out --fresh")
+            .stderr
+            .contains("more than all the CPU time")
+    );
 }
 
 #[test]

@@ -80,7 +80,10 @@ impl<'a> Judge<'a> {
         let mut outcome = self.outcome;
         let is_overstated = outcome.setup_seconds >= Some(process.cpu().as_secs_f64());
         let (verdict, setup) = match is_overstated {
-            true => (Err("its setup_seconds are more than all the CPU time that it used".to_owned()), Duration::ZERO),
+            true => (
+                Err("its setup_seconds are more than all the CPU time that it used".to_owned()),
+                Duration::ZERO,
+            ),
             false => (verdict, process.uncharged),
         };
         outcome.setup_seconds = outcome.setup_seconds.map(|_| setup.as_secs_f64());

@@ -127,10 +127,17 @@ impl Invocation {
             Some((word.to_owned(), path.or_else(|| which::which(word).ok())?))
         };
         let modules = words.iter().cartesian_product(["py", "class"]);
-        let modules = modules.map(|(word, ending)| format!("{}.{ending}", word.replace('.', "/"))).collect_vec();
-        let names = words.iter().copied().chain(modules.iter().map(String::as_str));
+        let modules = modules
+            .map(|(word, ending)| format!("{}.{ending}", word.replace('.', "/")))
+            .collect_vec();
+        let names = words
+            .iter()
+            .copied()
+            .chain(modules.iter().map(String::as_str));
         let named = names.filter_map(file);
-        named.chain([(self.name.clone(), self.path.clone())]).collect()
+        named
+            .chain([(self.name.clone(), self.path.clone())])
+            .collect()
     }
 
     /// The command as a user would type it into a shell.
