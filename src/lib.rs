@@ -31,6 +31,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// What only the report or the command line needs is left out without them, but for its imports.
+#![cfg_attr(not(feature = "cli"), allow(unused_imports))]
+
 // Data moves one way: a module imports only from those above it.
 
 #[cfg(test)]

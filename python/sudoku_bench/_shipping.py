@@ -81,7 +81,9 @@ def _values_of(holder: object, place: Place) -> Iterator[tuple[Place, object]]:
     """The values of a module, and those of the classes and functions that it defines."""
     for name, value in list(vars(holder).items()):
         inner = (*place, name)
-        home = [getattr(value, key, None) for key in ("__module__", "__qualname__") if callable(value)]
+        home = [
+            getattr(value, key, None) for key in ("__module__", "__qualname__") if callable(value)
+        ]
         is_defined = home == [place[0], ".".join(inner[1:])]
         is_descriptor = hasattr(type(value), "__get__") and not isinstance(value, FunctionType)
         if name.startswith("__") or isinstance(value, enum.EnumMeta):
@@ -102,7 +104,9 @@ class _Finder:
     def __init__(self, values: dict[str, list[tuple[Place, bytes]]]) -> None:
         self._values = values
 
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         values = self._values.get(name, [])
 
         class Loader(SourceFileLoader):

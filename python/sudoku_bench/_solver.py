@@ -203,7 +203,11 @@ def _hand_in(trial: Trial, returned: Any) -> str | None:
         between = " " if cells.size == trial.size else "\n"
         return _printable(between.join(cells.astype(str)))
     # A log of fitnesses may happen to be as long as a grid.
-    if cells.size != trial.size or cells.dtype.kind not in "iuf" or float(cells.max()) ** 2 > trial.size:
+    if (
+        cells.size != trial.size
+        or cells.dtype.kind not in "iuf"
+        or float(cells.max()) ** 2 > trial.size
+    ):
         return _printable(reprlib.repr(returned))
     trial.evaluate(cells)
     return None

@@ -374,7 +374,7 @@ def mine(trial):
     for _ in range(MOVES[0]()):
         trial.random_state()
 
-keys = dict(trials=1, generate=dict(givens=30), budget=dict(evaluations=99), solver={"name": "mine"})
+keys = dict(trials=1, generate={"givens": 30}, budget={"seconds": 9}, solver={"name": "mine"})
 print(*sb.run(keys, mine, threads=2, report=False).trials.evaluations)
 """
 

@@ -258,6 +258,7 @@ impl Meter {
     }
 
     /// The time that is left, if that is limited.
+    #[cfg(feature = "ilp")]
     pub(crate) fn time_left(&self) -> Option<Duration> {
         match self.clock.as_ref()?.limit.as_ref()? {
             Limit::Wall(deadline) => Some(deadline.saturating_duration_since(Instant::now())),

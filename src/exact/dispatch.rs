@@ -20,6 +20,7 @@ pub fn smallest(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, Exha
 
 /// The least solution, and whether the puzzle was seen to have others. Looking for them costs
 /// a 9×9 nothing, and any other grid about as many nodes again at most.
+#[cfg(feature = "cli")]
 pub(crate) fn smallest_of_several(
     puzzle: &Puzzle,
     meter: &mut Meter,
@@ -59,6 +60,7 @@ pub(super) fn first_two(puzzle: &Puzzle, meter: &mut Meter) -> Result<Vec<Grid>,
 
 /// Whether two rows of a band can trade two digits that are not given. Nearly every large grid
 /// with several solutions shows it in this way, which saves a search.
+#[cfg(feature = "cli")]
 fn has_loose_rectangle(sudoku: &Sudoku, solution: &Grid) -> bool {
     let (side, height) = (sudoku.shape().side(), sudoku.shape().rows());
     let (givens, digits) = (sudoku.givens().cells(), solution.cells());

@@ -22,12 +22,14 @@ pub mod generate;
 mod nine;
 mod probes;
 mod propagate;
+#[cfg(feature = "cli")]
 pub(crate) mod queens;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
 pub use backtrack::backtrack;
+#[cfg(feature = "cli")]
 pub(crate) use dispatch::smallest_of_several;
 pub use dispatch::{for_each_solution, smallest};
 

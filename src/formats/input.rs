@@ -116,6 +116,7 @@ impl Sources {
     }
 
     /// The file and line of a record, for a message.
+    #[cfg(feature = "cli")]
     pub fn locate(&self, record: &Record) -> String {
         format!("{}:{}", self.0[record.source].name(), record.line)
     }

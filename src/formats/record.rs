@@ -34,6 +34,7 @@ pub(crate) type Entry = Result<Record, ReadError>;
 
 /// A note or a warning, with the first place that called for it.
 pub(crate) struct Note {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub level: &'static str,
     place: String,
     message: &'static str,

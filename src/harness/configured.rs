@@ -267,6 +267,7 @@ impl Configured {
 
     /// Searches for a solution, for a caller that wants no times. The CPU clock costs more to read
     /// than an easy puzzle does to solve.
+    #[cfg(feature = "cli")]
     pub(crate) fn solve(&self, puzzle: &Puzzle, seed: u64, meter: Meter) -> Outcome {
         let task = Task::new(seed, Budget::UNLIMITED, Logging::NONE);
         let mut outcome = self.search(puzzle, task, meter, Instant::now());
@@ -276,6 +277,7 @@ impl Configured {
 
     /// Runs a trial again for a replay, given the evaluations that it took. The outcome has from
     /// one to `frames` frames, and the last is its grid.
+    #[cfg(feature = "report")]
     pub(crate) fn record(
         &self,
         puzzle: &Puzzle,

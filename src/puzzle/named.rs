@@ -15,6 +15,7 @@ pub(crate) struct Definition {
     pub word: &'static str,
     pub numbers: Numbers,
     pub cells: Cells,
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub mark: Mark,
     /// The primitives for these numbers and cells.
     pub expand: fn(&Structure, &[u128], &[usize]) -> Vec<Constraint>,

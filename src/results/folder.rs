@@ -21,6 +21,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Locks only the report of a folder that holds results, so that a run may be going on there.
+    #[cfg(feature = "report")]
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         Manifest::read(path)?.ok_or_else(|| StoreError::NotResults(path.to_owned()))?;
         let report = path.join(REPORT);
@@ -48,6 +49,7 @@ impl Folder {
     }
 
     /// Whether a file is one in which some results folder stores its trials.
+    #[cfg(feature = "report")]
     pub fn is_stored_file(file: &Path) -> bool {
         let is_stored = |file: PathBuf| {
             let manifest = Manifest::read(file.parent()?).ok()??;
@@ -88,6 +90,7 @@ impl Folder {
     }
 
     /// Adds a file to a report that has been cleared, and returns its path.
+    #[cfg(feature = "report")]
     pub fn add_to_report(
         &self,
         name: &str,

@@ -22,6 +22,7 @@ impl Lock {
         Self::take_with(folder, File::try_lock)
     }
 
+    #[cfg(feature = "report")]
     pub fn wait_for(folder: &Path) -> Result<Self, StoreError> {
         Self::take_with(folder, |file| file.lock().map_err(TryLockError::Error))
     }

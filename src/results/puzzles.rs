@@ -129,6 +129,7 @@ impl PuzzleRecord {
         self.puzzle.parse_grid(text).ok()
     }
 
+    #[cfg(feature = "report")]
     pub fn cells(&self) -> usize {
         self.puzzle.givens().cells().len()
     }

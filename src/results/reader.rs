@@ -25,8 +25,10 @@ pub struct Results {
     /// In order of setting, puzzle and replicate.
     trials: Vec<TrialRecord>,
     /// The ids of the machines that the trials ran on.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) machines: Vec<String>,
     /// For each setting, whether any of its trials has a time. Answers may come without.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) is_timed: Vec<bool>,
 }
 
@@ -162,6 +164,7 @@ impl Results {
     }
 
     /// The trials of one setting on one puzzle.
+    #[cfg(feature = "report")]
     pub(crate) fn trials_on(&self, setting: usize, puzzle: usize) -> &[TrialRecord] {
         let trials = self.trials_of(setting);
         let boundary = |puzzle| trials.partition_point(|trial| trial.puzzle() < puzzle);
@@ -169,6 +172,7 @@ impl Results {
     }
 
     /// Keeps only the puzzles and replicates that every setting with any trial has run.
+    #[cfg(feature = "report")]
     pub(crate) fn keep_common(&mut self) {
         let replicates = self.design().trials as usize;
         if self.trials.len() as u64 == self.planned() {
@@ -188,10 +192,12 @@ impl Results {
     }
 
     /// Keeps only these trials.
+    #[cfg(feature = "report")]
     pub(crate) fn retain(&mut self, keep: impl FnMut(&TrialRecord) -> bool) {
         self.trials.retain(keep);
     }
 
+    #[cfg(feature = "report")]
     pub(crate) fn seed_of(&self, trial: &TrialRecord) -> u64 {
         Seeds::new(self.design().seed, &self.puzzles()[trial.puzzle()]).of(trial.replicate())
     }
@@ -234,6 +240,7 @@ impl Results {
     }
 
     /// Shows `visit` each trial and the text of its best grid.
+    #[cfg(feature = "report")]
     pub(crate) fn for_each_grid(
         &self,
         mut visit: impl FnMut(&TrialRecord, &str),
@@ -284,6 +291,7 @@ impl Results {
     }
 
     /// Shows `visit` each stored trial that has samples.
+    #[cfg(feature = "report")]
     pub(crate) fn for_each_samples(
         &self,
         visit: impl FnMut(&TrialRecord, &[Sample]),
@@ -304,6 +312,7 @@ impl Results {
     }
 
     /// Shows `visit` each trial that ended in an error, and the lines of its message.
+    #[cfg(feature = "report")]
     pub(crate) fn for_each_error(
         &self,
         visit: impl FnMut(&TrialRecord, &[String]),

@@ -78,11 +78,13 @@ impl Limits {
     }
 
     /// The higher of the two in each measure.
+    #[cfg(feature = "report")]
     pub fn max(self, other: Self) -> Self {
         Self([0, 1, 2].map(|index| self.0[index].max(other.0[index])))
     }
 
     /// These for trials that lack a measure.
+    #[cfg(feature = "report")]
     pub fn without(mut self, measure: Measure) -> Self {
         self.0[measure as usize] = f64::NAN;
         self
@@ -159,6 +161,7 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
+    #[cfg(feature = "report")]
     pub fn success_rate(self) -> f64 {
         self.solved as f64 / self.trials as f64
     }

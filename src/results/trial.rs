@@ -46,6 +46,7 @@ impl TrialRecord {
     }
 
     /// The same under another numbering of the puzzles.
+    #[cfg(feature = "report")]
     pub(crate) fn on_puzzle(mut self, puzzle: u32) -> Self {
         self.id.puzzle = puzzle;
         self

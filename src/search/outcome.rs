@@ -241,6 +241,7 @@ pub struct Outcome {
     /// What went wrong, when `stop` is [`Stop::Error`].
     pub fault: Option<String>,
     /// The frames, if it was recorded.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) frames: Vec<Frame>,
 }
 

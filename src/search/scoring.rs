@@ -97,6 +97,7 @@ impl Scoring {
     }
 
     /// The name of each rule, line and region in which cells clash, such as `thermo at r1c1`.
+    #[cfg(feature = "report")]
     pub fn broken_names(&self, grid: &[u8]) -> Vec<String> {
         let Structure { width, boxes, .. } = self.structure;
         let is_broken = |constraint: &Constraint| {
