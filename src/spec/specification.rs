@@ -21,7 +21,7 @@ use crate::search::Logging;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// The keys of an experiment file. Nothing is checked until it becomes an
-/// [`Experiment`](super::Experiment).
+/// [`Experiment`](crate::experiment::Experiment).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
