@@ -45,10 +45,13 @@ struct Keyword {
 /// The command, the variables and the first input of a worker process.
 type Launch = (OsString, Vec<OsString>, Vec<(OsString, OsString)>, Vec<u8>);
 
+/// A function's description, keywords and form, and what runs a trial of it.
+type Registered = (Description, Vec<Keyword>, Form, Arc<Py<PyAny>>);
+
 /// The Python functions that an experiment may name.
 #[pyclass(frozen)]
 pub struct Solvers {
-    functions: Vec<(Description, Vec<Keyword>, Form, Arc<Py<PyAny>>)>,
+    functions: Vec<Registered>,
     launch: Option<Arc<Launch>>,
     /// Whether their trials run in this process. Workers then only check that those repeat.
     is_here: bool,
@@ -110,18 +113,16 @@ impl Solvers {
 
     fn methods(&self, caller: &Caller, is_stuck: Option<&Arc<AtomicBool>>) -> Vec<Method> {
         let workers = self.launch.clone().map(|launch| self.workers(launch));
-        let method =
-            |(description, keywords, form, attempt): (_, Vec<Keyword>, _, Arc<Py<PyAny>>)| {
-                let (caller, is_stuck) = (caller.clone(), is_stuck.cloned());
-                Method::of_search(description, workers.clone(), move |parameters| Function {
-                    attempt: attempt.clone(),
-                    keywords: (keywords.iter().map(|keyword| keyword.declare(parameters)))
-                        .collect(),
-                    form,
-                    caller: caller.clone(),
-                    is_stuck: is_stuck.clone(),
-                })
-            };
+        let method = |(description, keywords, form, attempt): Registered| {
+            let (caller, is_stuck) = (caller.clone(), is_stuck.cloned());
+            Method::of_search(description, workers.clone(), move |parameters| Function {
+                attempt: attempt.clone(),
+                keywords: (keywords.iter().map(|keyword| keyword.declare(parameters))).collect(),
+                form,
+                caller: caller.clone(),
+                is_stuck: is_stuck.clone(),
+            })
+        };
         self.functions.iter().cloned().map(method).collect()
     }
 
