@@ -87,7 +87,6 @@ def jobs(puzzles: int) -> list[Job]:
             "reading the folder",
         ),
         Job("compare out out", None, "reading the folder"),
-        Job("claims out", None, "reading the folder"),
         Job("export out --format ioh --out ioh", None, "reading the folder"),
         Job("merge out --out both --fresh --no-report", None, "reading the folder"),
         Job(
@@ -101,6 +100,7 @@ def jobs(puzzles: int) -> list[Job]:
             "sb.reproduce(trials=1, threads=1, fresh=True, report=False, out='paper')",
             "the paper's trials",
         ),
+        Job("claims paper", None, "starting"),
     ]
 
 
