@@ -63,11 +63,10 @@ pub fn trial(
             Ok(solver.run_until(Some(&caller.cancel), &puzzle, seed, budget, Logging::NONE))
         })?
     } else {
-        // Waking another thread would take longer than many trials do.
-        let (solver, cancel) = (configure(&BUILT_IN)?, Cancel::polling(is_interrupted));
-        let outcome =
-            py.detach(|| solver.run_until(Some(&cancel), puzzle, seed, budget, Logging::NONE));
-        INTERRUPTION.take().map_or(Ok(outcome), Err)?
+        let solver = configure(&BUILT_IN)?;
+        interruptible(py, |cancel| {
+            solver.run_until(Some(cancel), puzzle, seed, budget, Logging::NONE)
+        })?
     };
     Ok((
         outcome.stop.to_string(),
@@ -81,6 +80,16 @@ pub fn trial(
         outcome.fault,
         outcome.metrics,
     ))
+}
+
+/// Works on this thread without the interpreter's lock, until Ctrl-C cancels the work. Waking
+/// another thread would take longer than many searches do.
+pub fn interruptible<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Cancel) -> T + Send,
+) -> PyResult<T> {
+    let done = py.detach(|| work(&Cancel::polling(is_interrupted)));
+    INTERRUPTION.take().map_or(Ok(done), Err)
 }
 
 thread_local! {

@@ -12,7 +12,7 @@ use crate::puzzle::{BoxShape, MAX_SIDE};
 ///
 /// let cells = [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 1, 2];
 /// assert_eq!(fitness(BoxShape::new(2, 2)?, &cells), 2);
-/// # Ok::<(), sudoku_bench::puzzle::ShapeError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Panics
