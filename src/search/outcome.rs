@@ -126,7 +126,7 @@ impl Logging {
 }
 
 /// The best fitness at the first evaluation, at an improvement or at the trial's end.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TracePoint {
     /// Evaluations so far.
@@ -140,15 +140,21 @@ pub struct TracePoint {
 }
 
 /// What a solver reports of its own state, for [`Trial::observe`](super::Trial::observe).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Observation {
     /// The current fitness, or a population's mean.
+    #[serde(deserialize_with = "null_as_nan")]
     pub fitness: f64,
     /// The share of free cells in which two members of a population differ, on average.
     pub diversity: Option<f64>,
     /// The method's control parameter, such as its temperature.
     pub control: Option<f64>,
+}
+
+/// JSON writes a number that is not finite as null.
+fn null_as_nan<'de, D: serde::Deserializer<'de>>(field: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(field)?.unwrap_or(f64::NAN))
 }
 
 impl Observation {
@@ -199,7 +205,7 @@ impl Observation {
 }
 
 /// An [`Observation`] and when it was made.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sample {
     /// Evaluations so far.
