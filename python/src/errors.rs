@@ -32,6 +32,7 @@ pub fn exception(error: impl Error + 'static) -> PyErr {
 fn io_kind(error: &(dyn Error + 'static)) -> Option<io::ErrorKind> {
     let store = match (error.downcast_ref(), error.downcast_ref()) {
         (_, Some(ReportError::Write(_, cause))) => return Some(cause.kind()),
+        (Some(RunError::Write(cause)), _) => return Some(cause.kind()),
         (Some(RunError::Store(store)), _) | (_, Some(ReportError::Store(store))) => Some(store),
         _ => error.downcast_ref(),
     };

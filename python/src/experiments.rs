@@ -179,13 +179,10 @@ pub fn tune(
     waiter.complete(py, move || {
         let mut tuning = Tuning::new(&specification, &training, &registry).map_err(exception)?;
         (tuning.trials, tuning.seed) = (options.trials, options.seed);
-        tuning.out = Some(options.out.clone());
+        tuning.out = Some(options.out);
         watcher.warn(tuning.warnings());
-        specification.prepare_to_write(&options.out)?;
-        let tuned = tuning
-            .run(&running, |progress| watcher.show(progress))
-            .map_err(exception)?;
-        tuned.specification.write(&options.out)?;
+        let tuned = tuning.run(&running, |progress| watcher.show(progress));
+        let tuned = tuned.map_err(exception)?;
         Ok((tuned.summary, tuned.warnings))
     })
 }

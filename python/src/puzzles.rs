@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyFileNotFoundError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use sudoku_bench::budget::{Budget, Exhausted, Meter};
-use sudoku_bench::exact::generate::{Clues, Series};
+use sudoku_bench::exact::generate::Series;
 use sudoku_bench::formats::{self, Input, NamedPuzzle, ReadOptions};
 use sudoku_bench::{exact, puzzle};
 
@@ -350,10 +350,7 @@ pub fn generate(py: Python<'_>, request: Request, seed: u64, count: u64) -> PyRe
     let mut series = Series::new(request.kind.parse().map_err(exception)?);
     (series.size, series.box_shape) = (request.size, parsed(request.boxes.as_deref())?);
     (series.unique, series.singles) = (request.unique, request.singles);
-    series.clues = request
-        .givens
-        .map(Clues::Givens)
-        .or(request.percent.map(Clues::Percent));
+    (series.givens, series.percent) = (request.givens, request.percent);
     let mut waiter = Waiter::new(None);
     let cancel = waiter.options.cancel.clone();
     waiter.compute(py, move || {

@@ -11,6 +11,7 @@ use super::{
     completions, count, generate, input, interrupt, irace, merge, model, queens, reproduce,
     results, run, solve, solvers, tune, verify,
 };
+use crate::experiment::RunError;
 use crate::solvers::Registry;
 
 /// A research bench for stochastic Sudoku solvers.
@@ -67,6 +68,9 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>, registry: &Regis
     let status = match dispatch(command, registry) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
+        Err(error) if matches!(error.downcast_ref(), Some(RunError::Cancelled)) => {
+            Status::Interrupted
+        }
         Err(error) => {
             note(format_args!("error: {error:#}"));
             Status::Failed

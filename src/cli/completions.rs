@@ -24,22 +24,14 @@ pub(super) fn run(
         ("irace", "solver"),
         ("solvers", "name"),
     ] {
-        let offer = |arg: clap::Arg| {
-            if arg.get_id() == argument {
-                arg.value_parser(names.clone())
-            } else {
-                arg
-            }
+        let offer = |arg: clap::Arg| match arg.get_id() == argument {
+            true => arg.value_parser(names.clone()),
+            false => arg,
         };
         command = command.mut_subcommand(subcommand, |subcommand| subcommand.mut_args(offer));
     }
-    let mut script = Vec::new();
-    clap_complete::generate(
-        args.shell,
-        &mut command,
-        env!("CARGO_PKG_NAME"),
-        &mut script,
-    );
+    let (name, mut script) = (env!("CARGO_PKG_NAME"), Vec::new());
+    clap_complete::generate(args.shell, &mut command, name, &mut script);
     print(script)?;
     Ok(Status::Done)
 }

@@ -10,7 +10,7 @@ use super::limits::LimitArgs;
 use super::solver_args::SettingArgs;
 use super::{Status, note, print};
 use crate::budget::Budget;
-use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
+use crate::formats::{self, Input, ReadOptions};
 use crate::results::Cost;
 use crate::search::{Logging, Stop};
 use crate::solvers::{Configured, Registry};
@@ -102,13 +102,9 @@ impl TrialArgs {
         let (budget, limit) = self.capped(budget)?;
         let puzzles = formats::load(&[Input::from_argument(&self.instance)], options)?;
         let (mut total, mut time) = (0.0, 0.0);
-        for NamedPuzzle {
-            name: puzzle_name,
-            puzzle,
-            ..
-        } in &puzzles
-        {
-            solver.check(puzzle).with_context(|| puzzle_name.clone())?;
+        for named in &puzzles {
+            let puzzle = &named.puzzle;
+            solver.check(puzzle).with_context(|| named.name.clone())?;
             let outcome = solver.run(puzzle, self.seed, budget, Logging::NONE);
             let spent = match self.cost {
                 Cost::Evaluations => outcome.evaluations as f64,
@@ -116,59 +112,38 @@ impl TrialArgs {
             };
             // The fitness lets a tuner tell near misses from hopeless settings.
             let distance = f64::from(outcome.best_fitness) / puzzle.givens().cells().len() as f64;
-            total += if outcome.stop == Stop::Solved {
-                spent
-            } else {
-                limit * (PENALTY + distance)
+            total += match outcome.stop {
+                Stop::Solved => spent,
+                _ => limit * (PENALTY + distance),
             };
-            time += if self.bound.is_some() {
-                spent
-            } else {
-                outcome.cpu_seconds
-            };
-            outcome
-                .fault
-                .inspect(|fault| warn_a_person(&format!("{name} failed: {fault}")));
+            time += self.bound.map_or(outcome.cpu_seconds, |_| spent);
+            if let Some(fault) = outcome.fault {
+                warn_a_person(&format!("{name} failed: {fault}"));
+            }
         }
         let [cost, time] = [total, time].map(|sum| sum / puzzles.len() as f64);
         // irace refuses a time of 0, and one that overruns its bound.
-        let time = time
-            .max(LEAST_TIME)
-            .min(self.bound.unwrap_or(f64::INFINITY));
-        print(if self.time {
-            format!("{cost} {time}\n")
-        } else {
-            format!("{cost}\n")
+        let time = time.max(LEAST_TIME).min(self.bound.unwrap_or(f64::MAX));
+        print(match self.time {
+            true => format!("{cost} {time}\n"),
+            false => format!("{cost}\n"),
         })?;
         Ok(Status::Done)
     }
 
     /// The budget under irace's bound, and its limit on the cost.
     fn capped(&self, budget: Budget) -> anyhow::Result<(Budget, f64)> {
-        ensure!(
-            self.bound.is_none_or(|bound| bound > 0.0),
-            "the bound must be above 0"
-        );
-        Ok(match self.cost {
-            Cost::Evaluations => {
-                let limits = budget
-                    .evaluations
-                    .into_iter()
-                    .chain(self.bound.map(|bound| bound.ceil() as u64));
-                let limit = limits.min().unwrap_or(DEFAULT_EVALUATIONS);
-                (budget.with_evaluations(limit), limit as f64)
-            }
-            Cost::Seconds => {
-                let limit = budget
-                    .seconds
-                    .into_iter()
-                    .chain(self.bound)
-                    .reduce(f64::min);
-                let limit = limit.context(
-                    "--cost seconds needs --max-seconds, which sets the price of a failure",
-                )?;
-                (budget.with_seconds(limit), limit)
-            }
-        })
+        let bound = self.bound;
+        ensure!(bound.is_none_or(|it| it > 0.0), "the bound must be above 0");
+        if self.cost == Cost::Evaluations {
+            let bound = bound.map(|bound| bound.ceil() as u64);
+            let limit = budget.evaluations.into_iter().chain(bound).min();
+            let limit = limit.unwrap_or(DEFAULT_EVALUATIONS);
+            return Ok((budget.with_evaluations(limit), limit as f64));
+        }
+        let advice = "--cost seconds needs --max-seconds, which sets the price of a failure";
+        let limit = budget.seconds.into_iter().chain(bound).reduce(f64::min);
+        let limit = limit.context(advice)?;
+        Ok((budget.with_seconds(limit), limit))
     }
 }

@@ -54,5 +54,5 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     let puzzles = (args.puzzles)
         .map(|puzzles| (vec![Input::from_argument(puzzles)], args.notation.options()));
     let specification = args.study.with(args.seed, args.trials, puzzles);
-    args.running.execute(&specification, registry)
+    args.running.execute(&specification, registry, None, false)
 }

@@ -1,7 +1,7 @@
 //! `run`: runs or resumes an experiment.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
@@ -13,7 +13,8 @@ use super::console::warn;
 use super::interrupt::while_cancellable;
 use super::results::report;
 use super::{Status, note, print, while_showing};
-use crate::experiment::{Experiment, Progress, RunError, RunOptions, Specification};
+use crate::budget::Cancel;
+use crate::experiment::{Experiment, Progress, RunOptions, Specification};
 use crate::report::{Choices, counted};
 use crate::results::Shard;
 use crate::solvers::Registry;
@@ -79,15 +80,8 @@ pub(super) struct ThreadArgs {
 
 pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     let specification = Specification::read(&args.file)?;
-    let (experiment, out, options) = args.running.prepare(&specification, registry, args.shard)?;
-    if args.dry_run {
-        let preview = while_showing("Finding the ground truth", || {
-            experiment.preview(&out, &options)
-        })?;
-        print(preview.to_string())?;
-        return Ok(Status::Done);
-    }
-    args.running.finish(&experiment, &out, &options)
+    args.running
+        .execute(&specification, registry, args.shard, args.dry_run)
 }
 
 impl ThreadArgs {
@@ -105,75 +99,56 @@ impl ThreadArgs {
 
 impl RunningArgs {
     pub fn execute(
-        &self,
-        specification: &Specification,
-        registry: &Registry,
-    ) -> anyhow::Result<Status> {
-        let (experiment, out, options) = self.prepare(specification, registry, None)?;
-        self.finish(&experiment, &out, &options)
-    }
-
-    fn prepare(
-        &self,
+        self,
         specification: &Specification,
         registry: &Registry,
         shard: Option<Shard>,
-    ) -> anyhow::Result<(Experiment, PathBuf, RunOptions)> {
-        let options = RunOptions {
-            shard,
-            fresh: self.fresh,
-            retry_errors: self.retry_errors,
-            ..self.threads.options()?
-        };
-        let experiment = while_showing("Reading the experiment", || {
-            Experiment::new(specification, registry)
-        })?;
-        warn(experiment.warnings());
-        let out = (self.out.clone()).unwrap_or_else(|| options.default_folder(specification));
-        Ok((experiment, out, options))
-    }
-
-    fn finish(
-        &self,
-        experiment: &Experiment,
-        out: &Path,
-        options: &RunOptions,
+        is_dry_run: bool,
     ) -> anyhow::Result<Status> {
-        let announce = |Progress {
-                            resumed, planned, ..
-                        }| match resumed {
-            0 => note(format_args!(
-                "Running {} into {}",
-                counted(planned, "trial"),
-                out.display()
-            )),
-            _ => note(format_args!(
-                "Resuming {}: {resumed} of {planned} trials are done, {} to run",
-                out.display(),
-                planned - resumed
-            )),
+        let mut options = self.threads.options()?;
+        (options.shard, options.fresh, options.retry_errors) =
+            (shard, self.fresh, self.retry_errors);
+        let read = || Experiment::new(specification, registry);
+        let experiment = while_showing("Reading the experiment", read)?;
+        warn(experiment.warnings());
+        let out = &self.out.unwrap_or(options.default_folder(specification));
+        let preparing = "Finding the ground truth";
+        if is_dry_run {
+            let preview = while_showing(preparing, || experiment.preview(out, &options))?;
+            return print(preview.to_string()).map(|()| Status::Done);
+        }
+        let announce = |progress: Progress| {
+            let (resumed, planned, out) = (progress.resumed, progress.planned, out.display());
+            let left = planned - resumed;
+            note(match resumed {
+                0 => format!("Running {} into {out}", counted(planned, "trial")),
+                _ => {
+                    format!("Resuming {out}: {resumed} of {planned} trials are done, {left} to run")
+                }
+            });
         };
         let farewell = "The finished trials are stored: run the same command again to resume.";
-        let ran = while_cancellable(&options.cancel, farewell, || {
-            with_bar("Finding the ground truth", announce, |progress| {
-                experiment.run(out, options, progress)
-            })
-        });
-        match ran {
-            Err(RunError::Cancelled) => return Ok(Status::Interrupted),
-            ran => warn(&ran?),
-        }
-        if options.shard.is_none() && !self.no_report {
+        warn(&with_bar(
+            &options.cancel,
+            preparing,
+            farewell,
+            announce,
+            |progress| experiment.run(out, &options, progress),
+        )?);
+        if shard.is_none() && !self.no_report {
             report::write(out, &Choices::default())?;
         }
         Ok(Status::Done)
     }
 }
 
-/// Shows a spinner until the work first reports its progress, then announces it and shows a bar.
-/// A log that is no terminal gets a line now and then.
+/// Does work that Ctrl-C cancels, with this `farewell`. A spinner shows until the work first
+/// reports its progress, and then it is announced and gets a bar. A log that is no terminal gets
+/// a line now and then.
 pub(super) fn with_bar<T>(
+    cancel: &Cancel,
     preparing: &'static str,
+    farewell: &'static str,
     announce: impl Fn(Progress) + Sync,
     work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T,
 ) -> T {
@@ -187,7 +162,7 @@ pub(super) fn with_bar<T>(
         bar.with_style(style).with_finish(ProgressFinish::AndClear)
     };
     let (started, next_line) = (Instant::now(), AtomicU64::new(FIRST_LINE_SECONDS));
-    work(&|progress| {
+    let show = |progress: Progress| {
         let bar = bar.get_or_init(|| start(progress));
         bar.set_position(progress.done - progress.resumed);
         let gone = started.elapsed().as_secs();
@@ -198,5 +173,6 @@ pub(super) fn with_bar<T>(
                 "{done} of {planned} trials are done, with about {left} left"
             ));
         }
-    })
+    };
+    while_cancellable(cancel, farewell, || work(&show))
 }

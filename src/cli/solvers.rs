@@ -1,5 +1,7 @@
 //! `solvers`: the methods and their parameters.
 
+use itertools::Itertools;
+
 use super::{Status, print};
 use crate::solvers::{Method, Registry};
 
@@ -21,54 +23,32 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
 }
 
 fn list(registry: &Registry) -> String {
-    let width = registry
-        .methods()
-        .iter()
-        .map(|method| method.name().len())
-        .max()
-        .unwrap_or(0)
-        + 2;
-    let indent = " ".repeat(width + 2);
-    let entry = |method: &Method| {
-        let defaults: Vec<_> = method
-            .parameters()
+    let lengths = registry.methods().iter().map(|method| method.name().len());
+    let width = lengths.max().unwrap_or(0) + 2;
+    let (indent, mut text) = (" ".repeat(width + 2), String::new());
+    let wrapping = textwrap::Options::new(100)
+        .initial_indent(&indent)
+        .subsequent_indent(&indent);
+    for method in registry.methods() {
+        let (name, about, parameters) = (method.name(), method.about(), method.parameters());
+        let mut defaults = parameters
             .iter()
-            .map(|parameter| format!("{}={}", parameter.name, parameter.value))
-            .collect();
-        let wrapping = textwrap::Options::new(100)
-            .initial_indent(&indent)
-            .subsequent_indent(&indent);
-        format!(
-            "{:width$}{}\n{}\n",
-            method.name(),
-            method.about(),
-            textwrap::fill(&defaults.join(" "), wrapping)
-        )
-    };
-    registry.methods().iter().map(entry).collect::<String>()
-        + "\n`sudoku-bench solvers NAME` explains a method's parameters.\n"
+            .map(|own| format!("{}={}", own.name, own.value));
+        let defaults = textwrap::fill(&defaults.join(" "), &wrapping);
+        text += &format!("{name:width$}{about}\n{defaults}\n");
+    }
+    text + "\n`sudoku-bench solvers NAME` explains a method's parameters.\n"
 }
 
 fn explain(method: &Method) -> String {
-    let parameters = method.parameters().into_iter();
-    let parameters = parameters.map(|parameter| {
-        let tuned = parameter
-            .tuned
-            .map(|domain| format!("      `tune` tries {domain}\n"));
-        format!(
-            "  {} = {} ({})\n      {}\n{}",
-            parameter.name,
-            parameter.value,
-            parameter.range,
-            parameter.help,
-            tuned.unwrap_or_default()
-        )
-    });
-    format!(
-        "{} (revision {})\n{}\n\n{}",
-        method.name(),
-        method.revision(),
-        method.about(),
-        parameters.collect::<String>()
-    )
+    let (name, revision, about) = (method.name(), method.revision(), method.about());
+    let mut text = format!("{name} (revision {revision})\n{about}\n\n");
+    for own in method.parameters() {
+        text += &format!("  {} = {} ({})\n", own.name, own.value, own.range);
+        text += &format!("      {}\n", own.help);
+        if let Some(domain) = own.tuned {
+            text += &format!("      `tune` tries {domain}\n");
+        }
+    }
+    text
 }

@@ -4,11 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::console::warn;
-use super::interrupt::while_cancellable;
 use super::irace::TrialArgs;
 use super::run::{ThreadArgs, with_bar};
 use super::{Status, note, print, while_showing};
-use crate::experiment::{Progress, RunError, Specification, Tuning};
+use crate::experiment::{Progress, Specification, Tuning};
 use crate::formats::Input;
 use crate::report::counted;
 use crate::solvers::Registry;
@@ -82,9 +81,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     (tuning.trials, tuning.seed) = (args.trials, args.seed);
     tuning.out.clone_from(&args.out);
     warn(tuning.warnings());
-    if let Some(out) = &args.out {
-        specification.prepare_to_write(out)?;
-    }
     if let Some(folder) = &args.irace {
         for scenario in tuning.write_irace_scenarios(folder)? {
             note(format_args!("Run irace in {}", scenario.display()));
@@ -95,26 +91,20 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     };
     let announce = |progress: Progress| {
         let planned = counted(progress.planned, "trial");
-        match progress.resumed {
-            0 => note(format_args!("Tuning with {planned}")),
-            resumed => note(format_args!(
-                "Resuming a tuning with {planned}, of which {resumed} are done"
-            )),
-        }
+        note(match progress.resumed {
+            0 => format!("Tuning with {planned}"),
+            done => format!("Resuming a tuning with {planned}, of which {done} are done"),
+        });
     };
-    let tuned = while_cancellable(&options.cancel, "The same command carries on.", || {
-        with_bar("Checking the training puzzles", announce, |progress| {
-            tuning.run(&options, progress)
-        })
-    });
-    let tuned = match tuned {
-        Err(RunError::Cancelled) => return Ok(Status::Interrupted),
-        tuned => tuned?,
-    };
-    let written = tuned.specification.write(out);
+    let (preparing, farewell) = (
+        "Checking the training puzzles",
+        "The same command carries on.",
+    );
+    let tuned = with_bar(&options.cancel, preparing, farewell, announce, |progress| {
+        tuning.run(&options, progress)
+    })?;
     print(tuned.summary.join("\n") + "\n")?;
     warn(&tuned.warnings);
-    written?;
     note(format_args!(
         "Those figures flatter the winners. For a fair test: sudoku-bench run {}",
         out.display()
@@ -127,10 +117,10 @@ fn run_trial(
     trial: TrialArgs,
     registry: &Registry,
 ) -> anyhow::Result<Status> {
-    let options = specification
-        .read_options()
-        .map_err(|fault| specification.locate(fault))?;
-    match specification.first_solver_with(&trial.settings.values(), registry)? {
+    let locate = |fault| specification.locate(fault);
+    let options = specification.read_options().map_err(locate)?;
+    let sweeps = specification.sweeps(registry).map_err(locate)?;
+    match sweeps[0].configure(&trial.settings.values()) {
         Ok(solver) => trial.run(&solver, specification.budget, &options),
         Err(refusal) => {
             // irace drops a setting that costs this.

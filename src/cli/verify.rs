@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::interrupt::while_cancellable;
 use super::run::{ThreadArgs, with_bar};
 use super::{Status, print};
-use crate::experiment::{RunError, VerifyOptions, verify};
+use crate::experiment::{VerifyOptions, verify};
 use crate::solvers::Registry;
 
 /// Check a results folder's grids and traces, and run its trials again from their seeds
@@ -37,15 +36,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
         all: args.all,
         run_code: args.run_code,
     };
-    let verified = while_cancellable(&options.cancel, "Nothing was changed.", || {
-        with_bar("Reading the results", drop, |progress| {
-            verify(&args.folder, registry, depth, &options, progress)
-        })
-    });
-    let verification = match verified {
-        Err(RunError::Cancelled) => return Ok(Status::Interrupted),
-        verified => verified?,
-    };
+    let (preparing, farewell) = ("Reading the results", "Nothing was changed.");
+    let verification = with_bar(&options.cancel, preparing, farewell, drop, |progress| {
+        verify(&args.folder, registry, depth, &options, progress)
+    })?;
     print(verification.to_string())?;
     Ok(match verification.differences.is_empty() {
         true => Status::Done,

@@ -1,86 +1,66 @@
 //! What a run would do.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::checked::Experiment;
-use super::runner::{RunError, RunOptions};
-use crate::results::Shard;
+use super::runner::{RunError, RunOptions, counted};
+use crate::results::check_room;
 
 /// The size of a run. Its text also lists the settings, and the command of each outside program.
 #[non_exhaustive]
-pub struct Preview<'a> {
+pub struct Preview {
     /// The trials that the folder already holds.
     pub done: u64,
     /// The trials that a run would add.
     pub to_run: u64,
-    experiment: &'a Experiment,
-    shard: Option<Shard>,
-    out: PathBuf,
+    lines: Vec<String>,
 }
 
 impl Experiment {
     /// Makes the checks that [`Experiment::run`] would, but writes nothing and starts no program.
-    pub fn preview(&self, out: &Path, options: &RunOptions) -> Result<Preview<'_>, RunError> {
+    pub fn preview(&self, out: &Path, options: &RunOptions) -> Result<Preview, RunError> {
         let contents = options.pool()?.install(|| self.contents(out, options))?;
-        let done = contents.count_resumable(out, options.keep())?;
+        check_room(out, &contents.manifest)?;
+        let kept = contents.survey(out, options.keep())?;
+        let (plan, budget) = (contents.plan(), self.design.budget);
+        let done = kept.map_or(0, |kept| kept.trials.len);
+        let to_run = plan.share() - done;
+        let factors = [
+            counted(plan.settings(), "solver setting"),
+            counted(self.puzzles.len() as u64, "puzzle"),
+            counted(self.design.trials.into(), "trial"),
+        ];
+        let mut lines = vec![format!("{} trials: {}", plan.total(), factors.join(" × "))];
+        for (setting, solver) in self.design.settings.iter().zip(&self.solvers) {
+            lines.push(match solver.engine.command_line(budget) {
+                Some(command) => format!("  {}: {command}", setting.label),
+                None => format!("  {}", setting.label),
+            });
+        }
+        lines.extend(
+            options
+                .shard
+                .map(|shard| format!("{} in shard {shard}", done + to_run)),
+        );
+        lines.push(format!(
+            "{to_run} to run, {done} already in {}",
+            out.display()
+        ));
+        let evaluations = budget.evaluations.map(|limit| limit as f64 * to_run as f64);
+        lines.extend(evaluations.map(|most| format!("at most {most} evaluations")));
+        let seconds = budget.seconds.map(|limit| (limit * to_run as f64).ceil());
+        lines.extend(seconds.map(|most| format!("at most {most} s on one thread")));
         Ok(Preview {
             done,
-            to_run: contents.plan().share() - done,
-            experiment: self,
-            shard: options.shard,
-            out: out.to_owned(),
+            to_run,
+            lines,
         })
     }
 }
 
-impl fmt::Display for Preview<'_> {
+impl fmt::Display for Preview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Experiment {
-            design,
-            solvers,
-            puzzles,
-            ..
-        } = self.experiment;
-        let factors = [
-            (solvers.len(), "solver setting"),
-            (puzzles.len(), "puzzle"),
-            (design.trials as usize, "trial"),
-        ];
-        let total: usize = factors.iter().map(|(count, _)| count).product();
-        let factors = factors
-            .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
-        writeln!(f, "{total} trials: {}", factors.join(" × "))?;
-        for (setting, solver) in design.settings.iter().zip(solvers) {
-            match solver.command_line(design.budget) {
-                Some(command) => writeln!(f, "  {}: {command}", setting.label)?,
-                None => writeln!(f, "  {}", setting.label)?,
-            }
-        }
-        if let Some(shard) = self.shard {
-            writeln!(f, "{} in shard {shard}", self.done + self.to_run)?;
-        }
-        writeln!(
-            f,
-            "{} to run, {} already in {}",
-            self.to_run,
-            self.done,
-            self.out.display()
-        )?;
-        if let Some(limit) = design.budget.evaluations {
-            writeln!(
-                f,
-                "at most {} evaluations",
-                limit as f64 * self.to_run as f64
-            )?;
-        }
-        if let Some(limit) = design.budget.seconds {
-            writeln!(
-                f,
-                "at most {:.0} s on one thread",
-                (limit * self.to_run as f64).ceil()
-            )?;
-        }
-        Ok(())
+        writeln!(f, "{}", self.lines.join("\n"))
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use crate::formats::{self, Input, NamedPuzzle, ReadOptions};
 use crate::results::stored_puzzles;
 use crate::rng::Rng;
-use crate::spec::Batch;
-use crate::spec::Fault;
-use crate::spec::MAX_GENERATED;
-use crate::spec::Specification;
+use crate::spec::{Batch, Fault, MAX_GENERATED, Specification, require};
 
 /// A warning names no more puzzles than this.
 const MAX_NAMED: usize = 5;
@@ -23,112 +22,70 @@ pub(super) struct Puzzles {
     pub warnings: Vec<String>,
 }
 
-impl Specification {
-    pub(crate) fn read_options(&self) -> Result<ReadOptions, Fault> {
-        let given = self
-            .inputs
-            .as_ref()
-            .map(|(_, options)| options.clone())
-            .unwrap_or_default();
-        let box_shape = self.box_shape.as_deref().map(str::parse).transpose();
-        let alphabet = self.alphabet.as_deref().map(str::parse).transpose();
-        Ok(ReadOptions {
-            box_shape: given
-                .box_shape
-                .or(box_shape.map_err(|error| Fault::at("box", error))?),
-            alphabet: given
-                .alphabet
-                .or(alphabet.map_err(|error| Fault::at("alphabet", error))?),
-            kind: given.kind.or(self.kind),
-        })
-    }
-}
-
 /// Appends puzzles, each under a name that no other has.
-fn append_renaming(named: &mut Vec<NamedPuzzle>, added: &[NamedPuzzle]) {
-    if added.is_empty() {
-        return;
-    }
-    let mut taken: HashSet<_> = named.iter().map(|named| named.name.clone()).collect();
-    for puzzle in added {
-        let mut name = puzzle.name.replace(char::is_control, " ");
-        while name.trim().is_empty() || !taken.insert(name.clone()) {
-            name += &format!("#{}", named.len() + 1);
+fn append_renaming(named: &mut Vec<NamedPuzzle>, added: Vec<NamedPuzzle>) {
+    let others = named.iter().filter(|_| !added.is_empty());
+    let mut taken: HashSet<_> = others.map(|named| named.name.clone()).collect();
+    for mut puzzle in added {
+        puzzle.name = puzzle.name.replace(char::is_control, " ");
+        while puzzle.name.trim().is_empty() || !taken.insert(puzzle.name.clone()) {
+            puzzle.name += &format!("#{}", named.len() + 1);
         }
-        named.push(NamedPuzzle {
-            name,
-            ..puzzle.clone()
-        });
+        named.push(puzzle);
     }
 }
 
-/// `size` of the puzzles, in their order.
-fn sample(named: Vec<NamedPuzzle>, size: usize, seed: u64) -> Result<Vec<NamedPuzzle>, Fault> {
-    if size > named.len() {
-        return Err(Fault::new(format!(
-            "the sample is {size}, and the files hold only {} puzzles",
-            named.len()
-        )));
-    }
-    let mut ranks: Vec<_> = (0..named.len()).collect();
+/// Keeps `size` of the puzzles, in their order.
+fn sample(named: &mut Vec<NamedPuzzle>, size: usize, seed: u64) -> Result<(), Fault> {
+    let mut ranks = (0..named.len()).collect_vec();
+    let message = format!(
+        "the sample is {size}, and the files hold only {} puzzles",
+        ranks.len()
+    );
+    require(size <= ranks.len(), "sample", message)?;
     Rng::new(seed).shuffle(&mut ranks);
-    let drawn = named
-        .into_iter()
-        .zip(ranks)
-        .filter(|&(_, rank)| rank < size);
-    Ok(drawn.map(|(puzzle, _)| puzzle).collect())
+    let mut ranks = ranks.into_iter();
+    named.retain(|_| ranks.next() < Some(size));
+    Ok(())
 }
 
 impl Puzzles {
     /// Reads the files, and plans the batches without making them.
-    pub fn read(specification: &Specification, seed: u64) -> Result<Self, Fault> {
+    pub fn read(given: &Specification, seed: u64) -> Result<Self, Fault> {
         let (mut batches, mut made) = (Vec::new(), 0);
-        for (index, table) in specification.generate.iter().enumerate() {
-            let in_table = |fault: Fault| fault.in_table("generate", index);
-            for batch in table.batches(seed).map_err(in_table)? {
+        for (index, table) in given.generate.iter().enumerate() {
+            let in_table = Fault::in_table("generate", index);
+            for batch in table.batches(seed).map_err(&in_table)? {
                 made += batch.pool;
                 batches.push((index, batch));
             }
             if made > MAX_GENERATED {
-                let message = format!(
+                return Err(in_table(Fault::new(format!(
                     "more than {MAX_GENERATED} puzzles would be generated; lower count or pool"
-                );
-                return Err(in_table(Fault::new(message)));
+                ))));
             }
         }
-        let (options, home) = (specification.read_options()?, specification.home());
-        let (inputs, sources): (Vec<_>, _) = match &specification.inputs {
+        let (options, home) = (given.read_options()?, given.home());
+        let in_home = |file: &String| (Input::Path(home.join(file)), file.clone());
+        let (inputs, sources): (Vec<_>, _) = match &given.inputs {
             Some((inputs, _)) => (inputs.clone(), inputs.iter().map(Input::name).collect()),
-            None => {
-                let files = specification.puzzles.iter();
-                files
-                    .map(|file| (Input::Path(home.join(file)), file.clone()))
-                    .unzip()
-            }
+            None => given.puzzles.iter().map(in_home).unzip(),
         };
-        let stored = specification
-            .stored_puzzles_path()
-            .map(|file| stored_puzzles(&file));
-        let stored = stored
-            .transpose()
-            .map_err(|error| Fault::at("stored_puzzles", error))?;
-        let has_no_others =
-            batches.is_empty() && specification.added.is_empty() && stored.is_none();
-        let (mut named, warnings) = match (inputs.is_empty(), has_no_others) {
-            (true, true) => {
-                let message =
-                    "there are no puzzles; add puzzles = [\"FILE\"] or a [[generate]] table";
-                return Err(Fault::at("puzzles", message));
-            }
-            (true, false) => Default::default(),
-            (false, _) => formats::load_with_notes(&inputs, &options)
-                .map_err(|error| Fault::at("puzzles", error))?,
-        };
-        append_renaming(&mut named, &stored.unwrap_or_default());
-        append_renaming(&mut named, &specification.added);
-        if let Some(size) = specification.sample {
-            named =
-                sample(named, size.get() as usize, seed).map_err(|fault| fault.within("sample"))?;
+        let (mut named, mut warnings) = Default::default();
+        if !inputs.is_empty() {
+            let loaded = formats::load_with_notes(&inputs, &options);
+            (named, warnings) = loaded.map_err(|error| Fault::at("puzzles", error))?;
+        }
+        if let Some(file) = given.stored_puzzles_path() {
+            let stored =
+                stored_puzzles(&file).map_err(|error| Fault::at("stored_puzzles", error))?;
+            append_renaming(&mut named, stored);
+        }
+        append_renaming(&mut named, given.added.clone());
+        let advice = "there are no puzzles; add puzzles = [\"FILE\"] or a [[generate]] table";
+        require(!named.is_empty() || !batches.is_empty(), "puzzles", advice)?;
+        if let Some(size) = given.sample {
+            sample(&mut named, size.get() as usize, seed)?;
         }
         Ok(Self {
             named,
@@ -141,12 +98,8 @@ impl Puzzles {
 
     /// How many there will be once the batches are made.
     pub fn count(&self) -> u64 {
-        self.named.len() as u64
-            + self
-                .batches
-                .iter()
-                .map(|(_, batch)| batch.count)
-                .sum::<u64>()
+        let generated = self.batches.iter().map(|(_, batch)| batch.count);
+        self.named.len() as u64 + generated.sum::<u64>()
     }
 
     /// Makes the batches. Where a puzzle came from is kept only if the report groups by that.
@@ -164,13 +117,14 @@ impl Puzzles {
         let taken = self.named.iter().filter(|_| !self.batches.is_empty());
         let mut names: HashSet<_> = taken.map(|named| named.name.clone()).collect();
         for (index, batch) in &self.batches {
-            let refuse = |message: String| Fault::new(message).in_table("generate", *index);
+            let refuse = |message: String| Fault::at(*index, message).within("generate");
             let (stem, puzzles) = batch.puzzles().map_err(|error| refuse(error.to_string()))?;
             for mut named in puzzles {
-                if !names.insert(named.name.clone()) {
+                let name = &named.name;
+                if !names.insert(name.clone()) {
+                    let advice = "give this table another seed";
                     return Err(refuse(format!(
-                        "there is already a puzzle {}; give this table another seed",
-                        named.name
+                        "there is already a puzzle {name}; {advice}"
                     )));
                 }
                 keep(&mut named, "batch", Some(stem.clone()));
@@ -182,24 +136,13 @@ impl Puzzles {
     }
 
     fn warn_of_full_grids(&self) -> Option<String> {
-        let is_full = |named: &&NamedPuzzle| {
-            named.puzzle.givens().filled() == named.puzzle.givens().cells().len()
-        };
-        let names: Vec<_> = self
-            .named
-            .iter()
-            .filter(is_full)
-            .map(|named| named.name.as_str())
-            .collect();
-        let more = match names.len().saturating_sub(MAX_NAMED) {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
-        (!names.is_empty()).then(|| {
-            format!(
-                "there is nothing to solve in {}{more}: every cell is given, so every solver succeeds at once",
-                names[..names.len().min(MAX_NAMED)].join(", ")
-            )
-        })
+        let is_full = |named: &&NamedPuzzle| !named.puzzle.givens().cells().contains(&0);
+        let mut names = self.named.iter().filter(is_full).map(|named| &named.name);
+        let mut listed = names.by_ref().take(MAX_NAMED).join(", ");
+        if let more @ 1.. = names.count() {
+            listed += &format!(" and {more} more");
+        }
+        let reason = "every cell is given, so every solver succeeds at once";
+        (!listed.is_empty()).then(|| format!("there is nothing to solve in {listed}: {reason}"))
     }
 }

@@ -15,10 +15,11 @@ use super::timing::Stopwatch;
 use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
-use crate::harness::Program;
+use crate::harness::{Hashes, Program};
 use crate::results::{
-    Contents, Keep, Machine, PuzzleRecord, Seeds, Shard, StoreError, TrialText, Writer,
+    Contents, Folder, Keep, Machine, PuzzleRecord, Shard, StoreError, TrialText, Writer,
 };
+use crate::search::Outcome;
 use crate::spec::Specification;
 
 const MAX_THREADS: usize = 1024;
@@ -66,6 +67,9 @@ pub enum RunError {
     /// The system refused the threads.
     #[error("cannot start that many threads ({0}); lower --threads")]
     Threads(String),
+    /// The tuned experiment cannot be written.
+    #[error(transparent)]
+    Write(#[from] std::io::Error),
     /// A program or a worker could not be started. No trial is blamed for that.
     #[error("{0}")]
     Aborted(String),
@@ -104,19 +108,15 @@ impl RunOptions {
     }
 
     pub(crate) fn pool_builder(&self) -> rayon::ThreadPoolBuilder {
-        let threads = self
-            .threads
-            .map_or(0, |threads| threads.get().min(MAX_THREADS));
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(STACK_BYTES)
+        let threads = self.threads.map_or(0, usize::from).min(MAX_THREADS);
+        let builder = rayon::ThreadPoolBuilder::new();
+        builder.num_threads(threads).stack_size(STACK_BYTES)
     }
 
     /// A pool of that many threads, with stacks deep enough for the exact searches.
     pub fn pool(&self) -> Result<ThreadPool, RunError> {
-        self.pool_builder()
-            .build()
-            .map_err(|error| RunError::Threads(error.to_string()))
+        let pool = self.pool_builder().build();
+        pool.map_err(|error| RunError::Threads(error.to_string()))
     }
 }
 
@@ -131,67 +131,65 @@ impl Experiment {
         options: &RunOptions,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Vec<String>, RunError> {
-        let pool = options.pool()?;
-        let mut contents = pool.install(|| self.contents(out, options))?;
+        options
+            .pool()?
+            .install(|| self.run_in_pool(out, options, &progress))
+    }
+
+    fn run_in_pool(
+        &self,
+        out: &Path,
+        options: &RunOptions,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Vec<String>, RunError> {
+        let (mut contents, cancel) = (self.contents(out, options)?, &options.cancel);
+        let (mut hashes, mut start_seconds) = (Hashes::default(), None);
         let settings = contents.manifest.experiment.settings.iter_mut();
-        let mut start_seconds = None;
-        for (setting, hashes) in settings.zip(self.hashes()) {
-            setting.hashes = hashes;
+        for (setting, solver) in settings.zip(&self.solvers) {
+            setting.hashes = hashes.of(solver);
             if setting.command.is_some() {
                 setting.start_seconds = *start_seconds.get_or_insert_with(Program::start_seconds);
             }
         }
-        pool.install(|| self.check_revisions(&contents, out, options))?;
-        pool.install(|| self.check_unchanged(&mut contents, out, options))?;
         contents.manifest.home.clone_from(&self.home);
-        let machine = Machine::this_one(pool.current_num_threads());
-        let writer = Writer::open(out, contents, options.keep(), Some(&machine))?;
+        let folder = Folder::claim(out, &contents.manifest)?;
+        let kept = contents.survey(out, options.keep())?;
+        if let Some(kept) = &kept {
+            self.check_unchanged(&mut contents, kept, out, cancel)?;
+        }
+        let machine = Machine::this_one(rayon::current_num_threads());
+        let writer = Writer::open(folder, contents, kept, Some(&machine))?;
 
-        let (design, records) = (&self.design, &writer.contents.puzzles);
-        let (resumed, planned) = (writer.stored.len, writer.plan.share());
-        let report = |done| {
-            progress(Progress {
-                resumed,
-                done,
-                planned,
-            })
-        };
-        let seeds: Vec<_> = records
-            .iter()
-            .map(|record| Seeds::new(design.seed, record))
-            .collect();
-        let schedule = Mutex::new(Schedule::new(&writer.plan, &writer.stored, design.seed));
-        let (done, faults) = (AtomicU64::new(resumed), Mutex::new(Faults::default()));
-        report(resumed);
-        let ends = pool.broadcast(|_| {
-            let mut stopwatch = Stopwatch::new(design.budget, design.log, &options.cancel);
-            let mut text = TrialText::default();
+        let tally = Tally::start(writer.stored.len, writer.plan.share(), progress);
+        let schedule = Mutex::new(Schedule::new(
+            &writer.plan,
+            &writer.stored,
+            self.design.seed,
+        ));
+        let ends = rayon::broadcast(|_| {
+            let (mut stopwatch, mut text) = (Stopwatch::default(), TrialText::default());
             for id in std::iter::from_fn(|| locked(&schedule).next()) {
-                let (solver, record) = (
-                    &self.solvers[id.setting as usize],
-                    &records[id.puzzle as usize],
-                );
-                let seed = seeds[id.puzzle as usize].of(id.replicate);
-                let trial = Some((record.name.as_str(), id.replicate));
-                let mut outcome = stopwatch.run(solver, record.puzzle(), seed, trial)?;
+                let solver = &self.solvers[id.setting as usize];
+                let record = &writer.contents.puzzles[id.puzzle as usize];
+                let task = writer.contents.task(id, cancel);
+                let mut outcome = stopwatch.run(solver, record.puzzle(), task);
+                // Cancelling may have cut it short.
+                RunError::check(cancel)?;
                 record.check_claim(&mut outcome);
-                writer.format(id, seed, &machine, &outcome, &mut text);
+                writer.format(id, task.seed, &machine, &outcome, &mut text);
                 writer.append(id, &text)?;
-                if let Some(fault) = outcome.fault {
-                    locked(&faults).add(&design.settings[id.setting as usize].label, fault);
-                }
-                report(done.fetch_add(1, Ordering::Relaxed) + 1);
+                tally.add(writer.contents.key_of(id).solver, &outcome);
             }
             Ok(())
         });
         ends.into_iter().collect::<Result<(), RunError>>()?;
         let (_lock, mut contents) = writer.finish()?;
-        let unrepeatable = pool.install(|| self.check_repeats(&mut contents, out, options))?;
+        let unrepeatable = self.check_repeats(&mut contents, out, cancel)?;
         if options.shard.is_some() {
-            pool.install(|| self.probe(&mut contents, options))?;
+            self.probe(&mut contents, cancel)?;
         }
         contents.manifest.write(out)?;
-        Ok([locked(&faults).warnings(), unrepeatable].concat())
+        Ok([tally.warnings(), unrepeatable].concat())
     }
 
     /// What the folder will say of the experiment. That takes each puzzle's ground truth, which
@@ -200,37 +198,30 @@ impl Experiment {
         // What is wrong with that folder is reported when it is opened.
         let earlier = (!options.fresh).then(|| Contents::read(out).ok()).flatten();
         let complete = |(record, named): (&mut PuzzleRecord, &NamedPuzzle)| {
-            let stored = earlier
-                .as_ref()
-                .and_then(|earlier| earlier.puzzle_named(&named.name));
-            match stored.filter(|stored| stored.content() == record.content()) {
-                Some(stored) => record.continue_from(stored),
-                None => {
-                    record.learn(&RunError::check(&options.cancel).and_then(|()| truth_of(named))?)
+            RunError::check(&options.cancel)?;
+            match earlier.as_ref().and_then(|it| it.puzzle_named(&named.name)) {
+                Some(stored) if stored.content() == record.content() => {
+                    record.continue_from(stored)
                 }
+                _ => record.learn(&truth_of(named)?),
             }
             Ok(())
         };
         let mut puzzles: Vec<_> = self.puzzles.par_iter().map(PuzzleRecord::new).collect();
         let completed = puzzles.par_iter_mut().zip(&self.puzzles).map(complete);
-        completed
-            .find_map_first(Result::<(), RunError>::err)
-            .map_or(Ok(()), Err)?;
-        Ok(Contents::new(self.design.clone(), options.shard, puzzles))
+        match completed.find_map_first(Result::err) {
+            Some(error) => Err(error),
+            None => Ok(Contents::new(self.design.clone(), options.shard, puzzles)),
+        }
     }
 }
 
 pub(super) fn truth_of(NamedPuzzle { name, puzzle, .. }: &NamedPuzzle) -> Result<Truth, RunError> {
     match exact::ground_truth(puzzle) {
-        Truth::NoSolution => {
-            let reason = puzzle
-                .flaw()
-                .map(|flaw| format!(": {flaw}"))
-                .unwrap_or_default();
-            Err(RunError::Unsolvable(format!(
-                "puzzle {name} has no solution{reason}"
-            )))
-        }
+        Truth::NoSolution => Err(RunError::Unsolvable(match puzzle.flaw() {
+            Some(flaw) => format!("puzzle {name} has no solution: {flaw}"),
+            None => format!("puzzle {name} has no solution"),
+        })),
         truth => Ok(truth),
     }
 }
@@ -239,20 +230,55 @@ pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For each label whose solver misbehaved, how often, and one of the reasons.
-#[derive(Default)]
-pub(super) struct Faults(BTreeMap<String, (u64, String)>);
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
-impl Faults {
-    pub fn add(&mut self, label: &str, fault: String) {
-        self.0.entry(label.to_owned()).or_insert((0, fault)).0 += 1;
+/// Counts the trials that end on any thread, and shows the progress.
+pub(super) struct Tally<'a> {
+    start: Progress,
+    done: AtomicU64,
+    show: &'a (dyn Fn(Progress) + Sync),
+    /// For each label whose solver misbehaved, how often, and one of the reasons.
+    faults: Mutex<BTreeMap<String, (u64, String)>>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn start(resumed: u64, planned: u64, show: &'a (dyn Fn(Progress) + Sync)) -> Self {
+        let start = Progress {
+            resumed,
+            done: resumed,
+            planned,
+        };
+        show(start);
+        Self {
+            start,
+            done: resumed.into(),
+            show,
+            faults: Mutex::default(),
+        }
+    }
+
+    pub fn advance(&self) {
+        let done = (self.done.fetch_add(1, Ordering::Relaxed) + 1).min(self.start.planned);
+        (self.show)(Progress { done, ..self.start });
+    }
+
+    pub fn add(&self, label: &str, outcome: &Outcome) {
+        if let Some(fault) = outcome.fault.clone() {
+            locked(&self.faults)
+                .entry(label.to_owned())
+                .or_insert((0, fault))
+                .0 += 1;
+        }
+        self.advance();
     }
 
     pub fn warnings(&self) -> Vec<String> {
         let warning = |(label, (count, example)): (_, &(u64, _))| {
-            let plural = if *count == 1 { "" } else { "s" };
-            format!("{count} trial{plural} of {label} ended in an error; in one, {example}")
+            let trials = counted(*count, "trial");
+            format!("{trials} of {label} ended in an error; in one, {example}")
         };
-        self.0.iter().map(warning).collect()
+        locked(&self.faults).iter().map(warning).collect()
     }
 }

@@ -39,14 +39,9 @@ impl<'a> Schedule<'a> {
 
     fn fill_window(&mut self) {
         let (since, size) = self.filled;
-        let wanted = if since.elapsed() < WINDOW {
-            size * 4
-        } else {
-            size / 2
-        };
-        while self.next_turn < self.plan.total()
-            && self.window.len() < wanted.clamp(1, MAX_WINDOW_TRIALS)
-        {
+        let is_brief = since.elapsed() < WINDOW;
+        let wanted = if is_brief { size * 4 } else { size / 2 }.clamp(1, MAX_WINDOW_TRIALS);
+        while self.next_turn < self.plan.total() && self.window.len() < wanted {
             let round = self.next_turn..self.next_turn + self.plan.settings();
             self.next_turn = round.end;
             let trials = round.map(|turn| self.plan.trial(turn));

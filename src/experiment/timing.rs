@@ -9,12 +9,10 @@
 
 use std::collections::HashMap;
 
-use super::runner::RunError;
-use crate::budget::{Budget, Cancel};
 use crate::harness::{Configured, Origin, Task};
 use crate::model;
 use crate::puzzle::Puzzle;
-use crate::search::{Logging, Outcome};
+use crate::search::Outcome;
 
 /// A cold start is no more than about a hundredth of a trial this long.
 const LONG_SECONDS: f64 = 1e-3;
@@ -24,69 +22,46 @@ const REPEAT_SECONDS: f64 = 30e-6;
 const MAX_RUNS: u32 = 8;
 
 /// Runs the trials of one thread.
-pub(super) struct Stopwatch<'a> {
-    budget: Budget,
-    logging: Logging,
-    cancel: &'a Cancel,
+#[derive(Default)]
+pub(super) struct Stopwatch {
     last_solver: &'static str,
     /// The seconds of each solver's shortest and longest trials so far.
     extremes: HashMap<&'static str, (f64, f64)>,
 }
 
-impl<'a> Stopwatch<'a> {
-    pub fn new(budget: Budget, logging: Logging, cancel: &'a Cancel) -> Self {
-        Self {
-            budget,
-            logging,
-            cancel,
-            last_solver: "",
-            extremes: HashMap::new(),
-        }
-    }
-
-    /// The outcome, unless the run was cancelled and may have cut it short. `trial` is the
-    /// puzzle's name and the replicate.
-    pub fn run(
-        &mut self,
-        solver: &Configured,
-        puzzle: &Puzzle,
-        seed: u64,
-        trial: Option<(&str, u32)>,
-    ) -> Result<Outcome, RunError> {
+impl Stopwatch {
+    pub fn run(&mut self, solver: &Configured, puzzle: &Puzzle, task: Task<'_>) -> Outcome {
         model::wait_for_stragglers();
-        let (cancel, logging, name) = (self.cancel, self.logging, solver.method().name());
-        let run = |seed, budget| {
-            let task = Task::new(seed, budget, logging);
-            solver.perform(
-                puzzle,
-                Task {
-                    trial,
-                    cancel: Some(cancel),
-                    ..task
-                },
-            )
-        };
+        let (name, run) = (solver.method().name(), |task: Task| {
+            solver.perform(puzzle, task)
+        });
         // Programs and Python functions may have effects of their own, and are too slow to need this.
-        let outcome =
-            match solver.method().origin() == Origin::Compiled && solver.counts_evaluations() {
-                true => self.run_warm(name, seed, run),
-                false => run(seed, self.budget),
-            };
+        let is_warmed = solver.method().origin() == Origin::Compiled && solver.counts_evaluations();
+        let outcome = if is_warmed {
+            self.run_warm(name, task, run)
+        } else {
+            run(task)
+        };
         self.last_solver = name;
-        RunError::check(cancel).map(|()| outcome)
+        outcome
     }
 
     fn run_warm(
         &mut self,
         name: &'static str,
-        seed: u64,
-        run: impl Fn(u64, Budget) -> Outcome,
+        task: Task,
+        run: impl Fn(Task) -> Outcome,
     ) -> Outcome {
         let (shortest, longest) = self.extremes.entry(name).or_insert((f64::INFINITY, 0.0));
         if self.last_solver != name && *shortest < LONG_SECONDS {
-            run(!seed, self.budget.with_seconds(REHEARSAL_SECONDS));
+            let (seed, budget) = (!task.seed, task.budget.with_seconds(REHEARSAL_SECONDS));
+            run(Task {
+                seed,
+                budget,
+                ..task
+            });
         }
-        let mut outcome = run(seed, self.budget);
+        let mut outcome = run(task);
         // This includes a solver's very first trial, which also pays for loading its code.
         let is_suspect = (2.0 * *longest..LONG_SECONDS).contains(&outcome.cpu_seconds);
         for runs in 2..=MAX_RUNS {
@@ -94,7 +69,7 @@ impl<'a> Stopwatch<'a> {
             if outcome.fault.is_some() || !(is_brief || (is_suspect && runs == 2)) {
                 break;
             }
-            let again = run(seed, self.budget);
+            let again = run(task);
             if again.cpu_seconds < outcome.cpu_seconds {
                 outcome = again;
             }
@@ -116,18 +91,19 @@ mod tests {
 
     /// For each trial of a solver that takes these times, the seeds that ran and the time on record.
     fn play(trials: &[(&'static str, &[f64])]) -> Vec<(Vec<u64>, f64)> {
-        let (cancel, exact) = (
-            Cancel::default(),
-            Registry::standard().configure("exact", &[]).unwrap(),
-        );
+        let exact = Registry::standard().configure("exact", &[]).unwrap();
         let puzzle = pattern_puzzle(BoxShape::CLASSIC, 60, 1).into();
-        let mut stopwatch = Stopwatch::new(Budget::UNLIMITED, Logging::NONE, &cancel);
+        let mut stopwatch = Stopwatch::default();
+        let task = Task {
+            seed: 7,
+            ..Task::default()
+        };
         let trial = |&(name, times): &(&'static str, &[f64])| {
             let seeds = RefCell::new(Vec::new());
-            let outcome = stopwatch.run_warm(name, 7, |seed, budget| {
-                let mut outcome = exact.run(&puzzle, seed, budget, Logging::NONE);
+            let outcome = stopwatch.run_warm(name, task, |task| {
+                let mut outcome = exact.perform(&puzzle, task);
                 outcome.cpu_seconds = times[seeds.borrow().len()];
-                seeds.borrow_mut().push(seed);
+                seeds.borrow_mut().push(task.seed);
                 outcome
             });
             stopwatch.last_solver = name;

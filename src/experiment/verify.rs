@@ -1,23 +1,24 @@
 //! Checking a results folder, as a stranger would.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
-use super::rerun::{Rerun, can_be_rerun, choose};
-use super::runner::{Progress, RunError, RunOptions};
-use crate::harness::{Configured, Registry};
-use crate::results::{Results, Setting, StoreError};
+use super::rerun::{Rerun, sample};
+use super::runner::{Progress, RunError, RunOptions, Tally};
+use crate::budget::Cancel;
+use crate::exact::ground_truth;
+use crate::harness::{Configured, Hashes, Registry};
+use crate::results::{PuzzleRecord, Results, StoreError};
 use crate::rng::Rng;
 use crate::search::Counted;
 
-/// The share of each setting's trials that is run again, and the least number.
+/// One in this many of each setting's trials is run again.
 const ONE_IN: usize = 20;
-const AT_LEAST: usize = 3;
 /// The text lists no more rows than this.
 const MAX_LISTED: usize = 50;
 
@@ -45,7 +46,8 @@ pub struct Verification {
     pub unchecked: Vec<String>,
 }
 
-/// Checks every stored grid and trace, and runs trials again from their seeds. It writes nothing.
+/// Works out again what a folder holds, and compares: every puzzle's ground truth, every grid and
+/// trace, the files that are made from the manifest, and trials from their seeds. It writes nothing.
 ///
 /// The trials are drawn afresh at each call, so that nobody can know which they will be.
 pub fn verify(
@@ -55,7 +57,8 @@ pub fn verify(
     options: &RunOptions,
     progress: impl Fn(Progress) + Sync,
 ) -> Result<Verification, RunError> {
-    let check = || check(&Results::open(folder)?, registry, depth, options, &progress);
+    let cancel = &options.cancel;
+    let check = || check(&Results::open(folder)?, registry, depth, cancel, &progress);
     match options.pool()?.install(check) {
         Err(RunError::Store(StoreError::Damaged {
             path,
@@ -74,144 +77,148 @@ fn check(
     results: &Results,
     registry: &Registry,
     depth: VerifyOptions,
-    options: &RunOptions,
-    progress: &(impl Fn(Progress) + Sync),
+    cancel: &Cancel,
+    progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Verification, RunError> {
-    let (solvers, mut unchecked) = solvers_of(results, registry, depth.run_code);
-    let (mut picks, mut timed_out) = (Vec::new(), 0);
-    let mut rng = Rng::new(RandomState::new().hash_one(()));
-    for (&setting, solver) in &solvers {
-        let stored = results.trials_of(setting);
-        let trials = stored
-            .iter()
-            .copied()
-            .filter(|trial| can_be_rerun(solver, trial))
-            .collect_vec();
-        timed_out += stored.len() - trials.len();
-        let count = if depth.all {
-            trials.len()
-        } else {
-            (trials.len() / ONE_IN).max(AT_LEAST)
-        };
-        picks.extend(
-            choose(&trials, count, &mut rng)
-                .into_iter()
-                .map(|trial| (solver, trial)),
-        );
-    }
-    let (done, planned) = (AtomicU64::new(0), picks.len() as u64);
-    let report = |done| {
-        progress(Progress {
-            resumed: 0,
-            done,
-            planned,
-        })
-    };
-    report(0);
+    let (contents, mut unchecked) = (&results.contents, on_trust(results));
     let rerun = Rerun {
         folder: results.folder(),
-        contents: results.contents(),
-        cancel: &options.cancel,
+        contents,
+        solvers: solvers_of(results, registry, depth.run_code, &mut unchecked),
+        cancel,
         is_elsewhere: false,
     };
-    let advance = |_| {
-        report(done.fetch_add(1, Ordering::Relaxed) + 1);
-        true
-    };
-    let (faults, mismatches) = rayon::join(|| results.audit(), || rerun.compare(&picks, advance));
-    let mut differences: BTreeMap<_, _> = faults?
-        .into_iter()
-        .map(|(id, fault)| (id, fault.to_owned()))
-        .collect();
-    differences.extend(
-        mismatches?
-            .into_iter()
-            .map(|each| (each.pick.1.id, each.difference)),
-    );
-
+    let (mut picks, mut timed_out) = (Vec::new(), 0);
+    let mut rng = Rng::new(RandomState::new().hash_one(()));
+    for &setting in rerun.solvers.keys() {
+        let stored = results.trials_of(setting).iter();
+        let (trials, others): (_, Vec<_>) = stored.partition(|trial| rerun.can_repeat(trial));
+        timed_out += others.len();
+        picks.extend(sample(trials, if depth.all { 1 } else { ONE_IN }, &mut rng));
+    }
     if timed_out > 0 {
         unchecked.push(format!("the counts of {timed_out} of the trials that a time limit ended, which cannot be ended at the same point"));
     }
-    if let missing @ 1.. = results.contents().plan().share() - results.trials().len() as u64 {
-        unchecked.push(format!(
-            "{missing} of the experiment's trials, which the folder does not hold"
-        ));
-    }
+
+    let tally = Tally::start(0, picks.len() as u64, progress);
+    let advance = |_| {
+        tally.advance();
+        true
+    };
+    let (faults, mismatches) = rayon::join(|| results.audit(), || rerun.compare(&picks, advance));
+    let mut rows: BTreeMap<_, _> = faults?
+        .into_iter()
+        .map(|(id, fault)| (id, fault.to_owned()))
+        .collect();
+    rows.extend(
+        mismatches?
+            .into_iter()
+            .map(|each| (each.trial.id, each.difference)),
+    );
+    let mut differences = results.audit_copies()?;
+    let puzzles = contents
+        .puzzles
+        .par_iter()
+        .filter(|_| !cancel.is_requested());
+    differences.par_extend(puzzles.filter_map(false_truth));
+    differences.extend(
+        rows.iter()
+            .map(|(&id, what)| format!("{}: {what}", contents.key_of(id))),
+    );
+    RunError::check(cancel)?;
     Ok(Verification {
         checked: results.trials().len() as u64,
-        rerun: planned,
-        differences: (differences
-            .into_iter()
-            .map(|(id, what)| format!("{}: {what}", rerun.name(id))))
-        .collect(),
+        rerun: picks.len() as u64,
+        differences,
         unchecked,
     })
 }
 
-/// The solvers that can be run again, by setting, and what must be taken on trust.
+fn false_truth(record: &PuzzleRecord) -> Option<String> {
+    let is_claimed = record.is_known_to_have_a_solution() || !record.smallest.is_empty();
+    let truth = is_claimed.then(|| ground_truth(record.puzzle()))?;
+    let (name, column) = (&record.name, record.column_against(&truth)?);
+    Some(format!(
+        "puzzle {name}: {column} in puzzles.csv is not what a search finds"
+    ))
+}
+
+/// The solvers that can be run again, by setting. The others are added to `unchecked`.
 fn solvers_of(
     results: &Results,
     registry: &Registry,
     run_code: bool,
-) -> (BTreeMap<usize, Configured>, Vec<String>) {
-    let mut unchecked = vec!["times, which depend on the machine".to_owned()];
+    unchecked: &mut Vec<String>,
+) -> BTreeMap<usize, Configured> {
     let (mut solvers, mut skipped) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-    let mut known = HashMap::new();
+    let mut hashes = Hashes::default();
     for (index, setting) in results.design().settings.iter().enumerate() {
         let solver = match setting.repeats {
             Some(false) => Err("it does not repeat".to_owned()),
             _ => results.solver(index, registry, run_code),
         };
         let as_stored = |solver: Configured| {
-            let here = solver.hashes(&mut known);
+            let here = hashes.of(&solver);
             let missing = (setting.hashes.keys())
-                .find(|name| setting.command.is_some() && !here.contains_key(*name));
-            let missing =
-                missing.map(|name| format!("its file {name} is not where the folder says"));
-            let revision = setting.revision_to(&Setting::of(&setting.label, &solver));
+                .find(|name| setting.command.is_some() && !here.contains_key(*name))
+                .map(|name| format!("its file {name} is not where the folder says"));
+            let revision = setting.revision_to(solver.method().revision());
             missing.or(revision).map_or(Ok(solver), Err)
         };
         match solver.and_then(as_stored) {
             Ok(solver) => drop(solvers.insert(index, solver)),
-            Err(reason) => skipped.entry(reason).or_default().push(&setting.label),
+            Err(reason) => skipped.entry(reason).or_default().push(&*setting.label),
         }
     }
+    for (reason, labels) in skipped {
+        unchecked.push(format!(
+            "that {} gives these rows: {reason}",
+            labels.join(", ")
+        ));
+    }
+    solvers
+}
+
+/// What no work can check.
+fn on_trust(results: &Results) -> Vec<String> {
+    let mut unchecked = vec!["times, which depend on the machine".to_owned()];
     let own_word = results
         .trials()
         .iter()
         .filter(|trial| trial.counted == Counted::Solver);
-    let own_word = own_word
+    let labels = own_word
         .map(|trial| results.label(trial.setting()))
         .dedup()
         .join(", ");
-    if !own_word.is_empty() {
+    if !labels.is_empty() {
         unchecked.push(format!(
-            "that the counts of {own_word} are honest, since they are the solver's own word"
+            "that the counts of {labels} are honest, since they are the solver's own word"
         ));
     }
-    unchecked.extend(skipped.iter().map(|(reason, labels)| {
-        format!(
-            "that {} gives these rows: {reason}",
-            labels.iter().join(", ")
-        )
-    }));
-    (solvers, unchecked)
+    if results
+        .puzzles()
+        .iter()
+        .any(|own| !own.attributes.is_empty())
+    {
+        unchecked.push("the columns of puzzles.csv that come from the puzzles' own files".into());
+    }
+    if let missing @ 1.. = results.contents.plan().share() - results.trials().len() as u64 {
+        unchecked.push(format!(
+            "{missing} of the experiment's trials, which the folder does not hold"
+        ));
+    }
+    unchecked
 }
 
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            checked,
-            rerun,
-            differences,
-            unchecked,
-        } = self;
+        let (checked, differences) = (self.checked, &self.differences);
         writeln!(
             f,
             "Trials whose seed, grid and trace were checked: {checked}"
         )?;
-        writeln!(f, "Trials that were run again: {rerun}")?;
-        for what in unchecked {
+        writeln!(f, "Trials that were run again: {}", self.rerun)?;
+        for what in &self.unchecked {
             writeln!(f, "Not checked: {what}")?;
         }
         writeln!(f, "Rows that differ: {}", differences.len())?;

@@ -1,20 +1,22 @@
 //! Answers that were made elsewhere, such as a neural solver's predictions, as a solver.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use serde::Deserialize;
 
-use super::configured::Task;
-use super::method::{Description, Method, Origin, Runner};
-use super::outcomes::bare_outcome;
+use super::engine::{Engine, Start};
+use super::method::{Description, Method, Origin};
+use super::outcomes::unseen;
+use crate::budget::Budget;
 use crate::formats::{NamedPuzzle, last_grid};
 use crate::puzzle::Puzzle;
 use crate::search::{Counted, Outcome, Stop, fitness_of};
 
 /// A row of the file.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Row {
     puzzle: String,
     answer: String,
@@ -29,78 +31,52 @@ type Rows = HashMap<(String, Option<u32>), Row>;
 
 /// A file of answers.
 pub(crate) struct Answers {
-    pub(super) path: PathBuf,
+    path: PathBuf,
     /// Its rows once they are loaded, and whether any has a count.
     loaded: OnceLock<(Rows, bool)>,
 }
 
 impl Answers {
     /// The solver that gives the answers of `file`.
-    pub fn method(name: &str, home: &Path, file: &str) -> Method {
-        let answers = Arc::new(Self {
-            path: home.join(file),
-            loaded: OnceLock::new(),
-        });
-        let mut description = Description::of(name, "Answers that were made elsewhere");
-        (description.origin, description.answers) = (Origin::Answers, Some(file.to_owned()));
-        Method::running(description, move |_| Runner::Answers(answers.clone()))
-    }
-
-    /// A row for a puzzle that is not among `puzzles` is a mistake, unless those are only a sample.
-    pub(super) fn load(&self, puzzles: &[NamedPuzzle], is_sample: bool) -> Result<(), String> {
-        let rows = Self::read(&self.path, puzzles, is_sample);
-        let rows = rows.map_err(|fault| format!("{}{fault}", self.path.display()))?;
-        let has_counts = rows.values().any(|row| row.evaluations.is_some());
-        self.loaded.get_or_init(|| (rows, has_counts));
-        Ok(())
+    pub fn method(name: &str, path: PathBuf) -> Method {
+        let loaded = OnceLock::new();
+        let answers = Arc::new(Self { path, loaded });
+        let description = Description::of(name, "Answers that were made elsewhere");
+        Method::with_origin(Origin::Answers, description, move |_| answers.clone())
     }
 
     /// The error follows the file's path.
-    fn read(path: &Path, puzzles: &[NamedPuzzle], is_sample: bool) -> Result<Rows, String> {
+    fn read(&self, puzzles: &[NamedPuzzle], is_sample: bool) -> Result<Rows, String> {
         let mut builder = csv::ReaderBuilder::new();
-        let mut reader =
-            (builder.trim(csv::Trim::All).from_path(path)).map_err(|error| format!(": {error}"))?;
+        let reader = builder.trim(csv::Trim::All).from_path(&self.path);
+        let mut reader = reader.map_err(|error| format!(": {error}"))?;
         let header = reader.headers().map_err(|error| explain(&error, None))?;
         let header: csv::StringRecord = header.iter().map(str::to_lowercase).collect();
-        if !["puzzle", "answer"]
-            .iter()
-            .all(|needed| header.iter().any(|column| column == *needed))
-        {
-            return Err(
-                ", line 1: the header must have puzzle and answer, between commas".to_owned(),
-            );
+        if !header.iter().contains("puzzle") || !header.iter().contains("answer") {
+            return Err(", line 1: the header must have puzzle and answer, between commas".into());
         }
-        let finder = Finder::new(puzzles);
-        let mut rows = HashMap::new();
+        let explain = |error| explain(&error, Some(&header));
+        let (find, mut rows) = (finder(puzzles), Rows::new());
         for record in reader.records() {
-            let record = record.map_err(|error| explain(&error, None))?;
+            let record = record.map_err(explain)?;
             if record.iter().all(str::is_empty) {
                 continue;
             }
-            let read = || record.deserialize::<Row>(Some(&header));
-            let read = || read().map_err(|error| explain(&error, Some(&header)));
-            let (row, line) = (read()?, record.position().map_or(0, csv::Position::line));
-            let refuse = |fault: String| Err(format!(", line {line}: {fault}"));
-            let found = finder.find(&row.puzzle);
+            let row: Row = record.deserialize(Some(&header)).map_err(explain)?;
+            let line = record.position().map_or(0, csv::Position::line);
+            let refuse = |fault: &str| Err(format!(", line {line}: {fault}"));
+            let found = find(&row.puzzle);
             if found.is_empty() && !is_sample {
-                return refuse(format!(
-                    "{:?} is neither the name nor the grid of a puzzle in this experiment",
-                    row.puzzle
-                ));
+                let unknown = "is neither the name nor the grid of a puzzle in this experiment";
+                return refuse(&format!("{:?} {unknown}", row.puzzle));
             }
             for NamedPuzzle { name, puzzle, .. } in found {
+                let key = (name.clone(), row.replicate.map(|number| number as u32));
                 if let Some(fault) = row.fault(puzzle) {
-                    return refuse(fault.to_owned());
-                } else if rows
-                    .insert(
-                        (name.clone(), row.replicate.map(|number| number as u32)),
-                        read()?,
-                    )
-                    .is_some()
-                {
-                    return refuse(format!(
-                        "puzzle {name} has an answer already; number its answers in a column replicate"
-                    ));
+                    return refuse(fault);
+                } else if rows.insert(key, row.clone()).is_some() {
+                    let advice = "number its answers in a column replicate";
+                    return refuse(&format!("puzzle {name} has an answer already; {advice}"));
                 }
             }
         }
@@ -111,9 +87,31 @@ impl Answers {
         }
         Ok(rows)
     }
+}
 
-    pub(super) fn run(&self, puzzle: &Puzzle, task: Task<'_>) -> Outcome {
-        let (name, replicate) = task.trial.unwrap_or_default();
+impl Engine for Answers {
+    fn read_answers(&self, puzzles: &[NamedPuzzle], is_sample: bool) -> Result<(), String> {
+        let rows = self.read(puzzles, is_sample);
+        let rows = rows.map_err(|fault| format!("{}{fault}", self.path.display()))?;
+        let has_counts = rows.values().any(|row| row.evaluations.is_some());
+        self.loaded.get_or_init(|| (rows, has_counts));
+        Ok(())
+    }
+
+    fn check_budget(&self, _: Budget) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    fn counts_evaluations(&self) -> bool {
+        false
+    }
+
+    fn files(&self) -> Vec<(String, PathBuf)> {
+        vec![("answers".to_owned(), self.path.clone())]
+    }
+
+    fn run(&self, puzzle: &Puzzle, Start { task, .. }: Start<'_>) -> Outcome {
+        let (name, replicate) = task.trial;
         let loaded = self.loaded.get();
         let row = |replicate| loaded?.0.get(&(name.to_owned(), replicate));
         let row = row(Some(replicate)).or_else(|| row(None));
@@ -124,16 +122,10 @@ impl Answers {
         let count = count.or(allowed.filter(|_| loaded.is_some_and(|&(_, has_counts)| has_counts)));
         let mut outcome = Outcome {
             counted: count.map_or(Counted::None, |_| Counted::Solver),
-            iterations: 0,
+            evaluations: count.unwrap_or(1).max(1),
             seconds,
             cpu_seconds: seconds,
-            ..bare_outcome(
-                puzzle,
-                None,
-                Stop::Finished,
-                count.unwrap_or(1).max(1),
-                None,
-            )
+            ..unseen(puzzle)
         };
         if let Some(allowed) = allowed.filter(|&allowed| outcome.evaluations > allowed) {
             (outcome.stop, outcome.evaluations) = (Stop::Evaluations, allowed);
@@ -153,10 +145,8 @@ impl Answers {
 impl Row {
     fn fault(&self, puzzle: &Puzzle) -> Option<&'static str> {
         let is_cost = |cost: Option<f64>| cost.is_none_or(|cost| (0.0..1e18).contains(&cost));
-        if self
-            .replicate
-            .is_some_and(|number| number < 1.0 || number.fract() != 0.0)
-        {
+        let is_replicate = |number: f64| number >= 1.0 && number.fract() == 0.0;
+        if !self.replicate.is_none_or(is_replicate) {
             Some("replicates are whole numbers from 1")
         } else if !is_cost(self.seconds) || !is_cost(self.evaluations) {
             Some("seconds and evaluations must be numbers that are not negative")
@@ -182,52 +172,27 @@ fn explain(error: &csv::Error, header: Option<&csv::StringRecord>) -> String {
         csv::ErrorKind::Utf8 { .. } => "this is not UTF-8 text; save the file as UTF-8".to_owned(),
         _ => error.to_string(),
     };
-    format!(
-        ", line {}: {fault}",
-        error.position().map_or(1, csv::Position::line)
-    )
+    let line = error.position().map_or(1, csv::Position::line);
+    format!(", line {line}: {fault}")
 }
 
 /// Finds puzzles by name, or else by their givens.
-struct Finder<'a> {
-    by_name: HashMap<&'a str, &'a NamedPuzzle>,
-    by_givens: HashMap<&'a [u8], Vec<&'a NamedPuzzle>>,
-    /// A puzzle of each size and kind, since a grid is read in the light of one.
-    examples: Vec<&'a Puzzle>,
-}
-
-impl<'a> Finder<'a> {
-    fn new(puzzles: &'a [NamedPuzzle]) -> Self {
-        let (mut by_givens, mut seen) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
-        for named in puzzles {
-            by_givens
-                .entry(named.puzzle.givens().cells())
-                .or_default()
-                .push(named);
-        }
-        let is_new = |puzzle: &&Puzzle| {
-            seen.insert((puzzle.kind().to_string(), puzzle.givens().cells().len()))
-        };
-        Self {
-            by_name: puzzles
-                .iter()
-                .map(|named| (named.name.as_str(), named))
-                .collect(),
-            by_givens,
-            examples: puzzles
-                .iter()
-                .map(|named| &named.puzzle)
-                .filter(is_new)
-                .collect(),
-        }
-    }
-
-    fn find(&self, text: &str) -> Vec<&'a NamedPuzzle> {
-        let by_givens =
-            |like: &&Puzzle| self.by_givens.get(last_grid(text, like)?.cells()).cloned();
-        match self.by_name.get(text) {
-            Some(named) => vec![named],
-            None => self.examples.iter().find_map(by_givens).unwrap_or_default(),
-        }
+fn finder<'a>(puzzles: &'a [NamedPuzzle]) -> impl Fn(&str) -> Vec<&'a NamedPuzzle> {
+    let cells = |named: &&'a NamedPuzzle| named.puzzle.givens().cells();
+    let by_name = puzzles.iter().into_group_map_by(|named| &*named.name);
+    let by_givens = puzzles.iter().into_group_map_by(cells);
+    // A grid is read in the light of a puzzle of its kind and size.
+    let class = |named: &&'a NamedPuzzle| (named.puzzle.kind(), cells(named).len());
+    let examples = puzzles.iter().unique_by(class).collect_vec();
+    move |text| {
+        let grids = examples
+            .iter()
+            .filter_map(|like| last_grid(text, &like.puzzle));
+        let mut same = grids.filter_map(|grid| by_givens.get(grid.cells()));
+        by_name
+            .get(text)
+            .or_else(|| same.next())
+            .cloned()
+            .unwrap_or_default()
     }
 }

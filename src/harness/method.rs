@@ -5,39 +5,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::answers::Answers;
+use super::configured::Configured;
 use super::engine::Engine;
-use super::program::Invocation;
 use super::stochastic::Stochastic;
 use super::workers::Workers;
-use crate::puzzle::Puzzle;
 use crate::search::{Parameter, ParameterError, Parameters, SAMPLING, Search, Solver};
 
-type Build<T> = dyn Fn(&mut Parameters) -> T + Send + Sync;
+type Build = dyn Fn(&mut Parameters) -> Arc<dyn Engine> + Send + Sync;
 
 /// A registered method, before its parameters are set.
 #[derive(Clone)]
 pub struct Method {
     pub(crate) description: Arc<Description>,
-    build: Arc<Build<Runner>>,
+    build: Arc<Build>,
     pub(super) workers: Option<Workers>,
-}
-
-/// What runs the trials of a method.
-#[derive(Clone)]
-pub(super) enum Runner {
-    Engine(Arc<dyn Engine>),
-    Program(Arc<Invocation>),
-    Answers(Arc<Answers>),
-}
-
-impl Runner {
-    pub fn engine(&self) -> Option<&(dyn Engine + 'static)> {
-        match self {
-            Self::Engine(engine) => Some(&**engine),
-            _ => None,
-        }
-    }
 }
 
 /// Where a solver's code lives.
@@ -51,12 +32,11 @@ pub(crate) enum Origin {
     Answers,
 }
 
-/// A method with its parameters set.
-pub(super) struct Built {
-    pub runner: Runner,
-    /// Whether singles are filled in first.
-    pub propagate: bool,
-    pub parameters: Vec<Parameter>,
+impl Origin {
+    /// Whether its search runs in the bench's process, on the bench's clocks.
+    pub fn runs_here(self) -> bool {
+        matches!(self, Self::Compiled | Self::Function)
+    }
 }
 
 /// What the constants of a [`Solver`] say, for a solver that is registered at run time.
@@ -67,7 +47,7 @@ pub struct Description {
     revision: u32,
     family: &'static str,
     control: Option<&'static str>,
-    pub(crate) origin: Origin,
+    origin: Origin,
     /// An earlier revision whose rows it still gives on some puzzles.
     pub(crate) may_resume: Option<u32>,
     /// Whether its author named its family.
@@ -75,11 +55,6 @@ pub struct Description {
     pub(super) has_process: bool,
     pub(super) fingerprint: Option<String>,
     pub(crate) packages: BTreeMap<String, String>,
-    /// The keys of the table that brought it into an experiment.
-    pub(crate) command: Option<Vec<String>>,
-    pub(crate) input: Option<String>,
-    pub(crate) function: Option<String>,
-    pub(crate) answers: Option<String>,
 }
 
 impl Description {
@@ -107,11 +82,6 @@ impl Description {
         }
     }
 
-    /// The solver's name.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
     /// The same with another [`Solver::REVISION`].
     #[must_use]
     pub fn with_revision(self, revision: u32) -> Self {
@@ -119,40 +89,31 @@ impl Description {
     }
 
     /// The same, which may resume a folder of that earlier revision if it repeats every row there.
-    pub(crate) fn resuming(self, revision: u32) -> Self {
-        Self {
-            may_resume: Some(revision),
-            ..self
-        }
+    pub(crate) fn resuming(mut self, revision: u32) -> Self {
+        self.may_resume = Some(revision);
+        self
     }
 
     /// The same with another [`Solver::FAMILY`].
     #[must_use]
-    pub fn with_family(self, family: &str) -> Self {
-        Self {
-            family: Self::intern(family),
-            is_vouched: true,
-            ..self
-        }
+    pub fn with_family(mut self, family: &str) -> Self {
+        (self.family, self.is_vouched) = (Self::intern(family), true);
+        self
     }
 
     /// The same with a [`Solver::CONTROL`].
     #[must_use]
-    pub fn with_control(self, control: &str) -> Self {
-        Self {
-            control: Some(Self::intern(control)),
-            ..self
-        }
+    pub fn with_control(mut self, control: &str) -> Self {
+        self.control = Some(Self::intern(control));
+        self
     }
 
     /// The same with a hash of the solver's source, for when running its trials again cannot
     /// show whether it has changed.
     #[must_use]
-    pub fn with_fingerprint(self, fingerprint: &str) -> Self {
-        Self {
-            fingerprint: Some(fingerprint.to_owned()),
-            ..self
-        }
+    pub fn with_fingerprint(mut self, fingerprint: &str) -> Self {
+        self.fingerprint = Some(fingerprint.to_owned());
+        self
     }
 
     /// A copy of `text` that lasts as long as the process, as the names and help of
@@ -169,18 +130,17 @@ impl Description {
 }
 
 impl Method {
-    pub(crate) fn new(description: Description, build: &'static Build<Arc<dyn Engine>>) -> Self {
-        let description = Description {
-            is_vouched: true,
-            ..description
-        };
-        Self::running(description, |parameters| Runner::Engine(build(parameters)))
+    pub(crate) fn new(description: Description, build: &'static Build) -> Self {
+        Self::with_origin(Origin::Compiled, description, build)
     }
 
-    pub(super) fn running(
-        description: Description,
-        build: impl Fn(&mut Parameters) -> Runner + Send + Sync + 'static,
+    pub(super) fn with_origin(
+        origin: Origin,
+        mut description: Description,
+        build: impl Fn(&mut Parameters) -> Arc<dyn Engine> + Send + Sync + 'static,
     ) -> Self {
+        description.origin = origin;
+        description.is_vouched |= origin == Origin::Compiled;
         Self {
             description: Arc::new(description),
             build: Arc::new(build),
@@ -207,12 +167,8 @@ impl Method {
         workers: Option<Workers>,
         configure: impl Fn(&mut Parameters) -> T + Send + Sync + 'static,
     ) -> Self {
-        let description = Description {
-            origin: Origin::Function,
-            ..description
-        };
-        let method = Self::running(description, move |parameters| {
-            Runner::Engine(Arc::new(Stochastic::new(configure(parameters), parameters)))
+        let method = Self::with_origin(Origin::Function, description, move |parameters| {
+            Arc::new(Stochastic::new(configure(parameters), parameters))
         });
         Self { workers, ..method }
     }
@@ -248,36 +204,24 @@ impl Method {
 
     /// Its parameters, with their defaults as values.
     pub fn parameters(&self) -> Vec<Parameter> {
-        self.build(&[]).map_or(Vec::new(), |built| built.parameters)
+        self.configure(&[])
+            .map_or(Vec::new(), |solver| solver.parameters)
     }
 
-    /// Whether it takes this kind of puzzle with these settings.
-    pub(super) fn takes(&self, puzzle: &Puzzle, settings: &[(&str, &str)]) -> bool {
-        let takes = |built: Built| {
-            built
-                .runner
-                .engine()
-                .is_none_or(|engine| engine.takes(puzzle))
-        };
-        // A value that makes sense only beside another says nothing about the puzzle.
-        self.build(settings).map_or(!settings.is_empty(), takes)
-    }
-
-    pub(super) fn build(&self, settings: &[(&str, &str)]) -> Result<Built, ParameterError> {
-        let settings = settings
-            .iter()
-            .map(|&(key, value)| (key.to_owned(), value.to_owned()));
-        let mut parameters = Parameters::new(settings.collect());
-        let runner = (self.build)(&mut parameters);
-        let propagate = parameters.flag(
-            "propagate",
-            false,
-            "Fill in naked and hidden singles first; their time counts",
-        );
-        Ok(Built {
-            runner,
-            propagate,
+    /// It with these `(parameter, value)` settings, and defaults for the rest.
+    pub(super) fn configure(
+        &self,
+        settings: &[(&str, &str)],
+    ) -> Result<Configured, ParameterError> {
+        let owned = |&(key, value): &(&str, &str)| (key.to_owned(), value.to_owned());
+        let mut parameters = Parameters::new(settings.iter().map(owned).collect());
+        let help = "Fill in naked and hidden singles first; their time counts";
+        Ok(Configured {
+            engine: (self.build)(&mut parameters),
+            propagate: parameters.flag("propagate", false, help),
             parameters: parameters.finish(self.name())?,
+            method: self.clone(),
+            others: Arc::default(),
         })
     }
 }

@@ -5,6 +5,7 @@ mod clocks;
 mod configured;
 mod engine;
 mod group;
+mod hashes;
 mod method;
 mod outcomes;
 mod proc;
@@ -21,8 +22,8 @@ pub use stochastic::hand_in;
 pub use workers::{Workers, serve};
 
 pub(crate) use answers::Answers;
-pub(crate) use configured::Task;
-pub(crate) use engine::{Engine, Start};
+pub(crate) use engine::{Engine, Start, Task};
+pub(crate) use hashes::Hashes;
 pub(crate) use method::Origin;
 pub(crate) use outcomes::bare_outcome;
 pub(crate) use program::Program;

@@ -1,5 +1,6 @@
 //! Making and checking the outcome of a trial, whatever ran it.
 
+use super::engine::Task;
 use crate::puzzle::{Grid, Puzzle};
 use crate::search::{Counted, Outcome, Stop, TracePoint, fitness_of};
 
@@ -11,14 +12,14 @@ pub(crate) fn bare_outcome(
     nodes: u64,
     fault: Option<String>,
 ) -> Outcome {
+    let (best_fitness, grid) = match solution {
+        Some(grid) => (0, grid),
+        None => (fitness_of_givens(puzzle), puzzle.givens().clone()),
+    };
     Outcome {
         stop,
-        best_fitness: if solution.is_some() {
-            0
-        } else {
-            fitness_of_givens(puzzle)
-        },
-        grid: solution.unwrap_or_else(|| puzzle.givens().clone()),
+        best_fitness,
+        grid,
         evaluations: nodes,
         iterations: nodes,
         seconds: 0.0,
@@ -33,8 +34,35 @@ pub(crate) fn bare_outcome(
     }
 }
 
-pub(super) fn fitness_of_givens(puzzle: &Puzzle) -> u32 {
+/// The outcome of a trial that ended before its search began.
+pub(super) fn failure(puzzle: &Puzzle, stop: Stop, fault: Option<String>) -> Outcome {
+    bare_outcome(puzzle, None, stop, 1, fault)
+}
+
+/// The outcome of a trial that the bench did not watch, before anything is known of it.
+pub(super) fn unseen(puzzle: &Puzzle) -> Outcome {
+    Outcome {
+        counted: Counted::None,
+        iterations: 0,
+        ..failure(puzzle, Stop::Finished, None)
+    }
+}
+
+/// Ends the run for a reason that is no fault of the solver, so that no row blames it.
+pub(super) fn abort(puzzle: &Puzzle, task: Task<'_>, reason: String) -> Outcome {
+    task.cancel.inspect(|cancel| cancel.abort(&reason));
+    failure(puzzle, Stop::Error, Some(reason))
+}
+
+fn fitness_of_givens(puzzle: &Puzzle) -> u32 {
     fitness_of(puzzle, puzzle.givens().cells())
+}
+
+/// Leaves a trial with nothing better than the givens.
+pub(super) fn forget_grid(puzzle: &Puzzle, outcome: &mut Outcome) {
+    outcome.grid = puzzle.givens().clone();
+    outcome.best_fitness = fitness_of_givens(puzzle);
+    outcome.trace.clear();
 }
 
 /// Makes an error of a trial whose grid does not bear it out.
@@ -50,45 +78,28 @@ pub(super) fn check_outcome(puzzle: &Puzzle, outcome: &mut Outcome) {
     };
     outcome.stop = Stop::Error;
     outcome.fault.get_or_insert_with(|| fault.to_owned());
-    // Nothing that it reported can be trusted.
-    outcome.grid = puzzle.givens().clone();
-    outcome.best_fitness = fitness_of_givens(puzzle);
-    outcome.trace.clear();
+    forget_grid(puzzle, outcome);
 }
 
-/// Makes the trace run from the first evaluation to the trial's end.
+/// Makes the trace run from the first evaluation to where the trial now stands.
 pub(super) fn close_trace(puzzle: &Puzzle, outcome: &mut Outcome) {
-    let Outcome {
-        evaluations,
-        iterations,
-        seconds,
-        best_fitness,
-        ..
-    } = *outcome;
+    let end = TracePoint {
+        evaluations: outcome.evaluations,
+        iterations: outcome.iterations,
+        seconds: outcome.seconds,
+        best_fitness: outcome.best_fitness,
+    };
+    let trace = &mut outcome.trace;
+    trace.pop_if(|last| last.evaluations == end.evaluations);
+    trace.push(end);
     // A solver may have paid for work of its own before it showed any grid.
-    let first = outcome
-        .trace
-        .first()
-        .map_or((evaluations, best_fitness), |first| {
-            (first.evaluations, first.best_fitness)
-        });
-    if first.0 > 1 {
-        let best_fitness = fitness_of_givens(puzzle).max(first.1);
-        outcome.trace.insert(
-            0,
-            TracePoint {
-                evaluations: 1,
-                iterations: 0,
-                seconds: 0.0,
-                best_fitness,
-            },
-        );
+    if trace[0].evaluations > 1 {
+        let start = TracePoint {
+            evaluations: 1,
+            iterations: 0,
+            seconds: 0.0,
+            best_fitness: fitness_of_givens(puzzle).max(trace[0].best_fitness),
+        };
+        trace.insert(0, start);
     }
-    outcome.trace.pop_if(|last| last.evaluations == evaluations);
-    outcome.trace.push(TracePoint {
-        evaluations,
-        iterations,
-        seconds,
-        best_fitness,
-    });
 }

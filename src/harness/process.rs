@@ -70,7 +70,7 @@ pub(super) struct Process {
     exit: Option<ResUse>,
     ending: Option<Ending>,
     /// The CPU time of it and of all that it started, as last seen.
-    cpu: Duration,
+    pub cpu: Duration,
     /// The CPU time that does not count against the timer.
     pub uncharged: Duration,
     pub timer: Option<Timer>,
@@ -197,17 +197,15 @@ impl Process {
         }
         // The system adds a child's time to its parent's only when the parent waits for it.
         let own = (self.exit.as_ref()).map(|used| used.rusage.utime + used.rusage.stime);
-        let total = others.values().map(|other| other.cpu).chain(own).sum();
-        self.cpu = if cfg!(target_os = "linux") {
-            self.cpu.max(total)
-        } else {
-            total
-        };
-    }
-
-    /// The CPU time of it and of all that it started, once it has ended.
-    pub fn cpu(&self) -> Duration {
-        self.cpu
+        let total = others
+            .values()
+            .map(|other| other.cpu)
+            .chain(own)
+            .sum::<Duration>();
+        // Elsewhere the time that was last seen is only a guess.
+        if total > self.cpu || !cfg!(target_os = "linux") {
+            self.cpu = total;
+        }
     }
 
     /// The end of its standard error, without the escape codes that would reach a terminal.

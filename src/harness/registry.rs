@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::configured::Configured;
 use super::method::{Description, Method};
 use crate::search::{ParameterError, Parameters, Search, Solver, nearest};
@@ -24,7 +26,7 @@ use crate::search::{ParameterError, Parameters, Search, Solver, nearest};
 /// ```
 #[derive(Clone)]
 pub struct Registry {
-    methods: Vec<Method>,
+    methods: Arc<Vec<Method>>,
     loader: Option<Arc<Loader>>,
 }
 
@@ -51,7 +53,7 @@ pub enum ConfigureError {
 impl Registry {
     pub(crate) fn empty() -> Self {
         Self {
-            methods: Vec::new(),
+            methods: Arc::default(),
             loader: None,
         }
     }
@@ -92,17 +94,16 @@ impl Registry {
         let load = self.loader.as_ref().ok_or(
             "this program has no Python; use the sudoku-bench command that `pip install` gives",
         )?;
-        let mut method = load(name, &home.join(file), function)?;
-        Arc::make_mut(&mut method.description).function = Some(reference.to_owned());
-        Ok(method)
+        load(name, &home.join(file), function)
     }
 
     /// This registry with these methods, which replace any of the same names.
     #[must_use]
     pub fn with_all(mut self, methods: impl IntoIterator<Item = Method>) -> Self {
+        let own = Arc::make_mut(&mut self.methods);
         for method in methods {
-            self.methods.retain(|other| other.name() != method.name());
-            self.methods.push(method);
+            own.retain(|other| other.name() != method.name());
+            own.push(method);
         }
         self
     }
@@ -114,16 +115,11 @@ impl Registry {
 
     /// The method with this name.
     pub fn find(&self, name: &str) -> Result<&Method, ConfigureError> {
-        self.methods
-            .iter()
-            .find(|method| method.name() == name)
-            .ok_or_else(|| {
-                let names: Vec<_> = self.methods.iter().map(Method::name).collect();
-                ConfigureError::UnknownSolver {
-                    name: name.to_owned(),
-                    advice: nearest(name, &names),
-                }
-            })
+        let found = self.methods.iter().find(|method| method.name() == name);
+        found.ok_or_else(|| ConfigureError::UnknownSolver {
+            name: name.to_owned(),
+            advice: nearest(name, &self.methods.iter().map(Method::name).collect_vec()),
+        })
     }
 
     /// The named method with these `(parameter, value)` settings, and defaults for the rest.
@@ -132,15 +128,17 @@ impl Registry {
         name: &str,
         settings: &[(&str, &str)],
     ) -> Result<Configured, ConfigureError> {
-        Ok(self.set_up(self.find(name)?.clone(), settings)?)
+        Ok(self.set_up(self.find(name)?, settings)?)
     }
 
     /// A method, registered or not, with these settings.
     pub(crate) fn set_up(
         &self,
-        method: Method,
+        method: &Method,
         settings: &[(&str, &str)],
     ) -> Result<Configured, ParameterError> {
-        Configured::new(method, settings, self.methods.as_slice().into())
+        let mut solver = method.configure(settings)?;
+        solver.others = self.methods.clone();
+        Ok(solver)
     }
 }

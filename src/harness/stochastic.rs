@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::engine::{Engine, Start, describe};
-use super::outcomes::bare_outcome;
+use super::outcomes::failure;
 use crate::formats::last_grid;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
 use crate::search::{
@@ -48,7 +48,7 @@ impl<T: Search> Engine for Stochastic<T> {
     fn run(&self, puzzle: &Puzzle, start: Start) -> Outcome {
         let form = self.0.form();
         if Problem::check(puzzle, form).is_err() {
-            return bare_outcome(puzzle, None, Stop::Infeasible, 1, None);
+            return failure(puzzle, Stop::Infeasible, None);
         }
         match (puzzle.as_sudoku().map(Sudoku::shape), form) {
             (Some(BoxShape::CLASSIC), Form::Natural) => run_in(Nine, self, puzzle, start),
@@ -73,9 +73,9 @@ fn run_in<S: Shape>(
     let mut trial = Trial::new(
         shape,
         puzzle.clone(),
-        start.seed,
+        start.task.seed,
         start.meter,
-        start.logging,
+        start.task.logging,
         start.started,
     )
     .in_form(search.form())

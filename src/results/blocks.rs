@@ -1,29 +1,24 @@
 //! Appending to a log, and rearranging it without holding it in memory.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::contents::Contents;
 use super::csv_file::{Schema, measure};
 use super::error::StoreError;
-use super::files::replace;
+use super::files::{if_found, replace};
 use super::plan::{TrialId, TrialSet};
-use super::survey::RowCounts;
-
-/// A log of up to this many bytes is read at once, which spares two system calls a block.
-const READ_WHOLE: u64 = 32 << 20;
 
 /// A log that is open for more trials.
 pub(super) struct Log {
     file: File,
-    index: Index,
+    pub index: Index,
 }
 
-/// Where the rows of each trial lie in a log, so that sorting it needs no parsing.
+/// Where the rows of each trial lie in a log, so that moving them needs no parsing.
 pub(super) struct Index {
-    path: PathBuf,
+    pub path: PathBuf,
     pub schema: Schema,
     pub blocks: Vec<Block>,
 }
@@ -36,40 +31,37 @@ pub(super) struct Block {
 }
 
 impl Log {
-    /// Opens a log, less any torn row and the rows of trials that are not `stored`.
-    pub fn open(
-        folder: &Path,
-        mut index: Index,
-        contents: &Contents,
-        stored: &TrialSet,
-        found: &RowCounts,
-    ) -> Result<Self, StoreError> {
-        let (path, schema) = (index.path.clone(), index.schema);
-        let failed = StoreError::writing(&path);
+    /// Opens a log, less any torn row and whatever else its index leaves out.
+    pub fn open(mut index: Index) -> Result<Self, StoreError> {
+        let path = &index.path.clone();
         if !path.exists() {
-            fs::write(&path, format!("{}\n", schema.header)).map_err(&failed)?;
-        } else if !is_as_written(&path, schema).map_err(StoreError::reading(&path))? {
-            replace(&path, |file| {
-                contents.copy_rows_of(stored, folder, schema, found, file)
-            })?;
-            index.blocks.clear();
-            contents.for_each_row_of(stored, folder, schema, |trial, row| {
-                index.push(trial, row.bytes.clone(), 1);
-                Ok(())
-            })?;
+            let header = format!("{}\n", index.schema.header);
+            fs::write(path, header).map_err(StoreError::writing(path))?;
         }
-        index.blocks.retain(|block| stored.contains(block.trial));
-        index.end_last_row().map_err(&failed)?;
         index.save()?;
-        let file = File::options().append(true).open(&path).map_err(&failed)?;
+        let file = File::options().append(true).open(path);
+        let file = file.map_err(StoreError::writing(path))?;
         Ok(Self { file, index })
     }
 
     pub fn append(&mut self, trial: TrialId, text: &[u8]) -> io::Result<()> {
         if !text.is_empty() {
             self.file.write_all(text)?;
-            let start = self.index.end();
-            self.index.push(trial, start..start + text.len() as u64, 0);
+            self.index.extend(trial, text.len() as u64);
+        }
+        Ok(())
+    }
+
+    /// Appends the rows of another log, but for those of the trials that are `stored`.
+    pub fn copy(&mut self, source: &mut Index, stored: &TrialSet) -> Result<(), StoreError> {
+        source.blocks.retain(|block| !stored.contains(block.trial));
+        let mut target = BufWriter::with_capacity(1 << 16, &self.file);
+        let copied = source
+            .copy_blocks(&mut target)
+            .and_then(|()| target.flush());
+        copied.map_err(StoreError::writing(&self.index.path))?;
+        for Block { trial, bytes, .. } in &source.blocks {
+            self.index.extend(*trial, bytes.end - bytes.start);
         }
         Ok(())
     }
@@ -78,29 +70,8 @@ impl Log {
     pub fn sort(self) -> Result<(), StoreError> {
         let Self { file, mut index } = self;
         drop(file);
-        index
-            .blocks
-            .sort_by_key(|block| (block.trial, block.bytes.start));
+        index.blocks.sort_by_key(|block| block.trial);
         index.save()
-    }
-}
-
-/// Whether a file has the bench's own header and line ends, so that rows can be moved as bytes.
-fn is_as_written(path: &Path, schema: Schema) -> io::Result<bool> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    if !file
-        .fill_buf()?
-        .starts_with(format!("{}\n", schema.header).as_bytes())
-    {
-        return Ok(false);
-    }
-    loop {
-        let length = match file.fill_buf()? {
-            [] => return Ok(true),
-            text if text.contains(&b'\r') => return Ok(false),
-            text => text.len(),
-        };
-        file.consume(length);
     }
 }
 
@@ -118,9 +89,8 @@ impl Index {
     }
 
     fn end(&self) -> u64 {
-        self.blocks
-            .last()
-            .map_or(self.body_start(), |block| block.bytes.end)
+        let last = self.blocks.last();
+        last.map_or(self.body_start(), |block| block.bytes.end)
     }
 
     pub fn push(&mut self, trial: TrialId, bytes: Range<u64>, rows: u64) {
@@ -133,17 +103,30 @@ impl Index {
         }
     }
 
-    /// Gives a whole last row its line end, if an editor has left that off.
-    fn end_last_row(&mut self) -> io::Result<()> {
-        let mut file = File::options().read(true).append(true).open(&self.path)?;
-        if let ((length, false), Some(Block { bytes, .. })) =
-            (measure(&mut file)?, self.blocks.last_mut())
-            && bytes.end == length
-        {
-            file.write_all(b"\n")?;
-            bytes.end += 1;
+    fn extend(&mut self, trial: TrialId, length: u64) {
+        self.push(trial, self.end()..self.end() + length, 0);
+    }
+
+    /// Whether the file has the bench's own header and line ends, so that rows can be moved as bytes.
+    pub fn is_as_written(&self) -> io::Result<bool> {
+        let Some(mut file) = if_found(File::open(&self.path))? else {
+            return Ok(true);
+        };
+        // An editor may have left the line end off a whole last row.
+        let is_unended = measure(&mut file)? == (self.end(), false);
+        let header = format!("{}\n", self.schema.header);
+        let mut file = BufReader::with_capacity(1 << 16, file);
+        if is_unended || !file.fill_buf()?.starts_with(header.as_bytes()) {
+            return Ok(false);
         }
-        Ok(())
+        loop {
+            let length = match file.fill_buf()? {
+                [] => return Ok(true),
+                text if memchr::memchr(b'\r', text).is_some() => return Ok(false),
+                text => text.len(),
+            };
+            file.consume(length);
+        }
     }
 
     /// Makes the file hold its header and just these blocks, in this order.
@@ -155,7 +138,10 @@ impl Index {
             let file = File::options().write(true).open(&self.path);
             return file.and_then(|file| file.set_len(end)).map_err(failed);
         }
-        replace(&self.path, |file| self.write_to(file).map_err(&failed))?;
+        replace(&self.path, |file| {
+            writeln!(file, "{}", self.schema.header)?;
+            self.copy_blocks(file)
+        })?;
         let mut end = self.body_start();
         for Block { bytes, .. } in &mut self.blocks {
             *bytes = end..end + (bytes.end - bytes.start);
@@ -164,22 +150,20 @@ impl Index {
         Ok(())
     }
 
-    fn write_to(&self, target: &mut impl Write) -> io::Result<()> {
-        writeln!(target, "{}", self.schema.header)?;
-        let mut source = File::open(&self.path)?;
-        let (mut blocks, mut text) = (self.blocks.iter().map(|block| &block.bytes), Vec::new());
-        if source.metadata()?.len() <= READ_WHOLE {
-            source.read_to_end(&mut text)?;
-            return blocks.try_for_each(|bytes| {
-                let block = text.get(bytes.start as usize..bytes.end as usize);
-                target.write_all(block.ok_or(io::ErrorKind::UnexpectedEof)?)
-            });
+    fn copy_blocks(&self, target: &mut dyn Write) -> io::Result<()> {
+        if self.blocks.is_empty() {
+            return Ok(());
         }
-        blocks.try_for_each(|bytes| {
+        // Blocks that lie far apart cost a buffer each, so that is small.
+        let mut source = BufReader::with_capacity(1 << 11, File::open(&self.path)?);
+        let (mut place, mut text) = (0, Vec::new());
+        for Block { bytes, .. } in &self.blocks {
             text.resize((bytes.end - bytes.start) as usize, 0);
-            source.seek(SeekFrom::Start(bytes.start))?;
+            source.seek_relative(bytes.start as i64 - place as i64)?;
             source.read_exact(&mut text)?;
-            target.write_all(&text)
-        })
+            target.write_all(&text)?;
+            place = bytes.end;
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,6 @@ use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Take, Write};
 use std::ops::Range;
 use std::path::Path;
-use std::str::FromStr;
 
 use csv::ByteRecord;
 use serde::{Deserialize, Serialize};
@@ -22,6 +21,12 @@ pub(super) struct Schema {
     pub header: &'static str,
     /// For a file that is appended to, whether a row is sound. Only such a file can be torn.
     pub check_appended: Option<RowCheck>,
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        self.file == other.file
+    }
 }
 
 type RowCheck = fn(&StoredRow<'_>) -> Result<(), StoreError>;
@@ -69,29 +74,32 @@ impl Columns {
 impl<'a> StoredRow<'a> {
     /// Its first fields, as a type that has them in the schema's order.
     pub fn parse<T: Deserialize<'a>>(&self) -> Result<T, StoreError> {
-        self.fields.deserialize(None).map_err(|error| {
-            let csv::ErrorKind::Deserialize { err, .. } = error.kind() else {
-                return self.damaged(error.to_string());
-            };
-            match err.field() {
-                Some(column) => self.invalid(column as usize),
-                None => self.damaged(err.kind().to_string()),
-            }
-        })
+        self.fields
+            .deserialize(None)
+            .map_err(|error| match error.kind() {
+                csv::ErrorKind::Deserialize { err, .. } => match err.field() {
+                    Some(column) => self.invalid(column as usize),
+                    None => self.damaged(err.kind()),
+                },
+                _ => self.damaged(error),
+            })
     }
 
-    /// One number. In a file of many short rows, this is twice as fast as [`Self::parse`].
-    pub fn number<T: FromStr>(&self, column: usize) -> Result<T, StoreError> {
-        let text = str::from_utf8(&self.fields[column]).ok();
-        text.and_then(|text| text.parse().ok())
-            .ok_or_else(|| self.invalid(column))
+    /// Its first fields. In a file of many short rows, this is far quicker than [`Self::parse`].
+    pub fn texts<const N: usize>(&self) -> Result<[&'a str; N], StoreError> {
+        let all = str::from_utf8(self.fields.as_slice()).map_err(|error| self.damaged(error))?;
+        let text = |column| all.get(self.fields.range(column)?);
+        Ok(std::array::from_fn(|column| {
+            text(column).unwrap_or_default()
+        }))
     }
 
-    /// The name and value of each column that the schema lacks.
+    /// The name and value of each column that the schema lacks, unless that is blank.
     pub fn others(&self) -> impl Iterator<Item = (&'a str, String)> {
         let value = |place: usize| String::from_utf8_lossy(&self.as_saved[place]).into_owned();
         let others = self.columns.others.iter();
-        others.map(move |(place, name)| (name.as_str(), value(*place)))
+        let others = others.map(move |(place, name)| (name.as_str(), value(*place)));
+        others.filter(|(_, value)| !value.is_empty())
     }
 
     /// The error for a bad value in this column of the schema.
@@ -104,17 +112,14 @@ impl<'a> StoredRow<'a> {
         })
     }
 
-    pub fn damaged(&self, message: impl Into<String>) -> StoreError {
-        damaged(self.path, self.as_saved, message.into())
+    pub fn damaged(&self, message: impl ToString) -> StoreError {
+        damaged(self.path, self.as_saved, message)
     }
 }
 
-fn damaged(path: &Path, record: &ByteRecord, message: String) -> StoreError {
-    StoreError::Damaged {
-        path: path.to_owned(),
-        line: record.position().map_or(1, csv::Position::line),
-        message,
-    }
+fn damaged(path: &Path, record: &ByteRecord, message: impl ToString) -> StoreError {
+    let line = record.position().map_or(1, csv::Position::line);
+    StoreError::damaged(path, line, message)
 }
 
 /// Shows `visit` each row after the header. A file that is missing has none.
@@ -143,62 +148,63 @@ pub(super) fn for_each_row(
     };
 
     let (mut record, mut reordered) = (ByteRecord::new(), ByteRecord::new());
-    let Some(header) = next(&mut record)? else {
+    let Some(first) = next(&mut record)? else {
         return Ok(());
     };
     // If the header was zeroed, this is already a row.
-    let mut first = (header.start > 0).then(|| header.clone());
-    let columns = match first {
-        Some(_) => Columns::of(&schema.header.split(',').collect(), schema.header),
-        None => Columns::of(&record, schema.header),
+    let (columns, mut place) = match first.start {
+        0 => (Columns::of(&record, schema.header), None),
+        _ => (
+            Columns::of(&schema.header.split(',').collect(), schema.header),
+            Some(first.clone()),
+        ),
     };
     if columns.places[0].is_none() {
-        let is_torn = header.end == length && schema.header.as_bytes().starts_with(&record[0]);
-        let wrong = format!("the header must be {}", schema.header);
-        return if is_torn {
-            Ok(())
-        } else {
-            Err(damaged(path, &record, wrong))
-        };
+        let is_torn = first.end == length && schema.header.as_bytes().starts_with(&record[0]);
+        let wrong = damaged(
+            path,
+            &record,
+            format!("the header must be {}", schema.header),
+        );
+        return if is_torn { Ok(()) } else { Err(wrong) };
     }
-    while let Some(bytes) = first
-        .take()
-        .map_or_else(|| next(&mut record), |row| Ok(Some(row)))?
-    {
+    let mut offer = |record: &ByteRecord, bytes, check: Option<RowCheck>| {
+        if record.len() != columns.count {
+            let (found, count) = (record.len(), columns.count);
+            let message = format!("there are {found} fields, not the {count} of the header");
+            return Err(damaged(path, record, message));
+        }
+        let mut fields = record;
+        if !columns.is_as_written {
+            let field = |place: &Option<usize>| place.map_or(&[][..], |place| &record[place]);
+            reordered.clear();
+            reordered.extend(columns.places.iter().map(field));
+            fields = &reordered;
+        }
+        let row = StoredRow {
+            fields,
+            as_saved: record,
+            columns: &columns,
+            path,
+            bytes,
+        };
+        check.map_or(Ok(()), |check| check(&row))?;
+        visit(&row)
+    };
+    if place.is_none() {
+        place = next(&mut record)?;
+    }
+    while let Some(bytes) = place {
         // A stray quote also runs to the end of the file, but takes whole lines with it.
         let may_be_torn = !is_ended
             && bytes.end == length
             && memchr::memchr2(b'\n', b'\r', record.as_slice()).is_none();
         let check = schema.check_appended.filter(|_| may_be_torn);
-        let visited = if record.len() == columns.count {
-            if !columns.is_as_written {
-                let field = |place: &Option<usize>| place.map_or(&[][..], |place| &record[place]);
-                reordered.clear();
-                reordered.extend(columns.places.iter().map(field));
-            }
-            let row = StoredRow {
-                fields: if columns.is_as_written {
-                    &record
-                } else {
-                    &reordered
-                },
-                as_saved: &record,
-                columns: &columns,
-                path,
-                bytes,
-            };
-            check
-                .map_or(Ok(()), |check| check(&row))
-                .and_then(|()| visit(&row))
-        } else {
-            let (found, count) = (record.len(), columns.count);
-            let message = format!("there are {found} fields, not the {count} of the header");
-            Err(damaged(path, &record, message))
-        };
-        match visited {
+        match offer(&record, bytes, check) {
             Err(StoreError::Damaged { .. }) if check.is_some() => {}
             visited => visited?,
         }
+        place = next(&mut record)?;
     }
     Ok(())
 }

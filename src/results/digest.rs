@@ -1,116 +1,100 @@
 //! What a trial must give when it is run again: its rows without their times.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use super::contents::Contents;
 use super::error::StoreError;
 use super::plan::{TrialId, TrialSet};
-use super::rows::{SAMPLES, SampleRow, TRACES, TraceRow};
+use super::rows::{SAMPLES, sample, stored_values};
 use super::trial::TrialRecord;
 use crate::puzzle::Puzzle;
-use crate::search::{Counted, Outcome, Stop};
+use crate::search::{Counted, Outcome, Sample, Stop, TracePoint};
 
 /// A trial's row, and hashes of the rest, so that a million of them can be held.
 #[derive(Clone, Copy)]
 pub(crate) struct Digest {
-    stop: Stop,
-    counted: Counted,
-    evaluations: u64,
-    iterations: u64,
-    best_fitness: u32,
+    row: TrialRecord,
     grid: u64,
     /// Of the trace: the evaluations and fitness at each point, and the iterations.
     trace: Option<[u64; 2]>,
     samples: u64,
 }
 
-fn chain(before: u64, next: impl Hash) -> u64 {
+fn hash(items: impl IntoIterator<Item: Hash>) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (before, next).hash(&mut hasher);
+    items.into_iter().for_each(|item| item.hash(&mut hasher));
     hasher.finish()
 }
 
 impl Digest {
     pub fn of(outcome: &Outcome, puzzle: &Puzzle) -> Self {
-        let has_count = outcome.counted != Counted::None;
-        let mut digest = Self {
-            stop: outcome.stop,
-            counted: outcome.counted,
-            evaluations: if has_count { outcome.evaluations } else { 0 },
-            iterations: outcome.iterations,
-            best_fitness: outcome.best_fitness,
-            grid: chain(0, puzzle.grid_text(&outcome.grid)),
-            trace: None,
-            samples: 0,
-        };
-        for point in &outcome.trace {
-            digest.add_point(point.evaluations, point.iterations, point.best_fitness);
-        }
-        for sample in &outcome.samples {
-            let seen = sample.observation;
-            let values = [Some(seen.fitness), seen.diversity, seen.control];
-            digest.add_sample([sample.evaluations, sample.iterations], values);
-        }
+        let mut digest = Self::of_row(&TrialRecord::of(outcome), &puzzle.grid_text(&outcome.grid));
+        digest.add_trace(&outcome.trace);
+        digest.add_samples(&outcome.samples);
         digest
     }
 
     /// Of a row of `trials.csv` alone, with the text of its grid.
-    pub fn of_row(trial: &TrialRecord, grid: &str) -> Self {
-        let has_count = trial.counted != Counted::None;
+    pub fn of_row(row: &TrialRecord, grid: &str) -> Self {
         Self {
-            stop: trial.stop,
-            counted: trial.counted,
-            evaluations: if has_count { trial.evaluations } else { 0 },
-            iterations: trial.iterations,
-            best_fitness: trial.best_fitness,
-            grid: chain(0, grid),
+            row: *row,
+            grid: hash([grid]),
             trace: None,
-            samples: 0,
+            samples: hash([(); 0]),
         }
     }
 
-    fn add_point(&mut self, evaluations: u64, iterations: u64, best_fitness: u32) {
-        let [points, steps] = self.trace.unwrap_or_default();
-        let count = (self.counted != Counted::None).then_some(evaluations);
-        self.trace = Some([
-            chain(points, (count, best_fitness)),
-            chain(steps, iterations),
-        ]);
+    fn count(&self, evaluations: u64) -> u64 {
+        if self.row.counted == Counted::None {
+            0
+        } else {
+            evaluations
+        }
     }
 
-    fn add_sample(&mut self, counts: [u64; 2], values: [Option<f64>; 3]) {
-        let bits = values.map(|value| value.filter(|value| value.is_finite()).map(f64::to_bits));
-        self.samples = chain(self.samples, (counts, bits));
+    fn add_trace(&mut self, trace: &[TracePoint]) {
+        let point = |point: &TracePoint| (self.count(point.evaluations), point.best_fitness);
+        let iterations = trace.iter().map(|point| point.iterations);
+        self.trace = Some([hash(trace.iter().map(point)), hash(iterations)]);
+    }
+
+    fn add_samples(&mut self, samples: &[Sample]) {
+        self.samples = hash(samples.iter().map(|sample| {
+            let values = stored_values(sample).map(|value| value.map(|value| value.0.to_bits()));
+            (sample.evaluations, sample.iterations, values)
+        }));
     }
 
     /// The first way in which `again` is not this trial.
     pub fn difference_to(&self, again: &Self) -> Option<String> {
-        let differ = |column: &str, was: &dyn ToString, now: &dyn ToString| {
-            let (was, now) = (was.to_string(), now.to_string());
-            (was != now).then(|| format!("{column} is {was}, but {now} when it is run again"))
-        };
-        let other = |what: &str, differs: bool| {
-            differs.then(|| format!("it gives another {what} when it is run again"))
-        };
+        let (was, now) = (self.row, again.row);
+        let counts = [self, again].map(|digest| digest.count(digest.row.evaluations));
         let [points, steps] = self.trace.or(again.trace).unwrap_or_default();
         let [points_again, steps_again] = again.trace.unwrap_or_default();
-        let claims_more = self.counted < again.counted;
-        differ("evaluations", &self.evaluations, &again.evaluations)
-            .or_else(|| differ("stop", &self.stop, &again.stop))
-            .or_else(|| differ("best_fitness", &self.best_fitness, &again.best_fitness))
-            .or_else(|| other("grid", self.grid != again.grid))
-            .or_else(|| other("trace", points != points_again))
-            .or_else(|| other("value of counted", claims_more))
-            .or_else(|| {
-                // The time may be up at another place between two evaluations.
-                (self.stop != Stop::Seconds).then_some(())?;
-                differ("iterations", &self.iterations, &again.iterations)
-                    .or_else(|| other("trace", steps != steps_again))
-                    .or_else(|| other("series of samples", self.samples != again.samples))
-            })
+        // The time may be up at another place between two evaluations.
+        let between_evaluations = differ("iterations", was.iterations, now.iterations)
+            .or(another("trace", steps != steps_again))
+            .or(another("series of samples", self.samples != again.samples))
+            .filter(|_| was.stop != Stop::Seconds);
+        differ("evaluations", counts[0], counts[1])
+            .or(differ("stop", was.stop, now.stop))
+            .or(differ("best_fitness", was.best_fitness, now.best_fitness))
+            .or(another("grid", self.grid != again.grid))
+            .or(another("trace", points != points_again))
+            .or(another("value of counted", was.counted < now.counted))
+            .or(between_evaluations)
     }
+}
+
+fn differ<T: PartialEq + Display>(column: &str, was: T, now: T) -> Option<String> {
+    (was != now).then(|| format!("{column} is {was}, but {now} when it is run again"))
+}
+
+fn another(what: &str, differs: bool) -> Option<String> {
+    differs.then(|| format!("it gives another {what} when it is run again"))
 }
 
 impl Contents {
@@ -127,25 +111,16 @@ impl Contents {
             }
             Ok(())
         })?;
-        self.for_each_row_of(wanted, folder, TRACES, |trial, row| {
-            let point: TraceRow = row.parse()?;
-            let evaluations = point.evaluations.unwrap_or(0);
-            (digests.entry(trial)).and_modify(|digest| {
-                digest.add_point(evaluations, point.iterations, point.best_fitness)
-            });
-            Ok(())
+        self.for_each_trace(folder, |id, trace| {
+            digests
+                .entry(id)
+                .and_modify(|digest| digest.add_trace(trace));
         })?;
-        if self.design().log.sample_every.is_some() {
-            self.for_each_row_of(wanted, folder, SAMPLES, |trial, row| {
-                let sample: SampleRow = row.parse()?;
-                let values =
-                    [sample.fitness, sample.diversity, sample.control].map(|value| Some(value?.0));
-                (digests.entry(trial)).and_modify(|digest| {
-                    digest.add_sample([sample.evaluations, sample.iterations], values)
-                });
-                Ok(())
-            })?;
-        }
+        self.for_each_block(folder, SAMPLES, sample, |id, samples| {
+            digests
+                .entry(id)
+                .and_modify(|digest| digest.add_samples(samples));
+        })?;
         Ok(digests)
     }
 }

@@ -33,11 +33,26 @@ pub enum StoreError {
     Marked(PathBuf),
     #[error("cannot resume {}: {difference}. Undo that, use another folder with --out, or discard the stored trials with --fresh", path.display())]
     Changed { path: PathBuf, difference: String },
+    #[error("{0}")]
+    Merge(String),
     #[error("there is no table {name:?}; {advice}")]
     UnknownTable { name: String, advice: String },
 }
 
 impl StoreError {
+    pub(super) fn damaged(path: &Path, line: u64, message: impl ToString) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            line,
+            message: message.to_string(),
+        }
+    }
+
+    pub(crate) fn changed(folder: &Path, difference: String) -> Self {
+        let path = folder.to_owned();
+        Self::Changed { path, difference }
+    }
+
     pub(super) fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
         |source| Self::Read {
             path: path.to_owned(),

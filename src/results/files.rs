@@ -1,7 +1,7 @@
 //! Replacing and removing files so that a crash at any moment does no harm.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::error::StoreError;
@@ -37,18 +37,18 @@ fn draft_of(path: &Path) -> PathBuf {
 /// Writes a file so that a crash or a full disk leaves either the old one or the new one.
 pub(super) fn replace(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<File>) -> Result<(), StoreError>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), StoreError> {
-    let (draft, failed) = (draft_of(path), StoreError::writing(path));
-    let written = File::create(&draft).map_err(&failed).and_then(|file| {
+    let draft = draft_of(path);
+    let written = File::create(&draft).and_then(|file| {
         let mut file = BufWriter::with_capacity(1 << 16, file);
         write(&mut file)?;
-        let finish = || {
-            file.into_inner()?.sync_all()?;
-            fs::rename(&draft, path)
-        };
-        finish().map_err(&failed)
+        file.into_inner()?.sync_all()?;
+        fs::rename(&draft, path)
     });
-    // On a full disk the space is worth more than the draft.
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    written.map_err(|error| {
+        // On a full disk the space is worth more than the draft.
+        let _ = fs::remove_file(&draft);
+        error.downcast().unwrap_or_else(StoreError::writing(path))
+    })
 }

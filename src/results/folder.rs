@@ -23,7 +23,7 @@ impl Folder {
     /// Locks only the report of a folder that holds results, so that a run may be going on there.
     #[cfg(feature = "report")]
     pub fn open(path: &Path) -> Result<Self, StoreError> {
-        Manifest::read(path)?.ok_or_else(|| StoreError::NotResults(path.to_owned()))?;
+        Manifest::read(path)?;
         let report = path.join(REPORT);
         fs::create_dir_all(&report).map_err(StoreError::writing(&report))?;
         Ok(Self {
@@ -33,10 +33,9 @@ impl Folder {
     }
 
     /// Locks a folder for these results, if it can take them without touching a user's file.
-    pub(super) fn claim(path: &Path, manifest: &Manifest) -> Result<Self, StoreError> {
+    pub fn claim(path: &Path, manifest: &Manifest) -> Result<Self, StoreError> {
         // A folder that is refused gets no lock file, unless it is the bench's and has one.
-        let is_ours = Manifest::read(path)?.is_some();
-        if !is_ours {
+        if Manifest::find(path)?.is_none() {
             check_room(path, manifest)?;
         }
         fs::create_dir_all(path).map_err(StoreError::writing(path))?;
@@ -52,7 +51,7 @@ impl Folder {
     #[cfg(feature = "report")]
     pub fn is_stored_file(file: &Path) -> bool {
         let is_stored = |file: PathBuf| {
-            let manifest = Manifest::read(file.parent()?).ok()??;
+            let manifest = Manifest::find(file.parent()?).ok()??;
             Some(manifest.files().iter().any(|name| file.ends_with(name)))
         };
         file.canonicalize().ok().and_then(is_stored) == Some(true)
@@ -66,11 +65,8 @@ impl Folder {
     /// whatever an interruption leaves is still known to be the bench's.
     pub(super) fn clear(&self) -> Result<(), StoreError> {
         self.clear_report()?;
-        let files = Manifest::read(&self.path)?.map(|manifest| manifest.files());
-        files
-            .into_iter()
-            .flatten()
-            .try_for_each(|name| remove(&self.path.join(name)))
+        let files = Manifest::find(&self.path)?.map_or(Vec::new(), |manifest| manifest.files());
+        (files.iter()).try_for_each(|name| remove(&self.path.join(name)))
     }
 
     /// Removes the report, but not what a user has put beside it.
@@ -78,11 +74,7 @@ impl Folder {
         let folder = self.path.join(REPORT);
         let index = folder.join(REPORT_INDEX);
         let names = if_found(fs::read_to_string(&index)).map_err(StoreError::reading(&index))?;
-        let is_plain = |name: &&str| {
-            Path::new(name)
-                .file_name()
-                .is_some_and(|plain| plain == *name)
-        };
+        let is_plain = |name: &&str| Path::new(name).file_name() == Some(name.as_ref());
         for name in names.unwrap_or_default().lines().filter(is_plain) {
             remove(&folder.join(name))?;
         }
@@ -100,8 +92,8 @@ impl Folder {
         let path = folder.join(name);
         check_free(path.clone())?;
         let add = || {
-            fs::create_dir_all(&folder)?;
-            let mut index = File::options()
+            let mut options = File::options();
+            let mut index = options
                 .create(true)
                 .append(true)
                 .open(folder.join(REPORT_INDEX))?;
@@ -116,17 +108,10 @@ impl Folder {
 }
 
 /// Refuses to put the files of `manifest` where a user has files of those names.
-pub(super) fn check_room(path: &Path, manifest: &Manifest) -> Result<(), StoreError> {
-    let owned = Manifest::read(path)?.map(|stored| stored.files());
-    if owned.is_none()
-        && let Some(file) = path
-            .join(REPORT)
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .next()
-    {
+pub(crate) fn check_room(path: &Path, manifest: &Manifest) -> Result<(), StoreError> {
+    let owned = Manifest::find(path)?.map(|stored| stored.files());
+    let mut report = path.join(REPORT).read_dir().into_iter().flatten().flatten();
+    if let (None, Some(file)) = (&owned, report.next()) {
         return Err(StoreError::Foreign(file.path()));
     }
     let (owned, wanted) = (owned.unwrap_or_default(), manifest.files());

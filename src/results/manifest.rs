@@ -1,9 +1,7 @@
 //! `manifest.json`: the experiment, and what ran it.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -16,7 +14,7 @@ use super::files::{if_found, replace};
 use super::plan::Shard;
 use super::rows::{ERRORS, LOGS, METRICS, PUZZLES, SAMPLES, SOLVERS};
 use super::upgrade;
-use crate::spec::Design;
+use crate::spec::{Design, Setting};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) const EXPERIMENT: &str = "experiment.toml";
@@ -75,16 +73,13 @@ impl Machine {
     pub fn this_one(threads: usize) -> Self {
         let cpus = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
         let system = sysinfo::System::new_with_specifics(cpus);
-        let brand = system
-            .cpus()
-            .first()
-            .map(|cpu| cpu.brand().trim())
-            .filter(|brand| !brand.is_empty());
-        let cpu = format!(
-            "{} ({})",
-            brand.unwrap_or("unknown CPU"),
-            std::env::consts::ARCH
-        );
+        let brand = system.cpus().first().map_or("", |cpu| cpu.brand().trim());
+        let brand = if brand.is_empty() {
+            "unknown CPU"
+        } else {
+            brand
+        };
+        let cpu = format!("{brand} ({})", std::env::consts::ARCH);
         Self {
             id: format!("m{:.6x}", Sha256::digest(&cpu)),
             cpu,
@@ -109,17 +104,15 @@ impl Manifest {
         }
     }
 
+    pub(super) fn keeps(&self, log: Schema) -> bool {
+        (log != ERRORS || self.logs_errors)
+            && (log != METRICS || self.logs_metrics)
+            && (log != SAMPLES || self.experiment.log.sample_every.is_some())
+    }
+
     /// The logs that the folder keeps, in the order in which they are written.
-    pub(super) fn logs(&self) -> impl DoubleEndedIterator<Item = Schema> + use<> {
-        let optional = [
-            (ERRORS, self.logs_errors),
-            (METRICS, self.logs_metrics),
-            (SAMPLES, self.experiment.log.sample_every.is_some()),
-        ];
-        let is_kept = move |log: &Schema| {
-            (optional.iter()).all(|&(other, is_kept)| is_kept || other.file != log.file)
-        };
-        LOGS.into_iter().filter(is_kept)
+    pub(super) fn logs(&self) -> impl DoubleEndedIterator<Item = Schema> {
+        LOGS.into_iter().filter(|&log| self.keeps(log))
     }
 
     /// The files beside it that are the bench's. The trials come first, so that the folder is
@@ -139,15 +132,8 @@ impl Manifest {
         join(&mut self.programs, &[program]);
         join(&mut self.machines, std::slice::from_ref(machine));
         let had: HashSet<_> = self.runs.iter().flat_map(|run| &run.added).collect();
-        let labels = self
-            .experiment
-            .settings
-            .iter()
-            .map(|setting| &setting.label);
-        let added = labels
-            .filter(|label| !had.contains(label))
-            .cloned()
-            .collect();
+        let labels = self.experiment.settings.iter().map(|own| own.label.clone());
+        let added = labels.filter(|label| !had.contains(label)).collect();
         self.runs.push(Run {
             added,
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
@@ -157,43 +143,36 @@ impl Manifest {
     }
 
     pub fn write(&self, folder: &Path) -> Result<(), StoreError> {
-        let path = folder.join(MANIFEST);
-        replace(&path, |file| {
-            let written = serde_json::to_writer_pretty(&mut *file, self).map_err(Into::into);
-            written
-                .and_then(|()| writeln!(file))
-                .map_err(StoreError::writing(&path))
+        replace(&folder.join(MANIFEST), |file| {
+            writeln!(file, "{}", serde_json::to_string_pretty(self)?)
         })
     }
 
-    /// The folder's manifest, if it has one.
-    pub(super) fn read(folder: &Path) -> Result<Option<Self>, StoreError> {
+    pub(super) fn read(folder: &Path) -> Result<Self, StoreError> {
+        Self::find(folder)?.ok_or_else(|| StoreError::NotResults(folder.to_owned()))
+    }
+
+    pub(super) fn find(folder: &Path) -> Result<Option<Self>, StoreError> {
         let path = folder.join(MANIFEST);
         let Some(bytes) = if_found(fs::read(&path)).map_err(StoreError::reading(&path))? else {
             return Ok(None);
         };
-        let damaged = |line: usize, message: String| StoreError::Damaged {
-            path: path.clone(),
-            line: line as u64,
-            message,
-        };
-        let unreadable = |error: serde_json::Error| damaged(error.line(), error.to_string());
+        let unreadable =
+            |error: serde_json::Error| StoreError::damaged(&path, error.line() as u64, error);
         // A newer format may have any other keys, so its number is read alone.
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(unreadable)?;
         let mut manifest: Self = match json["format"].as_u64() {
             Some(FORMAT) => serde_json::from_slice(&bytes).map_err(unreadable)?,
             Some(format) if format > FORMAT => {
-                return Err(StoreError::Newer {
-                    path: folder.to_owned(),
-                    format,
-                });
+                let path = folder.to_owned();
+                return Err(StoreError::Newer { path, format });
             }
             _ => return Err(StoreError::Foreign(path)),
         };
         upgrade::design(&mut manifest.experiment, &json["experiment"]);
         upgrade::runs(&mut manifest);
         match manifest.fault() {
-            Some(fault) => Err(damaged(1, fault.to_owned())),
+            Some(fault) => Err(StoreError::damaged(&path, 1, fault)),
             None => Ok(Some(manifest)),
         }
     }
@@ -201,17 +180,13 @@ impl Manifest {
     /// What the bench would never have written.
     fn fault(&self) -> Option<&'static str> {
         let design = &self.experiment;
-        let mut settings = design.settings.iter();
+        let has_swept =
+            |own: &Setting| own.swept.iter().all(|key| own.parameters.contains_key(key));
         if design.settings.is_empty() || design.trials == 0 {
             Some("the experiment has no trials")
         } else if self.shard.is_some_and(|shard| !shard.is_valid()) {
             Some("the shard's index is not between 1 and its count")
-        } else if settings.any(|setting| {
-            setting
-                .swept
-                .iter()
-                .any(|key| !setting.parameters.contains_key(key))
-        }) {
+        } else if !design.settings.iter().all(has_swept) {
             Some("a solver sweeps a parameter that it does not have")
         } else {
             None
@@ -235,10 +210,9 @@ impl Manifest {
 }
 
 fn join<T: Clone + PartialEq>(own: &mut Vec<T>, more: &[T]) {
-    let new: Vec<_> = more
-        .iter()
-        .filter(|item| !own.contains(item))
-        .cloned()
-        .collect();
-    own.extend(new);
+    for item in more {
+        if !own.contains(item) {
+            own.push(item.clone());
+        }
+    }
 }

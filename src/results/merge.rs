@@ -1,13 +1,16 @@
 //! Joining the folders of an experiment's shards, or of runs of different settings.
 
 use std::collections::HashMap;
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::contents::Contents;
 use super::error::StoreError;
+use super::folder::Folder;
 use super::manifest::Manifest;
-use super::plan::Shard;
 use super::rows::TrialRow;
 use super::survey::Keep;
 use super::writer::Writer;
@@ -16,231 +19,156 @@ use crate::spec::{Cost, Setting, path_from};
 /// A message lists no more missing shards than this.
 const MAX_LISTED: usize = 20;
 
-/// Why some folders cannot be merged. Each message says what to do.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each message describes its variant")]
-pub enum MergeError {
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error("there is nothing to merge; give the folder of every shard")]
-    Nothing,
-    #[error("{} is not a shard, and another of the folders is; merge the shards by themselves first", .0.display())]
-    NotAShard(PathBuf),
-    #[error("{} is one of the folders to join; choose another folder with --out", .0.display())]
-    IntoShard(PathBuf),
-    #[error("{} holds other results ({difference}); choose another folder with --out, or discard them with --fresh", path.display())]
-    Occupied { path: PathBuf, difference: String },
-    #[error("{} is not a shard of the same experiment as {}: {difference}", second.display(), first.display())]
-    Mismatched {
-        first: PathBuf,
-        second: PathBuf,
-        difference: String,
-    },
-    #[error("{} cannot be joined with {}: {difference}", second.display(), first.display())]
-    Incompatible {
-        first: PathBuf,
-        second: PathBuf,
-        difference: String,
-    },
-    #[error("shard {shard} is given twice, as {} and as {}; give each once", first.display(), second.display())]
-    Doubled {
-        shard: Shard,
-        first: PathBuf,
-        second: PathBuf,
-    },
-    #[error("missing shard {missing} of {count}; run what is missing, and give every folder")]
-    Missing { missing: String, count: u32 },
-    #[error("{} is unfinished, with {done} of its {planned} trials; run it again to finish it", path.display())]
-    Unfinished {
-        path: PathBuf,
-        done: u64,
-        planned: u64,
-    },
-}
-
 /// Joins, in the folder `out`, every shard of one experiment, or else whole runs that share their
 /// puzzles, seed and budget. A setting that several runs have keeps the rows of the first.
 ///
-/// Rows that `out` already holds must be the shards' own, as after a merge that was cut short,
+/// Rows that `out` already holds must be the parts' own, as after a merge that was cut short,
 /// unless `fresh` discards them.
-pub fn merge(shards: &[PathBuf], out: &Path, fresh: bool) -> Result<(), MergeError> {
-    let first = Contents::read(shards.first().ok_or(MergeError::Nothing)?)?;
-    let mut whole = match first.manifest.shard {
-        Some(_) => join_shards(first, shards)?,
-        None => join_runs(first, shards)?,
-    };
-    point_to_sources(&mut whole, shards)?;
-    if let Ok(out) = out.canonicalize()
-        && let Some(shard) = shards
-            .iter()
-            .find(|shard| shard.canonicalize().is_ok_and(|shard| shard == out))
-    {
-        return Err(MergeError::IntoShard(shard.clone()));
+pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreError> {
+    let (mut whole, shares) = join(parts)?;
+    point_to_sources(&mut whole, parts)?;
+    let real = |path: &Path| path.canonicalize().ok();
+    if let Some(part) = parts.iter().find(|part| real(part) == real(out)) {
+        return refuse(
+            part,
+            "is one of the folders to join; choose another folder with --out",
+        );
     }
-    let occupied = |error| match error {
-        StoreError::Changed { path, difference } => MergeError::Occupied { path, difference },
-        error => error.into(),
-    };
-    let keep = if fresh { Keep::Nothing } else { Keep::All };
-    if whole.count_resumable(out, keep).map_err(occupied)? > 0 {
-        check_same_rows(&whole, shards, out).map_err(occupied)?;
+    // The logs of a part that must be rewritten first.
+    let drafts = tempfile::tempdir().map_err(StoreError::writing(&std::env::temp_dir()))?;
+    let mut logs = Vec::new();
+    for (part, planned) in parts.iter().zip(shares) {
+        let survey = whole.read_logs(part, Manifest::read(part)?, Keep::All)?;
+        let done = survey.trials.len;
+        if done != planned {
+            let state = format!("is unfinished, with {done} of its {planned} trials");
+            return refuse(part, &format!("{state}; run it again to finish it"));
+        }
+        whole.manifest.credit(&survey.manifest);
+        let draft = drafts.path().join(logs.len().to_string());
+        fs::create_dir(&draft).map_err(StoreError::writing(&draft))?;
+        logs.push(survey.into_indexes(&whole, &draft)?);
     }
-    let mut writer = Writer::open(out, whole, keep, None).map_err(occupied)?;
-    shards
-        .iter()
-        .try_for_each(|shard| writer.copy_from(shard))?;
-    writer.finish()?;
-    Ok(())
+    let folder = Folder::claim(out, &whole.manifest)?;
+    let kept = match whole.survey(out, if fresh { Keep::Nothing } else { Keep::All }) {
+        Err(StoreError::Changed { difference, .. }) => return occupied(out, &difference),
+        kept => kept?,
+    };
+    if kept.is_some() {
+        check_same_rows(&whole, parts, out)?;
+    }
+    let mut writer = Writer::open(folder, whole, kept, None)?;
+    logs.into_iter()
+        .try_for_each(|indexes| writer.copy(indexes))?;
+    writer.finish().map(drop)
 }
 
-/// Checks that the shards make one whole experiment, holding only two of them at a time.
-fn join_shards(first: Contents, shards: &[PathBuf]) -> Result<Contents, MergeError> {
-    let first_path = &shards[0];
-    let count = first.manifest.shard.map_or(0, |shard| shard.count);
-    let mut whole = Contents::new(first.manifest.experiment, None, first.puzzles);
-    let mut seen = HashMap::new();
-    for path in shards {
-        let part = Contents::read(path)?;
-        let shard = part
-            .manifest
-            .shard
-            .ok_or_else(|| MergeError::NotAShard(path.clone()))?;
-        let difference = (shard.count != count)
-            .then(|| format!("it is one of {} shards, not of {count}", shard.count));
-        if let Some(difference) = difference.or_else(|| part.mismatch_with(&whole)) {
-            return Err(MergeError::Mismatched {
-                first: first_path.clone(),
-                second: path.clone(),
-                difference,
-            });
-        }
-        if let Some(other) = seen.insert(shard.index, path) {
-            return Err(MergeError::Doubled {
-                shard,
-                first: other.clone(),
-                second: path.clone(),
-            });
-        }
-        check_finished(&part, path)?;
-        whole.manifest.credit(&part.manifest);
-    }
-    let mut missing = (1..=count).filter(|index| !seen.contains_key(index));
-    let listed: Vec<_> = missing
-        .by_ref()
-        .take(MAX_LISTED)
-        .map(|index| index.to_string())
-        .collect();
-    if listed.is_empty() {
-        return Ok(whole);
-    }
-    Err(MergeError::Missing {
-        missing: listed.join(", ") + missing.next().map_or("", |_| " and more"),
-        count,
-    })
+fn refuse<T>(folder: &Path, reason: &str) -> Result<T, StoreError> {
+    Err(StoreError::Merge(format!("{} {reason}", folder.display())))
 }
 
-/// The experiment that has the settings of all these runs.
-fn join_runs(first: Contents, runs: &[PathBuf]) -> Result<Contents, MergeError> {
-    let (mut design, mut manifests) = (first.design().clone(), Vec::new());
-    for path in runs {
+fn occupied(out: &Path, difference: &str) -> Result<(), StoreError> {
+    let advice = "choose another folder with --out, or discard them with --fresh";
+    refuse(
+        out,
+        &format!("holds other results ({difference}); {advice}"),
+    )
+}
+
+/// The experiment that the parts make, and how many trials each should hold.
+fn join(parts: &[PathBuf]) -> Result<(Contents, Vec<u64>), StoreError> {
+    let nothing = "there is nothing to merge; give the folder of every shard";
+    let first = parts.first().ok_or(StoreError::Merge(nothing.to_owned()))?;
+    let Contents {
+        manifest, puzzles, ..
+    } = Contents::read(first)?;
+    let count = manifest.shard.map_or(0, |shard| shard.count);
+    let mut whole = Contents::new(manifest.experiment, None, puzzles);
+    let (mut seen, mut shares) = (HashMap::new(), Vec::new());
+    for path in parts {
         let part = Contents::read(path)?;
-        if part.manifest.shard.is_some() {
-            return Err(MergeError::NotAShard(runs[0].clone()));
-        }
-        let mut difference = part.obstacle_to_joining(&first);
-        for setting in &part.design().settings {
-            match design
-                .settings
-                .iter()
-                .find(|other| other.label == setting.label)
-            {
-                Some(other) => {
-                    difference = difference
-                        .or(other.difference_to(setting))
-                        .or(other.edit_to(setting))
-                }
-                None => design.settings.push(setting.clone()),
+        let (mut obstacle, mut relation) =
+            (part.obstacle_to_joining(&whole), "cannot be joined with");
+        if part.manifest.shard.is_some() != (count > 0) {
+            let advice = "is not a shard, and another of the folders is; merge the shards by themselves first";
+            return refuse(if count > 0 { path } else { first }, advice);
+        } else if let Some(shard) = part.manifest.shard {
+            relation = "is not a shard of the same experiment as";
+            if shard.count != count {
+                obstacle = Some(format!(
+                    "it is one of {} shards, not of {count}",
+                    shard.count
+                ));
+            } else if let (Some(other), None) = (seen.insert(shard.index, path), &obstacle) {
+                let both = format!("as {} and as {}", other.display(), path.display());
+                return Err(StoreError::Merge(format!(
+                    "shard {shard} is given twice, {both}; give each once"
+                )));
             }
         }
-        if let Some(difference) = difference {
-            return Err(MergeError::Incompatible {
-                first: runs[0].clone(),
-                second: path.clone(),
-                difference,
-            });
+        if let Some(obstacle) = obstacle {
+            return refuse(path, &format!("{relation} {}: {obstacle}", first.display()));
         }
-        check_finished(&part, path)?;
-        design.trials = design.trials.max(part.design().trials);
-        manifests.push(part.manifest);
+        shares.push(part.plan().share());
+        let trials = &mut whole.manifest.experiment.trials;
+        *trials = part.design().trials.max(*trials);
+        for setting in part.manifest.experiment.settings {
+            if whole.setting_labelled(&setting.label).is_none() {
+                whole.add_setting(setting);
+            }
+        }
     }
+    let mut missing = (1..=count).filter(|index| !seen.contains_key(index));
+    let listed =
+        missing.by_ref().take(MAX_LISTED).join(", ") + missing.next().map_or("", |_| " and more");
+    if !listed.is_empty() {
+        let advice = "run what is missing, and give every folder";
+        return Err(StoreError::Merge(format!(
+            "missing shard {listed} of {count}; {advice}"
+        )));
+    }
+    let design = &mut whole.manifest.experiment;
     if !design.rank_by_is_given {
         design.rank_by = Cost::fair_to(&design.settings);
     }
-    let mut whole = Contents::new(design, None, first.puzzles);
-    manifests
-        .iter()
-        .for_each(|manifest| whole.manifest.credit(manifest));
-    Ok(whole)
+    Ok((whole, shares))
 }
 
-/// Gives the whole the folder of the first run's programs and functions, and each setting that
+/// Gives the whole the folder of the first part's programs and functions, and each setting that
 /// lies elsewhere the way from there to its own.
-fn point_to_sources(whole: &mut Contents, runs: &[PathBuf]) -> Result<(), StoreError> {
-    let mut homes = HashMap::new();
-    for run in runs {
-        let Some(Manifest {
-            home: Some(home),
-            experiment,
-            ..
-        }) = Manifest::read(run)?
-        else {
+fn point_to_sources(whole: &mut Contents, parts: &[PathBuf]) -> Result<(), StoreError> {
+    let (whole, mut sources) = (&mut whole.manifest, HashMap::new());
+    for part in parts {
+        let manifest = Manifest::read(part)?;
+        let Some(home) = manifest.home.map(|home| part.join(home)) else {
             continue;
         };
-        let home = run.join(home);
-        for setting in experiment.settings.into_iter().filter(Setting::has_files) {
-            homes
-                .entry(setting.label)
-                .or_insert(home.join(setting.source_folder.unwrap_or_default()));
+        for setting in manifest
+            .experiment
+            .settings
+            .into_iter()
+            .filter(Setting::has_files)
+        {
+            let source = home.join(setting.source_folder.unwrap_or_default());
+            sources.entry(setting.label).or_insert(source);
         }
-        whole.manifest.home = whole.manifest.home.take().or(home.exists().then_some(home));
+        whole.home = whole.home.take().or(home.exists().then_some(home));
     }
-    let Manifest {
-        home: Some(first),
-        experiment,
-        ..
-    } = &mut whole.manifest
-    else {
+    let Some(home) = &whole.home else {
         return Ok(());
     };
-    for setting in &mut experiment.settings {
-        let way = homes
-            .get(&setting.label)
-            .map(|own| path_from(first, own).unwrap_or(own.clone()));
+    for setting in &mut whole.experiment.settings {
+        let source = sources.remove(&setting.label);
+        let way = source.map(|source| path_from(home, &source).unwrap_or(source));
         setting.source_folder = way
-            .map(|way| way.to_string_lossy().into_owned())
+            .map(|way| way.display().to_string())
             .filter(|way| !way.is_empty());
     }
     Ok(())
 }
 
-fn check_finished(part: &Contents, path: &Path) -> Result<(), MergeError> {
-    let done = part
-        .read_logs(path, part.manifest.clone(), Keep::All)?
-        .trials
-        .len;
-    let (path, planned) = (path.to_owned(), part.plan().share());
-    (done == planned)
-        .then_some(())
-        .ok_or(MergeError::Unfinished {
-            path,
-            done,
-            planned,
-        })
-}
-
-/// Refuses an `out` that has a trial from another run than its shard has. The times tell.
-fn check_same_rows(whole: &Contents, shards: &[PathBuf], out: &Path) -> Result<(), StoreError> {
+/// Refuses an `out` that has a trial from another run than its part has. The times tell.
+fn check_same_rows(whole: &Contents, parts: &[PathBuf], out: &Path) -> Result<(), StoreError> {
     let hasher = RandomState::new();
     let hash = |row: &TrialRow<'_>| {
         let times = [row.seconds, row.cpu_seconds].map(|time| Some(time?.0.to_bits()));
@@ -251,18 +179,12 @@ fn check_same_rows(whole: &Contents, shards: &[PathBuf], out: &Path) -> Result<(
         held.insert(trial.id, hash(row));
         Ok(())
     })?;
-    for shard in shards {
-        whole.for_each_trial(shard, |trial, row, _| match held.remove(&trial.id) {
-            Some(held) if held != hash(row) => Err(StoreError::Changed {
-                path: out.to_owned(),
-                difference: format!(
-                    "its trial {} of {} on {} is not the one in {}",
-                    row.key.replicate,
-                    row.key.solver,
-                    row.key.puzzle,
-                    shard.display()
-                ),
-            }),
+    for part in parts {
+        whole.for_each_trial(part, |trial, row, _| match held.remove(&trial.id) {
+            Some(held) if held != hash(row) => occupied(
+                out,
+                &format!("its {} is not the one in {}", row.key, part.display()),
+            ),
             _ => Ok(()),
         })?;
     }

@@ -1,4 +1,4 @@
-//! Which trials there are, which shard each belongs to, and its seed.
+//! Which trials there are, and which shard each belongs to.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,11 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::puzzles::PuzzleRecord;
 use crate::spec::Design;
-
-/// Seeds stay below this, so that spreadsheets and R keep them whole.
-const SEED_BOUND: u64 = 1_000_000_000_000_000;
 
 /// One of several jobs that share an experiment. It is read from text such as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,15 +26,10 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Self {
-                index: index.parse().ok()?,
-                count: count.parse().ok()?,
-            })
-        });
-        shard
-            .filter(|shard| shard.is_valid())
-            .ok_or("write I/N with I from 1 to N, such as 2/4")
+        let (index, count) = text.split_once('/').unwrap_or_default();
+        let [index, count] = [index, count].map(|number| number.parse().unwrap_or(0));
+        let shard = Some(Self { index, count }).filter(|shard| shard.is_valid());
+        shard.ok_or("write I/N with I from 1 to N, such as 2/4")
     }
 }
 
@@ -49,12 +40,20 @@ impl fmt::Display for Shard {
 }
 
 /// One trial. The order of the fields is the order of the stored rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TrialId {
     pub setting: u32,
     pub puzzle: u32,
     /// From 1.
     pub replicate: u32,
+}
+
+impl TrialId {
+    pub const FIRST: Self = Self {
+        setting: 0,
+        puzzle: 0,
+        replicate: 1,
+    };
 }
 
 /// Every trial of an experiment.
@@ -73,25 +72,19 @@ impl Plan {
         puzzle_names: impl Iterator<Item = &'a str>,
         shard: Option<Shard>,
     ) -> Self {
-        let offset =
-            |name: &str| shard.map_or(0, |_| leading_bits(Sha256::new_with_prefix(name)) as u32);
+        let offset = |name: &str| shard.map_or(0, |_| hash_of(name) as u32);
+        let labels = design.settings.iter().map(|setting| setting.label.as_str());
         Self {
             trials: design.trials,
             shard,
-            setting_offsets: design
-                .settings
-                .iter()
-                .map(|setting| offset(&setting.label))
-                .collect(),
+            setting_offsets: labels.map(offset).collect(),
             puzzle_offsets: puzzle_names.map(offset).collect(),
         }
     }
 
     /// The trials of all shards together.
     pub fn total(&self) -> u64 {
-        u64::from(self.trials)
-            * self.setting_offsets.len() as u64
-            * self.puzzle_offsets.len() as u64
+        u64::from(self.trials) * self.settings() * self.puzzle_offsets.len() as u64
     }
 
     /// The trials of this shard.
@@ -121,18 +114,16 @@ impl Plan {
 
     pub fn includes(&self, trial: TrialId) -> bool {
         self.shard.is_none_or(|shard| {
-            let parts = [
-                self.setting_offsets[trial.setting as usize],
-                self.puzzle_offsets[trial.puzzle as usize],
-                trial.replicate,
-            ];
-            parts.map(u64::from).iter().sum::<u64>() % u64::from(shard.count)
-                == u64::from(shard.index - 1)
+            let setting = u64::from(self.setting_offsets[trial.setting as usize]);
+            let puzzle = u64::from(self.puzzle_offsets[trial.puzzle as usize]);
+            let sum = setting + puzzle + u64::from(trial.replicate);
+            sum % u64::from(shard.count) == u64::from(shard.index - 1)
         })
     }
 }
 
 /// Some of a plan's trials, at one bit for each.
+#[derive(Clone)]
 pub(crate) struct TrialSet {
     settings: usize,
     puzzles: usize,
@@ -169,42 +160,9 @@ impl TrialSet {
         self.len += u64::from(is_new);
         is_new
     }
-
-    /// Adds trials of which it has none.
-    pub fn extend(&mut self, other: &Self) {
-        self.len += other.len;
-        for (word, other) in self.words.iter_mut().zip(&other.words) {
-            *word |= other;
-        }
-    }
-
-    pub fn without(mut self, other: &Self) -> Self {
-        for (word, other) in self.words.iter_mut().zip(&other.words) {
-            self.len -= u64::from((*word & other).count_ones());
-            *word &= !other;
-        }
-        self
-    }
 }
 
-/// The seeds of one puzzle's trials. The bytes hashed are documented, and fixed for good.
-pub(crate) struct Seeds(Sha256);
-
-impl Seeds {
-    pub fn new(master: u64, puzzle: &PuzzleRecord) -> Self {
-        let content = puzzle.columns().join("\n");
-        Self(Sha256::new_with_prefix(format!(
-            "sudoku-bench\n{master}\n{content}\n"
-        )))
-    }
-
-    pub fn of(&self, replicate: u32) -> u64 {
-        leading_bits(self.0.clone().chain_update(format!("{replicate}\n"))) % SEED_BOUND
-    }
-}
-
-fn leading_bits(hash: Sha256) -> u64 {
-    hash.finalize()[..8]
-        .iter()
-        .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+/// The first 64 bits of a text's SHA-256.
+pub(super) fn hash_of(text: &str) -> u64 {
+    u64::from_be_bytes(Sha256::digest(text).as_chunks().0[0])
 }

@@ -1,11 +1,11 @@
 //! `puzzles.csv`: each puzzle, its ground truth and its attributes.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::csv_file::{StoredRow, as_text, csv_writer, for_each_row};
 use super::error::StoreError;
-use super::files::replace;
 use super::rows::{PUZZLES, PuzzleRow};
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
@@ -34,23 +34,21 @@ pub(crate) struct PuzzleRecord {
 impl PuzzleRecord {
     /// A puzzle whose solutions are not yet known.
     pub fn new(named: &NamedPuzzle) -> Self {
-        let puzzle = &named.puzzle;
         let attributes = named
             .attributes
             .iter()
             .filter(|(_, value)| !value.is_empty());
+        let as_stored = |(name, value): &(String, String)| (column_for(name), as_text(value));
         Self {
             name: named.name.clone(),
-            kind: puzzle.kind(),
-            size: puzzle.givens().width(),
-            givens: puzzle.givens().filled(),
+            kind: named.puzzle.kind(),
+            size: named.puzzle.givens().width(),
+            givens: named.puzzle.givens().filled(),
             solutions: UNKNOWN.to_owned(),
-            rules: puzzle.rules_text(),
+            rules: named.puzzle.rules_text(),
             smallest: String::new(),
-            attributes: attributes
-                .map(|(name, value)| (column_for(name), as_text(value)))
-                .collect(),
-            puzzle: puzzle.clone(),
+            attributes: attributes.map(as_stored).collect(),
+            puzzle: named.puzzle.clone(),
         }
     }
 
@@ -65,6 +63,23 @@ impl PuzzleRecord {
         self.smallest = smallest.map_or(String::new(), |grid| self.puzzle.grid_text(grid));
     }
 
+    /// The column that its ground truth belies, if any. Either may be less well known than the other.
+    pub fn column_against(&self, truth: &Truth) -> Option<&'static str> {
+        let mut found = self.clone();
+        found.learn(truth);
+        let is_found = found.is_known_to_have_a_solution() || matches!(truth, Truth::NoSolution);
+        if self.is_known_to_have_a_solution() && is_found && found.solutions != self.solutions {
+            return Some("solutions");
+        }
+        let are_known = !self.smallest.is_empty() && !found.smallest.is_empty();
+        (are_known && found.smallest != self.smallest).then_some("smallest")
+    }
+
+    /// Whether a trial that ended so found the smallest solution, if that is known.
+    pub fn is_smallest(&self, stop: Stop, grid: &str) -> Option<bool> {
+        (!self.smallest.is_empty()).then(|| stop == Stop::Solved && grid == self.smallest)
+    }
+
     /// Takes the ground truth of an earlier record of the same puzzle, and any column that a user
     /// has added to that.
     pub fn continue_from(&mut self, earlier: &Self) {
@@ -76,9 +91,15 @@ impl PuzzleRecord {
         let row: PuzzleRow = stored.parse()?;
         let puzzle = Puzzle::from_stored(row.kind, row.box_shape, row.grid, row.rules)
             .ok()
-            .filter(|puzzle| puzzle.givens().width() == row.size)
-            .ok_or_else(|| stored.damaged("its kind, size, box, grid and rules make no puzzle"))?;
-        let attributes = stored.others().filter(|(_, value)| !value.is_empty());
+            .filter(|puzzle| {
+                (puzzle.givens().width(), puzzle.givens().filled()) == (row.size, row.givens)
+            })
+            .ok_or_else(|| {
+                stored.damaged("its kind, size, box, givens, grid and rules make no puzzle")
+            })?;
+        let attributes = stored
+            .others()
+            .map(|(name, value)| (name.to_owned(), value));
         Ok(Self {
             name: row.puzzle.to_owned(),
             kind: puzzle.kind(),
@@ -87,9 +108,7 @@ impl PuzzleRecord {
             solutions: row.solutions.to_owned(),
             rules: row.rules.to_owned(),
             smallest: row.smallest.to_owned(),
-            attributes: attributes
-                .map(|(name, value)| (name.to_owned(), value))
-                .collect(),
+            attributes: attributes.collect(),
             puzzle,
         })
     }
@@ -136,15 +155,13 @@ impl PuzzleRecord {
 
     /// Its group under an experiment's `group_by`. A column of its own file comes first.
     pub fn group(&self, group_by: &str) -> Option<String> {
-        self.attributes
-            .get(&column_for(group_by))
-            .cloned()
-            .or_else(|| match group_by {
-                "givens" => Some(self.givens.to_string()),
-                "side" | "size" => Some(self.size.to_string()),
-                "kind" => Some(self.kind.to_owned()),
-                _ => None,
-            })
+        match (self.attributes.get(&column_for(group_by)), group_by) {
+            (Some(own), _) => Some(own.clone()),
+            (_, "givens") => Some(self.givens.to_string()),
+            (_, "side" | "size") => Some(self.size.to_string()),
+            (_, "kind") => Some(self.kind.to_owned()),
+            _ => None,
+        }
     }
 
     pub fn is_known_to_have_a_solution(&self) -> bool {
@@ -200,7 +217,7 @@ pub(crate) fn stored_puzzles(file: &Path) -> Result<Vec<NamedPuzzle>, StoreError
     Ok(records.iter().map(PuzzleRecord::named).collect())
 }
 
-pub(super) fn write_puzzles(folder: &Path, puzzles: &[PuzzleRecord]) -> Result<(), StoreError> {
+pub(super) fn write_puzzles(target: &mut dyn Write, puzzles: &[PuzzleRecord]) -> io::Result<()> {
     let mut names = Vec::new();
     for name in puzzles.iter().flat_map(|puzzle| puzzle.attributes.keys()) {
         if names.len() < MAX_ATTRIBUTES
@@ -209,17 +226,11 @@ pub(super) fn write_puzzles(folder: &Path, puzzles: &[PuzzleRecord]) -> Result<(
             names.insert(place, name.as_str());
         }
     }
-    let path = folder.join(PUZZLES.file);
-    replace(&path, |file| {
-        let mut writer = csv_writer(file);
-        let mut write = || {
-            writer.write_record(PUZZLES.header.split(',').chain(names.iter().copied()))?;
-            for puzzle in puzzles {
-                let values = names.iter().map(|&name| puzzle.attributes.get(name));
-                writer.serialize((puzzle.row(&puzzle.columns()), values.collect::<Vec<_>>()))?;
-            }
-            writer.flush()
-        };
-        write().map_err(StoreError::writing(&path))
-    })
+    let mut writer = csv_writer(target);
+    writer.write_record(PUZZLES.header.split(',').chain(names.iter().copied()))?;
+    for puzzle in puzzles {
+        let values = names.iter().map(|&name| puzzle.attributes.get(name));
+        writer.serialize((puzzle.row(&puzzle.columns()), values.collect::<Vec<_>>()))?;
+    }
+    writer.flush()
 }

@@ -4,24 +4,26 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::contents::Contents;
 use super::csv_file::{Schema, StoredRow, for_each_row};
 use super::error::StoreError;
 use super::manifest::Manifest;
-use super::plan::{Seeds, TrialId, TrialSet};
+use super::plan::{TrialId, TrialSet};
 use super::puzzles::PuzzleRecord;
 use super::rows::{
-    Decimal, ERRORS, ErrorRow, LOGS, PUZZLES, SAMPLES, SOLVERS, SampleRow, TRACES, TRIALS, TrialRow,
+    ERRORS, LOGS, PUZZLES, SAMPLES, SOLVERS, TRACES, TRIALS, error_line, sample, trace_point,
 };
 use super::trial::TrialRecord;
 use crate::harness::{Configured, Origin, Registry};
-use crate::search::{Counted, Observation, Sample, Stop, TracePoint, nearest};
+use crate::search::{Counted, Sample, Stop, TracePoint, nearest};
 use crate::spec::Design;
 
 /// An opened results folder. Opening one checks its rows, writes nothing and starts no program.
 pub struct Results {
     folder: PathBuf,
-    contents: Contents,
+    pub(crate) contents: Contents,
     /// In order of setting, puzzle and replicate.
     trials: Vec<TrialRecord>,
     /// The ids of the machines that the trials ran on.
@@ -81,10 +83,7 @@ impl Results {
 
     /// The label of each setting, in the experiment's order.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.design()
-            .settings
-            .iter()
-            .map(|setting| setting.label.as_str())
+        self.design().settings.iter().map(|own| own.label.as_str())
     }
 
     /// The name of each puzzle, in the experiment's order.
@@ -110,32 +109,24 @@ impl Results {
             return copied.map(drop).map_err(StoreError::reading(&path));
         }
         let Some(schema) = LOGS.into_iter().find(|schema| schema.file == name) else {
-            let names: Vec<_> = LOGS
-                .iter()
-                .chain(&[SOLVERS, PUZZLES])
-                .map(|schema| schema.file)
-                .collect();
+            let tables = LOGS.iter().chain(&[SOLVERS, PUZZLES]);
+            let names = tables.map(|schema| schema.file).collect_vec();
             return Err(StoreError::UnknownTable {
                 name: name.to_owned(),
                 advice: nearest(name, &names),
             });
         };
-        if !self.keeps(schema) {
+        if !self.manifest().keeps(schema) {
             return writeln!(target, "{}", schema.header).map_err(StoreError::writing(&path));
         }
         // The folder may have grown since it was opened, and its trials moved to other places.
         let now = Contents::read(&self.folder)?;
         let mut held = TrialSet::empty(&now.plan());
-        for id in (self.trials.iter())
-            .filter_map(|trial| now.find_trial(self.contents.key_of(trial.id)).ok())
-        {
+        let keys = self.trials.iter().map(|own| self.contents.key_of(own.id));
+        for id in keys.flat_map(|key| now.id_of(key)) {
             held.insert(id);
         }
         now.copy_rows_of(&held, &self.folder, schema, &Default::default(), target)
-    }
-
-    pub(crate) fn contents(&self) -> &Contents {
-        &self.contents
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {
@@ -156,10 +147,7 @@ impl Results {
 
     /// The trials of one setting, by puzzle and then replicate.
     pub(crate) fn trials_of(&self, setting: usize) -> &[TrialRecord] {
-        let boundary = |setting| {
-            self.trials
-                .partition_point(|trial| trial.setting() < setting)
-        };
+        let boundary = |setting| self.trials.partition_point(|own| own.setting() < setting);
         &self.trials[boundary(setting)..boundary(setting + 1)]
     }
 
@@ -174,19 +162,12 @@ impl Results {
     /// Keeps only the puzzles and replicates that every setting with any trial has run.
     #[cfg(feature = "report")]
     pub(crate) fn keep_common(&mut self) {
-        let replicates = self.design().trials as usize;
         if self.trials.len() as u64 == self.planned() {
             return;
         }
-        let round = |trial: &TrialRecord| trial.puzzle() * replicates + trial.replicate() as usize;
-        let mut runners = std::collections::HashMap::<_, usize>::new();
-        for trial in &self.trials {
-            *runners.entry(round(trial)).or_default() += 1;
-        }
-        let settings = self
-            .trials
-            .chunk_by(|a, b| a.setting() == b.setting())
-            .count();
+        let round = |trial: &TrialRecord| (trial.id.puzzle, trial.id.replicate);
+        let runners = self.trials.iter().counts_by(round);
+        let settings = self.trials.iter().map(TrialRecord::setting).dedup().count();
         self.trials
             .retain(|trial| runners[&round(trial)] == settings);
     }
@@ -199,7 +180,7 @@ impl Results {
 
     #[cfg(feature = "report")]
     pub(crate) fn seed_of(&self, trial: &TrialRecord) -> u64 {
-        Seeds::new(self.design().seed, &self.puzzles()[trial.puzzle()]).of(trial.replicate())
+        self.contents.seed_of(trial.id)
     }
 
     /// The solver of a setting, or why it cannot be had. A program is set up, and a function
@@ -234,7 +215,7 @@ impl Results {
         let (now, solver) = settings.map_err(|fault| fault.to_string())?.swap_remove(0);
         if stored.origin == Origin::Answers {
             let puzzles: Vec<_> = self.puzzles().iter().map(PuzzleRecord::named).collect();
-            solver.read_answers(&puzzles, true)?;
+            solver.engine.read_answers(&puzzles, true)?;
         }
         stored.difference_to(&now).map_or(Ok(solver), Err)
     }
@@ -247,8 +228,8 @@ impl Results {
     ) -> Result<(), StoreError> {
         // The rows were checked when the folder was opened.
         for_each_row(&self.folder, TRIALS, &mut |row| {
-            let TrialRow { key, grid, .. } = row.parse()?;
-            let trial = self.find(self.contents.id_of(key, row)?);
+            let [.., grid] = row.texts::<14>()?;
+            let trial = self.find(self.contents.id_after(None, row)?);
             trial.inspect(|trial| visit(trial, grid));
             Ok(())
         })
@@ -259,23 +240,8 @@ impl Results {
         &self,
         mut visit: impl FnMut(&TrialRecord, &[TracePoint]),
     ) -> Result<usize, StoreError> {
-        let point = |row: &StoredRow<'_>| {
-            let seconds = Some(row.number(5)?).filter(|seconds: &f64| seconds.is_finite());
-            Ok(TracePoint {
-                evaluations: if row.fields[3].is_empty() {
-                    0
-                } else {
-                    row.number(3)?
-                },
-                iterations: row.number(4)?,
-                seconds: seconds
-                    .filter(|&seconds| seconds >= 0.0)
-                    .ok_or_else(|| row.invalid(5))?,
-                best_fitness: row.number(6)?,
-            })
-        };
         let mut untraced = self.trials.len();
-        self.for_each_block(TRACES, point, |trial, trace| {
+        self.for_each_block(TRACES, trace_point, |trial, trace| {
             if let (Some(first), Some(last)) = (trace.first(), trace.last())
                 && last.best_fitness == trial.best_fitness
                 && (last.evaluations == trial.evaluations || trial.counted == Counted::None)
@@ -296,18 +262,6 @@ impl Results {
         &self,
         visit: impl FnMut(&TrialRecord, &[Sample]),
     ) -> Result<(), StoreError> {
-        let sample = |row: &StoredRow<'_>| {
-            let (row, value) = (row.parse::<SampleRow>()?, |Decimal(value)| value);
-            Ok(Sample {
-                evaluations: row.evaluations,
-                iterations: row.iterations,
-                observation: Observation {
-                    fitness: row.fitness.map_or(f64::NAN, value),
-                    diversity: row.diversity.map(value),
-                    control: row.control.map(value),
-                },
-            })
-        };
         self.for_each_block(SAMPLES, sample, visit)
     }
 
@@ -317,21 +271,12 @@ impl Results {
         &self,
         visit: impl FnMut(&TrialRecord, &[String]),
     ) -> Result<(), StoreError> {
-        let line = |row: &StoredRow<'_>| Ok(row.parse::<ErrorRow>()?.message.to_owned());
-        self.for_each_block(ERRORS, line, visit)
-    }
-
-    /// A file of that name may otherwise be a user's own.
-    fn keeps(&self, log: Schema) -> bool {
-        self.manifest().files().contains(&log.file)
+        self.for_each_block(ERRORS, error_line, visit)
     }
 
     fn find(&self, id: TrialId) -> Option<&TrialRecord> {
-        let index = self
-            .trials
-            .binary_search_by_key(&id, |trial| trial.id)
-            .ok()?;
-        Some(&self.trials[index])
+        let index = self.trials.binary_search_by_key(&id, |trial| trial.id);
+        index.ok().map(|index| &self.trials[index])
     }
 
     fn for_each_block<T>(
@@ -340,24 +285,9 @@ impl Results {
         read: impl Fn(&StoredRow<'_>) -> Result<T, StoreError>,
         mut visit: impl FnMut(&TrialRecord, &[T]),
     ) -> Result<(), StoreError> {
-        if !self.keeps(schema) {
-            return Ok(());
-        }
-        let (mut current, mut block) = (None, Vec::new());
-        let mut flush = |id: Option<TrialId>, block: &mut Vec<T>| {
-            id.and_then(|id| self.find(id))
-                .inspect(|trial| visit(trial, block));
-            block.clear();
-        };
-        for_each_row(&self.folder, schema, &mut |row| {
-            let (id, item) = (self.contents.id_after(current, row)?, read(row)?);
-            if current != Some(id) {
-                flush(current.replace(id), &mut block);
-            }
-            block.push(item);
-            Ok(())
-        })?;
-        flush(current, &mut block);
-        Ok(())
+        self.contents
+            .for_each_block(&self.folder, schema, read, |id, block| {
+                self.find(id).inspect(|trial| visit(trial, block));
+            })
     }
 }

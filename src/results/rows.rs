@@ -1,11 +1,17 @@
 //! The folder's CSV files and their rows. A column is added at the end of a header and of its
 //! type, as a field that may be blank, so that files without it still open.
 
+use std::fmt;
+
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::csv_file::Schema;
-use crate::search::{Counted, Stop};
+use super::csv_file::{Schema, StoredRow};
+use super::error::StoreError;
+use crate::search::{Counted, Observation, Sample, Stop, TracePoint};
+
+/// It keeps sums of times finite.
+const MAX_SECONDS: f64 = 1e300;
 
 pub(super) const SOLVERS: Schema = Schema {
     file: "solvers.csv",
@@ -36,25 +42,25 @@ pub(super) const TRIALS: Schema = Schema {
 pub(super) const TRACES: Schema = Schema {
     file: "traces.csv",
     header: "solver,puzzle,replicate,evaluations,iterations,seconds,best_fitness",
-    check_appended: Some(|row| row.parse::<TraceRow>().map(drop)),
+    check_appended: Some(|row| trace_point(row).map(drop)),
 };
 
 pub(super) const SAMPLES: Schema = Schema {
     file: "samples.csv",
     header: "solver,puzzle,replicate,evaluations,iterations,fitness,diversity,control",
-    check_appended: Some(|row| row.parse::<SampleRow>().map(drop)),
+    check_appended: Some(|row| sample(row).map(drop)),
 };
 
 pub(super) const ERRORS: Schema = Schema {
     file: "trial-errors.csv",
     header: "solver,puzzle,replicate,message",
-    check_appended: Some(|row| row.parse::<ErrorRow>().map(drop)),
+    check_appended: Some(|row| error_line(row).map(drop)),
 };
 
 pub(super) const METRICS: Schema = Schema {
     file: "trial-metrics.csv",
     header: "solver,puzzle,replicate,metric,value",
-    check_appended: Some(|row| row.parse::<MetricRow>().map(drop)),
+    check_appended: Some(|row| row.parse::<(Key, &str, f64)>().map(drop)),
 };
 
 /// The files with rows for each trial, in the order in which they are written.
@@ -75,10 +81,17 @@ pub(super) struct PuzzleRow<'a> {
 
 /// The columns that begin every row of a log.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Key<'a> {
+pub(crate) struct Key<'a> {
     pub solver: &'a str,
     pub puzzle: &'a str,
     pub replicate: u32,
+}
+
+impl fmt::Display for Key<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (replicate, solver, puzzle) = (self.replicate, self.solver, self.puzzle);
+        write!(f, "replicate {replicate} of {solver} on {puzzle}")
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -103,39 +116,55 @@ pub(super) struct TrialRow<'a> {
     pub counted: Option<Counted>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct TraceRow<'a> {
-    #[serde(borrow)]
-    pub key: Key<'a>,
-    pub evaluations: Option<u64>,
-    pub iterations: u64,
-    pub seconds: Seconds,
-    pub best_fitness: u32,
+/// A row of [`TRACES`]. Its evaluations are blank if there is no count.
+pub(super) fn trace_point(row: &StoredRow<'_>) -> Result<TracePoint, StoreError> {
+    let [_, _, _, evaluations, iterations, seconds, best_fitness] = row.texts()?;
+    let evaluations = if evaluations.is_empty() {
+        "0"
+    } else {
+        evaluations
+    };
+    let seconds = seconds
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    Ok(TracePoint {
+        evaluations: evaluations.parse().map_err(|_| row.invalid(3))?,
+        iterations: iterations.parse().map_err(|_| row.invalid(4))?,
+        seconds: seconds.ok_or_else(|| row.invalid(5))?,
+        best_fitness: best_fitness.parse().map_err(|_| row.invalid(6))?,
+    })
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct SampleRow<'a> {
-    #[serde(borrow)]
-    pub key: Key<'a>,
-    pub evaluations: u64,
-    pub iterations: u64,
-    pub fitness: Option<Decimal>,
-    pub diversity: Option<Decimal>,
-    pub control: Option<Decimal>,
+/// A row of [`SAMPLES`].
+pub(super) fn sample(row: &StoredRow<'_>) -> Result<Sample, StoreError> {
+    let (_, evaluations, iterations, [fitness, diversity, control]): (Key, _, _, [Option<f64>; 3]) =
+        row.parse()?;
+    let observation = Observation {
+        fitness: fitness.unwrap_or(f64::NAN),
+        diversity,
+        control,
+    };
+    Ok(Sample {
+        evaluations,
+        iterations,
+        observation,
+    })
 }
 
-/// One line of what went wrong in a trial. A traceback takes several rows.
-#[derive(Serialize, Deserialize)]
-pub(super) struct ErrorRow<'a> {
-    pub key: Key<'a>,
-    pub message: &'a str,
+/// The last three columns of [`SAMPLES`], which are blank unless they are finite.
+pub(super) fn stored_values(Sample { observation, .. }: &Sample) -> [Option<Decimal>; 3] {
+    let values = [
+        Some(observation.fitness),
+        observation.diversity,
+        observation.control,
+    ];
+    values.map(|value| value.filter(|value| value.is_finite()).map(Decimal))
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct MetricRow<'a> {
-    pub key: Key<'a>,
-    pub metric: &'a str,
-    pub value: Decimal,
+/// A row of [`ERRORS`]: one line of what went wrong in a trial. A traceback takes several.
+pub(super) fn error_line(row: &StoredRow<'_>) -> Result<String, StoreError> {
+    row.parse().map(|(_, line): (Key, _)| line)
 }
 
 /// A switch, which a spreadsheet saves in capitals.
@@ -153,7 +182,7 @@ impl<'de> Deserialize<'de> for Flag {
 }
 
 /// A number that is written with no exponent and no needless `.0`.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy)]
 pub(super) struct Decimal(pub f64);
 
 impl Serialize for Decimal {
@@ -189,8 +218,7 @@ impl Serialize for Seconds {
 impl<'de> Deserialize<'de> for Seconds {
     fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
         match f64::deserialize(field)? {
-            // The bound keeps sums finite.
-            seconds @ 0.0..=1e300 => Ok(Self(seconds)),
+            seconds @ 0.0..=MAX_SECONDS => Ok(Self(seconds)),
             other => Err(D::Error::custom(format!(
                 "{other} is not a valid time in seconds"
             ))),

@@ -1,19 +1,18 @@
 //! What a folder holds whole, found in one pass over each log and before anything is written.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use super::blocks::Index;
 use super::contents::Contents;
 use super::csv_file::{Schema, StoredRow, for_each_row};
 use super::error::StoreError;
-use super::folder::check_room;
+use super::files::replace;
 use super::manifest::Manifest;
 use super::plan::{TrialId, TrialSet};
 use super::rows::TRIALS;
-use super::trial::TrialRecord;
 use crate::search::Stop;
-use crate::spec::Design;
 
 /// Which of a folder's trials a run keeps.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,64 +26,38 @@ pub(crate) enum Keep {
 pub(super) type RowCounts = HashMap<TrialId, u64>;
 
 /// The stored part of an experiment.
-pub(super) struct Survey {
+pub(crate) struct Survey {
+    folder: PathBuf,
     pub manifest: Manifest,
     /// The trials that have lost none of their rows.
     pub trials: TrialSet,
-    /// One for each log that the folder has.
-    pub indexes: Vec<Index>,
-    pub found: RowCounts,
+    /// One for each log that the folder has, in the order in which they are written.
+    indexes: Vec<Index>,
+    found: RowCounts,
 }
 
 impl Contents {
     /// What these contents can keep of a folder, provided that they only add to it.
-    pub(super) fn survey(&self, folder: &Path, keep: Keep) -> Result<Option<Survey>, StoreError> {
+    pub fn survey(&self, folder: &Path, keep: Keep) -> Result<Option<Survey>, StoreError> {
         if keep == Keep::Nothing {
             return Ok(None);
         }
         let Some(stored) = Self::find(folder)? else {
             return Ok(None);
         };
-        let Some(difference) = self.obstacle_to_resuming(&stored) else {
-            if stored.puzzles.len() < self.puzzles.len() {
-                // A row whose puzzle has been lost must not pass for one of a new puzzle.
-                stored.stored_trials(folder)?;
+        let obstacle = self.obstacle_to_resuming(&stored);
+        // The folder's own puzzles check its rows, or one whose puzzle was lost could pass for new.
+        if obstacle.is_some() || stored.puzzles.len() < self.puzzles.len() {
+            let trials = stored.for_each_trial(folder, |_, _, _| Ok(()))?;
+            if trials.len == 0 {
+                return Ok(None);
             }
-            let survey = self.read_logs(folder, stored.manifest, keep)?;
-            return Ok((survey.trials.len > 0).then_some(survey));
-        };
-        // Rows are checked against their own folder's puzzles, not against new ones.
-        match stored.stored_trials(folder)?.len {
-            0 => Ok(None),
-            _ => Err(StoreError::Changed {
-                path: folder.to_owned(),
-                difference,
-            }),
         }
-    }
-
-    /// How many trials a run would keep, after the checks that it makes. Nothing is written.
-    pub fn count_resumable(&self, folder: &Path, keep: Keep) -> Result<u64, StoreError> {
-        check_room(folder, &self.manifest)?;
-        Ok(self.survey(folder, keep)?.map_or(0, |kept| kept.trials.len))
-    }
-
-    /// The stored experiment and the trials that a run would keep of it, after the same checks.
-    pub fn kept_trials(
-        &self,
-        folder: &Path,
-        keep: Keep,
-    ) -> Result<Option<(Design, Vec<TrialRecord>)>, StoreError> {
-        check_room(folder, &self.manifest)?;
-        let Some(Survey {
-            manifest, trials, ..
-        }) = self.survey(folder, keep)?
-        else {
-            return Ok(None);
-        };
-        let mut records = self.records(folder)?;
-        records.retain(|trial| trials.contains(trial.id));
-        Ok(Some((manifest.experiment, records)))
+        if let Some(difference) = obstacle {
+            return Err(StoreError::changed(folder, difference));
+        }
+        let survey = self.read_logs(folder, stored.manifest, keep)?;
+        Ok((survey.trials.len > 0).then_some(survey))
     }
 
     pub(super) fn read_logs(
@@ -93,21 +66,13 @@ impl Contents {
         manifest: Manifest,
         keep: Keep,
     ) -> Result<Survey, StoreError> {
-        let (mut indexes, mut found) = (Vec::new(), RowCounts::new());
-        for schema in manifest.logs().filter(|log| log.file != TRIALS.file) {
-            let mut index = Index::new(folder, schema);
-            let mut current = None;
-            for_each_row(folder, schema, &mut |row| {
-                check_columns(row, folder, schema)?;
-                let trial = self.id_after(current, row)?;
-                current = Some(trial);
-                index.push(trial, row.bytes.clone(), 1);
-                Ok(())
-            })?;
-            for block in &index.blocks {
-                *found.entry(block.trial).or_default() += block.rows;
-            }
-            indexes.push(index);
+        let others = manifest.logs().filter(|&log| log != TRIALS);
+        let mut indexes = others
+            .map(|log| self.index(folder, log))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut found = RowCounts::new();
+        for block in indexes.iter().flat_map(|index| &index.blocks) {
+            *found.entry(block.trial).or_default() += block.rows;
         }
         let (mut trials, mut index) = (TrialSet::empty(&self.plan()), Index::new(folder, TRIALS));
         self.for_each_trial(folder, |trial, row, stored| {
@@ -123,23 +88,60 @@ impl Contents {
         })?;
         indexes.push(index);
         Ok(Survey {
+            folder: folder.to_owned(),
             manifest,
             trials,
             indexes,
             found,
         })
     }
+
+    fn index(&self, folder: &Path, schema: Schema) -> Result<Index, StoreError> {
+        let mut index = Index::new(folder, schema);
+        for_each_row(folder, schema, &mut |row| {
+            check_columns(row, folder, schema)?;
+            let last = index.blocks.last().map(|block| block.trial);
+            index.push(self.id_after(last, row)?, row.bytes.clone(), 1);
+            Ok(())
+        })?;
+        Ok(index)
+    }
+}
+
+impl Survey {
+    /// Where the rows of its trials lie. A log that is not as the bench writes it is first
+    /// rewritten into the folder `target`.
+    pub(super) fn into_indexes(
+        self,
+        contents: &Contents,
+        target: &Path,
+    ) -> Result<Vec<Index>, StoreError> {
+        let (mut indexes, trials) = (self.indexes, &self.trials);
+        // A trial that is not kept loses its row before its trace, as it gained it after.
+        for index in indexes.iter_mut().rev() {
+            let schema = index.schema;
+            if !index
+                .is_as_written()
+                .map_err(StoreError::reading(&index.path))?
+            {
+                replace(&target.join(schema.file), |file| {
+                    let copied =
+                        contents.copy_rows_of(trials, &self.folder, schema, &self.found, file);
+                    copied.map_err(io::Error::other)
+                })?;
+                *index = contents.index(target, schema)?;
+            }
+            index.blocks.retain(|block| trials.contains(block.trial));
+        }
+        Ok(indexes)
+    }
 }
 
 fn check_columns(row: &StoredRow<'_>, folder: &Path, schema: Schema) -> Result<(), StoreError> {
-    match row.others().find(|(_, value)| !value.is_empty()) {
-        Some((name, _)) => Err(StoreError::Changed {
-            path: folder.to_owned(),
-            difference: format!(
-                "{} has a column {name:?} that this version does not write, and would lose",
-                schema.file
-            ),
-        }),
-        None => Ok(()),
-    }
+    let Some((name, _)) = row.others().next() else {
+        return Ok(());
+    };
+    let loss = "that this version does not write, and would lose";
+    let difference = format!("{} has a column {name:?} {loss}", schema.file);
+    Err(StoreError::changed(folder, difference))
 }

@@ -1,12 +1,15 @@
 //! A stored trial, as analysis holds it.
 
+use serde::{Deserialize, Serialize};
+
 use super::plan::TrialId;
-use crate::search::{Counted, Stop};
+use crate::search::{Counted, Outcome, Stop};
 
 /// A row of `trials.csv`, without its text: a million of them must be cheap to hold.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TrialRecord {
+    #[serde(skip)]
     pub(crate) id: TrialId,
     /// Why it ended. A success has been checked against the puzzle.
     pub stop: Stop,
@@ -25,6 +28,20 @@ pub struct TrialRecord {
 }
 
 impl TrialRecord {
+    /// A trial that has no place in an experiment.
+    pub(crate) fn of(outcome: &Outcome) -> Self {
+        Self {
+            id: TrialId::default(),
+            stop: outcome.stop,
+            is_smallest: None,
+            best_fitness: outcome.best_fitness,
+            evaluations: outcome.evaluations,
+            counted: outcome.counted,
+            iterations: outcome.iterations,
+            cpu_seconds: outcome.cpu_seconds,
+        }
+    }
+
     /// The place of its setting in the experiment, from 0.
     pub fn setting(&self) -> usize {
         self.id.setting as usize
@@ -46,31 +63,32 @@ impl TrialRecord {
     }
 
     /// The same under another numbering of the puzzles.
-    #[cfg(feature = "report")]
     pub(crate) fn on_puzzle(mut self, puzzle: u32) -> Self {
         self.id.puzzle = puzzle;
         self
     }
+}
 
-    #[cfg(test)]
-    pub(crate) fn example(solved: bool, evaluations: u64) -> Self {
-        Self {
-            id: TrialId {
-                setting: 0,
-                puzzle: 0,
-                replicate: 1,
-            },
-            stop: if solved {
-                Stop::Solved
-            } else {
-                Stop::Evaluations
-            },
-            is_smallest: None,
-            best_fitness: if solved { 0 } else { 2 },
-            evaluations,
-            counted: Counted::Bench,
-            iterations: evaluations,
-            cpu_seconds: evaluations as f64 / 1000.0,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl TrialRecord {
+        pub(crate) fn example(solved: bool, evaluations: u64) -> Self {
+            Self {
+                id: TrialId::FIRST,
+                stop: if solved {
+                    Stop::Solved
+                } else {
+                    Stop::Evaluations
+                },
+                is_smallest: None,
+                best_fitness: if solved { 0 } else { 2 },
+                evaluations,
+                counted: Counted::Bench,
+                iterations: evaluations,
+                cpu_seconds: evaluations as f64 / 1000.0,
+            }
         }
     }
 }

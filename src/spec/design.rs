@@ -8,7 +8,7 @@ use super::study::Study;
 use super::sweep::Sweep;
 use super::value::Value;
 use crate::budget::Budget;
-use crate::harness::{Configured, Origin};
+use crate::harness::Origin;
 use crate::puzzle::Kind;
 use crate::search::Logging;
 
@@ -22,9 +22,10 @@ pub(crate) struct Design {
     pub seed: u64,
     /// For each setting and puzzle.
     pub trials: u32,
-    /// The inputs as the file names them; `puzzles.csv` holds what they contained.
+    /// This and the next four tell a reader where the puzzles came from. The bench takes them
+    /// from `puzzles.csv`.
     pub puzzles: Vec<String>,
-    pub generate: Vec<Batch>,
+    pub generate: Vec<serde_json::Value>,
     #[serde(rename = "box")]
     pub box_shape: Option<String>,
     pub alphabet: Option<String>,
@@ -48,7 +49,7 @@ pub(crate) struct Design {
 }
 
 /// One solver with one value for each parameter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Setting {
     /// Its unique name in results.
     pub label: String,
@@ -108,79 +109,35 @@ pub(crate) struct Setting {
 }
 
 impl Setting {
-    /// A setting that is not part of a sweep.
-    pub fn of(label: &str, solver: &Configured) -> Self {
-        let (method, parameters) = (solver.method(), solver.parameters().iter());
-        let description = &method.description;
-        let defaults = parameters
-            .clone()
-            .filter(|parameter| parameter.value == parameter.default);
-        Self {
-            label: label.to_owned(),
-            group: label.to_owned(),
-            swept: Vec::new(),
-            name: method.name().to_owned(),
-            revision: method.revision(),
-            may_resume: description.may_resume,
-            family: method.family().to_owned(),
-            origin: method.origin(),
-            vouched: description.is_vouched,
-            repeats: None,
-            counts_evaluations: solver.counts_evaluations(),
-            control: method.control().map(str::to_owned),
-            parameters: parameters
-                .map(|parameter| (parameter.name.to_owned(), parameter.value.clone()))
-                .collect(),
-            defaults: defaults
-                .map(|parameter| parameter.name.to_owned())
-                .collect(),
-            command: description.command.clone(),
-            input: description.input.clone(),
-            function: description.function.clone(),
-            answers: description.answers.clone(),
-            packages: description.packages.clone(),
-            source_folder: None,
-            probe: None,
-            hashes: BTreeMap::new(),
-            start_seconds: None,
-        }
-    }
-
     /// The `[[solver]]` table that makes this setting, and no other.
     pub fn table(&self) -> Sweep {
         let mut table = Sweep::of(&self.name);
         table.label = (self.group != self.name).then(|| self.group.clone());
-        let text = |text: &String| Value::Text(text.clone());
-        let command = self.command.as_ref();
-        let sources = [
-            (
-                "command",
-                command.map(|words| Value::List(words.iter().map(text).collect())),
-            ),
-            ("input", self.input.as_ref().map(text)),
-            ("function", self.function.as_ref().map(text)),
-            ("answers", self.answers.as_ref().map(text)),
-            ("source_folder", self.source_folder.as_ref().map(text)),
-        ];
-        let sources = sources
-            .into_iter()
-            .filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        let value = |key: &String| Value::from_text(&self.parameters[key]);
-        let swept = self
-            .swept
-            .iter()
-            .map(|key| (key.clone(), Value::List(vec![value(key)])));
-        // A program's parameters have no defaults to fall back on.
-        let is_default =
-            |key: &String| self.defaults.contains(key) && (command.is_none() || key == "propagate");
-        let others = self
-            .parameters
-            .keys()
-            .filter(|key| !self.swept.contains(key) && !is_default(key));
-        table.keys = sources
-            .chain(swept)
-            .chain(others.map(|key| (key.clone(), value(key))))
-            .collect();
+        if let Some(words) = &self.command {
+            let words = words.iter().cloned().map(Value::Text);
+            table = table.with("command", Value::List(words.collect()));
+        }
+        for (key, text) in [
+            ("input", &self.input),
+            ("function", &self.function),
+            ("answers", &self.answers),
+            ("source_folder", &self.source_folder),
+        ] {
+            table
+                .keys
+                .extend(text.clone().map(|text| (key.to_owned(), Value::Text(text))));
+        }
+        for key in &self.swept {
+            let value = Value::from_text(&self.parameters[key]);
+            table = table.with(key, Value::List(vec![value]));
+        }
+        for (key, value) in &self.parameters {
+            // A program's parameters have no defaults to fall back on.
+            let has_default = self.command.is_none() || key == "propagate";
+            if !self.swept.contains(key) && !(has_default && self.defaults.contains(key)) {
+                table = table.with(key, Value::from_text(value));
+            }
+        }
         table
     }
 
@@ -209,6 +166,13 @@ pub enum Cost {
     Seconds,
 }
 
+/// Its name in an experiment.
+impl std::fmt::Display for Cost {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl Cost {
     /// Evaluations, unless they mean different things for different settings.
     pub(crate) fn fair_to(settings: &[Setting]) -> Self {
@@ -223,24 +187,4 @@ impl Cost {
             Self::Seconds
         }
     }
-}
-
-/// Some puzzles of one kind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Batch {
-    #[serde(default)]
-    pub kind: Kind,
-    /// The side, where no shape of box is given.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub size: Option<usize>,
-    #[serde(rename = "box")]
-    pub shape: String,
-    pub givens: Option<usize>,
-    pub percent: Option<f64>,
-    pub unique: bool,
-    pub singles: bool,
-    pub count: u64,
-    /// How many are made. The `count` that cost exact search the most nodes are kept.
-    pub pool: u64,
-    pub seed: u64,
 }

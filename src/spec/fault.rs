@@ -33,21 +33,17 @@ pub enum ExperimentError {
 }
 
 impl ExperimentError {
-    pub(super) fn at_byte(path: &Path, text: &[u8], byte: usize, message: String) -> Self {
+    pub(super) fn at_byte(path: &Path, text: &[u8], byte: usize, message: &str) -> Self {
         Self::Invalid {
             place: line_of(path, text, byte),
             key: String::new(),
-            message,
+            message: message.to_owned(),
         }
     }
 }
 
 fn line_of(path: &Path, text: &[u8], byte: usize) -> String {
-    let line = 1 + text
-        .iter()
-        .take(byte)
-        .filter(|&&byte| byte == b'\n')
-        .count();
+    let line = 1 + memchr::memchr_iter(b'\n', &text[..byte.min(text.len())]).count();
     format!("{}, line {line}", path.display())
 }
 
@@ -85,6 +81,15 @@ pub(crate) struct Fault {
     is_unknown_key: bool,
 }
 
+/// Blames a key unless a condition holds.
+pub(crate) fn require(is_sound: bool, key: &str, message: impl Display) -> Result<(), Fault> {
+    if is_sound {
+        Ok(())
+    } else {
+        Err(Fault::at(key, message))
+    }
+}
+
 impl Fault {
     pub fn new(message: impl Display) -> Self {
         Self {
@@ -95,11 +100,9 @@ impl Fault {
     }
 
     /// The same, about a key that its table does not take.
-    pub fn of_unknown_key(self) -> Self {
-        Self {
-            is_unknown_key: true,
-            ..self
-        }
+    pub fn of_unknown_key(mut self) -> Self {
+        self.is_unknown_key = true;
+        self
     }
 
     pub fn at(step: impl Into<Step>, message: impl Display) -> Self {
@@ -111,9 +114,9 @@ impl Fault {
         self
     }
 
-    /// The same, within table number `index` of those written as `[[key]]`.
-    pub fn in_table(self, key: &str, index: usize) -> Self {
-        self.within(index).within(key)
+    /// Puts a fault within table number `index` of those written as `[[key]]`.
+    pub fn in_table(key: &str, index: usize) -> impl Fn(Self) -> Self {
+        move |fault| fault.within(index).within(key)
     }
 
     /// Adds the line, if the specification came from a file.

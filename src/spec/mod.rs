@@ -18,8 +18,8 @@ pub use studies::{Reproduction, UnknownStudy};
 pub use sweep::Sweep;
 pub use value::Value;
 
-pub(crate) use design::{Batch, Design, MAX_TRIALS, Setting};
-pub(crate) use fault::Fault;
-pub(crate) use generated::MAX_GENERATED;
+pub(crate) use design::{Design, MAX_TRIALS, Setting};
+pub(crate) use fault::{Fault, require};
+pub(crate) use generated::{Batch, MAX_GENERATED};
 pub(crate) use specification::path_from;
 pub(crate) use sweep::Axes;

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::design::{Cost, Design, Setting};
-use super::fault::{ExperimentError, Fault};
+use super::fault::{ExperimentError, Fault, require};
 use super::generated::Generate;
 use super::study::{Claim, Published, Study};
-use super::sweep::{SOURCES, Sweep};
+use super::sweep::{Axes, SOURCES, Sweep};
 use super::toml_reader;
 use crate::budget::Budget;
 use crate::formats::{Input, NamedPuzzle, ReadOptions};
+use crate::harness::Registry;
 use crate::puzzle::Kind;
 use crate::search::Logging;
 
@@ -97,18 +98,13 @@ impl Specification {
             path: path.to_owned(),
             source,
         })?;
-        let refuse =
-            |byte, message: &str| ExperimentError::at_byte(path, &bytes, byte, message.to_owned());
+        let refuse = |byte, message: &str| ExperimentError::at_byte(path, &bytes, byte, message);
         if length as u64 > MAX_FILE_BYTES {
             let message = "the file is over 1 MiB, the limit for an experiment; keep puzzles in files of their own";
             return Err(refuse(length, message));
         }
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            refuse(
-                error.valid_up_to(),
-                "this is not UTF-8 text, which TOML requires; save the file as UTF-8",
-            )
-        })?;
+        let advice = "this is not UTF-8 text, which TOML requires; save the file as UTF-8";
+        let text = str::from_utf8(&bytes).map_err(|error| refuse(error.valid_up_to(), advice))?;
         Self::from_toml(text.trim_start_matches('\u{feff}'), path)
     }
 
@@ -134,6 +130,35 @@ impl Specification {
         }
     }
 
+    /// Its `[[solver]]` tables, of which it must have one.
+    pub(crate) fn sweeps<'a>(&'a self, registry: &'a Registry) -> Result<Vec<Axes<'a>>, Fault> {
+        let advice = "there is no solver; add a [[solver]] table with a name";
+        require(!self.solvers.is_empty(), "solver", advice)?;
+        let read = |(index, sweep): (usize, &'a Sweep)| {
+            sweep
+                .read(registry, &self.home())
+                .map_err(Fault::in_table("solver", index))
+        };
+        self.solvers.iter().enumerate().map(read).collect()
+    }
+
+    /// How its puzzle files are to be read.
+    pub(crate) fn read_options(&self) -> Result<ReadOptions, Fault> {
+        let mut options = self
+            .inputs
+            .as_ref()
+            .map(|(_, options)| options.clone())
+            .unwrap_or_default();
+        let box_shape = self.box_shape.as_deref().map(str::parse).transpose();
+        let box_shape = box_shape.map_err(|error| Fault::at("box", error))?;
+        let alphabet = self.alphabet.as_deref().map(str::parse).transpose();
+        let alphabet = alphabet.map_err(|error| Fault::at("alphabet", error))?;
+        options.box_shape = options.box_shape.or(box_shape);
+        options.alphabet = options.alphabet.or(alphabet);
+        options.kind = options.kind.or(self.kind);
+        Ok(options)
+    }
+
     /// Adds puzzles that are in memory, after those of its files. A name that is taken gets a number.
     pub fn add_puzzles(&mut self, puzzles: impl IntoIterator<Item = NamedPuzzle>) {
         self.added.extend(puzzles);
@@ -141,20 +166,20 @@ impl Specification {
 
     /// Makes the folder of `path`, and checks that [`Specification::write`] could write there without
     /// replacing anything but another experiment. That is worth knowing before a long tuning.
-    pub fn prepare_to_write(&self, path: &Path) -> io::Result<()> {
+    pub(crate) fn prepare_to_write(&self, path: &Path) -> io::Result<()> {
         let real = |path: &Path| path.canonicalize().ok();
         let own = self.file.as_ref().and_then(|(own, _)| real(own));
-        let is_taken = real(path)
-            .is_some_and(|there| Some(&there) == own.as_ref() || Self::read(there).is_err());
-        let prepared = if is_taken {
-            Err(io::Error::other(
-                "that would replace the experiment itself, or something that is no experiment; name a new file",
-            ))
-        } else {
-            let folder = Path::new(".").join(path.parent().unwrap_or(path));
-            std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder).map(drop))
-        };
-        prepared.map_err(|error| cannot_write(path, &error))
+        if real(path)
+            .is_some_and(|there| Some(&there) == own.as_ref() || Self::read(there).is_err())
+        {
+            let advice = "that would replace the experiment itself, or something that is no experiment; name a new file";
+            return Err(cannot_write(path)(io::Error::other(advice)));
+        }
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        std::fs::create_dir_all(&folder).map_err(cannot_write(path))?;
+        tempfile::tempfile_in(&folder)
+            .map(drop)
+            .map_err(cannot_write(path))
     }
 
     /// Writes it as an experiment file, whose paths still lead to the same files from there.
@@ -173,7 +198,7 @@ impl Specification {
             stored_puzzles: stored_puzzles.transpose()?,
             ..self.clone()
         };
-        std::fs::write(path, moved.to_toml()?).map_err(|error| cannot_write(path, &error))
+        std::fs::write(path, moved.to_toml()?).map_err(cannot_write(path))
     }
 
     pub(crate) fn to_toml(&self) -> io::Result<String> {
@@ -210,11 +235,8 @@ impl Specification {
     }
 
     pub(crate) fn locate(&self, fault: Fault) -> ExperimentError {
-        fault.locate(
-            self.file
-                .as_ref()
-                .map(|(path, text)| (path.as_path(), text.as_str())),
-        )
+        let file = self.file.as_ref();
+        fault.locate(file.map(|(path, text)| (&**path, &**text)))
     }
 }
 
@@ -248,9 +270,11 @@ impl Design {
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(
-        error.kind(),
-        format!("cannot write {}: {error}", path.display()),
-    )
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    |error| {
+        io::Error::new(
+            error.kind(),
+            format!("cannot write {}: {error}", path.display()),
+        )
+    }
 }

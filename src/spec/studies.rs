@@ -37,11 +37,8 @@ macro_rules! study {
 
 /// There is no study of that name.
 #[derive(Debug, thiserror::Error)]
-#[error("there is no study {name:?}; {advice}")]
-pub struct UnknownStudy {
-    name: String,
-    advice: String,
-}
+#[error("there is no study {0:?}; {1}")]
+pub struct UnknownStudy(String, String);
 
 impl Reproduction {
     /// Perez and Marwala's comparison, from which the bench grew.
@@ -68,10 +65,10 @@ impl Reproduction {
     /// The study with this name.
     pub fn named(name: &str) -> Result<Self, UnknownStudy> {
         let found = Self::ALL.iter().find(|study| study.name == name);
-        found.copied().ok_or_else(|| UnknownStudy {
-            name: name.to_owned(),
-            advice: nearest(name, &Self::ALL.iter().map(Self::name).collect::<Vec<_>>()),
-        })
+        let names: Vec<_> = Self::ALL.iter().map(Self::name).collect();
+        found
+            .copied()
+            .ok_or_else(|| UnknownStudy(name.to_owned(), nearest(name, &names)))
     }
 
     /// Its authors and year, such as `lewis-2007`.
@@ -86,8 +83,9 @@ impl Reproduction {
             PathBuf::from(if is_default { "reproduce" } else { self.name }).with_extension("toml");
         let read = Specification::from_toml(self.toml, &file);
         let mut specification = read.expect("a test reads every study");
-        if let Some(puzzles) = self.puzzles() {
-            specification.replace_puzzles(vec![puzzles], ReadOptions::default());
+        if let Some((name, text)) = self.puzzles {
+            let (name, text) = (name.to_owned(), text.to_owned());
+            specification.replace_puzzles(vec![Input::Text { name, text }], ReadOptions::default());
         }
         specification
     }
@@ -108,13 +106,5 @@ impl Reproduction {
             specification.generate.clear();
         }
         specification
-    }
-
-    /// What stands in for the puzzle file that the experiment names, if it names one.
-    fn puzzles(&self) -> Option<Input> {
-        self.puzzles.map(|(name, text)| Input::Text {
-            name: name.to_owned(),
-            text: text.to_owned(),
-        })
     }
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::fault::{Fault, require};
 use crate::search::nearest;
 
 /// More runs than any paper has. Judging a figure takes time in proportion to them.
@@ -22,7 +23,6 @@ pub struct Study {
     /// The paper's figures.
     pub published: Vec<Published>,
     /// Statements to test.
-    #[serde(alias = "claim")]
     pub claims: Vec<Claim>,
 }
 
@@ -165,175 +165,128 @@ pub enum Merit {
     BestSeconds,
 }
 
-/// What is wrong with a study, and where.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub(crate) struct StudyFault {
-    /// `published` or `claim`.
-    pub table: &'static str,
-    /// Which of those tables, from 0.
-    pub index: usize,
-    /// A key that the table has.
-    pub key: &'static str,
-    pub message: String,
-}
-
-/// The key at fault, and why.
-type Checked = Result<(), (&'static str, String)>;
-
-fn require(is_sound: bool, key: &'static str, message: &str) -> Checked {
-    is_sound.then_some(()).ok_or_else(|| (key, message.into()))
-}
-
-fn check_share(key: &'static str, share: Option<f64>) -> Checked {
-    let message = format!("{key} is a share from 0 to 1, such as 0.75 for 75%");
-    let is_share = share.is_none_or(|share| (0.0..=1.0).contains(&share));
-    require(is_share, key, &message)
-}
-
-/// What the tables of a study may refer to.
-struct Names<'a> {
-    solvers: Vec<&'a str>,
-    puzzles: &'a [&'a str],
-    groups: Vec<&'a str>,
+/// What an experiment has, to which its other keys may refer.
+pub(crate) struct Names<'a> {
+    /// The labels of its settings and of its sweeps.
+    pub solvers: Vec<&'a str>,
+    pub puzzles: Vec<&'a str>,
+    /// Empty without `group_by`.
+    pub groups: Vec<&'a str>,
 }
 
 impl Names<'_> {
-    fn check_solver(&self, key: &'static str, name: &str) -> Checked {
-        check_name(key, "solver", name, &self.solvers)
-    }
-
-    fn check_puzzles(&self, puzzle: Option<&str>, group: Option<&str>) -> Checked {
+    fn check_puzzles(&self, puzzle: Option<&str>, group: Option<&str>) -> Result<(), Fault> {
         match (puzzle, group) {
             (None, None) => Ok(()),
-            (Some(puzzle), None) => check_name("puzzle", "puzzle", puzzle, self.puzzles),
-            (None, Some(_)) if self.groups.is_empty() => {
-                Err(("group", "the experiment has no groups; set group_by".into()))
-            }
+            (Some(puzzle), None) => check_name("puzzle", "puzzle", puzzle, &self.puzzles),
+            (None, Some(_)) if self.groups.is_empty() => Err(Fault::at(
+                "group",
+                "the experiment has no groups; set group_by",
+            )),
             (None, Some(group)) => check_name("group", "group", group, &self.groups),
-            (Some(_), Some(_)) => Err(("group", "give a puzzle or a group, not both".into())),
+            (Some(_), Some(_)) => Err(Fault::at("group", "give a puzzle or a group, not both")),
         }
     }
 }
 
-fn check_name(key: &'static str, noun: &str, name: &str, known: &[&str]) -> Checked {
+/// Refuses a key that names something which is not among the `known`.
+pub(crate) fn check_name(key: &str, noun: &str, name: &str, known: &[&str]) -> Result<(), Fault> {
     if known.contains(&name) {
         return Ok(());
     }
     let advice = nearest(name, known);
-    Err((
+    Err(Fault::at(
         key,
         format!("the experiment has no {noun} {name:?}; {advice}"),
     ))
 }
 
+fn check_share(key: &str, share: Option<f64>) -> Result<(), Fault> {
+    let message = format!("{key} is a share from 0 to 1, such as 0.75 for 75%");
+    require(
+        share.is_none_or(|share| (0.0..=1.0).contains(&share)),
+        key,
+        message,
+    )
+}
+
 impl Study {
     /// Finds the first table that makes no sense, or names what the experiment does not have.
-    /// `labels` and `groups` may repeat a name, and `groups` is empty without `group_by`.
-    pub(crate) fn check(
-        &self,
-        labels: &[&str],
-        puzzles: &[&str],
-        groups: &[&str],
-    ) -> Result<(), StudyFault> {
-        let names = Names {
-            solvers: labels.iter().copied().unique().collect(),
-            puzzles,
-            groups: groups.iter().copied().unique().collect(),
-        };
-        let fault = |table, index| {
-            move |(key, message)| StudyFault {
-                table,
-                index,
-                key,
-                message,
-            }
-        };
+    pub(crate) fn check(&self, names: &Names) -> Result<(), Fault> {
         for (index, published) in self.published.iter().enumerate() {
-            published.check(&names).map_err(fault("published", index))?;
+            published
+                .check(names)
+                .map_err(Fault::in_table("published", index))?;
         }
         for (index, claim) in self.claims.iter().enumerate() {
-            claim.check(&names).map_err(fault("claim", index))?;
+            claim
+                .check(names)
+                .map_err(Fault::in_table("claim", index))?;
         }
         Ok(())
     }
 }
 
 impl Published {
-    fn check(&self, names: &Names) -> Checked {
-        names.check_solver("solver", &self.solver)?;
+    fn check(&self, names: &Names) -> Result<(), Fault> {
+        check_name("solver", "solver", &self.solver, &names.solvers)?;
         names.check_puzzles(self.puzzle.as_deref(), self.group.as_deref())?;
         self.check_counts()?;
-        let figures = [
-            ("mean_iterations", self.mean_iterations),
-            ("median_iterations", self.median_iterations),
-            ("best_iterations", self.best_iterations),
-            ("mean_evaluations", self.mean_evaluations),
-            ("median_evaluations", self.median_evaluations),
-            ("best_evaluations", self.best_evaluations),
-            ("mean_seconds", self.mean_seconds),
-            ("median_seconds", self.median_seconds),
-            ("best_seconds", self.best_seconds),
-            ("slowest_seconds", self.slowest_seconds),
-        ];
-        let others = [
-            ("limit_iterations", self.limit_iterations),
-            ("limit_evaluations", self.limit_evaluations),
-            ("sd_iterations", self.sd_iterations),
-            ("sd_evaluations", self.sd_evaluations),
-        ];
-        for (key, amount) in figures.into_iter().chain(others) {
-            let is_sound = amount.is_none_or(|amount| amount.is_finite() && amount >= 0.0);
-            require(is_sound, key, &format!("{key} must be a number, 0 or more"))?;
-        }
-        for (key, sd, mean) in [
-            ("sd_iterations", self.sd_iterations, self.mean_iterations),
-            ("sd_evaluations", self.sd_evaluations, self.mean_evaluations),
-        ] {
-            let message = format!("{key} needs {}", key.replace("sd", "mean"));
-            require(sd.is_none() || mean.is_some(), key, &message)?;
+        let given = toml::Table::try_from(self).map_err(Fault::new)?;
+        let mut has_figure = self.rate().is_some();
+        for (key, amount) in given
+            .iter()
+            .filter_map(|(key, value)| Some((key, value.as_float()?)))
+        {
+            let is_sound = amount.is_finite() && amount >= 0.0;
+            require(is_sound, key, format!("{key} must be a number, 0 or more"))?;
+            match key.split_once('_') {
+                Some(("limit", _)) => {}
+                Some(("sd", unit)) => {
+                    let mean = format!("mean_{unit}");
+                    require(
+                        given.contains_key(&mean),
+                        key,
+                        format!("{key} needs {mean}"),
+                    )?;
+                }
+                _ => has_figure = true,
+            }
         }
         require(
             self.limit_iterations.is_none() || self.limit_evaluations.is_none(),
             "limit_evaluations",
             "give the limit in iterations or in evaluations, not both",
         )?;
-        require(
-            self.rate().is_some() || figures.iter().any(|(_, figure)| figure.is_some()),
-            "solver",
-            "this table has no figure; give one, such as solved or mean_iterations",
-        )
+        let advice = "this table has no figure; give one, such as solved or mean_iterations";
+        require(has_figure, "solver", advice)
     }
 
-    fn check_counts(&self) -> Checked {
+    fn check_counts(&self) -> Result<(), Fault> {
         let trials = self.runs();
         let range = format!("trials must be from 1 to {MAX_PUBLISHED_TRIALS}");
         require(
             (1..=MAX_PUBLISHED_TRIALS).contains(&trials),
             "trials",
-            &range,
+            range,
         )?;
         check_share("success_rate", self.success_rate)?;
-        for (key, is_given) in [
-            ("solved", self.solved.is_some()),
-            ("success_rate", self.success_rate.is_some()),
-        ] {
-            let message = format!("{key} needs trials, the number of runs that it is out of");
-            require(!is_given || self.trials.is_some(), key, &message)?;
-        }
+        let key = self.solved.map_or("success_rate", |_| "solved");
+        let advice = format!("{key} needs trials, the number of runs that it is out of");
+        require(self.rate().is_none() || self.trials.is_some(), key, advice)?;
+        let is_one = self.solved.is_none() || self.success_rate.is_none();
         require(
-            self.solved.is_none() || self.success_rate.is_none(),
+            is_one,
             "success_rate",
             "give solved or success_rate, not both",
         )?;
         require(
-            self.solved.is_none_or(|solved| solved <= trials),
+            self.solved <= Some(trials),
             "solved",
             "solved cannot be more than trials",
         )?;
         require(
-            self.instances
-                .is_none_or(|count| (1..=trials).contains(&count)),
+            (1..=trials).contains(&self.instances.unwrap_or(1)),
             "instances",
             "instances must be from 1 to trials, which counts the runs on all of them",
         )
@@ -352,7 +305,7 @@ impl Published {
 }
 
 impl Claim {
-    fn check(&self, names: &Names) -> Checked {
+    fn check(&self, names: &Names) -> Result<(), Fault> {
         names.check_puzzles(self.puzzle.as_deref(), self.group.as_deref())?;
         let has_bound = self.at_least.is_some() || self.at_most.is_some();
         let Some(solver) = &self.solver else {
@@ -363,7 +316,7 @@ impl Claim {
             )?;
             return self.check_order(names);
         };
-        names.check_solver("solver", solver)?;
+        check_name("solver", "solver", solver, &names.solvers)?;
         require(
             self.order.is_empty() && self.by.is_none(),
             "solver",
@@ -377,20 +330,17 @@ impl Claim {
         check_share("at_least", self.at_least)?;
         check_share("at_most", self.at_most)?;
         let [least, most] = self.claimed_rates();
+        let advice = "trials can never show one exact rate; claim a range, or use solves";
         require(
             least < most,
-            if self.at_least.is_some() {
-                "at_least"
-            } else {
-                "at_most"
-            },
-            "trials can never show one exact rate; claim a range, or use solves",
+            self.at_least.map_or("at_most", |_| "at_least"),
+            advice,
         )
     }
 
-    fn check_order(&self, names: &Names) -> Checked {
+    fn check_order(&self, names: &Names) -> Result<(), Fault> {
         let solvers = || self.order.iter().flat_map(Place::solvers);
-        solvers().try_for_each(|solver| names.check_solver("order", solver))?;
+        solvers().try_for_each(|solver| check_name("order", "solver", solver, &names.solvers))?;
         require(
             self.order.len() > 1
                 && self.order.iter().all(|place| !place.solvers().is_empty())

@@ -1,15 +1,15 @@
 //! A `[[solver]]` table, and the settings that its lists expand into.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::design::Setting;
-use super::fault::Fault;
+use super::fault::{Fault, require};
 use super::value::{Value, in_order};
-use crate::harness::{Answers, ConfigureError, Configured, Method, Program, Registry};
+use crate::harness::{Answers, Configured, Method, Program, Registry};
 use crate::search::{Domain, Parameter, ParameterError};
 
 const MAX_LABEL: usize = 80;
@@ -27,6 +27,27 @@ pub struct Sweep {
     /// Its parameters in the order written, and its other keys.
     #[serde(flatten, with = "in_order")]
     pub keys: Vec<(String, Value)>,
+}
+
+/// A sweep that has been read, and can make its settings.
+pub(crate) struct Axes<'a> {
+    pub label: &'a str,
+    pub parameters: Vec<Axis<'a>>,
+    /// The ranges that it gives a tuning.
+    pub ranges: Vec<(String, Domain)>,
+    /// What all its settings take from the table.
+    shared: Setting,
+    /// `None` for a program, whose method depends on its parameters.
+    method: Option<Method>,
+    home: PathBuf,
+    registry: &'a Registry,
+}
+
+/// A parameter that is set, and its one or more values.
+pub(crate) struct Axis<'a> {
+    pub key: &'a str,
+    pub is_swept: bool,
+    pub values: Vec<String>,
 }
 
 impl Sweep {
@@ -49,141 +70,101 @@ impl Sweep {
         self
     }
 
-    /// Tells its parameters from its other keys. An outside program starts in `home`.
+    /// Tells its parameters from its other keys. Its paths start from `home`.
     pub(crate) fn read<'a>(
         &'a self,
         registry: &'a Registry,
         home: &Path,
     ) -> Result<Axes<'a>, Fault> {
-        let method = registry.find(&self.name);
-        let declared = method
-            .as_ref()
-            .map(|method| method.parameters())
-            .unwrap_or_default();
-        // A solver may have a parameter with one of the table's own names.
-        let is_own = |key: &str| {
-            (SOURCES.contains(&key) || ["input", "source_folder", "tune"].contains(&key))
-                && declared.iter().all(|parameter| parameter.name != key)
-        };
-        let own = |key: &str| {
-            self.keys
-                .iter()
-                .find(|(other, _)| other == key && is_own(key))
-                .map(|(_, value)| value)
-        };
-        let source_folder = own("source_folder").and_then(Value::text);
-        let home = &home.join(source_folder.as_deref().unwrap_or(""));
-        let mut sources = SOURCES.into_iter().filter_map(|key| Some((key, own(key)?)));
-        let source = match (sources.next(), sources.next(), method) {
-            (_, Some((key, _)), _) => {
-                return Err(Fault::at(
-                    key,
-                    "give only one of command, function and answers",
-                ));
-            }
-            (None, _, method) => {
-                Source::Method(method.map_err(|error| Fault::at("name", error))?.clone())
-            }
-            (Some((key, _)), _, Ok(_)) => {
-                let message = format!(
-                    "{} is a registered solver; give your {key} another name",
-                    self.name
-                );
-                return Err(Fault::at("name", message));
-            }
-            (Some((key, value)), _, Err(_)) => {
-                check_label(&self.name).map_err(|fault| fault.within("name"))?;
-                self.source(key, value, own("input"), registry, home)?
-            }
-        };
-        if own("input").is_some() && own("command").is_none() {
-            return Err(Fault::at(
-                "input",
-                "input is for an outside program, which needs a command",
-            ));
-        }
-        self.label
-            .as_deref()
-            .map_or(Ok(()), check_label)
-            .map_err(|fault| fault.within("label"))?;
-        let parameters = self
-            .keys
-            .iter()
-            .filter(|(key, _)| !is_own(key))
-            .map(|(key, value)| {
-                Ok(Axis {
+        let label = self.label.as_ref().unwrap_or(&self.name);
+        let declared = registry
+            .find(&self.name)
+            .map_or(Vec::new(), Method::parameters);
+        let (mut parameters, mut ranges, mut shared) = (Vec::new(), Vec::new(), Setting::default());
+        for (key, value) in &self.keys {
+            let text = || match value {
+                Value::Text(text) => Ok(Some(text.clone())),
+                _ => Err(Fault::at(
+                    key.as_str(),
+                    format!("{key} must be text in quotes"),
+                )),
+            };
+            // A solver may have a parameter with one of the table's own names.
+            let is_declared = declared.iter().any(|parameter| parameter.name == key);
+            match if is_declared { "" } else { key.as_str() } {
+                "command" => {
+                    let advice = "command must be a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it";
+                    require(matches!(value, Value::List(_)), key, advice)?;
+                    shared.command = Some(value.texts(key)?);
+                    shared.input.get_or_insert("line".to_owned());
+                }
+                "input" => shared.input = text()?,
+                "function" => shared.function = text()?,
+                "answers" => shared.answers = text()?,
+                "source_folder" => shared.source_folder = text()?,
+                "tune" => ranges = read_ranges(value).map_err(|fault| fault.within("tune"))?,
+                _ => parameters.push(Axis {
                     key,
                     is_swept: matches!(value, Value::List(_)),
                     values: value.texts(key)?,
-                })
-            });
+                }),
+            }
+        }
+        (shared.name, shared.group) = (self.name.clone(), label.clone());
+        let swept = parameters.iter().filter(|axis| axis.is_swept);
+        shared.swept = swept.map(|axis| axis.key.to_owned()).collect();
+        let home = home.join(shared.source_folder.as_deref().unwrap_or(""));
+        let method = method_of(&shared, registry, &home)?;
+        self.label
+            .iter()
+            .try_for_each(|label| check_label("label", label))?;
         Ok(Axes {
-            label: self.label.as_ref().unwrap_or(&self.name),
-            parameters: parameters.collect::<Result<_, Fault>>()?,
-            ranges: own("tune")
-                .map_or(Ok(Vec::new()), ranges)
-                .map_err(|fault| fault.within("tune"))?,
-            source,
-            source_folder,
+            label,
+            parameters,
+            ranges,
+            shared,
+            method,
+            home,
             registry,
         })
     }
+}
 
-    /// The solver that one of the [`SOURCES`] brings in.
-    fn source(
-        &self,
-        key: &str,
-        value: &Value,
-        input: Option<&Value>,
-        registry: &Registry,
-        home: &Path,
-    ) -> Result<Source, Fault> {
-        match (key, value) {
-            ("command", Value::List(_)) => {
-                let input = input.map(|input| input.text().unwrap_or_default());
-                let program = Program::new(&self.name, value.texts(key)?, input, home);
-                program
-                    .map(|program| Source::Program(program.into()))
-                    .map_err(|error| Fault::at(error.key.as_str(), &error))
-            }
-            ("command", _) => Err(Fault::at(
-                key,
-                "command must be a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it",
-            )),
-            ("function", Value::Text(reference)) => {
-                let method = registry.load(&self.name, home, reference);
-                method
-                    .map(Source::Method)
-                    .map_err(|reason| Fault::at(key, reason))
-            }
-            (_, Value::Text(file)) => Ok(Source::Method(Answers::method(&self.name, home, file))),
-            _ => Err(Fault::at(key, format!("{key} must be text in quotes"))),
-        }
+/// The method that a table names or brings in, unless that is a program.
+fn method_of(table: &Setting, registry: &Registry, home: &Path) -> Result<Option<Method>, Fault> {
+    let (name, is_program) = (&table.name, table.command.is_some());
+    let advice = "input is for an outside program, which needs a command";
+    require(is_program || table.input.is_none(), "input", advice)?;
+    let given = [
+        is_program,
+        table.function.is_some(),
+        table.answers.is_some(),
+    ];
+    let mut sources = SOURCES
+        .into_iter()
+        .zip(given)
+        .filter(|&(_, is_given)| is_given);
+    let Some((key, _)) = sources.next() else {
+        let method = registry
+            .find(name)
+            .map_err(|error| Fault::at("name", error))?;
+        return Ok(Some(method.clone()));
+    };
+    if let Some((second, _)) = sources.next() {
+        return Err(Fault::at(
+            second,
+            "give only one of command, function and answers",
+        ));
     }
-}
-
-enum Source {
-    Method(Method),
-    /// Its parameters are whatever its table has.
-    Program(Box<Program>),
-}
-
-/// A sweep that has been read, and can make its settings.
-pub(crate) struct Axes<'a> {
-    pub label: &'a str,
-    pub parameters: Vec<Axis<'a>>,
-    /// The ranges that it gives a tuning.
-    pub ranges: Vec<(String, Domain)>,
-    source: Source,
-    source_folder: Option<String>,
-    registry: &'a Registry,
-}
-
-/// A parameter that is set, and its one or more values.
-pub(crate) struct Axis<'a> {
-    pub key: &'a str,
-    pub is_swept: bool,
-    pub values: Vec<String>,
+    let advice = format!("{name} is a registered solver; give your {key} another name");
+    require(registry.find(name).is_err(), "name", advice)?;
+    check_label("name", name)?;
+    let load = |function: &String| registry.load(name, home, function);
+    let loaded = table.function.as_ref().map(load).transpose();
+    let answers = |file| Answers::method(name, home.join(file));
+    Ok(loaded
+        .map_err(|reason| Fault::at(key, reason))?
+        .or(table.answers.as_ref().map(answers)))
 }
 
 impl Axes<'_> {
@@ -193,26 +174,33 @@ impl Axes<'_> {
         counts.fold(1, u64::saturating_mul)
     }
 
-    /// Its solver with these parameters.
-    pub fn configure(&self, values: &[(&str, &str)]) -> Result<Configured, ConfigureError> {
-        Ok(match &self.source {
-            Source::Program(program) => program.configure(values, self.registry)?,
-            Source::Method(method) => self.registry.set_up(method.clone(), values)?,
-        })
+    /// The parameter of this name, if the table sets it.
+    pub fn axis(&self, key: &str) -> Option<&Axis<'_>> {
+        self.parameters.iter().find(|axis| axis.key == key)
     }
 
     /// The parameters that its solver declares. An outside program declares none.
     pub fn declared(&self) -> Vec<Parameter> {
-        match &self.source {
-            Source::Program(_) => Vec::new(),
-            Source::Method(method) => method.parameters(),
-        }
+        self.method.iter().flat_map(Method::parameters).collect()
     }
 
-    /// What is wrong with one of these parameters.
-    pub fn fault_of(&self, key: &str, values: &[(&str, &str)]) -> Option<ConfigureError> {
-        let error = self.configure(values).err();
-        error.filter(|error| matches!(error, ConfigureError::Parameter(bad) if bad.key == key))
+    /// Its solver with these parameters, and with the table's first value for each of the others.
+    pub fn configure(&self, values: &[(&str, &str)]) -> Result<Configured, ParameterError> {
+        let firsts = self
+            .parameters
+            .iter()
+            .map(|axis| (axis.key, axis.values[0].as_str()));
+        let kept = firsts.filter(|(key, _)| values.iter().all(|(other, _)| other != key));
+        let values = kept.chain(values.iter().copied()).collect_vec();
+        let method = match &self.method {
+            Some(method) => method,
+            None => {
+                let command = self.shared.command.as_deref().unwrap_or_default();
+                let input = self.shared.input.as_deref().unwrap_or_default();
+                &Program::method(&self.shared.name, command, input, &self.home, &values)?
+            }
+        };
+        self.registry.set_up(method, &values)
     }
 
     /// Every setting; the last parameter varies fastest. Combinations that make no sense are left
@@ -222,30 +210,22 @@ impl Axes<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<(Setting, Configured)>, Fault> {
         let (mut settings, mut first_conflict) = (Vec::new(), None);
-        let mut skipped: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let mut skipped = BTreeMap::<_, Vec<_>>::new();
         let choices = (self.parameters.iter())
             .map(|axis| axis.values.iter().map(|value| (axis.key, value.as_str())));
         for values in choices.multi_cartesian_product() {
-            let value_of = |key: &str| {
-                values
-                    .iter()
-                    .find(|pair| pair.0 == key)
-                    .map_or("", |pair| pair.1)
-            };
             match self.configure(&values) {
                 Ok(solver) => settings.push((self.setting(&solver), solver)),
-                Err(ConfigureError::Parameter(error)) => {
-                    let fault = self.locate(&error, value_of(&error.key));
+                Err(error) => {
+                    let values = BTreeMap::from_iter(values);
+                    let fault = self.locate(&error, &values);
                     if !error.is_conflict {
                         return Err(fault);
                     }
                     first_conflict.get_or_insert(fault);
-                    skipped
-                        .entry(error.to_string())
-                        .or_default()
-                        .push(self.label_with(value_of));
+                    let label = self.label_with(|key| values[key]);
+                    skipped.entry(error.to_string()).or_default().push(label);
                 }
-                Err(unknown) => return Err(Fault::at("name", unknown)),
             }
         }
         for (reason, labels) in skipped {
@@ -258,41 +238,53 @@ impl Axes<'_> {
     }
 
     /// The place in the table of the value that its solver refused.
-    fn locate(&self, error: &ParameterError, value: &str) -> Fault {
-        let axis = self.parameters.iter().find(|axis| axis.key == error.key);
-        let place = axis.and_then(|axis| axis.values.iter().position(|other| other == value));
-        let fault = Fault::at(place.unwrap_or(0), error).within(error.key.as_str());
-        let is_unknown = self.declared().iter().all(|own| own.name != error.key);
-        match self.source {
-            Source::Method(_) if is_unknown => fault.of_unknown_key(),
-            _ => fault,
+    fn locate(&self, error: &ParameterError, values: &BTreeMap<&str, &str>) -> Fault {
+        let key = error.key.as_str();
+        let place = |axis: &Axis| axis.values.iter().position(|value| value == values[key]);
+        let fault = Fault::at(self.axis(key).and_then(place).unwrap_or(0), error).within(key);
+        let is_unknown = self.method.is_some() && self.declared().iter().all(|own| own.name != key);
+        if is_unknown {
+            fault.of_unknown_key()
+        } else {
+            fault
         }
     }
 
     /// Its label, followed by the value of each parameter that it sweeps.
     fn label_with<'v>(&self, value_of: impl Fn(&str) -> &'v str) -> String {
-        let swept = self.parameters.iter().filter(|axis| axis.is_swept);
-        match swept
-            .map(|axis| format!("{}={}", axis.key, value_of(axis.key)))
-            .join(",")
-        {
-            none if none.is_empty() => self.label.to_owned(),
+        let pair = |key: &String| format!("{key}={}", value_of(key));
+        match self.shared.swept.iter().map(pair).join(",").as_str() {
+            "" => self.label.to_owned(),
             values => format!("{}[{}]", self.label, values.replace(char::is_control, " ")),
         }
     }
 
-    fn setting(&self, solver: &Configured) -> Setting {
-        let mut setting = Setting::of(self.label, solver);
-        setting.source_folder.clone_from(&self.source_folder);
-        let swept = self.parameters.iter().filter(|axis| axis.is_swept);
-        setting.swept = swept.map(|axis| axis.key.to_owned()).collect();
-        setting.label = self.label_with(|key| &setting.parameters[key]);
-        setting
+    /// What a manifest says of a solver that this has configured.
+    pub fn setting(&self, solver: &Configured) -> Setting {
+        let (method, own) = (solver.method(), solver.parameters().iter());
+        let defaults = own.clone().filter(|own| own.value == own.default);
+        let parameters: BTreeMap<_, _> = own
+            .map(|own| (own.name.to_owned(), own.value.clone()))
+            .collect();
+        Setting {
+            label: self.label_with(|key| &parameters[key]),
+            revision: method.revision(),
+            may_resume: method.description.may_resume,
+            family: method.family().to_owned(),
+            origin: method.origin(),
+            vouched: method.description.is_vouched,
+            counts_evaluations: solver.counts_evaluations(),
+            control: method.control().map(str::to_owned),
+            defaults: defaults.map(|own| own.name.to_owned()).collect(),
+            parameters,
+            packages: method.description.packages.clone(),
+            ..self.shared.clone()
+        }
     }
 }
 
 /// Reads `tune`: two numbers are the ends of a range, and any other list gives the options.
-fn ranges(table: &Value) -> Result<Vec<(String, Domain)>, Fault> {
+fn read_ranges(table: &Value) -> Result<Vec<(String, Domain)>, Fault> {
     let Value::Table(pairs) = table else {
         return Err(Fault::new(
             "tune must be a table, as in tune.temperature = [0.1, 1.0]",
@@ -304,23 +296,17 @@ fn ranges(table: &Value) -> Result<Vec<(String, Domain)>, Fault> {
         _ => None,
     };
     let domain = |(key, value): &(String, Value)| {
-        let empty = || {
-            Fault::at(
-                key.as_str(),
-                format!(
-                    "the domain of {key} is empty; give [LOW, HIGH] with LOW below HIGH, or a list of options"
-                ),
-            )
-        };
+        let empty = format!(
+            "the domain of {key} is empty; give [LOW, HIGH] with LOW below HIGH, or a list of options"
+        );
+        require(!value.items().is_empty(), key, &empty)?;
         let domain = match value.items() {
-            [] => return Err(empty()),
             &[Value::Whole(low @ 0..), Value::Whole(high)] if low < high => {
                 Domain::Whole(low as usize..=high as usize)
             }
             [low, high] if let (Some(low), Some(high)) = (number(low), number(high)) => {
-                (low < high && (high - low).is_finite())
-                    .then_some(Domain::Real(low..=high))
-                    .ok_or_else(empty)?
+                require(low < high && (high - low).is_finite(), key, empty)?;
+                Domain::Real(low..=high)
             }
             _ => Domain::Options(value.texts(key)?),
         };
@@ -329,20 +315,16 @@ fn ranges(table: &Value) -> Result<Vec<(String, Domain)>, Fault> {
     pairs.iter().map(domain).collect()
 }
 
-fn check_label(label: &str) -> Result<(), Fault> {
-    if label.starts_with(['=', '+', '-', '@']) {
-        Err(Fault::new(format!(
-            "a spreadsheet would take the label {label:?} for a formula; begin it with a letter"
-        )))
-    } else if label.is_empty()
-        || label.trim() != label
-        || label.contains(char::is_control)
-        || label.chars().count() > MAX_LABEL
-    {
-        Err(Fault::new(format!(
-            "a label must be 1 to {MAX_LABEL} characters on one line, with no space at either end"
-        )))
-    } else {
-        Ok(())
-    }
+fn check_label(key: &str, label: &str) -> Result<(), Fault> {
+    let advice = format!(
+        "a spreadsheet would take the label {label:?} for a formula; begin it with a letter"
+    );
+    require(!label.starts_with(['=', '+', '-', '@']), key, advice)?;
+    let is_plain = (1..=MAX_LABEL).contains(&label.chars().count())
+        && label.trim() == label
+        && !label.contains(char::is_control);
+    let advice = format!(
+        "a label must be 1 to {MAX_LABEL} characters on one line, with no space at either end"
+    );
+    require(is_plain, key, advice)
 }

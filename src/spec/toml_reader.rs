@@ -1,20 +1,30 @@
-//! Reads serde types from TOML as people write it, and says what is wrong in plain words.
-//!
-//! `toml` parses, and `serde_path_to_error` finds the key. Between them, one value may stand for a
-//! list of one, and a whole number may be written `1e6`. `toml`'s own errors are only text, so
-//! serde's are taken as a [`Fault`], which can give advice.
+//! Reads TOML as people write it, and says what is wrong in their terms.
 
-use std::fmt::Display;
 use std::path::Path;
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
 use super::fault::{ExperimentError, Fault};
 use super::value::Value;
 use crate::search::nearest;
 
+/// The keys under which one value stands for a list of one.
+const LISTS: [&str; 12] = [
+    "puzzles",
+    "notes",
+    "solver",
+    "published",
+    "claim",
+    "claim.order",
+    "generate",
+    "generate.kind",
+    "generate.size",
+    "generate.box",
+    "generate.givens",
+    "generate.percent",
+];
 /// Floats hold every whole number up to here.
 const EXACT_IN_A_FLOAT: f64 = 9e15;
 
@@ -23,16 +33,76 @@ pub(super) fn read<T: DeserializeOwned>(
     text: &str,
     path: Option<&Path>,
 ) -> Result<T, ExperimentError> {
-    let root: Value = toml::from_str(text).map_err(|error| syntax_error(&error, text, path))?;
-    serde_path_to_error::deserialize(Node("", &root)).map_err(|error| {
-        let steps = error.path().clone();
+    let file = path.zip(Some(text));
+    let mut root: Value = toml::from_str(text).map_err(|error| syntax_error(&error, text, path))?;
+    make_strict(&mut root, "");
+    // `toml::Value` would spare this text, but cannot hold every seed.
+    let strict = toml::to_string(&root).map_err(|error| Fault::new(error).locate(file))?;
+    let strict =
+        toml::Deserializer::parse(&strict).map_err(|error| Fault::new(error).locate(file))?;
+    serde_path_to_error::deserialize(strict).map_err(|error| {
+        let key = error
+            .path()
+            .iter()
+            .rfind(|step| matches!(step, Segment::Map { .. }));
+        let fault = reworded(&key.iter().join(""), error.inner().message());
         let within = |fault: Fault, step: &Segment| match step {
             Segment::Seq { index } => fault.within(*index),
-            Segment::Map { key } => fault.within(key.as_str()),
-            _ => fault,
+            step => fault.within(step.to_string().as_str()),
         };
-        let fault = steps.iter().rev().fold(error.into_inner(), within);
-        fault.locate(path.zip(Some(text)))
+        error.path().iter().rev().fold(fault, within).locate(file)
+    })
+}
+
+/// Puts a single value in a list where one is wanted, and makes a whole number of `1e6`.
+fn make_strict(value: &mut Value, key: &str) {
+    match value {
+        // A solver reads its own parameters.
+        _ if key == "solver" => {}
+        Value::Real(real) if real.fract() == 0.0 && real.abs() < EXACT_IN_A_FLOAT => {
+            *value = Value::Whole(*real as i64);
+        }
+        Value::List(items) => items.iter_mut().for_each(|item| make_strict(item, key)),
+        Value::Table(pairs) => {
+            for (name, value) in pairs {
+                let key = [key, name].iter().filter(|part| !part.is_empty()).join(".");
+                if LISTS.contains(&key.as_str()) {
+                    *value = Value::List(value.items().to_vec());
+                }
+                make_strict(value, &key);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Serde's complaint about a key, with advice in place of Rust's names for things.
+fn reworded(key: &str, message: &str) -> Fault {
+    let (found, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
+    let names = expected.split('`').skip(1).step_by(2).collect_vec();
+    if found.starts_with("unknown field") {
+        let advice = nearest(key, &names);
+        return Fault::new(format!("unknown key {key:?}; {advice}")).of_unknown_key();
+    } else if let Some(missing) = found.strip_prefix("missing field ") {
+        return Fault::new(format!("this table needs a {}", missing.trim_matches('`')));
+    }
+    let wanted = match expected {
+        "" => return Fault::new(format!("{key}: {message}")),
+        "a boolean" => "true or false",
+        "u32" => "a whole number that is not negative, and at most 4294967295",
+        "u64" | "usize" => "a whole number that is not negative",
+        "a nonzero u64" => "a whole number, 1 or more",
+        "f64" => "a number",
+        "a string" | "path string" => "text in quotes",
+        _ if expected.starts_with("struct") => "a table, with its keys under a [heading]",
+        _ => &expected.replace('`', "\""),
+    };
+    let is_number = |text: &&str| text.trim().replace('_', "").parse::<f64>().is_ok();
+    Fault::new(match found.split('"').nth(1).filter(is_number) {
+        Some(text) => {
+            format!("{key} must be {wanted}, and {text:?} in quotes is text; remove the quotes")
+        }
+        None => format!("{key} must be {wanted}"),
     })
 }
 
@@ -48,143 +118,6 @@ fn syntax_error(error: &toml::de::Error, text: &str, path: Option<&Path>) -> Exp
         None if path.is_none() => format!("{line}: {}", error.message()),
         None => format!("this is not valid TOML: {}", error.message()),
     };
-    ExperimentError::at_byte(
-        path.unwrap_or(Path::new("the experiment")),
-        text.as_bytes(),
-        byte,
-        message,
-    )
-}
-
-impl de::Error for Fault {
-    fn custom<T: Display>(message: T) -> Self {
-        Self::new(message)
-    }
-
-    fn missing_field(key: &'static str) -> Self {
-        Self::new(format!("this table needs a {key}"))
-    }
-
-    fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown key {key:?}; {}", nearest(key, known))).of_unknown_key()
-    }
-}
-
-/// A key and its value.
-#[derive(Clone, Copy)]
-struct Node<'a>(&'a str, &'a Value);
-
-impl Node<'_> {
-    /// The visitor's answer, or else the fault that the value is not `what`.
-    fn as_a<'de, V: Visitor<'de>>(self, what: &str, visitor: V) -> Result<V::Value, Fault> {
-        let Self(key, value) = self;
-        let visited = match *value {
-            Value::Real(real) if real.fract() == 0.0 && real.abs() < EXACT_IN_A_FLOAT => {
-                visitor.visit_i64(real as i64)
-            }
-            _ => self.deserialize_any(visitor),
-        };
-        visited.map_err(|_| match value {
-            Value::Text(text) if text.trim().replace('_', "").parse::<f64>().is_ok() => Fault::new(
-                format!("{key} must be {what}, and {text:?} in quotes is text; remove the quotes"),
-            ),
-            Value::Whole(0) => Fault::new(format!("{key} must be {what}, 1 or more")),
-            _ => Fault::new(format!("{key} must be {what}")),
-        })
-    }
-}
-
-impl<'de> IntoDeserializer<'de, Fault> for Node<'_> {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
-    }
-}
-
-/// Methods that read a plain value, each with the words for it.
-macro_rules! plain {
-    ($($method:ident: $what:literal),*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            self.as_a($what, visitor)
-        }
-    )*};
-}
-
-impl<'de> Deserializer<'de> for Node<'_> {
-    type Error = Fault;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.1 {
-            Value::Flag(flag) => visitor.visit_bool(*flag),
-            Value::Whole(whole) => visitor.visit_i64(*whole),
-            Value::Large(whole) => visitor.visit_u64(*whole),
-            Value::Real(real) => visitor.visit_f64(*real),
-            Value::Text(text) => visitor.visit_str(text),
-            Value::List(_) => self.deserialize_seq(visitor),
-            Value::Table(_) => self.deserialize_map(visitor),
-        }
-    }
-
-    plain! {
-        deserialize_bool: "true or false",
-        deserialize_u32: "a whole number that is not negative, and at most 4294967295",
-        deserialize_u64: "a whole number that is not negative",
-        deserialize_f64: "a number",
-        deserialize_string: "text in quotes"
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let items = self.1.items().iter().map(|item| Node(self.0, item));
-        visitor.visit_seq(SeqDeserializer::new(items))
-    }
-
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let Value::Table(pairs) = self.1 else {
-            return Err(Fault::new(format!(
-                "{} must be a table, with its keys under a [heading]",
-                self.0
-            )));
-        };
-        let pairs = pairs
-            .iter()
-            .map(|(key, value)| (key.as_str(), Node(key, value)));
-        visitor.visit_map(MapDeserializer::new(pairs))
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        _: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        self.deserialize_map(visitor)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        options: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        match self.1 {
-            Value::Text(text) if options.contains(&text.as_str()) => {
-                visitor.visit_enum(text.as_str().into_deserializer())
-            }
-            _ => Err(Fault::new(format!(
-                "{} must be \"{}\"",
-                self.0,
-                options.join("\" or \"")
-            ))),
-        }
-    }
-
-    serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 f32 char str bytes byte_buf unit unit_struct newtype_struct tuple
-        tuple_struct identifier ignored_any
-    }
+    let path = path.unwrap_or(Path::new("the experiment"));
+    ExperimentError::at_byte(path, text.as_bytes(), byte, &message)
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::fault::Fault;
+use super::fault::{Fault, require};
 
 /// What a key of a [`Sweep`](super::Sweep) can hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,36 +77,20 @@ impl Value {
     }
 
     /// The number or switch that [`Value::text`] writes so, or else the text itself.
-    pub(super) fn from_text(text: &str) -> Self {
-        let typed = [
-            text.parse().ok().map(Self::Flag),
-            text.parse().ok().map(Self::Whole),
-            text.parse().ok().map(Self::Real),
-        ];
-        let same = typed
-            .into_iter()
-            .flatten()
-            .find(|value| value.text().as_deref() == Some(text));
+    pub(crate) fn from_text(text: &str) -> Self {
+        let typed = text.parse().map(Self::Flag).ok();
+        let typed = typed.or(text.parse().map(Self::Whole).ok());
+        let typed = typed.or(text.parse().map(Self::Real).ok());
+        let same = typed.filter(|value| value.text().as_deref() == Some(text));
         same.unwrap_or_else(|| Self::Text(text.to_owned()))
     }
 
     /// Each item as text.
     pub(super) fn texts(&self, key: &str) -> Result<Vec<String>, Fault> {
-        if self.items().is_empty() {
-            return Err(Fault::at(
-                key,
-                format!("{key} is an empty list; give it at least one value"),
-            ));
-        }
-        let wrong = || {
-            Fault::at(
-                key,
-                format!("{key} must be a number, true, false or text, or a list of those"),
-            )
-        };
-        self.items()
-            .iter()
-            .map(|item| item.text().ok_or_else(wrong))
-            .collect()
+        let empty = format!("{key} is an empty list; give it at least one value");
+        require(!self.items().is_empty(), key, empty)?;
+        let wrong = format!("{key} must be a number, true, false or text, or a list of those");
+        let texts: Option<_> = self.items().iter().map(Self::text).collect();
+        texts.ok_or(Fault::at(key, wrong))
     }
 }

@@ -58,7 +58,7 @@ fn a_bad_request_says_what_to_do() {
         ("--size 7 --percent 50", "1x7"),
         (
             "--size 9 --box 2x3 --percent 50",
-            "leave out --size or --box",
+            "leave out the size or the box",
         ),
         ("--size 6 --percent 50 --format order", "square boxes"),
         ("--givens 30 --percent 50", "cannot be used with"),

@@ -1,7 +1,10 @@
 //! `tune`, and the runners for irace.
 
-use sudoku_bench::experiment::{RunError, RunOptions, Specification, Tuning};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use sudoku_bench::experiment::{Progress, RunError, RunOptions, Specification, Tuning};
 use sudoku_bench::formats::Input;
+use sudoku_bench::search::{Parameters, Shape, Solver, Stop, Trial};
 use sudoku_bench::solvers::Registry;
 
 use crate::lab::{EASY, Lab};
@@ -113,6 +116,42 @@ fn an_interrupted_tuning_resumes_and_ends_as_a_plain_one() {
     });
     assert_eq!(resumed.unwrap().summary, plain.summary);
     assert!(!lab.has("t.toml.sudoku-bench-trials"));
+}
+
+#[test]
+fn a_short_trial_is_repeated_only_if_its_time_is_what_is_tuned() {
+    static RUNS: AtomicU64 = AtomicU64::new(0);
+    struct Brief;
+    impl Solver for Brief {
+        const NAME: &str = "brief";
+        const ABOUT: &str = "";
+
+        fn configure(parameters: &mut Parameters) -> Self {
+            parameters.whole("twin", 0, 0..=1, "");
+            Self
+        }
+
+        fn search<S: Shape>(&self, _: &mut Trial<S>) -> Result<(), Stop> {
+            RUNS.fetch_add(1, Relaxed);
+            Ok(())
+        }
+    }
+    let (lab, registry) = (lab(), Registry::standard().with::<Brief>());
+    let training = [Input::from_argument(lab.path("train.txt"))];
+    for (cost, is_repeated) in [("evaluations", false), ("seconds", true)] {
+        let keys =
+            "puzzles = 'p.txt'\nbudget.evaluations = 9\nsolver = { name = 'brief', twin = [0, 1] }";
+        lab.write("e.toml", format!("rank_by = '{cost}'\n{keys}"));
+        let specification = Specification::read(lab.path("e.toml")).unwrap();
+        let mut tuning = Tuning::new(&specification, &training, &registry).unwrap();
+        tuning.trials = 100;
+        let done = AtomicU64::new(0);
+        let count = |progress: Progress| _ = done.fetch_max(progress.done, Relaxed);
+        tuning.run(&RunOptions::default(), count).unwrap();
+        let (runs, done) = (RUNS.swap(0, Relaxed), done.into_inner());
+        assert!(done > 90 && runs >= done, "{runs} runs of {done} trials");
+        assert_eq!(runs > done, is_repeated, "{runs} runs of {done} trials");
+    }
 }
 
 #[test]

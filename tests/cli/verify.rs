@@ -109,6 +109,43 @@ fn any_single_altered_count_grid_or_trace_line_is_found() {
 }
 
 #[test]
+fn an_edit_to_what_describes_the_trials_is_found() {
+    let lab = finished();
+    let smallest = &lab.rows("out/puzzles.csv")[0]["smallest"];
+    let other = &smallest.chars().rev().collect::<String>();
+    for (file, from, to, phrase) in [
+        ("puzzles.csv", ",34,1,", ",30,1,", "puzzles.csv, line 2"),
+        ("puzzles.csv", ",34,1,", ",34,2+,", "p.txt:1: solutions"),
+        ("puzzles.csv", smallest, other, "p.txt:1: smallest"),
+        ("solvers.csv", "cooling,1", "cooling,0.9", "solvers.csv has"),
+        ("experiment.toml", "seed = 1", "seed = 2", "seed = 2"),
+        ("experiment.toml", "cooling = 1", "", "cooling = 1"),
+        (
+            "experiment.toml",
+            "trials = 3",
+            "trials = ",
+            "not valid TOML",
+        ),
+    ] {
+        let file = &format!("out/{file}");
+        let sound = lab.read(file);
+        lab.edit(file, from, to);
+        let ran = lab.command("verify @out");
+        assert!(
+            ran.status == 1 && ran.stdout.contains(phrase),
+            "{to}: {}",
+            ran.stdout
+        );
+        lab.write(file, sound);
+    }
+    // Saving a file is no edit.
+    let saved = lab.read("out/solvers.csv").replace("false", "FALSE");
+    lab.write("out/solvers.csv", saved.replace('\n', "\r\n"));
+    lab.edit("out/experiment.toml", "seed = 1", "seed=1 # as published");
+    lab.command("verify @out").succeeded();
+}
+
+#[test]
 fn counts_that_were_all_divided_are_found_by_a_sample() {
     let lab = Lab::new(
         "puzzles = 'p.txt'\ntrials = 4\nbudget.evaluations = 1e6\nlog.traces = false\nsolver.name = 'sa'",

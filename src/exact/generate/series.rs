@@ -1,5 +1,7 @@
 //! A series of puzzles of any kind.
 
+use serde::{Serialize, Serializer};
+
 use super::request::{Clues, GenerateError, Request};
 use super::variant::variant;
 use crate::puzzle::{BoxShape, Kind, Puzzle, Size, Sudoku, Variant};
@@ -15,22 +17,43 @@ use crate::puzzle::{BoxShape, Kind, Puzzle, Size, Sudoku, Variant};
 /// assert_eq!(series.puzzle(1, 0)?.structure().regions.len(), 6);
 /// # Ok::<(), sudoku_bench::exact::generate::GenerateError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct Series {
-    /// Their rules.
+    /// The rules. A variant always has one solution, and prints in the plain form
+    #[cfg_attr(feature = "cli", arg(long, default_value = "sudoku"))]
     pub kind: Kind,
-    /// Their side. Without it, that of the boxes or the kind's usual one.
+    /// The side of the grid: by default that of the boxes, or else the kind's usual one
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub size: Option<usize>,
-    /// Their boxes. Without it, the squarest.
+    /// Rows and columns of a box, such as 3x2: by default the squarest
+    #[cfg_attr(feature = "cli", arg(long = "box", value_name = "RxC"))]
+    #[serde(rename = "box", serialize_with = "as_text")]
     pub box_shape: Option<BoxShape>,
-    /// How much is given. A classic puzzle needs this. Without it, a variant has no given that a
-    /// short proof can do without.
-    pub clues: Option<Clues>,
-    /// Whether a classic puzzle must have only one solution. A variant always has.
+    /// Give exactly this many cells. A variant needs no number, and then has no given that a
+    /// short proof can do without
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N", conflicts_with = "percent")
+    )]
+    pub givens: Option<usize>,
+    /// Give this percentage of the cells instead, rounded up
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "P", allow_negative_numbers = true)
+    )]
+    pub percent: Option<f64>,
+    /// Make puzzles that have only one solution
+    #[cfg_attr(feature = "cli", arg(long))]
     pub unique: bool,
-    /// Whether naked and hidden singles alone must solve it. Only classic puzzles can ask this.
+    /// Make classic puzzles that naked and hidden singles alone solve, and so are unique
+    #[cfg_attr(feature = "cli", arg(long))]
     pub singles: bool,
+}
+
+fn as_text<S: Serializer>(shape: &Option<BoxShape>, target: S) -> Result<S::Ok, S::Error> {
+    target.serialize_str(&shape.map(|shape| shape.to_string()).unwrap_or_default())
 }
 
 impl Series {
@@ -46,7 +69,7 @@ impl Series {
     /// series can be made in any order.
     pub fn puzzle(&self, seed: u64, index: u64) -> Result<Puzzle, GenerateError> {
         match self.blank()? {
-            Puzzle::Variant(blank) => Ok(variant(&blank, self.clues, seed, index)?.into()),
+            Puzzle::Variant(blank) => Ok(variant(&blank, self.clues()?, seed, index)?.into()),
             Puzzle::Sudoku(blank) => Ok(self.request(blank.shape())?.puzzle(seed, index)?.into()),
         }
     }
@@ -87,13 +110,22 @@ impl Series {
         }
         let size = self.box_shape.map_or(Size::Side(side), Size::Boxes);
         let blank = Variant::blank(&[kind], size).map_err(unfit)?;
-        self.clues.map(|clues| clues.of(side * side)).transpose()?;
+        self.clues()?
+            .map(|clues| clues.of(side * side))
+            .transpose()?;
         Ok(blank.into())
+    }
+
+    fn clues(&self) -> Result<Option<Clues>, GenerateError> {
+        match (self.givens, self.percent) {
+            (Some(_), Some(_)) => Err(unfit("give givens or percent, not both")),
+            (givens, percent) => Ok(givens.map(Clues::Givens).or(percent.map(Clues::Percent))),
+        }
     }
 
     fn request(&self, shape: BoxShape) -> Result<Request, GenerateError> {
         let clues = self
-            .clues
+            .clues()?
             .ok_or_else(|| unfit("a classic puzzle needs givens or percent"))?;
         Ok(Request::new(shape, clues)
             .with_unique(self.unique)

@@ -189,7 +189,7 @@ mod tests {
     fn a_number_of_givens_is_met_exactly_or_refused() {
         let series = |kind, givens| Series {
             size: Some(4),
-            clues: Some(Clues::Givens(givens)),
+            givens: Some(givens),
             ..Series::new(kind)
         };
         for &kind in &Kind::ALL[1..] {

@@ -4,10 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::space::Dimension;
 use super::tuner::{Tunable, Tuning};
 use crate::formats::{Layout, puzzle_record};
-use crate::results::Cost;
 use crate::search::Domain;
 use crate::spec::Specification;
 
@@ -35,53 +36,42 @@ impl Tuning<'_> {
     pub fn write_irace_scenarios(&self, folder: &Path) -> Result<Vec<PathBuf>, ScenarioError> {
         let mut written = Vec::new();
         for solver in &self.solvers {
-            let dimensions = solver.space.dimensions.iter();
-            let parameters = dimensions
-                .map(parameter_line)
-                .collect::<Result<String, _>>()?
-                + &precision(&solver.space.dimensions);
-            let name = solver
-                .axes
-                .label
-                .replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+            let dimensions = &solver.space.dimensions;
+            let lines: String = dimensions.iter().map(parameter_line).try_collect()?;
+            let parameters = lines + &precision(dimensions);
+            let is_odd = |c: char| !c.is_alphanumeric() && c != '-';
+            let name = solver.axes.label.replace(is_odd, "_");
             let mut path = folder.join(&name);
             if written.contains(&path) {
                 path = folder.join(format!("{name}_{}", solver.table + 1));
             }
-            let made = fs::create_dir_all(folder)
-                .and_then(|()| self.write_scenario(solver, &parameters, &path));
+            let made = self.write_scenario(solver, &parameters, &path);
             made.map_err(|error| ScenarioError::Write(path.clone(), error))?;
             written.push(path);
         }
         Ok(written)
     }
 
-    fn write_scenario(
-        &self,
-        solver: &Tunable<'_>,
-        parameters: &str,
-        path: &Path,
-    ) -> io::Result<()> {
+    fn write_scenario(&self, solver: &Tunable, parameters: &str, path: &Path) -> io::Result<()> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::create_dir(path)?;
         fs::create_dir(path.join("puzzles"))?;
+        let write = |file: &str, text: &str| fs::write(path.join(file), text);
         let mut instances = String::new();
         for (number, named) in (1..).zip(&self.training) {
             let file = format!("puzzles/{number}.txt");
-            fs::write(
-                path.join(&file),
-                puzzle_record(&named.puzzle, Layout::Grid).map_err(io::Error::other)?,
-            )?;
+            let text = puzzle_record(&named.puzzle, Layout::Grid).map_err(io::Error::other)?;
+            write(&file, &text)?;
             instances += &(file + "\n");
         }
-        fs::write(path.join("instances.txt"), instances)?;
-        fs::write(path.join("parameters.txt"), parameters)?;
+        write("instances.txt", &instances)?;
+        write("parameters.txt", parameters)?;
 
         let mut alone = Specification::default();
         alone.folder = Some(self.specification.home());
         alone.budget = self.specification.budget;
         alone.box_shape.clone_from(&self.specification.box_shape);
-        let table = &self.specification.solvers[solver.table];
-        alone.solvers = vec![solver.table_at(table, &solver.space.start())];
+        alone.solvers = vec![solver.table_at(self.specification, &solver.space.start())];
         alone.write(&path.join("solver.toml"))?;
 
         let mut scenario = format!(
@@ -95,49 +85,27 @@ impl Tuning<'_> {
         let dimensions = &solver.space.dimensions;
         // irace refuses a starting setting that lies outside the domains.
         if dimensions.iter().all(Dimension::starts_within) {
-            let names: Vec<_> = dimensions
-                .iter()
-                .map(|dimension| irace_name(&dimension.name))
-                .collect();
-            let values: Vec<_> = dimensions
-                .iter()
-                .map(|dimension| dimension.start.as_str())
-                .collect();
-            fs::write(
-                path.join("start.txt"),
-                format!("{}\n{}\n", names.join(" "), values.join(" ")),
-            )?;
+            let names = dimensions.iter().map(|own| irace_name(&own.name)).join(" ");
+            let values = solver.space.start().join(" ");
+            write("start.txt", &format!("{names}\n{values}\n"))?;
             scenario += "configurationsFile = \"./start.txt\"\n";
         }
-        fs::write(path.join("scenario.txt"), scenario)?;
+        write("scenario.txt", &scenario)?;
 
         let mut options = fs::File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
-        let mut runner = options
-            .write(true)
-            .create_new(true)
-            .open(path.join("target-runner"))?;
-        let cost = match solver.cost {
-            Cost::Evaluations => "evaluations",
-            Cost::Seconds => "seconds",
-        };
-        writeln!(runner, "{RUNNER}{cost}")
+        options.write(true).create_new(true);
+        let mut runner = options.open(path.join("target-runner"))?;
+        writeln!(runner, "{RUNNER}{}", solver.cost)
     }
 }
 
 /// irace refuses a bound with more than four decimals, unless it is told how many to keep.
 fn precision(dimensions: &[Dimension]) -> String {
     let ends = dimensions.iter().filter_map(Dimension::ends);
-    let decimals = |end: f64| {
-        end.to_string()
-            .split_once('.')
-            .map_or(0, |(_, part)| part.len())
-    };
-    match ends
-        .map(|(low, high)| decimals(low).max(decimals(high)))
-        .max()
-    {
+    let decimals = |end: f64| end.to_string().split('.').nth(1).map_or(0, str::len);
+    match ends.flat_map(<[_; 2]>::from).map(decimals).max() {
         Some(most @ 5..) => format!("\n[global]\ndigits = {}\n", (most + 1).min(15)),
         _ => String::new(),
     }
@@ -148,31 +116,24 @@ fn irace_name(parameter: &str) -> String {
 }
 
 fn plain(text: &str) -> Result<&str, ScenarioError> {
-    let is_plain = !text.is_empty()
-        && text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_.+-".contains(c));
-    is_plain
-        .then_some(text)
-        .ok_or_else(|| ScenarioError::NotPlain(text.to_owned()))
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.+-".contains(c);
+    if text.is_empty() || !text.chars().all(is_plain) {
+        return Err(ScenarioError::NotPlain(text.to_owned()));
+    }
+    Ok(text)
 }
 
 fn parameter_line(dimension: &Dimension) -> Result<String, ScenarioError> {
-    let (name, (low, high)) = (
-        plain(&dimension.name)?,
-        dimension.ends().unwrap_or_default(),
-    );
-    let scale = if dimension.is_logarithmic() {
-        ",log"
-    } else {
-        ""
-    };
+    let name = plain(&dimension.name)?;
+    let (low, high) = dimension.ends().unwrap_or_default();
+    let scale = dimension
+        .is_logarithmic()
+        .then_some(",log")
+        .unwrap_or_default();
     let domain = match &dimension.domain {
         Domain::Options(options) => {
-            let options = options
-                .iter()
-                .map(|option| Ok(format!("\"{}\"", plain(option)?)));
-            format!("c ({})", options.collect::<Result<Vec<_>, _>>()?.join(", "))
+            let options: Vec<_> = options.iter().map(|option| plain(option)).try_collect()?;
+            format!("c (\"{}\")", options.join("\", \""))
         }
         Domain::Whole(_) => format!("i{scale} ({low}, {high})"),
         _ => format!("r{scale} ({low}, {high})"),

@@ -2,45 +2,24 @@
 //! interrupted one is simply run again, and finds here the trials that it has had.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::experiment::runner::{RunError, locked};
-use crate::search::{Counted, Outcome, Stop};
-
-/// What a race needs of a trial.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Ending {
-    pub stop: Stop,
-    pub best_fitness: u32,
-    pub evaluations: u64,
-    pub counted: Counted,
-    pub cpu_seconds: f64,
-}
-
-impl Ending {
-    pub fn of(outcome: &Outcome) -> Self {
-        Self {
-            stop: outcome.stop,
-            best_fitness: outcome.best_fitness,
-            evaluations: outcome.evaluations,
-            counted: outcome.counted,
-            cpu_seconds: outcome.cpu_seconds,
-        }
-    }
-}
+use crate::results::{StoreError, TrialRecord};
+use crate::search::Stop;
 
 /// A line of JSON for each trial, under a hash of all that decides it. Those of another tuning,
-/// or of an edited solver, are therefore never found.
+/// or of an edited solver, are therefore never found. The default keeps nothing.
+#[derive(Default)]
 pub(super) struct Journal {
-    path: PathBuf,
-    file: Mutex<File>,
-    earlier: HashMap<String, Ending>,
+    file: Option<(PathBuf, Mutex<File>)>,
+    pub earlier: HashMap<String, TrialRecord>,
 }
 
 pub(super) fn key(of: impl Serialize) -> String {
@@ -48,67 +27,45 @@ pub(super) fn key(of: impl Serialize) -> String {
     format!("{:.32x}", Sha256::digest(text))
 }
 
-fn cannot_keep(path: &Path) -> impl Fn(io::Error) -> RunError {
-    move |error| {
-        RunError::Aborted(format!(
-            "cannot keep the trials in {}: {error}",
-            path.display()
-        ))
-    }
-}
-
 impl Journal {
-    pub fn beside(out: &Path) -> Result<Self, RunError> {
-        let (path, mut text) = (out.with_added_extension("sudoku-bench-trials"), Vec::new());
-        let mut open = || {
-            let mut file = File::options()
-                .read(true)
-                .append(true)
-                .create(true)
-                .open(&path)?;
-            file.read_to_end(&mut text)?;
+    pub fn beside(out: &Path) -> Result<Self, StoreError> {
+        let path = out.with_added_extension("sudoku-bench-trials");
+        let open = || {
+            let mut file = File::options().append(true).create(true).open(&path)?;
             // A crash may have torn the last line.
-            writeln!(file).map(|()| Mutex::new(file))
+            writeln!(file)?;
+            io::Result::Ok((file, fs::read(&path)?))
         };
-        let file = open().map_err(cannot_keep(&path))?;
+        let (file, text) = open().map_err(StoreError::writing(&path))?;
         let lines = text.split(|&byte| byte == b'\n');
-        let earlier = lines
-            .filter_map(|line| serde_json::from_slice(line).ok())
-            .collect();
         Ok(Self {
-            path,
-            file,
-            earlier,
+            earlier: lines.flat_map(serde_json::from_slice).collect(),
+            file: Some((path, Mutex::new(file))),
         })
     }
 
-    pub fn len(&self) -> u64 {
-        self.earlier.len() as u64
-    }
-
-    /// The ending that is on record, or else the one that `run` gives. An error may be an
+    /// The trial that is on record, or else the one that `run` gives. An error may be an
     /// accident, and is not recorded.
     pub fn find_or(
         &self,
         key: &str,
-        run: impl FnOnce() -> Result<Ending, RunError>,
-    ) -> Result<Ending, RunError> {
-        if let Some(&ending) = self.earlier.get(key) {
-            return Ok(ending);
+        run: impl FnOnce() -> Result<TrialRecord, RunError>,
+    ) -> Result<TrialRecord, RunError> {
+        if let Some(&trial) = self.earlier.get(key) {
+            return Ok(trial);
         }
-        let ending = run()?;
-        if ending.stop != Stop::Error {
-            let line = format!("{}\n", serde_json::json!([key, ending]));
-            locked(&self.file)
+        let trial = run()?;
+        if let Some((path, file)) = self.file.as_ref().filter(|_| trial.stop != Stop::Error) {
+            let line = format!("{}\n", serde_json::json!([key, trial]));
+            locked(file)
                 .write_all(line.as_bytes())
-                .map_err(cannot_keep(&self.path))?;
+                .map_err(StoreError::writing(path))?;
         }
-        Ok(ending)
+        Ok(trial)
     }
 
     pub fn remove(self) {
-        drop(self.file);
         // One that is left behind does no harm, and must not cost the tuning's result.
-        let _ = std::fs::remove_file(self.path);
+        let _ = self.file.map(|(path, _)| path).map(fs::remove_file);
     }
 }

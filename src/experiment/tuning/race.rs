@@ -13,7 +13,7 @@
 
 use itertools::Itertools;
 
-use super::space::{Point, Space};
+use super::space::Point;
 use super::training::{Entrant, Training};
 use crate::experiment::runner::RunError;
 use crate::rng::Rng;
@@ -34,12 +34,9 @@ const SHRINK: f64 = 0.7;
 const ATTEMPTS: u64 = 50;
 
 /// The winner after at most `budget` trials, and the starting setting, with their trials in the final.
-pub(super) fn race(
-    space: &Space,
-    budget: u64,
-    rng: &mut Rng,
-    training: &mut Training,
-) -> Result<[Entrant; 2], RunError> {
+pub(super) fn race(training: &mut Training) -> Result<[Entrant; 2], RunError> {
+    let (space, budget) = (&training.solver.space, training.tuning.trials.into());
+    let rng = &mut Rng::new(training.tuning.seed);
     let mut race = Race {
         field: Vec::new(),
         start: space.start(),
@@ -60,13 +57,10 @@ pub(super) fn race(
             }
             // The lower of two draws favours the better parents.
             let parent = &parents[rng.below(parents.len()).min(rng.below(parents.len()))];
+            let spread = FIRST_SPREAD * libm::pow(SHRINK, heat.saturating_sub(1) as f64);
             race.enter(match heat {
                 0 if rng.chance(0.75) => space.anywhere(rng),
-                _ => space.near(
-                    parent,
-                    FIRST_SPREAD * libm::pow(SHRINK, heat.saturating_sub(1) as f64),
-                    rng,
-                ),
+                _ => space.near(parent, spread, rng),
             });
         }
         let keep = SURVIVORS.min(size as usize / 2);
@@ -89,17 +83,11 @@ struct Race<'a, 'b> {
 
 impl Race<'_, '_> {
     fn points(&self) -> Vec<Point> {
-        self.field
-            .iter()
-            .map(|entrant| entrant.point.clone())
-            .collect()
+        self.field.iter().map(|it| it.point.clone()).collect()
     }
 
     fn start(&self) -> &Entrant {
-        let start = self
-            .field
-            .iter()
-            .find(|entrant| entrant.point == self.start);
+        let start = self.field.iter().find(|it| it.point == self.start);
         start.expect("the start was checked, and is never dropped")
     }
 
@@ -146,10 +134,8 @@ impl Race<'_, '_> {
         let keyed = self.field.drain(..).map(|entrant| {
             let totals = limits.totals(&entrant.trials);
             let typical = self.training.typical(&entrant, limits);
-            (
-                (totals.solved < least, typical, totals.mean_fitness()),
-                entrant,
-            )
+            let merit = (totals.solved < least, typical, totals.mean_fitness());
+            (merit, entrant)
         });
         let ranked = keyed.sorted_by(|(a, _), (b, _)| a.partial_cmp(b).expect("no cost is NaN"));
         self.field = ranked.map(|(_, entrant)| entrant).collect();

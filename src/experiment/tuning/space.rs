@@ -1,5 +1,7 @@
 //! The parameters of one solver that a tuning varies, and drawing settings of them.
 
+use itertools::Itertools;
+
 use crate::rng::Rng;
 use crate::search::{Domain, Parameter};
 use crate::spec::{Axes, Fault, Value};
@@ -21,62 +23,39 @@ pub(super) struct Dimension {
 
 pub(super) struct Space {
     pub dimensions: Vec<Dimension>,
-    /// The parameters that the experiment sets to one value, which is kept.
-    fixed: Vec<(String, String)>,
 }
 
 impl Space {
     /// A parameter's domain is its range under `tune`, or else its list of values. One that the
     /// table does not mention has the domain that the solver declares for it, if any.
     pub fn of(axes: &Axes<'_>) -> Result<Self, Fault> {
-        let declared = axes.declared();
-        let set = |name: &str| axes.parameters.iter().find(|axis| axis.key == name);
-        let mut dimensions = Vec::new();
+        let (declared, mut dimensions) = (axes.declared(), Vec::new());
         for (name, domain) in &axes.ranges {
             let own = declared.iter().find(|parameter| parameter.name == name);
-            let mut dimension = Dimension {
-                name: name.clone(),
-                domain: own.map_or_else(|| domain.clone(), |own| as_declared(domain, own)),
-                start: String::new(),
-            };
-            let start = set(name)
-                .map(|axis| axis.values[0].clone())
-                .or(own.map(|own| own.default.clone()));
-            dimension.start = start.unwrap_or_default();
+            let domain = own.map_or(domain.clone(), |own| as_declared(domain, own));
+            let start = axes.axis(name).map(|axis| &*axis.values[0]);
+            let start = start.or(own.map(|own| &*own.default)).unwrap_or_default();
+            let mut dimension = Dimension::new(name, domain, start);
             // Otherwise the winner could lie outside the range that the user asked for.
             if !dimension.starts_within() {
                 dimension.start = dimension.value_at(0.5);
             }
             dimensions.push(dimension);
         }
-        let has_range = |name: &str| axes.ranges.iter().any(|(other, _)| other == name);
-        let (lists, fixed): (Vec<_>, Vec<_>) = axes
-            .parameters
-            .iter()
-            .filter(|axis| !has_range(axis.key))
-            .partition(|axis| axis.is_swept);
-        dimensions.extend(lists.into_iter().map(|axis| Dimension {
-            name: axis.key.to_owned(),
-            domain: Domain::Options(axis.values.clone()),
-            start: axis.values[0].clone(),
-        }));
-        let unset = declared
-            .iter()
-            .filter(|parameter| set(parameter.name).is_none() && !has_range(parameter.name));
-        dimensions.extend(unset.filter_map(|parameter| {
-            Some(Dimension {
-                name: parameter.name.to_owned(),
-                domain: parameter.tuned.clone()?,
-                start: parameter.default.clone(),
-            })
-        }));
-        let space = Self {
-            dimensions,
-            fixed: fixed
-                .iter()
-                .map(|axis| (axis.key.to_owned(), axis.values[0].clone()))
-                .collect(),
-        };
+        let lists = axes.parameters.iter().filter(|axis| axis.is_swept);
+        let lists = lists.map(|axis| {
+            Dimension::new(
+                axis.key,
+                Domain::Options(axis.values.clone()),
+                &axis.values[0],
+            )
+        });
+        let unset = declared.iter().filter(|own| axes.axis(own.name).is_none());
+        let unset = unset
+            .filter_map(|own| Some(Dimension::new(own.name, own.tuned.clone()?, &own.default)));
+        let all = dimensions.into_iter().chain(lists).chain(unset);
+        let dimensions = all.unique_by(|dimension| dimension.name.clone()).collect();
+        let space = Self { dimensions };
         space.check_ranges(axes).map(|()| space)
     }
 
@@ -90,7 +69,9 @@ impl Space {
             for end in ends {
                 let mut point = self.start();
                 point[index] = end;
-                if let Some(error) = axes.fault_of(&dimension.name, &self.values(&point)) {
+                if let Err(error) = axes.configure(&self.values(&point))
+                    && error.key == dimension.name
+                {
                     return Err(Fault::at(dimension.name.as_str(), error).within("tune"));
                 }
             }
@@ -99,27 +80,18 @@ impl Space {
     }
 
     pub fn start(&self) -> Point {
-        self.dimensions
-            .iter()
-            .map(|dimension| dimension.start.clone())
-            .collect()
+        self.dimensions.iter().map(|it| it.start.clone()).collect()
     }
 
-    /// Every parameter that is set at a point.
+    /// The name and value of each dimension at a point.
     pub fn values<'a>(&'a self, point: &'a Point) -> Vec<(&'a str, &'a str)> {
-        let names = self.dimensions.iter().map(|dimension| &dimension.name);
-        let fixed = self.fixed.iter().map(|(name, value)| (name, value));
-        fixed
-            .chain(names.zip(point))
-            .map(|(name, value)| (name.as_str(), value.as_str()))
-            .collect()
+        let names = self.dimensions.iter().map(|dimension| &*dimension.name);
+        names.zip(point.iter().map(String::as_str)).collect()
     }
 
     pub fn anywhere(&self, rng: &mut Rng) -> Point {
-        self.dimensions
-            .iter()
-            .map(|dimension| dimension.value_at(rng.unit()))
-            .collect()
+        let draw = |dimension: &Dimension| dimension.value_at(rng.unit());
+        self.dimensions.iter().map(draw).collect()
     }
 
     /// A point about `spread` of each range away from `parent`.
@@ -140,11 +112,9 @@ impl Space {
     /// from the first.
     pub fn middle(&self, points: &[Point]) -> Point {
         let middle = |(index, dimension): (usize, &Dimension)| {
-            let places: Vec<_> = points
-                .iter()
-                .filter_map(|point| dimension.place_of(&point[index]))
-                .collect();
-            match dimension.place_of(&points[0][index]) {
+            let place = |point: &Point| dimension.place_of(&point[index]);
+            let places = points.iter().filter_map(place).collect_vec();
+            match place(&points[0]) {
                 Some(_) => dimension.value_at(places.iter().sum::<f64>() / places.len() as f64),
                 None => points[0][index].clone(),
             }
@@ -164,6 +134,22 @@ fn as_declared(domain: &Domain, parameter: &Parameter) -> Domain {
 }
 
 impl Dimension {
+    fn new(name: &str, domain: Domain, start: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            domain,
+            start: start.to_owned(),
+        }
+    }
+
+    /// One of its values as an experiment file would have it.
+    pub fn typed(&self, text: &str) -> Value {
+        match (Value::from_text(text), self.ends(), text.parse()) {
+            (Value::Text(_), Some(_), Ok(real)) => Value::Real(real),
+            (value, ..) => value,
+        }
+    }
+
     /// The ends of its range, if it is one.
     pub fn ends(&self) -> Option<(f64, f64)> {
         match &self.domain {
@@ -179,10 +165,9 @@ impl Dimension {
     }
 
     fn scale(&self, value: f64) -> f64 {
-        if self.is_logarithmic() {
-            libm::log(value)
-        } else {
-            value
+        match self.is_logarithmic() {
+            true => libm::log(value),
+            false => value,
         }
     }
 
@@ -203,45 +188,21 @@ impl Dimension {
     }
 
     fn value_at(&self, place: f64) -> String {
-        let number = |(low, high): (f64, f64)| {
-            let scaled = self.scale(low) + place * (self.scale(high) - self.scale(low));
-            let exact = if self.is_logarithmic() {
-                libm::exp(scaled)
-            } else {
-                scaled
-            };
-            let rounded = match self.domain {
-                Domain::Whole(_) => exact.round(),
-                _ => format!("{exact:.*e}", DIGITS - 1).parse().unwrap_or(exact),
-            };
-            rounded.clamp(low, high).to_string()
-        };
-        match &self.domain {
-            Domain::Options(options) => {
-                options[((place * options.len() as f64) as usize).min(options.len() - 1)].clone()
-            }
-            _ => self.ends().map_or_else(|| self.start.clone(), number),
+        if let Domain::Options(options) = &self.domain {
+            let index = (place * options.len() as f64) as usize;
+            return options[index.min(options.len() - 1)].clone();
         }
+        let Some((low, high)) = self.ends() else {
+            return self.start.clone();
+        };
+        let mut exact = self.scale(low) + place * (self.scale(high) - self.scale(low));
+        if self.is_logarithmic() {
+            exact = libm::exp(exact);
+        }
+        let rounded = match self.domain {
+            Domain::Whole(_) => exact.round(),
+            _ => format!("{exact:.*e}", DIGITS - 1).parse().unwrap_or(exact),
+        };
+        rounded.clamp(low, high).to_string()
     }
-}
-
-/// A value as an experiment file would have it, if that reads back as the same text.
-pub(super) fn typed(text: &str) -> Value {
-    let guesses = [
-        text.parse().ok().map(Value::Flag),
-        text.parse().ok().map(Value::Whole),
-        text.parse()
-            .ok()
-            .filter(|real: &f64| real.is_finite())
-            .map(Value::Real),
-    ];
-    let is_same = |value: &Value| {
-        value.text().is_some_and(|written| written == text)
-            || matches!(value, Value::Real(real) if real.to_string() == text)
-    };
-    guesses
-        .into_iter()
-        .flatten()
-        .find(is_same)
-        .unwrap_or_else(|| Value::Text(text.to_owned()))
 }

@@ -3,22 +3,22 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::journal::Journal;
 use super::race::race;
-use super::space::{Point, Space, typed};
-use super::training::{Bench, Entrant, Training};
+use super::space::{Point, Space};
+use super::training::{Entrant, Training};
+use crate::budget::Cancel;
 use crate::experiment::checked::{Experiment, check_fit};
-use crate::experiment::runner::{Progress, RunError, RunOptions, locked, truth_of};
+use crate::experiment::runner::{Progress, RunError, RunOptions, Tally, truth_of};
 use crate::formats::{self, Input, NamedPuzzle};
 use crate::harness::Registry;
 use crate::results::Cost;
 use crate::rng::Rng;
-use crate::spec::{Axes, ExperimentError, Fault, Specification, Sweep};
+use crate::spec::{Axes, ExperimentError, Fault, Specification, Sweep, require};
 
 /// A tuning that has been checked, and can be run.
 #[non_exhaustive]
@@ -27,8 +27,8 @@ pub struct Tuning<'a> {
     pub trials: u32,
     /// The seed of the tuning's choices and trials. It starts as 1.
     pub seed: u64,
-    /// Where the tuned experiment is to be written. If it is given, the trials are kept in a file
-    /// beside it until the tuning ends, so that one that is interrupted resumes.
+    /// Where [`Tuning::run`] writes the tuned experiment, if anywhere. The trials are kept in a
+    /// file beside it until then, so that a tuning that is interrupted resumes.
     pub out: Option<PathBuf>,
     pub(super) specification: &'a Specification,
     pub(super) solvers: Vec<Tunable<'a>>,
@@ -68,25 +68,16 @@ impl<'a> Tuning<'a> {
     ) -> Result<Self, ExperimentError> {
         let locate = |fault| specification.locate(fault);
         let (mut starting, mut spaces) = (specification.clone(), Vec::new());
-        for (table, axes) in specification
-            .read_sweeps(registry)
-            .map_err(locate)?
-            .into_iter()
-            .enumerate()
-        {
-            let space =
-                Space::of(&axes).map_err(|fault| locate(fault.in_table("solver", table)))?;
+        let sweeps = specification.sweeps(registry).map_err(locate)?;
+        for (table, axes) in sweeps.into_iter().enumerate() {
+            let space = Space::of(&axes)
+                .map_err(Fault::in_table("solver", table))
+                .map_err(locate)?;
             // A program's parameter may have only a range, and the check needs a value.
-            for dimension in space.dimensions.iter().take(axes.ranges.len()) {
-                if axes
-                    .parameters
-                    .iter()
-                    .all(|axis| axis.key != dimension.name)
-                {
-                    starting.solvers[table]
-                        .keys
-                        .push((dimension.name.clone(), typed(&dimension.start)));
-                }
+            let ranges = space.dimensions.iter().take(axes.ranges.len());
+            for range in ranges.filter(|range| axes.axis(&range.name).is_none()) {
+                let start = (range.name.clone(), range.typed(&range.start));
+                starting.solvers[table].keys.push(start);
             }
             spaces.push((table, axes, space));
         }
@@ -98,26 +89,23 @@ impl<'a> Tuning<'a> {
 
         let (mut solvers, mut untuned) = (Vec::new(), Vec::new());
         for (table, axes, space) in spaces {
-            let in_table = |fault: Fault| locate(fault.in_table("solver", table));
+            let in_table = |fault| locate(Fault::in_table("solver", table)(fault));
+            let label = axes.label;
             if space.dimensions.is_empty() {
                 warnings.push(format!(
-                    "{} has nothing to tune and stays as it is; {ADVICE}",
-                    axes.label
+                    "{label} has nothing to tune and stays as it is; {ADVICE}"
                 ));
-                untuned.push(axes.label);
+                untuned.push(label);
                 continue;
             }
-            let start = axes
-                .configure(&space.values(&space.start()))
-                .map_err(|error| in_table(Fault::new(error)))?;
+            let start = axes.configure(&space.values(&space.start()));
+            let start = start.map_err(|error| in_table(Fault::new(error)))?;
             check_fit(&start, &training).map_err(in_table)?;
             // Times differ from run to run, so they decide only where they must.
-            let cost = specification.rank_by.filter(|_| start.counts_evaluations());
-            let cost = cost.unwrap_or(if start.counts_evaluations() {
-                Cost::Evaluations
-            } else {
-                Cost::Seconds
-            });
+            let cost = match start.counts_evaluations() {
+                true => specification.rank_by.unwrap_or(Cost::Evaluations),
+                false => Cost::Seconds,
+            };
             solvers.push(Tunable {
                 table,
                 axes,
@@ -125,12 +113,8 @@ impl<'a> Tuning<'a> {
                 cost,
             });
         }
-        if solvers.is_empty() {
-            return Err(locate(Fault::at(
-                "solver",
-                format!("no solver has anything to tune; {ADVICE}"),
-            )));
-        }
+        let nothing = format!("no solver has anything to tune; {ADVICE}");
+        require(!solvers.is_empty(), "solver", nothing).map_err(locate)?;
         let mut settings = experiment.design.settings.iter();
         let baseline =
             settings.find(|setting| Some(&setting.label) == specification.baseline.as_ref());
@@ -158,46 +142,56 @@ impl<'a> Tuning<'a> {
         options: &RunOptions,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Tuned, RunError> {
-        let pool = options.pool()?;
+        let (pool, mut journal) = (options.pool()?, Journal::default());
         let check = |puzzle| truth_of(puzzle).map(drop);
         pool.install(|| self.training.par_iter().try_for_each(check))?;
-        let journal = self.out.as_deref().map(Journal::beside).transpose()?;
+        if let Some(out) = &self.out {
+            self.specification.prepare_to_write(out)?;
+            journal = Journal::beside(out)?;
+        }
+        let tuned = pool.install(|| self.race_all(&journal, &options.cancel, &progress))?;
+        if let Some(out) = &self.out {
+            tuned.specification.write(out)?;
+        }
+        journal.remove();
+        Ok(tuned)
+    }
+
+    fn race_all(
+        &self,
+        journal: &Journal,
+        cancel: &Cancel,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Tuned, RunError> {
         let planned = u64::from(self.trials) * self.solvers.len() as u64;
-        let resumed = journal.as_ref().map_or(0, Journal::len).min(planned);
-        let done = AtomicU64::new(0);
-        let show = |done: u64| {
-            progress(Progress {
-                resumed,
-                done: done.max(resumed),
-                planned,
-            })
-        };
-        show(0);
-        let bench = Bench {
-            tuning: self,
-            pool: &pool,
-            cancel: &options.cancel,
-            journal: journal.as_ref(),
-            faults: Mutex::default(),
-            advance: &|| show(done.fetch_add(1, Ordering::Relaxed) + 1),
-        };
+        let tally = Tally::start(planned.min(journal.earlier.len() as u64), planned, progress);
         let mut tuned = Tuned {
             specification: self.specification.clone(),
             summary: Vec::new(),
             warnings: Vec::new(),
         };
         for solver in &self.solvers {
-            let (mut training, mut rng) = (Training::new(&bench, solver), Rng::new(self.seed));
-            let finalists = race(&solver.space, self.trials.into(), &mut rng, &mut training)?;
-            tuned.adopt(solver, &training, &finalists);
+            let mut training = Training {
+                tuning: self,
+                solver,
+                cost: solver.cost,
+                cancel,
+                journal,
+                tally: &tally,
+                stopwatches: rayon::broadcast(|_| Mutex::default()),
+                // Each solver meets the same puzzles and seeds, wherever it stands in the file.
+                rng: Rng::with_stream(self.seed, 1),
+                unused: Vec::new(),
+            };
+            let finalists = race(&mut training)?;
+            tuned.adopt(&training, &finalists);
             // A sweep has become one setting.
             if self.baseline_group.as_deref() == Some(solver.axes.label) {
                 tuned.specification.baseline = self.baseline_group.clone();
             }
         }
-        tuned.warnings.extend(locked(&bench.faults).warnings());
+        tuned.warnings.extend(tally.warnings());
         tuned.specification.notes.push(self.note());
-        journal.into_iter().for_each(Journal::remove);
         Ok(tuned)
     }
 
@@ -205,17 +199,12 @@ impl<'a> Tuning<'a> {
     fn note(&self) -> String {
         let (trials, puzzles, seed) = (self.trials, self.training.len(), self.seed);
         let effort = format!("with {trials} trials on {puzzles} other puzzles (seed {seed})");
-        match self.untuned[..] {
-            [] => format!("Each solver's parameters were tuned {effort}."),
-            _ => format!(
-                "Tuned {effort}: {}. Not tuned, for lack of anything to vary: {}.",
-                self.solvers
-                    .iter()
-                    .map(|solver| solver.axes.label)
-                    .join(", "),
-                self.untuned.join(", ")
-            ),
+        if self.untuned.is_empty() {
+            return format!("Each solver's parameters were tuned {effort}.");
         }
+        let tuned = self.solvers.iter().map(|own| own.axes.label).join(", ");
+        let untuned = self.untuned.join(", ");
+        format!("Tuned {effort}: {tuned}. Not tuned, for lack of anything to vary: {untuned}.")
     }
 }
 
@@ -235,13 +224,10 @@ pub(super) fn content(named: &NamedPuzzle) -> (&[u8], String) {
 }
 
 fn check_apart(training: &[NamedPuzzle], tests: &[NamedPuzzle]) -> Result<(), ExperimentError> {
-    let tests: HashMap<_, _> = tests
-        .iter()
-        .map(|named| (content(named), &named.name))
-        .collect();
+    let tests: HashMap<_, _> = tests.iter().map(|it| (content(it), &it.name)).collect();
     match training
         .iter()
-        .find_map(|named| Some((&named.name, tests.get(&content(named))?)))
+        .find_map(|it| Some((&it.name, tests.get(&content(it))?)))
     {
         Some((name, test)) => Err(in_training(format!(
             "{name} is also the experiment's test puzzle {test}, so the tuned solvers would look better than they are; train on other puzzles"
@@ -253,49 +239,41 @@ fn check_apart(training: &[NamedPuzzle], tests: &[NamedPuzzle]) -> Result<(), Ex
 
 impl Tunable<'_> {
     /// Its table with the values at a point in place of its lists and ranges.
-    pub fn table_at(&self, table: &Sweep, point: &Point) -> Sweep {
-        let mut table = table.clone();
+    pub fn table_at(&self, specification: &Specification, point: &Point) -> Sweep {
+        let mut table = specification.solvers[self.table].clone();
         table
             .keys
             .retain(|(key, _)| key != "tune" || self.axes.ranges.is_empty());
-        let values = self.space.dimensions.iter().zip(point);
-        values.fold(table, |table, (dimension, value)| {
-            table.with(&dimension.name, typed(value))
-        })
+        for (dimension, value) in self.space.dimensions.iter().zip(point) {
+            table = table.with(&dimension.name, dimension.typed(value));
+        }
+        table
     }
 }
 
 impl Tuned {
-    fn adopt(&mut self, solver: &Tunable<'_>, training: &Training, finalists: &[Entrant; 2]) {
-        let (label, [winner, start]) = (solver.axes.label, finalists);
-        let table = &mut self.specification.solvers[solver.table];
-        *table = solver.table_at(table, &winner.point);
-        let limits = training.limits(finalists);
-        let describe = |entrant: &Entrant| {
-            let (totals, ert) = (
-                limits.totals(&entrant.trials),
-                training.typical(entrant, limits),
-            );
+    fn adopt(&mut self, training: &Training, finalists: &[Entrant; 2]) {
+        let (solver, [winner, start]) = (training.solver, finalists);
+        let (label, limits) = (solver.axes.label, training.limits(finalists));
+        self.specification.solvers[solver.table] =
+            solver.table_at(&self.specification, &winner.point);
+        let [best, first] = [winner, start].map(|entrant| {
+            let totals = limits.totals(&entrant.trials);
+            let ert = training.typical(entrant, limits);
             let share = format!("{} of {} solved", totals.solved, totals.trials);
             match training.cost {
                 _ if totals.solved == 0 => format!("nothing solved in {}", totals.trials),
                 Cost::Evaluations => format!("typical ERT {ert:.0} evaluations, {share}"),
                 Cost::Seconds => format!("typical ERT {ert:.6} s, {share}"),
             }
-        };
-        let values = solver.space.dimensions.iter().zip(&winner.point);
-        let mut values = values.map(|(dimension, value)| format!("{}={value}", dimension.name));
+        });
+        let values = solver.space.values(&winner.point).into_iter();
+        let values = values
+            .map(|(key, value)| format!("{key}={value}"))
+            .join(" ");
         self.summary.push(match winner.point == start.point {
-            true => format!(
-                "{label}: nothing beat its starting setting\n  {}",
-                describe(start)
-            ),
-            false => format!(
-                "{label}: {}\n  {}; at the start, {}",
-                values.join(" "),
-                describe(winner),
-                describe(start)
-            ),
+            true => format!("{label}: nothing beat its starting setting\n  {first}"),
+            false => format!("{label}: {values}\n  {best}; at the start, {first}"),
         });
         if limits.totals(&winner.trials).solved == 0 {
             self.warnings.push(format!("no setting of {label} solved a training puzzle in the final, so none is shown to be better than another"));

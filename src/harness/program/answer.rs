@@ -4,15 +4,14 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use super::MAX_OUTPUT_BYTES;
-use super::invocation::Input;
+use super::{Input, MAX_OUTPUT_BYTES};
 use crate::formats::last_grid;
-use crate::harness::configured::Task;
-use crate::harness::outcomes::bare_outcome;
+use crate::harness::engine::Task;
+use crate::harness::outcomes::{close_trace, forget_grid, unseen};
 use crate::harness::process::{Ending, Process};
 use crate::model;
 use crate::puzzle::{Grid, Puzzle};
-use crate::search::{Counted, Outcome, Scoring, Stop, TracePoint};
+use crate::search::{Counted, Outcome, Scoring, Stop};
 
 /// A program that ends this far past its limit was not being watched, as when the bench is suspended.
 const OVERRUN: Duration = Duration::from_millis(100);
@@ -24,6 +23,17 @@ struct Progress {
     iterations: Option<f64>,
     grid: Option<serde_json::Value>,
     setup_seconds: Option<f64>,
+}
+
+impl Progress {
+    fn of(line: &[u8]) -> Option<Self> {
+        line.trim_ascii_start().starts_with(b"{").then_some(())?;
+        let progress: Self = serde_json::from_slice(line).ok()?;
+        progress
+            .evaluations
+            .or(progress.setup_seconds)
+            .map(|_| progress)
+    }
 }
 
 /// Reads a program's lines as they come.
@@ -47,11 +57,7 @@ impl<'a> Judge<'a> {
             input,
             scoring: Scoring::new(puzzle),
             started: Instant::now(),
-            outcome: Outcome {
-                counted: Counted::None,
-                iterations: 0,
-                ..bare_outcome(puzzle, None, Stop::Finished, 1, None)
-            },
+            outcome: unseen(puzzle),
             has_grid: false,
             rest: Vec::new(),
         }
@@ -60,34 +66,30 @@ impl<'a> Judge<'a> {
     /// Follows a program to its end. The flag says that an accident cut it short.
     pub fn follow(mut self, process: &mut Process) -> (Outcome, bool) {
         self.started = process.last_heard;
-        let (verdict, is_accident) = loop {
+        let (mut verdict, is_accident) = loop {
             let line = match process.next_line(self.task.cancel) {
                 Ok(line) => line,
                 Err(ending) => break (self.conclude(ending, process), ending.is_accident()),
             };
-            let is_object = line.trim_ascii_start().starts_with(b"{");
-            match is_object.then(|| serde_json::from_slice::<Progress>(line)) {
-                Some(Ok(progress)) if progress.evaluations.or(progress.setup_seconds).is_some() => {
-                    let line = line.to_owned();
-                    if let Some(verdict) = self.note(progress, &line, process).transpose() {
-                        process.end(Ending::OutOfTime);
-                        break (verdict, false);
-                    }
-                }
-                _ => self.rest.extend(line),
+            let Some(progress) = Progress::of(line) else {
+                self.rest.extend(line);
+                continue;
+            };
+            if progress.grid.is_none() {
+                self.rest.extend(line);
+            }
+            if let Some(verdict) = self.note(progress, process).transpose() {
+                process.end(Ending::OutOfTime);
+                break (verdict, false);
             }
         };
-        let mut outcome = self.outcome;
-        let is_overstated = outcome.setup_seconds >= Some(process.cpu().as_secs_f64());
-        let (verdict, setup) = match is_overstated {
-            true => (
-                Err("its setup_seconds are more than all the CPU time that it used".to_owned()),
-                Duration::ZERO,
-            ),
-            false => (verdict, process.uncharged),
-        };
+        let (mut outcome, mut setup) = (self.outcome, process.uncharged);
+        if outcome.setup_seconds >= Some(process.cpu.as_secs_f64()) {
+            verdict = Err("its setup_seconds are more than all the CPU time that it used".into());
+            setup = Duration::ZERO;
+        }
         outcome.setup_seconds = outcome.setup_seconds.map(|_| setup.as_secs_f64());
-        outcome.cpu_seconds = (process.cpu() - setup).as_secs_f64();
+        outcome.cpu_seconds = (process.cpu - setup).as_secs_f64();
         outcome.seconds = (process.last_heard - self.started).as_secs_f64();
         outcome.trace.retain(|_| self.task.logging.traces);
         outcome.stop = verdict.unwrap_or_else(|fault| {
@@ -102,17 +104,9 @@ impl<'a> Judge<'a> {
     }
 
     /// Takes a line of progress, and says if that stops the trial.
-    fn note(
-        &mut self,
-        progress: Progress,
-        line: &[u8],
-        process: &mut Process,
-    ) -> Result<Option<Stop>, String> {
+    fn note(&mut self, progress: Progress, process: &mut Process) -> Result<Option<Stop>, String> {
         let outcome = &mut self.outcome;
-        if let Some(seconds) = progress
-            .setup_seconds
-            .filter(|_| outcome.setup_seconds.is_none())
-        {
+        if let (Some(seconds), None) = (progress.setup_seconds, outcome.setup_seconds) {
             // One thread cannot have used more than the time that has passed.
             let passed = (process.last_heard - self.started).as_secs_f64();
             process.uncharged = Duration::from_secs_f64(seconds.clamp(0.0, passed));
@@ -123,41 +117,36 @@ impl<'a> Judge<'a> {
             outcome.counted = Counted::Solver;
             outcome.evaluations = (count as u64).clamp(outcome.evaluations, allowed);
             if count as u64 > allowed {
-                let was_solved = self.has_grid && outcome.best_fitness == 0;
-                return Ok(Some(if was_solved {
-                    Stop::Solved
-                } else {
-                    Stop::Evaluations
+                return Ok(Some(match self.is_solved() {
+                    true => Stop::Solved,
+                    false => Stop::Evaluations,
                 }));
             }
         }
         outcome.iterations = (progress.iterations.unwrap_or(0.0) as u64).max(outcome.iterations);
         let Some(grid) = progress.grid else {
-            self.rest.extend(line);
             return Ok(None);
         };
-        let text = grid
-            .as_str()
-            .map_or_else(|| grid.to_string(), str::to_owned);
+        let text = grid.as_str().map_or(grid.to_string(), str::to_owned);
         let grid = last_grid(&text, self.puzzle)
             .ok_or("a line of its trace has no grid of the puzzle's size")?;
         self.rest.clear();
         self.offer(grid, process.last_heard).map(|()| None)
     }
 
+    fn is_solved(&self) -> bool {
+        self.has_grid && self.outcome.best_fitness == 0
+    }
+
     fn conclude(&mut self, ending: Ending, process: &Process) -> Result<Stop, String> {
         if ending == Ending::Flooded {
-            return Err(format!(
-                "it printed more than {} MiB",
-                MAX_OUTPUT_BYTES >> 20
-            ));
+            let limit = MAX_OUTPUT_BYTES >> 20;
+            return Err(format!("it printed more than {limit} MiB"));
         }
-        let spent = process.cpu().saturating_sub(process.uncharged);
+        let spent = process.cpu.saturating_sub(process.uncharged);
         let most = (self.task.time_limit()).map(|limit| limit.saturating_add(limit / 10 + OVERRUN));
         if ending != Ending::OutOfTime && most.is_some_and(|most| spent > most) {
-            let givens = bare_outcome(self.puzzle, None, Stop::Seconds, 1, None);
-            (self.outcome.grid, self.outcome.best_fitness) = (givens.grid, givens.best_fitness);
-            self.outcome.trace.clear();
+            forget_grid(self.puzzle, &mut self.outcome);
             return Ok(Stop::Seconds);
         }
         let rest = String::from_utf8_lossy(&self.rest);
@@ -171,7 +160,7 @@ impl<'a> Judge<'a> {
         let offered = answer.map_or(Ok(()), |grid| self.offer(grid, process.last_heard));
         match ending {
             // SAT solvers, for one, exit with 10 when they succeed.
-            _ if self.has_grid && self.outcome.best_fitness == 0 => Ok(Stop::Solved),
+            _ if self.is_solved() => Ok(Stop::Solved),
             Ending::Exited(status) if !status.success() => Err(format!("it ended with {status}")),
             Ending::OutOfTime => offered.map(|()| Stop::Seconds),
             _ if offered.is_err() => offered.map(|()| Stop::Error),
@@ -191,22 +180,9 @@ impl<'a> Judge<'a> {
         let (outcome, fitness) = (&mut self.outcome, self.scoring.fitness(grid.cells()));
         self.has_grid = true;
         if fitness < outcome.best_fitness {
-            let point = |evaluations, iterations, seconds, best_fitness| TracePoint {
-                evaluations,
-                iterations,
-                seconds,
-                best_fitness,
-            };
-            let (evaluations, seconds) =
-                (outcome.evaluations, (printed - self.started).as_secs_f64());
-            if outcome.trace.is_empty() {
-                outcome.trace.push(point(1, 0, 0.0, outcome.best_fitness));
-            }
-            outcome.trace.pop_if(|last| last.evaluations == evaluations);
-            outcome
-                .trace
-                .push(point(evaluations, outcome.iterations, seconds, fitness));
             (outcome.grid, outcome.best_fitness) = (grid, fitness);
+            outcome.seconds = (printed - self.started).as_secs_f64();
+            close_trace(self.puzzle, outcome);
         }
         Ok(())
     }

@@ -1,74 +1,69 @@
-//! The words of a command, and the placeholders in them.
+//! The placeholders in the words of a command.
 
-/// Part of a word.
-#[derive(Clone, Debug, PartialEq)]
-enum Piece {
-    Text(String),
-    Placeholder(String),
+use crate::search::{ParameterError, nearest};
+
+/// The placeholders that the bench fills in itself.
+const OF_THE_TRIAL: [&str; 6] = ["puzzle", "text", "seed", "seed31", "seconds", "evaluations"];
+
+/// Fills in the placeholders that have a value. Only a name in braces is one, so that the braces
+/// of an awk program or of JSON stay as they are. `{{name}}` stands for `{name}` itself.
+pub(super) fn fill(mut word: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
+    let mut filled = String::new();
+    while let Some((before, after)) = word.split_once('{') {
+        let (text, rest) = if let Some((name, rest)) = name_between(after, "{", "}}") {
+            (format!("{{{name}}}"), rest)
+        } else if let Some((name, rest)) = name_between(after, "", "}") {
+            (value(name).unwrap_or_else(|| format!("{{{name}}}")), rest)
+        } else {
+            ("{".to_owned(), after)
+        };
+        filled = filled + before + &text;
+        word = rest;
+    }
+    filled + word
 }
 
-/// One word of a command. Only a name in braces is a placeholder, so that the braces of an awk
-/// program or of JSON stay as they are. `{{name}}` stands for `{name}` itself.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Word(Vec<Piece>);
+/// The name with which a text begins, and what follows its closing braces.
+fn name_between<'a>(text: &'a str, open: &str, close: &str) -> Option<(&'a str, &'a str)> {
+    let (name, rest) = text.strip_prefix(open)?.split_once(close)?;
+    let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-".contains(c));
+    is_name.then_some((name, rest))
+}
 
-impl Word {
-    pub fn new(mut text: &str) -> Self {
-        let is_name = |name: &str| {
-            name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                && name
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_-".contains(c))
+/// The placeholders that these parameters leave to the bench. A slip in a name is refused, since
+/// every setting of a sweep would otherwise run alike.
+pub(super) fn left_open(words: &[String], keys: &[&str]) -> Result<Vec<String>, ParameterError> {
+    let mut used = Vec::new();
+    for word in words {
+        fill(word, |name| {
+            used.push(name.to_owned());
+            None
+        });
+    }
+    let known = [&OF_THE_TRIAL, keys].concat();
+    if let Some(name) = used.iter().find(|name| !known.contains(&name.as_str())) {
+        let advice = nearest(name, &known);
+        let message = format!(
+            "{{{name}}} has no value; {advice}. For the braces themselves write {{{{{name}}}}}"
+        );
+        return Err(ParameterError::new("command", message));
+    }
+    for &key in keys {
+        // A table that has a key of its own called text keeps it.
+        let message = if OF_THE_TRIAL.contains(&key) && key != "text" {
+            format!("the bench fills in {{{key}}} itself; give this parameter another name")
+        } else if used.iter().all(|name| name != key) {
+            format!("the command has no {{{key}}}, so the program would never get this value")
+        } else {
+            continue;
         };
-        let (mut pieces, mut plain) = (Vec::new(), String::new());
-        while let Some((before, after)) = text.split_once('{') {
-            plain += before;
-            let escaped = after
-                .strip_prefix('{')
-                .and_then(|inner| inner.split_once("}}"));
-            text = if let Some((name, rest)) = escaped.filter(|(name, _)| is_name(name)) {
-                plain += &format!("{{{name}}}");
-                rest
-            } else if let Some((name, rest)) =
-                after.split_once('}').filter(|(name, _)| is_name(name))
-            {
-                pieces.extend([
-                    Piece::Text(std::mem::take(&mut plain)),
-                    Piece::Placeholder(name.to_owned()),
-                ]);
-                rest
-            } else {
-                plain.push('{');
-                after
-            };
-        }
-        pieces.push(Piece::Text(plain + text));
-        Self(pieces)
+        return Err(ParameterError::new(key, message));
     }
-
-    pub fn placeholders(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|piece| match piece {
-            Piece::Placeholder(name) => Some(name.as_str()),
-            Piece::Text(_) => None,
-        })
-    }
-
-    /// Fills in the placeholders that have a value. Braces in a value are just text.
-    pub fn fill(&self, value: impl Fn(&str) -> Option<String>) -> Self {
-        let fill = |piece: &Piece| match piece {
-            Piece::Placeholder(name) => value(name).map_or_else(|| piece.clone(), Piece::Text),
-            Piece::Text(_) => piece.clone(),
-        };
-        Self(self.0.iter().map(fill).collect())
-    }
-
-    pub fn text(&self) -> String {
-        let text = |piece: &Piece| match piece {
-            Piece::Text(text) => text.clone(),
-            Piece::Placeholder(name) => format!("{{{name}}}"),
-        };
-        self.0.iter().map(text).collect()
-    }
+    used.retain(|name| !keys.contains(&name.as_str()));
+    Ok(used)
 }
 
 #[cfg(test)]
@@ -84,8 +79,8 @@ mod tests {
             ("${{HOME}}", "${HOME}"),
             ("{}{{", "{}{{"),
         ] {
-            let word = Word::new(word).fill(|name| (name == "t").then(|| "{seed}".to_owned()));
-            assert_eq!(word.fill(|_| Some("7".to_owned())).text(), filled);
+            let value = |name: &str| Some(if name == "t" { "{seed}" } else { "7" }.to_owned());
+            assert_eq!(fill(word, value), filled);
         }
     }
 }

@@ -2,170 +2,279 @@
 
 mod answer;
 mod command;
-mod invocation;
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use command::Word;
-use invocation::Input;
-pub(super) use invocation::Invocation;
-use sha2::{Digest, Sha256};
+use answer::Judge;
+use command::{fill, left_open};
+use itertools::Itertools;
 
-use super::configured::Configured;
-use super::method::{Description, Method, Origin, Runner};
-use super::process::Process;
-use super::registry::Registry;
-use crate::search::{ParameterError, nearest};
+use super::engine::{Engine, Start, Task};
+use super::method::{Description, Method, Origin};
+use super::outcomes::abort;
+use super::process::{MAX_ATTEMPTS, Process};
+use crate::budget::{Budget, Timer};
+use crate::formats::{Layout, puzzle_text};
+use crate::model;
+use crate::puzzle::Puzzle;
+use crate::search::{Outcome, ParameterError};
 
 /// A program that prints more than this is stopped.
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
-/// The placeholders that the bench fills in itself.
-const OF_THE_TRIAL: [&str; 6] = ["puzzle", "text", "seed", "seed31", "seconds", "evaluations"];
+/// Linux takes no longer argument.
+const MAX_ARGUMENT_BYTES: usize = 128 << 10;
 
-/// An outside program, before its parameters are set.
+/// The form in which a program gets its puzzle.
+#[derive(Clone, Copy, PartialEq)]
+enum Input {
+    Text(Layout),
+    /// The line, with 0 for a blank.
+    Digits,
+    Dimacs,
+}
+
+impl Input {
+    fn named(name: &str) -> Result<Self, ParameterError> {
+        let advice = r#"input must be "line", "digits", "grid", "order" or "dimacs""#;
+        match name {
+            "line" => Ok(Self::Text(Layout::Line)),
+            "grid" => Ok(Self::Text(Layout::Grid)),
+            "order" => Ok(Self::Text(Layout::Order)),
+            "digits" => Ok(Self::Digits),
+            "dimacs" => Ok(Self::Dimacs),
+            _ => Err(ParameterError::new("input", advice)),
+        }
+    }
+
+    fn write(self, puzzle: &Puzzle) -> io::Result<String> {
+        let text = |layout| puzzle_text(puzzle, layout).map_err(io::Error::other);
+        match self {
+            Self::Text(layout) => text(layout),
+            Self::Digits if puzzle.as_sudoku().is_some() => {
+                Ok(text(Layout::Line)?.replace('.', "0"))
+            }
+            Self::Digits => Err(io::Error::other("digits cannot state a variant's rules")),
+            Self::Dimacs => {
+                let mut cnf = Vec::new();
+                model::export(puzzle, model::Format::Dimacs, &mut cnf)?;
+                String::from_utf8(cnf).map_err(io::Error::other)
+            }
+        }
+    }
+}
+
+/// An outside program with its parameters set.
 pub(crate) struct Program {
-    description: Description,
-    words: Vec<Word>,
+    /// The command's first word, and the file that it stands for.
+    name: String,
+    path: PathBuf,
+    arguments: Vec<String>,
+    parameters: HashMap<&'static str, String>,
+    /// The placeholders that each trial fills in.
+    open: Vec<String>,
     input: Input,
     folder: PathBuf,
 }
 
 impl Program {
-    /// `command` has at least one word. The program will start in `folder`.
-    pub fn new(
-        name: &str,
-        command: Vec<String>,
-        input: Option<String>,
+    /// The solver that runs a command of one word or more in `folder`, and whose parameters are
+    /// those that have these values. This finds the program, but does not start it.
+    pub fn method(
+        solver: &str,
+        command: &[String],
+        input: &str,
         folder: &Path,
-    ) -> Result<Self, ParameterError> {
-        let input = input.unwrap_or_else(|| "line".to_owned());
-        let folder = std::path::absolute(Path::new(".").join(folder));
-        let mut program = Self {
-            description: Description::of(name, "An outside program"),
-            words: command.iter().map(|word| Word::new(word)).collect(),
-            input: Input::named(&input)?,
-            folder: folder.map_err(|error| {
-                ParameterError::new("command", format!("cannot find its folder: {error}"))
-            })?,
-        };
-        let description = &mut program.description;
-        (description.command, description.input) = (Some(command), Some(input));
-        description.origin = Origin::Program;
-        Ok(program)
-    }
-
-    /// The solver that runs it with these parameters. This finds the program, but does not start it.
-    pub fn configure(
-        &self,
         values: &[(&str, &str)],
-        registry: &Registry,
-    ) -> Result<Configured, ParameterError> {
-        let own: Vec<_> = values
-            .iter()
-            .copied()
-            .filter(|&(key, _)| key != "propagate")
-            .collect();
-        check_placeholders(&self.words, &own)?;
-        let value = |name: &str| {
-            own.iter()
-                .find(|(key, _)| *key == name)
-                .map(|(_, value)| value.to_string())
-        };
-        let mut words = self.words.iter().map(|word| word.fill(value));
-        let (first, arguments) = (
-            words.next().map(|word| word.text()).unwrap_or_default(),
-            words.collect::<Vec<_>>(),
-        );
-        let path = which::which_in(&first, std::env::var_os("PATH"), &self.folder).map_err(|_| {
-            let message = match self.folder.join(&first).is_file() {
-                true => format!("cannot run the file {first:?}; make it executable, and write a name alone as ./name"),
-                false => format!("cannot find the program {first:?}; install it, or give its path from the experiment's folder, such as ./mine"),
-            };
-            ParameterError::new("command", message)
-        })?;
-        let invocation = Arc::new(Invocation {
-            name: first,
-            path,
-            arguments,
-            input: self.input,
-            folder: self.folder.clone(),
-        });
-        let keys: Vec<_> = own
-            .iter()
+    ) -> Result<Method, ParameterError> {
+        let refuse = |message| ParameterError::new("command", message);
+        let own = values.iter().filter(|(key, _)| *key != "propagate");
+        let keys = own
+            .clone()
             .map(|(key, _)| Description::intern(key))
-            .collect();
-        let method = Method::running(self.description.clone(), move |parameters| {
-            for key in &keys {
-                parameters.text(key, "", "A value for its command");
-            }
-            Runner::Program(invocation.clone())
+            .collect_vec();
+        let values = own.map(|(_, value)| value.to_string());
+        let parameters: HashMap<_, _> = keys.iter().copied().zip(values).collect();
+        let (input, open) = (Input::named(input)?, left_open(command, &keys)?);
+        let folder = std::path::absolute(Path::new(".").join(folder))
+            .map_err(|error| refuse(format!("cannot find its folder: {error}")))?;
+        let name = fill(&command[0], |key| parameters.get(key).cloned());
+        let Ok(path) = which::which_in(&name, std::env::var_os("PATH"), &folder) else {
+            return Err(refuse(match folder.join(&name).is_file() {
+                true => format!(
+                    "cannot run the file {name:?}; make it executable, and write a name alone as ./name"
+                ),
+                false => format!(
+                    "cannot find the program {name:?}; install it, or give its path from the experiment's folder, such as ./mine"
+                ),
+            }));
+        };
+        let program = Arc::new(Self {
+            name,
+            path,
+            arguments: command[1..].to_vec(),
+            parameters,
+            open,
+            input,
+            folder,
         });
-        registry.set_up(method, values)
+        let description = Description::of(solver, "An outside program");
+        Ok(Method::with_origin(
+            Origin::Program,
+            description,
+            move |declared| {
+                for key in &keys {
+                    declared.text(key, "", "A value for its command");
+                }
+                program.clone()
+            },
+        ))
     }
 
     /// The CPU time of a process that does nothing, which is part of every outside trial's.
     pub fn start_seconds() -> Option<f64> {
         const RUNS: usize = 9;
-        let idle: &[&str] = if cfg!(windows) {
-            &["cmd", "/C", "exit"]
-        } else {
-            &["true"]
-        };
-        let run = |_| {
-            let mut process =
-                Process::start(Command::new(idle[0]).args(&idle[1..]), MAX_OUTPUT_BYTES)?;
+        let mut idle = Command::new(if cfg!(windows) { "cmd" } else { "true" });
+        idle.args(["/C", "exit"].iter().filter(|_| cfg!(windows)));
+        let mut run = || {
+            let mut process = Process::start(&mut idle, MAX_OUTPUT_BYTES).ok()?;
             while process.next_line(None).is_ok() {}
-            Ok(process.cpu())
+            Some(process.cpu)
         };
-        let mut times: Vec<_> = (0..RUNS).map(run).collect::<io::Result<_>>().ok()?;
+        let mut times: Vec<_> = (0..RUNS).map(|_| run()).collect::<Option<_>>()?;
         times.sort();
         Some(times[RUNS / 2].as_secs_f64())
     }
-}
 
-/// A slip in a name would otherwise run every setting of a sweep alike.
-fn check_placeholders(words: &[Word], values: &[(&str, &str)]) -> Result<(), ParameterError> {
-    let used: Vec<_> = words.iter().flat_map(Word::placeholders).collect();
-    let keys = values.iter().map(|&(key, _)| key);
-    let known: Vec<_> = OF_THE_TRIAL.into_iter().chain(keys.clone()).collect();
-    if let Some(name) = used.iter().find(|name| !known.contains(name)) {
-        let message = format!(
-            "{{{name}}} has no value; {}. For the braces themselves write {{{{{name}}}}}",
-            nearest(name, &known)
-        );
-        return Err(ParameterError::new("command", message));
+    fn uses(&self, placeholder: &str) -> bool {
+        self.open.iter().any(|name| name == placeholder)
     }
-    keys.into_iter().try_for_each(|key| {
-        let message = match key {
-            // A table that has a key of its own called text keeps it.
-            _ if OF_THE_TRIAL.contains(&key) && key != "text" => {
-                format!("the bench fills in {{{key}}} itself; give this parameter another name")
-            }
-            _ if !used.contains(&key) => {
-                format!("the command has no {{{key}}}, so the program would never get this value")
-            }
-            _ => return Ok(()),
-        };
-        Err(ParameterError::new(key, message))
-    })
-}
 
-/// A hash of a file, without its blank lines and whole-line comments.
-pub(super) fn hash_of(path: &Path) -> io::Result<String> {
-    let mut hash = Sha256::new();
-    for line in BufReader::new(File::open(path)?).split(b'\n') {
-        let line = line?;
-        if !matches!(
-            line.trim_ascii(),
-            [] | [b'#'] | [b'#', b' ', ..] | [b'/', b'/', ..]
-        ) {
-            hash.update(line);
-            hash.update(b"\n");
+    fn reads_standard_input(&self) -> bool {
+        !self.uses("puzzle") && !self.uses("text")
+    }
+
+    /// Its arguments, with its parameters, the budget and these other values filled in.
+    fn arguments(&self, budget: Budget, others: &[(&str, String)]) -> Vec<String> {
+        let value = |name: &str| match name {
+            "seconds" => budget.seconds.map(|limit| limit.to_string()),
+            "evaluations" => budget.evaluations.map(|limit| limit.to_string()),
+            _ if let Some(own) = self.parameters.get(name) => Some(own.clone()),
+            _ => Some(others.iter().find(|(key, _)| *key == name)?.1.clone()),
+        };
+        self.arguments
+            .iter()
+            .map(|word| fill(word, value))
+            .collect()
+    }
+
+    fn try_to_run(&self, puzzle: &Puzzle, task: Task<'_>) -> io::Result<Outcome> {
+        let text = self.input.write(puzzle)?.trim_end().to_owned();
+        let ending = if self.input == Input::Dimacs {
+            ".cnf"
+        } else {
+            ".txt"
+        };
+        let mut file = tempfile::Builder::new()
+            .prefix("puzzle-")
+            .suffix(ending)
+            .tempfile()?;
+        writeln!(file, "{text}")?;
+        let values = [
+            ("puzzle", file.path().display().to_string()),
+            ("text", text),
+            ("seed", task.seed.to_string()),
+            ("seed31", (task.seed % (1 << 31)).to_string()),
+        ];
+        let mut command = Command::new(&self.path);
+        command.args(self.arguments(task.budget, &values));
+        command.current_dir(&self.folder).stderr(Stdio::piped());
+        let mut attempt = 1;
+        loop {
+            command.stdin(match self.reads_standard_input() {
+                true => file.reopen()?.into(),
+                false => Stdio::null(),
+            });
+            let judge = Judge::new(puzzle, task, self.input);
+            let mut process = Process::start(&mut command, MAX_OUTPUT_BYTES)?;
+            let started = process.last_heard;
+            process.timer = task.time_limit().map(|limit| Timer::new(limit, started));
+            let (outcome, is_accident) = judge.follow(&mut process);
+            if !is_accident || attempt == MAX_ATTEMPTS {
+                return Ok(outcome);
+            }
+            attempt += 1;
         }
     }
-    Ok(format!("{:.32x}", hash.finalize()))
+}
+
+impl Engine for Program {
+    fn run(&self, puzzle: &Puzzle, Start { task, .. }: Start<'_>) -> Outcome {
+        self.try_to_run(puzzle, task).unwrap_or_else(|error| {
+            let reason = format!("{} could not be started: {error}", self.name);
+            abort(puzzle, task, reason)
+        })
+    }
+
+    fn check_size(&self, puzzle: &Puzzle) -> Result<(), String> {
+        // Any puzzle has clauses, and they are slow to write.
+        if self.input == Input::Dimacs && !self.uses("text") {
+            return Ok(());
+        }
+        match self.input.write(puzzle) {
+            Ok(text) if self.uses("text") && text.len() >= MAX_ARGUMENT_BYTES => {
+                Err("cannot be given so long a {text}; use {puzzle}".to_owned())
+            }
+            Ok(_) => Ok(()),
+            Err(error) => Err(format!("cannot be given it in that input: {error}")),
+        }
+    }
+
+    fn check_budget(&self, budget: Budget) -> Result<(), &'static str> {
+        if budget.seconds.is_none() {
+            Err("is an outside program, which only a time limit can stop; add seconds to [budget]")
+        } else if self.uses("evaluations") && budget.evaluations.is_none() {
+            Err("has {evaluations} in its command; add evaluations to [budget]")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn counts_evaluations(&self) -> bool {
+        false
+    }
+
+    fn command_line(&self, budget: Budget) -> Option<String> {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_=+./{}".contains(c);
+        let quoted = |word: String| match shlex::try_quote(&word) {
+            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into(),
+            _ => word,
+        };
+        let mut words = self.arguments(budget, &[]);
+        words.insert(0, self.path.display().to_string());
+        let input = self.reads_standard_input().then(|| "< {puzzle}".to_owned());
+        Some(words.into_iter().map(quoted).chain(input).join(" "))
+    }
+
+    /// A shell may be given several files in one word, and an interpreter one without its ending.
+    fn files(&self) -> Vec<(String, PathBuf)> {
+        let arguments = self.arguments(Budget::UNLIMITED, &[]);
+        let parts = arguments.iter().flat_map(|word| word.split([' ', '=']));
+        let words = arguments.iter().map(String::as_str).chain(parts).unique();
+        let names = words.flat_map(|word| {
+            let module = word.replace('.', "/");
+            [word.to_owned(), format!("{module}.py"), module + ".class"]
+        });
+        let file = |name: String| {
+            let path = Some(self.folder.join(&name)).filter(|path| path.is_file());
+            // A program such as `timeout` starts another by its name.
+            let path = path.or_else(|| which::which(&name).ok())?;
+            Some((name, path))
+        };
+        let own = (self.name.clone(), self.path.clone());
+        names.filter_map(file).chain([own]).collect()
+    }
 }

@@ -5,27 +5,34 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::harness::configured::{Configured, Task};
+use crate::harness::{Configured, Task};
 use crate::puzzle::{Grid, Puzzle};
-use crate::search::{Counted, Observation, Outcome, Sample, Stop, TracePoint};
+use crate::search::{Counted, Outcome, Sample, Stop, TracePoint};
 
 /// A trial to run.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request<'a> {
     pub solver: String,
     pub parameters: Vec<(String, String)>,
-    pub puzzle: StoredPuzzle,
+    /// The columns `kind`, `box`, `grid` and `rules`.
+    pub puzzle: [String; 4],
     pub task: Task<'a>,
 }
 
 impl<'a> Request<'a> {
     pub fn new(solver: &Configured, puzzle: &Puzzle, task: Task<'a>) -> Self {
+        let boxes = puzzle.box_shape().map(|shape| shape.to_string());
         let parameters = solver.parameters().iter();
         Self {
             solver: solver.method().name().to_owned(),
             parameters: (parameters.map(|each| (each.name.to_owned(), each.value.clone())))
                 .collect(),
-            puzzle: StoredPuzzle::of(puzzle),
+            puzzle: [
+                puzzle.kind().to_owned(),
+                boxes.unwrap_or_default(),
+                puzzle.grid_text(puzzle.givens()),
+                puzzle.rules_text(),
+            ],
             task,
         }
     }
@@ -47,30 +54,6 @@ pub(super) fn send(output: &mut impl Write, message: &impl Serialize) -> io::Res
     output.flush()
 }
 
-/// The columns `kind`, `box`, `grid` and `rules`.
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredPuzzle([String; 4]);
-
-impl StoredPuzzle {
-    pub fn of(puzzle: &Puzzle) -> Self {
-        let boxes = puzzle
-            .box_shape()
-            .map(|shape| shape.to_string())
-            .unwrap_or_default();
-        Self([
-            puzzle.kind().to_owned(),
-            boxes,
-            puzzle.grid_text(puzzle.givens()),
-            puzzle.rules_text(),
-        ])
-    }
-
-    pub fn read(&self) -> io::Result<Puzzle> {
-        let [kind, boxes, grid, rules] = &self.0;
-        Puzzle::from_stored(kind, boxes, grid, rules).map_err(io::Error::other)
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct SentOutcome {
     stop: Stop,
@@ -81,32 +64,16 @@ pub(super) struct SentOutcome {
     iterations: u64,
     seconds: f64,
     cpu_seconds: f64,
-    trace: Vec<(u64, u64, f64, u32)>,
-    /// Observations and metrics go as bits, since JSON has no infinity.
+    trace: Vec<TracePoint>,
+    samples: Vec<Sample>,
+    /// As bits, since JSON has no infinity.
     metrics: Vec<(String, u64)>,
-    samples: Vec<(u64, u64, [Option<u64>; 3])>,
     fault: Option<String>,
 }
 
 impl SentOutcome {
     pub fn of(outcome: Outcome) -> Self {
-        let point = |point: &TracePoint| {
-            (
-                point.evaluations,
-                point.iterations,
-                point.seconds,
-                point.best_fitness,
-            )
-        };
-        let sample = |sample: &Sample| {
-            let Observation {
-                fitness,
-                diversity,
-                control,
-            } = sample.observation;
-            let bits = [Some(fitness), diversity, control].map(|value| value.map(f64::to_bits));
-            (sample.evaluations, sample.iterations, bits)
-        };
+        let bits = |(name, value): (_, f64)| (name, value.to_bits());
         Self {
             stop: outcome.stop,
             cells: outcome.grid.cells().to_vec(),
@@ -115,37 +82,17 @@ impl SentOutcome {
             iterations: outcome.iterations,
             seconds: outcome.seconds,
             cpu_seconds: outcome.cpu_seconds,
-            trace: outcome.trace.iter().map(point).collect(),
-            samples: outcome.samples.iter().map(sample).collect(),
+            trace: outcome.trace,
+            samples: outcome.samples,
             counted: outcome.counted,
-            metrics: (outcome.metrics.into_iter())
-                .map(|(name, value)| (name, value.to_bits()))
-                .collect(),
+            metrics: outcome.metrics.into_iter().map(bits).collect(),
             fault: outcome.fault,
         }
     }
 
     /// `None` if its cells make no grid of this puzzle.
     pub fn read(self, puzzle: &Puzzle) -> Option<Outcome> {
-        let point = |(evaluations, iterations, seconds, best_fitness)| TracePoint {
-            evaluations,
-            iterations,
-            seconds,
-            best_fitness,
-        };
-        let sample = |(evaluations, iterations, bits): (_, _, [Option<u64>; 3])| {
-            let [fitness, diversity, control] = bits.map(|value| value.map(f64::from_bits));
-            let observation = Observation {
-                fitness: fitness.unwrap_or(f64::NAN),
-                diversity,
-                control,
-            };
-            Sample {
-                evaluations,
-                iterations,
-                observation,
-            }
-        };
+        let value = |(name, bits)| (name, f64::from_bits(bits));
         Some(Outcome {
             stop: self.stop,
             grid: Grid::new(puzzle.givens().width(), &self.cells).ok()?,
@@ -154,14 +101,12 @@ impl SentOutcome {
             iterations: self.iterations,
             seconds: self.seconds,
             cpu_seconds: self.cpu_seconds,
-            trace: self.trace.into_iter().map(point).collect(),
-            samples: self.samples.into_iter().map(sample).collect(),
+            trace: self.trace,
+            samples: self.samples,
             fault: self.fault,
             frames: Vec::new(),
             counted: self.counted,
-            metrics: (self.metrics.into_iter())
-                .map(|(name, bits)| (name, f64::from_bits(bits)))
-                .collect(),
+            metrics: self.metrics.into_iter().map(value).collect(),
             setup_seconds: None,
         })
     }

@@ -15,8 +15,9 @@ use std::time::{Duration, Instant};
 use messages::{Reply, Request, send};
 pub use serving::serve;
 
-use super::configured::{Configured, Task};
-use super::outcomes::bare_outcome;
+use super::configured::Configured;
+use super::engine::Task;
+use super::outcomes::{abort, unseen};
 use super::process::{Ending, MAX_ATTEMPTS, Process};
 use crate::budget::{Cancel, Timer};
 use crate::puzzle::Puzzle;
@@ -30,7 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 pub struct Workers {
     pool: Arc<Pool>,
-    pub(super) only_check: bool,
+    only_check: bool,
 }
 
 struct Pool {
@@ -56,20 +57,24 @@ impl Workers {
     /// The same workers, for a solver whose trials run in this process. They only check that
     /// another process gives the same rows.
     #[must_use]
-    pub fn only_to_check(self) -> Self {
-        Self {
-            only_check: true,
-            ..self
+    pub fn only_to_check(mut self) -> Self {
+        self.only_check = true;
+        self
+    }
+
+    /// The outcome of a trial, unless that is to run in this process.
+    pub(super) fn take(&self, solver: &Configured, puzzle: &Puzzle, task: Task) -> Option<Outcome> {
+        let run = || self.run(solver, puzzle, task);
+        if !self.only_check {
+            return Some(run().unwrap_or_else(|reason| abort(puzzle, task, reason)));
         }
+        // Some functions run here because they cannot run in a worker.
+        let outcome = task.is_elsewhere.then(run)?.ok();
+        outcome.filter(|outcome| outcome.stop != Stop::Error)
     }
 
     /// The error says why no worker can start, which is no fault of the trial.
-    pub(super) fn run(
-        &self,
-        solver: &Configured,
-        puzzle: &Puzzle,
-        task: Task<'_>,
-    ) -> Result<Outcome, String> {
+    fn run(&self, solver: &Configured, puzzle: &Puzzle, task: Task) -> Result<Outcome, String> {
         let request = Request::new(solver, puzzle, task);
         let mut attempt = 0;
         loop {
@@ -78,25 +83,21 @@ impl Workers {
             let mut worker = idle.map_or_else(|| self.start(task.cancel), Ok)?;
             // The time counts from here, so that no trial pays for starting a worker.
             let sent = Instant::now();
-            let limit = task
-                .time_limit()
-                .map(|limit| limit.saturating_add(PATIENCE));
-            worker.timer = limit.map(|limit| Timer::new(limit, sent));
+            let timer = |limit: Duration| Timer::new(limit.saturating_add(PATIENCE), sent);
+            worker.timer = task.time_limit().map(timer);
             // A failed write means that it has ended, which the wait explains.
             let _ = worker.input.as_mut().map(|input| send(input, &request));
             match next_reply(&mut worker, task.cancel, &mut String::new()) {
-                Ok(Reply {
-                    outcome, is_fit, ..
-                }) => {
-                    self.idle().extend(is_fit.then_some(worker));
-                    let outcome = outcome.and_then(|outcome| outcome.read(puzzle));
+                Ok(reply) => {
+                    self.idle().extend(reply.is_fit.then_some(worker));
+                    let outcome = reply.outcome.and_then(|outcome| outcome.read(puzzle));
                     return outcome.ok_or_else(|| "a worker gave no grid".to_owned());
                 }
                 Err(ending) if ending.is_accident() && attempt < MAX_ATTEMPTS => {}
                 Err(ending) => {
                     return Ok(Outcome {
                         seconds: sent.elapsed().as_secs_f64(),
-                        cpu_seconds: worker.cpu().saturating_sub(worker.uncharged).as_secs_f64(),
+                        cpu_seconds: worker.cpu.saturating_sub(worker.uncharged).as_secs_f64(),
                         ..lost(puzzle, task, ending)
                     });
                 }
@@ -155,8 +156,10 @@ fn lost(puzzle: &Puzzle, task: Task<'_>, ending: Ending) -> Outcome {
     };
     let budget = task.budget.evaluations;
     Outcome {
+        stop,
+        fault,
         counted: budget.map_or(Counted::None, |_| Counted::Bench),
-        iterations: 0,
-        ..bare_outcome(puzzle, None, stop, budget.unwrap_or(1), fault)
+        evaluations: budget.unwrap_or(1),
+        ..unseen(puzzle)
     }
 }

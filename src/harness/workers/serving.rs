@@ -2,9 +2,12 @@
 
 use std::io::{self, BufRead, Write};
 
+use itertools::Itertools;
+
 use super::messages::{Reply, Request, SentOutcome, send};
 use crate::harness::clocks;
 use crate::harness::registry::Registry;
+use crate::puzzle::Puzzle;
 
 /// Runs the trials that [`Workers`](super::Workers) asks for, until `input` ends.
 ///
@@ -17,32 +20,26 @@ pub fn serve(
     is_fit: impl Fn() -> bool,
 ) -> io::Result<()> {
     let mut reply = |outcome| {
-        let cpu = clocks::of_process();
-        send(
-            &mut output,
-            &Reply {
-                outcome,
-                cpu,
-                is_fit: is_fit(),
-            },
-        )
+        let reply = Reply {
+            outcome,
+            cpu: clocks::of_process(),
+            is_fit: is_fit(),
+        };
+        send(&mut output, &reply)
     };
     reply(None)?;
     for request in serde_json::Deserializer::from_reader(input).into_iter() {
-        let Request {
-            solver,
-            parameters,
-            puzzle,
-            task,
-        } = request?;
-        let parameters: Vec<_> = parameters
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()))
-            .collect();
-        let solver = registry
-            .configure(&solver, &parameters)
-            .map_err(io::Error::other)?;
-        let outcome = solver.perform(&puzzle.read()?, task);
+        let request: Request = request?;
+        let parameters = request.parameters.iter();
+        let settings = parameters
+            .map(|(key, value)| (&**key, &**value))
+            .collect_vec();
+        let solver = registry.configure(&request.solver, &settings);
+        let [kind, boxes, grid, rules] = &request.puzzle;
+        let puzzle = Puzzle::from_stored(kind, boxes, grid, rules).map_err(io::Error::other)?;
+        let outcome = solver
+            .map_err(io::Error::other)?
+            .perform(&puzzle, request.task);
         reply(Some(SentOutcome::of(outcome)))?;
     }
     Ok(())
