@@ -4,6 +4,7 @@
 //! has is chosen at run time. All of them visit the same nodes.
 
 mod board;
+mod counter;
 mod guess;
 mod lanes;
 mod rules;
@@ -13,6 +14,7 @@ use std::ops::ControlFlow;
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::board::{Board, Cells, Digits};
+use self::counter::Counter;
 use self::rules::Verdict;
 use super::descent::{Order, Run, Visitor, stop_if};
 use super::probes::{self, Engine};
@@ -26,6 +28,22 @@ use crate::puzzle::{Grid, Sudoku};
 const PATIENCE: u32 = 2000;
 /// Enough for nearly every search of a grid with many solutions.
 const SHORT_PATIENCE: u32 = 100;
+
+/// What a search does with its solutions.
+enum Goal<'a> {
+    Visit(Visitor<'a, Board>),
+    Count(&'a mut Counter),
+}
+
+impl Goal<'_> {
+    #[inline(always)]
+    fn accept(&mut self, solution: &Board) -> ControlFlow<()> {
+        match self {
+            Goal::Visit(visit) => visit(solution),
+            Goal::Count(counter) => counter.add(1),
+        }
+    }
+}
 
 pub(super) struct Nine<'a> {
     sudoku: &'a Sudoku,
@@ -48,19 +66,15 @@ impl<'a> Nine<'a> {
     /// The number of solutions, up to a limit of at least 1.
     #[inline]
     pub fn count(&self, limit: u64, meter: &mut Meter) -> Result<u64, Exhausted> {
-        let mut found = 0;
-        self.run(&self.fixed, PATIENCE, meter, &mut |_| {
-            found += 1;
-            stop_if(found == limit)
-        })?;
-        Ok(found)
+        let mut counter = Counter::new(limit);
+        self.run(&self.fixed, PATIENCE, meter, Goal::Count(&mut counter))?;
+        Ok(counter.count())
     }
 
     /// Shows each solution to `visit` until it breaks.
     pub fn search(&self, meter: &mut Meter, visit: Visitor<Grid>) -> Result<(), Exhausted> {
-        self.run(&self.fixed, PATIENCE, meter, &mut |solution| {
-            visit(&self.grid(solution))
-        })
+        let goal = Goal::Visit(&mut |solution| visit(&self.grid(solution)));
+        self.run(&self.fixed, PATIENCE, meter, goal)
     }
 
     /// The smallest completion, and whether there are others.
@@ -68,27 +82,23 @@ impl<'a> Nine<'a> {
     pub fn smallest(&mut self, meter: &mut Meter) -> Result<Option<(Grid, bool)>, Exhausted> {
         // Most puzzles are unique, and one search for a second solution is cheaper than probes.
         let (mut witness, mut several) = (None, false);
-        self.run(&self.fixed, PATIENCE, meter, &mut |solution| {
+        let goal = Goal::Visit(&mut |solution| {
             several = witness.replace(self.grid(solution)).is_some();
             stop_if(several)
-        })?;
+        });
+        self.run(&self.fixed, PATIENCE, meter, goal)?;
         let witness = match witness {
             Some(witness) if several => witness,
             only => return Ok(only.map(|only| (only, false))),
         };
         // Where reading order meets little resistance, one descent saves a search for every cell.
         let mut first = None;
-        descend(
-            Level::new(),
-            &self.fixed,
-            Order::Reading,
-            SHORT_PATIENCE,
-            meter,
-            &mut |solution| {
-                first = Some(self.grid(solution));
-                ControlFlow::Break(())
-            },
-        )?;
+        let goal = &mut Goal::Visit(&mut |solution| {
+            first = Some(self.grid(solution));
+            ControlFlow::Break(())
+        });
+        let (level, root) = (Level::new(), &self.fixed);
+        descend(level, root, Order::Reading, SHORT_PATIENCE, meter, goal)?;
         let lowered = || probes::lower(self, self.sudoku.givens(), witness, meter);
         Ok(Some((first.map_or_else(lowered, Ok)?, true)))
     }
@@ -100,10 +110,11 @@ impl<'a> Nine<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Grid>, Exhausted> {
         let mut first = None;
-        self.run(root, patience, meter, &mut |solution| {
+        let goal = Goal::Visit(&mut |solution| {
             first = Some(self.grid(solution));
             ControlFlow::Break(())
-        })?;
+        });
+        self.run(root, patience, meter, goal)?;
         Ok(first)
     }
 
@@ -112,14 +123,15 @@ impl<'a> Nine<'a> {
         root: &Digits,
         patience: u32,
         meter: &mut Meter,
-        visit: Visitor<Board>,
+        mut goal: Goal,
     ) -> Result<(), Exhausted> {
-        match descend(Level::new(), root, Order::Tightest, patience, meter, visit)? {
+        let (level, goal) = (Level::new(), &mut goal);
+        match descend(level, root, Order::Tightest, patience, meter, goal)? {
             Run::Finished => Ok(()),
             Run::Abandoned => {
                 let sudoku = self.sudoku.with_givens(root);
                 propagate::search(&sudoku.into(), meter, &mut |grid| {
-                    visit(&Board::solved(grid.cells()))
+                    goal.accept(&Board::solved(grid.cells()))
                 })
             }
         }
@@ -158,9 +170,9 @@ fn descend(
     order: Order,
     patience: u32,
     meter: &mut Meter,
-    visit: Visitor<Board>,
+    goal: &mut Goal,
 ) -> Result<Run, Exhausted> {
-    dispatch!(level, simd => depth_first(simd, root, order, patience, meter, visit))
+    dispatch!(level, simd => depth_first(simd, root, order, patience, meter, goal))
 }
 
 /// The search itself. The root is one node and each guess is another.
@@ -171,15 +183,21 @@ fn depth_first<S: Simd>(
     order: Order,
     patience: u32,
     meter: &mut Meter,
-    visit: Visitor<Board>,
+    goal: &mut Goal,
 ) -> Result<Run, Exhausted> {
     meter.tick()?;
     let mut patience = u64::from(patience);
     let mut cells = Cells::new(simd, root);
     let mut untried: Vec<Board> = Vec::new();
     loop {
-        match cells.propagate(simd) {
+        let flow = match cells.propagate(simd) {
             Verdict::Open if patience == 0 => return Ok(Run::Abandoned),
+            Verdict::Open
+                if let Goal::Count(counter) = goal
+                    && let Some(count) = counter.recall(&cells, untried.len()) =>
+            {
+                counter.add(count)
+            }
             Verdict::Open => {
                 meter.tick()?;
                 patience -= 1;
@@ -190,13 +208,18 @@ fn depth_first<S: Simd>(
                 cells.split(simd, order, untried.push_mut(cells.store()));
                 continue;
             }
-            Verdict::Solved if visit(&cells.store()).is_break() => return Ok(Run::Finished),
-            Verdict::Solved => patience = u64::MAX,
-            Verdict::Contradiction => {}
+            Verdict::Solved => {
+                patience = u64::MAX;
+                goal.accept(&cells.store())
+            }
+            Verdict::Contradiction => ControlFlow::Continue(()),
+        };
+        if let Goal::Count(counter) = goal {
+            counter.finish(untried.len());
         }
         match untried.pop() {
-            Some(board) => cells = Cells::load(simd, &board),
-            None => return Ok(Run::Finished),
+            Some(board) if flow.is_continue() => cells = Cells::load(simd, &board),
+            _ => return Ok(Run::Finished),
         }
     }
 }
@@ -210,13 +233,14 @@ mod tests {
 
     /// The first few solutions, the nodes that they took, and how the search ended.
     fn trace(
-        search: impl Fn(&mut Meter, Visitor<Board>) -> Result<Run, Exhausted>,
+        search: impl Fn(&mut Meter, &mut Goal) -> Result<Run, Exhausted>,
     ) -> (Vec<[u8; 81]>, u64, Run) {
         let (mut meter, mut solutions) = (Meter::unlimited(), Vec::new());
-        let run = search(&mut meter, &mut |board| {
+        let goal = &mut Goal::Visit(&mut |board| {
             solutions.push(board.digits());
             stop_if(solutions.len() == 3)
         });
+        let run = search(&mut meter, goal);
         (solutions, meter.used(), run.unwrap())
     }
 
@@ -228,12 +252,31 @@ mod tests {
             let root = Nine::new(&sudoku).fixed;
             let order = [Order::Tightest, Order::Reading][rng.below(2)];
             let portable =
-                trace(|meter, visit| descend(Level::baseline(), &root, order, 200, meter, visit));
+                trace(|meter, goal| descend(Level::baseline(), &root, order, 200, meter, goal));
             for level in crate::testing::levels() {
-                let vector = trace(|meter, visit| descend(level, &root, order, 200, meter, visit));
+                let vector = trace(|meter, goal| descend(level, &root, order, 200, meter, goal));
                 assert_eq!(vector, portable, "{level:?} on {}", sudoku.givens());
             }
         }
+    }
+
+    #[test]
+    fn remembered_counts_equal_those_of_the_other_engine_in_fewer_nodes() {
+        let (mut rng, mut most) = (Rng::new(4), (0, 0));
+        for givens in (24..30).cycle().take(60) {
+            let sudoku = random_grid(BoxShape::CLASSIC, givens, &mut rng);
+            let (limit, mut visited) = (1 + rng.below(5000) as u64, 0);
+            let visit = &mut |_: &Grid| {
+                visited += 1;
+                stop_if(visited == limit)
+            };
+            propagate::search(&sudoku.clone().into(), &mut Meter::unlimited(), visit).unwrap();
+            let meter = &mut Meter::unlimited();
+            assert_eq!(Nine::new(&sudoku).count(limit, meter), Ok(visited));
+            most = most.max((visited, meter.used()));
+        }
+        let (solutions, nodes) = most;
+        assert!(solutions > 1000 && nodes < solutions, "{most:?}");
     }
 
     /// Reading order settles most sparse grids before any probe is made.
@@ -261,15 +304,11 @@ mod tests {
             let nine = Nine::new(&sudoku);
             let solutions = [0, 3, u32::MAX].map(|patience| {
                 let mut all = Vec::new();
-                let run = nine.run(
-                    &nine.fixed,
-                    patience,
-                    &mut Meter::unlimited(),
-                    &mut |board| {
-                        all.push(board.digits());
-                        ControlFlow::Continue(())
-                    },
-                );
+                let goal = Goal::Visit(&mut |board| {
+                    all.push(board.digits());
+                    ControlFlow::Continue(())
+                });
+                let run = nine.run(&nine.fixed, patience, &mut Meter::unlimited(), goal);
                 all.sort_unstable();
                 run.map(|()| all)
             });
