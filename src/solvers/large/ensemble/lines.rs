@@ -25,9 +25,6 @@ pub(super) struct Lines<S: Simd> {
 }
 
 impl<S: Simd> Lines<S> {
-    /// On narrower vectors, unrolled matrices make so much code that they slow the build.
-    const IS_WIDE: bool = S::f32s::LEN >= 8;
-
     pub fn new(simd: S, entries: usize, slack: f32x16<S>, tempering: f32x16<S>) -> Self {
         let table = |length| vec![f32x16::splat(simd, 0.0); length];
         Self {
@@ -54,18 +51,10 @@ impl<S: Simd> Lines<S> {
                     // A constant size lets the compiler unroll the commonest matrices.
                     match matrix {
                         Matrix::Exact { size: 1 } => self.solve::<1>(1, messages, entry, row),
-                        Matrix::Exact { size: 2 } if Self::IS_WIDE => {
-                            self.solve::<2>(2, messages, entry, row)
-                        }
-                        Matrix::Exact { size: 3 } if Self::IS_WIDE => {
-                            self.solve::<3>(3, messages, entry, row)
-                        }
-                        Matrix::Exact { size: 4 } if Self::IS_WIDE => {
-                            self.solve::<4>(4, messages, entry, row)
-                        }
-                        Matrix::Exact { size: 5 } if Self::IS_WIDE => {
-                            self.solve::<5>(5, messages, entry, row)
-                        }
+                        Matrix::Exact { size: 2 } => self.solve::<2>(2, messages, entry, row),
+                        Matrix::Exact { size: 3 } => self.solve::<3>(3, messages, entry, row),
+                        Matrix::Exact { size: 4 } => self.solve::<4>(4, messages, entry, row),
+                        Matrix::Exact { size: 5 } => self.solve::<5>(5, messages, entry, row),
                         Matrix::Exact { size } => {
                             self.solve::<ANY_SIZE>(*size, messages, entry, row)
                         }
