@@ -20,9 +20,7 @@ use super::ensemble::Ensemble;
 use super::repair::Repair;
 use crate::budget::{Exhausted, Meter};
 use crate::exact;
-use crate::harness::Stochastic;
-use crate::harness::{Description, Method};
-use crate::harness::{Engine, Start, bare_outcome};
+use crate::harness::{Description, Engine, Method, Start, Stochastic, bare_outcome};
 use crate::puzzle::{Grid, Puzzle, Sudoku};
 use crate::search::{Grading, Outcome, Parameters, Restarts, Search, Shape, Solver, Stop, Trial};
 
@@ -32,12 +30,11 @@ const SMALL_SIDE: usize = 9;
 /// cells given than `MIDDLING` it loses to `repair`.
 const MIDDLE_SIDE: usize = 16;
 const MIDDLING: f64 = 0.18;
-/// With fewer choices to a cell, no grid is sparse.
-const FEW_CHOICES: f64 = 4.0;
-/// `repair` beats belief propagation once an open cell can take this share of the digits. That is
-/// below about 40% given, or 60% in a Latin square.
-const SPARSE_SHARE: f64 = 0.28;
-const SPARSE_LATIN_SHARE: f64 = 0.165;
+/// `repair` beats belief propagation once an open cell has `SPARE_CHOICES` more than this share of
+/// the digits. That is below about 42% given, or 60% in a Latin square.
+const SPARSE_SHARE: f64 = 0.215;
+const SPARSE_LATIN_SHARE: f64 = 0.135;
+const SPARE_CHOICES: f64 = 1.5;
 /// With this many choices to a cell, or up to this side, `bp` usually finishes before `ensemble`
 /// has hardened. Otherwise it either succeeds in `QUICK_SWEEPS` or is the slower.
 const MANY_CHOICES: f64 = 7.7;
@@ -51,7 +48,7 @@ pub(super) fn method() -> Method {
     let about = "Some solution as fast as possible, for any size, density and kind";
     let description = Description::of("auto", about)
         .with_control("reinforcement")
-        .with_revision(5);
+        .with_revision(6);
     Method::new(description, &|_| {
         Arc::new(Auto(Stochastic(
             Turns {
@@ -163,7 +160,7 @@ impl Features {
         } else {
             SPARSE_SHARE
         };
-        self.choices >= FEW_CHOICES.max(share * self.side as f64)
+        self.choices >= SPARE_CHOICES + share * self.side as f64
     }
 
     /// A few times what `bp` usually needs where solutions are plentiful.

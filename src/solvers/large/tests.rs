@@ -115,6 +115,15 @@ fn run_auto(puzzle: &Puzzle) -> Outcome {
 }
 
 #[test]
+fn auto_gives_the_densest_grids_that_suit_it_to_repair() {
+    let request = Request::new("6x6".parse().unwrap(), Clues::Percent(41.0));
+    let puzzle = request.puzzle(1, 0).unwrap().into();
+    let repair = Registry::standard().configure("repair", &[]).unwrap();
+    let repaired = repair.run(&puzzle, 1, Budget::UNLIMITED, Logging::NONE);
+    assert_eq!(run_auto(&puzzle).grid, repaired.grid);
+}
+
+#[test]
 fn repair_gets_out_of_a_trap() {
     // With this seed the first search is caught with two clashes left.
     let request = Request::new("9x9".parse().unwrap(), Clues::Percent(15.0));
