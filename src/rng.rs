@@ -157,11 +157,18 @@ impl TryRng for Rng {
     }
 }
 
+/// A number in `0..bound` from one word, and the bits that are left over for another choice.
+#[inline(always)]
+pub(crate) fn split(word: u32, bound: usize) -> (usize, u32) {
+    debug_assert!(bound as u64 <= 1 << 32);
+    let product = u64::from(word) * bound as u64;
+    ((product >> 32) as usize, product as u32)
+}
+
 /// What [`Rng::below`] makes of one word.
 #[inline(always)]
 pub(crate) fn scale(word: u32, bound: usize) -> usize {
-    debug_assert!((1..=1 << 32).contains(&(bound as u64)));
-    ((u64::from(word) * bound as u64) >> 32) as usize
+    split(word, bound).0
 }
 
 #[cfg(test)]

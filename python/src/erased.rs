@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use sudoku_bench::budget::Cancel;
 use sudoku_bench::rng::Rng;
 use sudoku_bench::search::operators::{Crossover, Move};
 use sudoku_bench::search::{Form, Group, Observation, Shape, State, Stop, Swap, SwapError, Trial};
@@ -51,8 +52,8 @@ erase! {
         fn mutate(&mut self, state: &dyn AnyState, change: Move, times: usize) -> NewState {
             boxed(self.mutate(typed(state), change, times))
         }
-        fn improve(&mut self, state: &dyn AnyState, by: &LocalSearch, evaluations: u64) -> NewState {
-            boxed(self.improve(typed(state), by, evaluations))
+        fn improve(&mut self, state: &dyn AnyState, by: &LocalSearch, evaluations: u64, cancel: &Cancel) -> NewState {
+            boxed(self.until(cancel, |trial| trial.improve(typed(state), by, evaluations)))
         }
         fn conflicts(&self, state: &dyn AnyState) -> Vec<usize> { self.conflicts(typed(state)) }
         fn faults(&self, state: &dyn AnyState) -> Vec<u32> { self.faults(typed(state)) }

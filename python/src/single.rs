@@ -88,7 +88,12 @@ pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&Cancel) -> T + Send,
 ) -> PyResult<T> {
-    let done = py.detach(|| work(&Cancel::polling(is_interrupted)));
+    py.detach(|| polled(work))
+}
+
+/// Does work that is cancelled when a signal's handler raises, and then raises the same.
+pub fn polled<T>(work: impl FnOnce(&Cancel) -> T) -> PyResult<T> {
+    let done = work(&Cancel::polling(is_interrupted));
     INTERRUPTION.take().map_or(Ok(done), Err)
 }
 

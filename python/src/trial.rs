@@ -18,6 +18,7 @@ use crate::erased::{AnyState, AnyTrial};
 use crate::errors::exception;
 use crate::loan::{Handle, Loan};
 use crate::puzzles::Puzzle;
+use crate::single::polled;
 use crate::state::{State, Swap};
 use crate::waiting::locked;
 
@@ -315,7 +316,13 @@ impl Trial {
                 other.insert((solver.to_owned(), settings, search))
             }
         };
-        self.new_state(|trial| trial.improve(&*locked(state).state, search, evaluations))
+        let improved = self.handle.step(|trial| {
+            let state = &*locked(state).state;
+            // Ctrl-C ends this call, and leaves the trial free to go on.
+            polled(|cancel| trial.improve(state, search, evaluations, cancel))
+                .map_or_else(|raised| Ok(Err(raised)), |improved| improved.map(Ok))
+        })??;
+        Ok(State::new(&self.handle, improved))
     }
 
     /// Counts evaluations that were made elsewhere. Call it before handing in what they found.

@@ -1,14 +1,13 @@
 //! Limits on a search, and the meter that enforces them.
 
-mod clock;
 mod timer;
 
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use clock::{Clock, Limit};
 use serde::{Deserialize, Serialize};
+use timer::Limit;
 pub(crate) use timer::{CpuClock, Timer};
 
 /// How much work a search may do. Whichever limit comes first ends it.
@@ -103,14 +102,27 @@ impl Cancel {
     }
 }
 
+/// Reading the time costs several moves, so the meter spaces its readings about this far apart.
+const SPACING: Duration = Duration::from_micros(100);
+const MAX_STRIDE: u64 = 4096;
+/// With no time to keep, the shortest searches need never read the clock.
+const UNTIMED_STRIDE: u64 = 32;
+
 /// Counts a search's evaluations against a [`Budget`].
 #[derive(Clone, Debug)]
 pub struct Meter {
     used: u64,
-    /// The count at which [`Meter::tick`] next leaves its fast path.
-    checkpoint: u64,
+    /// The limit on evaluations; `u64::MAX` if there is none.
     allowed: u64,
-    clock: Option<Clock>,
+    /// The count at which the clock is next read.
+    checkpoint: u64,
+    /// The evaluations from one reading to the next.
+    stride: u64,
+    last_read: Option<Instant>,
+    limit: Option<Limit>,
+    pub(crate) cancel: Option<Cancel>,
+    /// The count at which the time is up, for a trial that must end where it did before.
+    cutoff: u64,
     /// CPU time that other threads spent on this search.
     pub(crate) cpu_elsewhere: Duration,
 }
@@ -119,63 +131,52 @@ impl Meter {
     /// Starts counting, and starts the wall clock if the budget limits time.
     #[inline]
     pub fn new(budget: Budget) -> Self {
-        let allowed = budget.evaluations.unwrap_or(u64::MAX);
-        let meter = Self {
-            used: 0,
-            checkpoint: allowed,
-            allowed,
-            clock: None,
-            cpu_elsewhere: Duration::ZERO,
-        };
         // A limit too distant to represent is no limit.
-        let clock = budget.seconds.and_then(|seconds| {
-            let now = Instant::now();
-            let deadline = now.checked_add(Duration::try_from_secs_f64(seconds.max(0.0)).ok()?)?;
-            Some(Clock::new(Some(Limit::Wall(deadline)), now))
+        let deadline = budget.seconds.and_then(|seconds| {
+            Instant::now().checked_add(Duration::try_from_secs_f64(seconds.max(0.0)).ok()?)
         });
-        clock.into_iter().fold(meter, Self::with_clock)
-    }
-
-    fn with_clock(self, clock: Clock) -> Self {
+        let allowed = budget.evaluations.unwrap_or(u64::MAX);
+        let stride = deadline.map_or(UNTIMED_STRIDE, |_| 1);
         Self {
-            checkpoint: self.checkpoint.min(clock.stride).min(clock.cutoff),
-            clock: Some(clock),
-            ..self
+            used: 0,
+            allowed,
+            checkpoint: allowed.min(stride),
+            stride,
+            last_read: None,
+            limit: deadline.map(Limit::Wall),
+            cancel: None,
+            cutoff: u64::MAX,
+            cpu_elsewhere: Duration::ZERO,
         }
     }
 
     /// The same meter with a limit on CPU time: in all, or `between` one evaluation and the next.
     pub(crate) fn timed(self, limit: Duration, between: bool, cpu: CpuClock, now: Instant) -> Self {
-        let timer = Timer::new(limit, now);
-        let limit = match between {
-            true => Limit::Stall(Cell::new((timer, cpu, 0))),
-            false => Limit::Cpu(Cell::new(timer), cpu),
-        };
-        self.with_clock(Clock::new(Some(limit), now))
+        let limit = (Timer::new(limit, now), cpu, between.then_some(0));
+        Self {
+            checkpoint: self.checkpoint.min(1),
+            stride: 1,
+            limit: Some(Limit::Cpu(Cell::new(limit))),
+            ..self
+        }
+    }
+
+    /// The same meter, whose time is also up on `cancel` or after `cutoff` evaluations.
+    pub(crate) fn watching(self, cancel: Option<&Cancel>, cutoff: Option<u64>) -> Self {
+        let cutoff = cutoff.unwrap_or(u64::MAX);
+        Self {
+            checkpoint: self.checkpoint.min(cutoff),
+            cancel: cancel.cloned(),
+            cutoff,
+            ..self
+        }
     }
 
     /// The same meter, whose time is also up once `cancel` is requested.
     #[must_use]
-    pub fn until(self, cancel: &Cancel) -> Self {
-        self.watching(Some(cancel), None, Instant::now())
-    }
-
-    /// The same meter, whose time is also up on `cancel` or after `cutoff` evaluations.
-    pub(crate) fn watching(
-        mut self,
-        cancel: Option<&Cancel>,
-        cutoff: Option<u64>,
-        now: Instant,
-    ) -> Self {
-        if cancel.is_none() && cutoff.is_none() {
-            return self;
-        }
-        let clock = Clock {
-            cancel: cancel.cloned(),
-            cutoff: cutoff.unwrap_or(u64::MAX),
-            ..self.clock.take().unwrap_or_else(|| Clock::new(None, now))
-        };
-        self.with_clock(clock)
+    pub fn until(mut self, cancel: &Cancel) -> Self {
+        self.cancel = Some(cancel.clone());
+        self
     }
 
     /// A meter that counts and never runs out.
@@ -193,15 +194,13 @@ impl Meter {
     /// Pays for one evaluation before it is made.
     #[inline(always)]
     pub(crate) fn tick(&mut self) -> Result<(), Exhausted> {
-        if self.used >= self.checkpoint {
-            self.pass_checkpoint()?;
-        }
+        self.credit()?;
         self.used += 1;
         Ok(())
     }
 
     /// How many evaluations, one or more, may now be made and then paid for with [`Meter::spend`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn credit(&mut self) -> Result<u64, Exhausted> {
         if self.used >= self.checkpoint {
             self.pass_checkpoint()?;
@@ -220,10 +219,13 @@ impl Meter {
         if self.used >= self.allowed {
             return Err(Exhausted::Evaluations);
         }
-        if let Some(clock) = &mut self.clock {
-            clock.read(self.used)?;
-            self.checkpoint = self.allowed.min(self.used + clock.stride).min(clock.cutoff);
-        }
+        let now = Instant::now();
+        self.stride = match self.last_read.replace(now) {
+            Some(last) if now - last < SPACING => MAX_STRIDE.min(2 * self.stride),
+            _ => self.stride.div_ceil(2),
+        };
+        self.check(now)?;
+        self.checkpoint = (self.used + self.stride).min(self.allowed).min(self.cutoff);
         Ok(())
     }
 
@@ -235,10 +237,7 @@ impl Meter {
     /// Moves the limit on evaluations.
     pub(crate) fn allow(&mut self, allowed: u64) {
         self.allowed = allowed;
-        self.checkpoint = match self.clock {
-            Some(_) => self.checkpoint.min(allowed),
-            None => allowed,
-        };
+        self.checkpoint = self.checkpoint.min(allowed);
     }
 
     /// Runs `search` for at most `evaluations` more; `None` if they did not suffice.
@@ -260,18 +259,21 @@ impl Meter {
     /// The time that is left, if that is limited.
     #[cfg(feature = "ilp")]
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        match self.clock.as_ref()?.limit.as_ref()? {
-            Limit::Wall(deadline) => Some(deadline.saturating_duration_since(Instant::now())),
-            Limit::Cpu(timer, cpu) => Some(timer.get().limit().saturating_sub(cpu.elapsed())),
-            Limit::Stall(_) => None,
-        }
+        Some(self.limit.as_ref()?.left(self.cpu_elsewhere))
     }
 
     /// Reads the clock now, for work that is slow between evaluations.
     pub(crate) fn check_clock(&self) -> Result<(), Exhausted> {
-        self.clock
-            .as_ref()
-            .map_or(Ok(()), |clock| clock.check(Instant::now(), self.used))
+        self.check(Instant::now())
+    }
+
+    fn check(&self, now: Instant) -> Result<(), Exhausted> {
+        let is_cancelled = self.cancel.as_ref().is_some_and(Cancel::is_requested);
+        let is_up = |limit: &Limit| limit.is_up(self.used, now);
+        if is_cancelled || self.used >= self.cutoff || self.limit.as_ref().is_some_and(is_up) {
+            return Err(Exhausted::Seconds);
+        }
+        Ok(())
     }
 }
 
@@ -314,13 +316,13 @@ mod tests {
         let mut meter = Meter::unlimited().until(&cancel);
         assert!((0..100_000).all(|_| meter.tick().is_ok()) && meter.time_left().is_none());
         cancel.request();
-        assert!((0..=Clock::MAX_STRIDE).any(|_| meter.tick().is_err()));
+        assert!((0..=MAX_STRIDE).any(|_| meter.tick().is_err()));
     }
 
     #[test]
     fn a_cutoff_ends_the_time_at_exactly_that_count() {
         for cutoff in [1, 31, 100_000] {
-            let mut meter = Meter::unlimited().watching(None, Some(cutoff), Instant::now());
+            let mut meter = Meter::unlimited().watching(None, Some(cutoff));
             let end = std::iter::repeat_with(|| meter.tick()).find_map(Result::err);
             assert_eq!((end, meter.used()), (Some(Exhausted::Seconds), cutoff));
         }

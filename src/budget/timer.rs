@@ -1,10 +1,50 @@
-//! A trial's limit on time.
+//! Limits on time.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 /// On the busiest machine, whatever can run gets a fiftieth of a window.
 const WINDOW: Duration = Duration::from_millis(500);
 const ASLEEP_BELOW: Duration = Duration::from_millis(10);
+
+/// A meter's limit on time.
+#[derive(Clone, Debug)]
+pub(super) enum Limit {
+    Wall(Instant),
+    /// With a count of evaluations, the time starts again whenever that is seen to have changed.
+    Cpu(Cell<(Timer, CpuClock, Option<u64>)>),
+}
+
+impl Limit {
+    pub fn is_up(&self, used: u64, now: Instant) -> bool {
+        let shared = match self {
+            Self::Wall(deadline) => return now >= *deadline,
+            Self::Cpu(shared) => shared,
+        };
+        let (mut timer, mut cpu, seen) = shared.get();
+        if now < timer.due {
+            return false;
+        }
+        if seen.is_some_and(|seen| seen != used) {
+            (timer, cpu) = (Timer::new(timer.limit, now), CpuClock::start(cpu.read));
+        }
+        let is_up = timer.is_up(now, cpu.elapsed());
+        shared.set((timer, cpu, seen.and(Some(used))));
+        is_up
+    }
+
+    /// The time that is left, if other threads have used `elsewhere` of CPU time.
+    #[cfg(feature = "ilp")]
+    pub fn left(&self, elsewhere: Duration) -> Duration {
+        match self {
+            Self::Wall(deadline) => deadline.saturating_duration_since(Instant::now()),
+            Self::Cpu(shared) => {
+                let (timer, cpu, _) = shared.get();
+                timer.limit.saturating_sub(cpu.elapsed() + elsewhere)
+            }
+        }
+    }
+}
 
 /// The CPU time since some moment, by a clock of the thread or of the process.
 #[derive(Clone, Copy, Debug)]
@@ -19,10 +59,6 @@ impl CpuClock {
             read,
             start: read(),
         }
-    }
-
-    pub fn restarted(self) -> Self {
-        Self::start(self.read)
     }
 
     pub fn elapsed(self) -> Duration {
@@ -52,10 +88,6 @@ impl Timer {
             window: (now, Duration::ZERO),
             asleep: Duration::ZERO,
         }
-    }
-
-    pub fn limit(&self) -> Duration {
-        self.limit
     }
 
     pub fn started(&self) -> Instant {

@@ -174,7 +174,7 @@ impl Configured {
         if let Some(limit) = task.time_limit().or(is_watched.then_some(STALL)) {
             meter = meter.timed(limit, is_watched, clocks.cpu, clocks.started);
         }
-        let meter = meter.watching(task.cancel, task.cutoff, clocks.started);
+        let meter = meter.watching(task.cancel, task.cutoff);
         let mut outcome = self.search(puzzle, task, meter, clocks.started);
         if origin.runs_here() {
             let (seconds, cpu_seconds) = clocks.stop();

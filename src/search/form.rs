@@ -70,9 +70,9 @@ impl Form {
                 Lines::Balanced { .. } => cells.len() / 2,
             };
             let mut given = [0u8; 256];
-            cells
-                .iter()
-                .for_each(|&cell| given[usize::from(givens[cell])] += 1);
+            for &cell in &cells {
+                given[usize::from(givens[cell])] += 1;
+            }
             cells.retain(|&cell| givens[cell] == 0);
             let mut left = Vec::with_capacity(cells.len());
             for digit in 1..=digits {

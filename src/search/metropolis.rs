@@ -39,13 +39,10 @@ pub struct Metropolis {
 impl Metropolis {
     /// The rule at one temperature. At 0 it never accepts a worse move.
     pub fn at(temperature: f64) -> Self {
-        let thresholds = std::array::from_fn(|bits| {
-            if bits as i32 <= SMALL_CHANGE {
-                threshold(bits as i32, temperature)
-            } else {
-                u64::MAX
-            }
-        });
+        let mut thresholds = [u64::MAX; 16];
+        for change in 1..=SMALL_CHANGE {
+            thresholds[change as usize] = threshold(change, temperature);
+        }
         Self {
             temperature,
             thresholds,
@@ -84,13 +81,10 @@ impl ChainLength {
     }
 }
 
+/// For a change above 0. At a temperature of 0 or below its cost is infinite.
 #[cold]
 fn threshold(change: i32, temperature: f64) -> u64 {
-    match change {
-        ..=0 => u64::MAX,
-        _ if temperature <= 0.0 => 0,
-        _ => Chance::threshold(f64::from(change) / temperature),
-    }
+    Chance::threshold(f64::from(change) / temperature.max(f64::MIN_POSITIVE))
 }
 
 #[cfg(test)]

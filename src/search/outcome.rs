@@ -120,8 +120,7 @@ impl Logging {
     /// Each improvement, and no samples.
     pub const TRACES: Self = Self {
         traces: true,
-        sample_every: None,
-        recording: None,
+        ..Self::NONE
     };
 }
 

@@ -1,12 +1,8 @@
 //! Scoring outside an experiment.
 
-use std::time::Instant;
-
 use super::form::{Form, Group};
-use super::outcome::Logging;
 use super::shape::{AnyShape, Nine, Shape};
 use super::trial::Trial;
-use crate::budget::Meter;
 use crate::puzzle::{BoxShape, Puzzle, Sudoku};
 
 /// A puzzle in a form. Its trials have no budget and go on past a solution, which suits the study
@@ -60,8 +56,7 @@ impl Problem {
     }
 
     fn trial_in<S: Shape>(&self, shape: S, seed: u64) -> Trial<S> {
-        let (puzzle, meter) = (self.puzzle.clone(), Meter::unlimited());
-        let trial = Trial::new(shape, puzzle, seed, meter, Logging::NONE, Instant::now());
+        let trial = Trial::unlimited(shape, &self.puzzle, seed);
         trial.in_form(self.form).endless()
     }
 }

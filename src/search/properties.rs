@@ -167,7 +167,13 @@ fn fitness_is_zero_exactly_when_the_checker_passes() {
                 let scoring = Scoring::new(&puzzle);
                 let clashes = scoring.clashes(grid.cells());
                 assert_eq!(fitness > 0, clashes.contains(&true), "{puzzle:?}: {grid}");
-                assert_eq!(fitness, scoring.faults(grid.cells()).iter().sum::<u32>());
+                assert_eq!(
+                    fitness,
+                    scoring
+                        .faults(grid.cells(), Grading::Flat)
+                        .iter()
+                        .sum::<u32>()
+                );
                 assert_eq!(fitness == 0, scoring.broken_names(grid.cells()).is_empty());
             }
         }
@@ -180,28 +186,24 @@ fn graded_swaps_score_as_a_recount_and_are_zero_only_on_solutions() {
     let mixes = (0..30).map(|_| random_mix(4, &mut rng));
     for puzzle in chain!(variants(), mixes).filter(|puzzle| puzzle.flaw().is_none()) {
         let mut trial = unlimited_trial(AnyShape::of(&puzzle), &puzzle, 1).with_grading(grading);
-        let (Ok(mut state), graded) = (
-            trial.random_state(),
-            Scoring::new(&puzzle).with_grading(grading),
-        ) else {
+        let (Ok(mut state), scoring) = (trial.random_state(), Scoring::new(&puzzle)) else {
             continue;
         };
         for _ in 0..50 {
             state.apply(trial.propose().0);
             let flat = fitness_of(&puzzle, state.cells());
-            assert_eq!(state.fitness(), graded.fitness(state.cells()), "{puzzle:?}");
+            assert_eq!(
+                state.fitness(),
+                scoring.graded(state.cells(), grading),
+                "{puzzle:?}"
+            );
             assert!(state.fitness() >= flat && (state.fitness() == 0) == (flat == 0));
         }
     }
     // The sum is 5 short, which is three steps, and the 1 comes twice.
     let puzzle = Puzzle::Variant("killer 4; 7: r1c1 r2c3".parse().unwrap());
     let grid: crate::puzzle::Grid = "1234/3412/2143/4321".parse().unwrap();
-    assert_eq!(
-        Scoring::new(&puzzle)
-            .with_grading(grading)
-            .fitness(grid.cells()),
-        4
-    );
+    assert_eq!(Scoring::new(&puzzle).graded(grid.cells(), grading), 4);
 }
 
 #[test]

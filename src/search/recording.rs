@@ -21,7 +21,7 @@ pub(super) struct Recorder {
 
 /// The most that a solver has been seen to tell of itself.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hooks {
+enum Hooks {
     None,
     Observations,
     Grids,
@@ -41,42 +41,42 @@ impl Recorder {
         }
     }
 
-    pub fn due(&self) -> u64 {
+    /// Takes what the solver reports, and gives the evaluations at which to look again. Unless the
+    /// solver has `shown` the frame's grid, a lately scored one takes its place.
+    pub fn observed(&mut self, mut frame: Frame, shown: bool) -> u64 {
+        let hooks = if shown {
+            Hooks::Grids
+        } else {
+            Hooks::Observations
+        };
+        self.hooks = self.hooks.max(hooks);
+        if frame.evaluations >= self.due {
+            if let Some(scored) = self.scored.take().filter(|_| !shown) {
+                (frame.grid, frame.fitness) = scored;
+            }
+            self.push(frame);
+        }
         self.due
     }
 
-    /// Notes that the solver calls this kind of hook.
-    pub fn saw(&mut self, hooks: Hooks) {
-        self.hooks = self.hooks.max(hooks);
-    }
-
-    /// Takes note of a scored grid. The current grid of a walk replaces what was noted before;
-    /// a candidate does so only if it is no worse.
-    pub fn note(&mut self, grid: &[u8], fitness: u32, is_current: bool) {
-        if is_current
-            || self
-                .scored
-                .as_ref()
-                .is_none_or(|&(_, noted)| fitness <= noted)
-        {
+    /// Notes a scored grid: the current grid of a walk, or a candidate that is no worse than the
+    /// last noted. If no hook seems to be coming, the noted grid makes a frame.
+    pub fn scored(&mut self, mut frame: Frame, grid: &[u8], fitness: u32, is_current: bool) {
+        if is_current || (self.scored.as_ref()).is_none_or(|noted| fitness <= noted.1) {
             self.scored = Some((grid.to_vec(), fitness));
         }
-    }
-
-    /// Whether to make a frame from the noted grid now, since no hook seems to be coming.
-    pub fn has_waited_enough(&self, evaluations: u64) -> bool {
-        match self.hooks {
-            Hooks::None => evaluations >= self.due,
-            Hooks::Observations => evaluations >= self.after(self.due),
-            Hooks::Grids => false,
+        let wait = match self.hooks {
+            Hooks::None => self.due,
+            Hooks::Observations => self.after(self.due),
+            Hooks::Grids => u64::MAX,
+        };
+        if let Some(scored) = self.scored.take_if(|_| frame.evaluations >= wait) {
+            (frame.grid, frame.fitness) = scored;
+            self.push(frame);
         }
     }
 
-    pub fn take_noted(&mut self) -> Option<(Vec<u8>, u32)> {
-        self.scored.take()
-    }
-
-    pub fn push(&mut self, frame: Frame) {
+    fn push(&mut self, frame: Frame) {
         self.due = self.after(frame.evaluations);
         if self.frames.len() < self.room {
             self.frames.push(frame);

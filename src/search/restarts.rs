@@ -1,14 +1,15 @@
 //! Starting any stochastic search afresh, on a schedule.
 
+use itertools::Either;
+
 use super::outcome::Stop;
 use super::parameters::Parameters;
 use super::shape::Shape;
 use super::trial::Trial;
 
 /// The value of `restart_every`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Restarts {
-    #[default]
     Never,
     /// After this many evaluations.
     Every(u64),
@@ -23,11 +24,12 @@ impl Restarts {
         if parameters.declared().iter().any(|own| own.name == NAME) {
             return Self::Never;
         }
-        let words = [("never", Self::Never), ("luby", Self::Luby)];
         let help = "Evaluations after which the whole search starts afresh";
-        parameters.whole_or_word(NAME, &words, 1..=1 << 31, help, |every| {
-            Self::Every(every as u64)
-        })
+        match parameters.whole_or_word(NAME, &["never", "luby"], 1..=1 << 31, help) {
+            Either::Left("luby") => Self::Luby,
+            Either::Left(_) => Self::Never,
+            Either::Right(evaluations) => Self::Every(evaluations as u64),
+        }
     }
 
     /// Runs `search` again whenever its share of the evaluations is used, or its own schedule ends.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::fitness::fitness;
 use super::parameters::Parameters;
-use crate::puzzle::{BoxShape, Condition, Constraint, Puzzle, Structure, Word};
+use crate::puzzle::{Condition, Constraint, Puzzle, Structure, Word};
 
 /// The fitness of a whole grid of a puzzle, which may have blanks. To score many, make a [`Scoring`].
 pub(crate) fn fitness_of(puzzle: &Puzzle, grid: &[u8]) -> u32 {
@@ -15,10 +15,9 @@ pub(crate) fn fitness_of(puzzle: &Puzzle, grid: &[u8]) -> u32 {
 }
 
 /// How much a sum that is missed adds to the fitness: the value of `sum_step`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grading {
     /// One, however it is missed. Trials are always recorded in this way.
-    #[default]
     Flat,
     /// One for each step of this size by which it is missed, and one for each repeated digit.
     Steps(u8),
@@ -27,8 +26,8 @@ pub enum Grading {
 impl Grading {
     pub(crate) fn configure(parameters: &mut Parameters) -> Self {
         let help = "Guide the search by how far each sum is missed, in steps of this size";
-        let steps = |size| Self::Steps(size as u8);
-        parameters.whole_or_word("sum_step", &[("none", Self::Flat)], 1..=100, help, steps)
+        let size = parameters.whole_or_word("sum_step", &["none"], 1..=100, help);
+        size.either(|_| Self::Flat, |size| Self::Steps(size as u8))
     }
 }
 
@@ -36,7 +35,6 @@ impl Grading {
 pub(crate) struct Scoring {
     structure: Structure,
     constraints: Vec<Constraint>,
-    grading: Grading,
 }
 
 impl Scoring {
@@ -45,45 +43,45 @@ impl Scoring {
         Self {
             constraints: structure.constraints(),
             structure,
-            grading: Grading::Flat,
         }
-    }
-
-    pub fn with_grading(self, grading: Grading) -> Self {
-        Self { grading, ..self }
     }
 
     /// The digits missing from the units, plus the broken rules.
     pub fn fitness(&self, grid: &[u8]) -> u32 {
-        let Structure {
-            width,
-            height,
-            boxes,
-            ..
-        } = self.structure;
-        assert_eq!(
-            grid.len(),
-            width * height,
-            "the cells must make a whole grid"
-        );
+        self.graded(grid, Grading::Flat)
+    }
+
+    /// The same, where a missed sum may count for more than one.
+    pub fn graded(&self, grid: &[u8], grading: Grading) -> u32 {
+        let cells = self.structure.width * self.structure.height;
+        assert_eq!(grid.len(), cells, "the grid must be whole");
         // The classic fitness scores the rows, columns and boxes much faster.
-        let classic = |boxes: BoxShape| (fitness(boxes, grid), 3 * boxes.side());
-        let (classic, scored) = boxes.map_or((0, 0), classic);
-        let others = self.constraints[scored..].iter();
-        classic + others.map(|other| self.faults_of(other, grid)).sum::<u32>()
+        let classic = self.structure.boxes.map_or(0, |boxes| fitness(boxes, grid));
+        let others = self.beyond_classic().iter();
+        let faults = others.map(|other| self.faults_of(other, grid, grading));
+        classic + faults.sum::<u32>()
     }
 
     /// The part of the fitness that does not come from units.
     pub fn broken_rules(&self, grid: &[u8]) -> u32 {
-        let others = self.constraints.iter();
-        let others = others.filter(|other| !other.is_unit(self.structure.digits));
-        others.map(|other| self.faults_of(other, grid)).sum()
+        let is_rule = |other: &&Constraint| !other.is_unit(self.structure.digits);
+        let faults = |rule| self.faults_of(rule, grid, Grading::Flat);
+        self.beyond_classic()
+            .iter()
+            .filter(is_rule)
+            .map(faults)
+            .sum()
+    }
+
+    /// The constraints but for the rows, columns and boxes of a grid that has all three.
+    fn beyond_classic(&self) -> &[Constraint] {
+        &self.constraints[self.structure.boxes.map_or(0, |boxes| 3 * boxes.side())..]
     }
 
     /// What each constraint adds to the fitness.
-    pub fn faults(&self, grid: &[u8]) -> Vec<u32> {
-        let constraints = self.constraints.iter();
-        constraints.map(|one| self.faults_of(one, grid)).collect()
+    pub fn faults(&self, grid: &[u8], grading: Grading) -> Vec<u32> {
+        let faults = |constraint| self.faults_of(constraint, grid, grading);
+        self.constraints.iter().map(faults).collect()
     }
 
     /// For each cell, whether it repeats a digit in a unit or lies in a broken rule. A rule that
@@ -130,8 +128,8 @@ impl Scoring {
     }
 
     #[inline(always)]
-    fn faults_of(&self, constraint: &Constraint, grid: &[u8]) -> u32 {
-        faults(constraint, self.structure.digits, self.grading, |cell| {
+    fn faults_of(&self, constraint: &Constraint, grid: &[u8], grading: Grading) -> u32 {
+        faults(constraint, self.structure.digits, grading, |cell| {
             grid[cell]
         })
     }
@@ -164,7 +162,7 @@ impl Scoring {
                     mark(cell, is_uneven || (runs | runs << 1 | runs << 2).has(place));
                 }
             }
-            _ if self.faults_of(constraint, grid) > 0 && is_full() => {
+            _ if self.faults_of(constraint, grid, Grading::Flat) > 0 && is_full() => {
                 cells.iter().for_each(|&cell| mark(cell, true));
             }
             _ => {}
@@ -207,12 +205,9 @@ pub(super) fn faults(
                 .zip(weights)
                 .map(|(digit, weight)| i64::from(digit) * weight);
             let miss = terms.sum::<i64>().abs_diff(*total);
-            let repeats = || {
-                if *distinct {
-                    cells.len() - present().len()
-                } else {
-                    0
-                }
+            let repeats = || match distinct {
+                true => cells.len() - present().len(),
+                false => 0,
             };
             let is_full = || held().all(|digit| digit != 0);
             if let Grading::Steps(size) = grading {

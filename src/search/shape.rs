@@ -1,7 +1,7 @@
 //! One solver source, compiled twice: for the classic 9×9 and for everything else.
 
 use super::tally::{General, Packed, Tally};
-use crate::puzzle::{BoxShape, Puzzle};
+use crate::puzzle::{BoxShape, Extent, Puzzle};
 
 /// The shape of the grid under search. Solvers are generic over it, so that on the classic 9×9
 /// they get fixed arrays and constant loop bounds.
@@ -80,19 +80,14 @@ impl Shape for Nine {
 /// The shape of any puzzle, known at run time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AnyShape {
-    width: u8,
-    height: u8,
-    digits: u8,
+    extent: Extent,
     classic: Option<BoxShape>,
 }
 
 impl AnyShape {
     pub(crate) fn of(puzzle: &Puzzle) -> Self {
-        let extent = puzzle.extent();
         Self {
-            width: extent.width as u8,
-            height: extent.height as u8,
-            digits: extent.digits,
+            extent: puzzle.extent(),
             classic: puzzle.as_sudoku().map(|sudoku| sudoku.shape()),
         }
     }
@@ -113,48 +108,22 @@ impl Shape for AnyShape {
     }
 
     fn copy(self, cells: &[u8]) -> Self::Cells {
-        whole_grid(self, cells)
+        assert_eq!(cells.len(), self.cells(), "the grid must be whole");
+        cells.to_vec()
     }
 
     #[inline(always)]
     fn width(self) -> usize {
-        self.width.into()
+        self.extent.width
     }
 
     #[inline(always)]
     fn height(self) -> usize {
-        self.height.into()
+        self.extent.height
     }
 
     #[inline(always)]
     fn digits(self) -> usize {
-        self.digits.into()
+        self.extent.digits.into()
     }
-}
-
-impl sealed::Storage for BoxShape {
-    const NINE: bool = false;
-    type Tally = General;
-}
-
-impl Shape for BoxShape {
-    type Cells = Vec<u8>;
-
-    #[inline(always)]
-    fn boxes(self) -> BoxShape {
-        self
-    }
-
-    fn copy(self, cells: &[u8]) -> Self::Cells {
-        whole_grid(self, cells)
-    }
-}
-
-fn whole_grid(shape: impl Shape, cells: &[u8]) -> Vec<u8> {
-    assert_eq!(
-        cells.len(),
-        shape.cells(),
-        "the cells must make a whole grid"
-    );
-    cells.to_vec()
 }

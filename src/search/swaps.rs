@@ -1,9 +1,11 @@
 //! The swaps of a form, and how random ones are drawn.
 
+use std::sync::Arc;
+
 use super::form::Group;
 use super::metropolis::Chance;
 use super::shape::Shape;
-use crate::rng::Rng;
+use crate::rng::{MAX_WORDS, Rng, split};
 
 /// An exchange of two free cells of one group, from [`Trial::propose`](super::Trial::propose),
 /// [`Trial::swap`](super::Trial::swap) or [`Trial::swaps`](super::Trial::swaps). Their order
@@ -16,7 +18,8 @@ pub struct Swap {
 impl Swap {
     /// The cells must be two free ones of one group.
     #[inline(always)]
-    pub(crate) fn of(cells: [u16; 2]) -> Self {
+    pub(crate) fn of(cells: [usize; 2]) -> Self {
+        let cells = cells.map(|cell| cell as u16);
         Self { cells }
     }
 
@@ -41,20 +44,13 @@ impl PartialEq for Swap {
     }
 }
 
-/// Room for proposals.
-pub(super) struct Batch([(Swap, Chance); 128]);
-
-impl Default for Batch {
-    fn default() -> Self {
-        Self([(Swap { cells: [0; 2] }, Chance(0)); 128])
-    }
-}
+/// What fills the room for a proposal that is still to be drawn.
+pub(super) const NO_PROPOSAL: (Swap, Chance) = (Swap { cells: [0; 2] }, Chance(0));
 
 /// How a random swap finds its group. Within the group, every pair of cells is equally likely.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Draw {
     /// Every group that can change is equally likely.
-    #[default]
     ByGroup,
     /// Every free cell of those groups is equally likely, so larger groups are drawn more often.
     ByCell,
@@ -63,38 +59,33 @@ pub(crate) enum Draw {
 /// Every swap that can be made in a puzzle.
 #[derive(Default)]
 pub(super) struct Swaps {
-    /// Group by group.
-    swaps: Vec<Swap>,
-    /// The start and length in `swaps` of each group, listed once for each chance that it has.
-    spans: Vec<(u32, u32)>,
+    /// Those of each group, which is listed once for each chance that it has.
+    groups: Vec<Arc<[Swap]>>,
 }
 
 impl Swaps {
     pub(super) fn new(groups: &[Group], draw: Draw) -> Self {
-        let pairs = |group: &Group| group.cells.len() * (group.cells.len() - 1) / 2;
-        let groups = groups.iter().filter(|group| group.can_change());
-        let mut swaps = Vec::with_capacity(groups.clone().map(pairs).sum());
-        let mut spans = Vec::new();
-        for group in groups {
+        let mut listed = Vec::new();
+        for Group { cells, .. } in groups.iter().filter(|group| group.can_change()) {
+            let mut swaps = Vec::with_capacity(cells.len() * cells.len() / 2);
+            for (place, &first) in cells.iter().enumerate() {
+                swaps.extend(
+                    cells[..place]
+                        .iter()
+                        .map(|&second| Swap::of([first, second])),
+                );
+            }
             let chances = match draw {
                 Draw::ByGroup => 1,
-                Draw::ByCell => group.cells.len(),
+                Draw::ByCell => cells.len(),
             };
-            spans.resize(
-                spans.len() + chances,
-                (swaps.len() as u32, pairs(group) as u32),
-            );
-            for (place, &first) in group.cells.iter().enumerate() {
-                swaps.extend(group.cells[..place].iter().map(|&second| Swap {
-                    cells: [first as u16, second as u16],
-                }));
-            }
+            listed.extend(std::iter::repeat_n(swaps.into(), chances));
         }
-        Self { swaps, spans }
+        Self { groups: listed }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.spans.is_empty()
+        self.groups.is_empty()
     }
 
     /// The random words that a proposal takes. Choosing a swap of a 9×9 uses at most 12 bits,
@@ -106,45 +97,38 @@ impl Swaps {
     /// A random swap in a random group, and bits with which to decide on it.
     #[inline(always)]
     pub(super) fn propose<S: Shape>(&self, rng: &mut Rng) -> (Swap, Chance) {
-        let proposal = self.decode::<S>(rng.peek(Self::words::<S>()));
-        rng.skip(Self::words::<S>());
-        proposal
+        self.decode::<S>(rng.words(Self::words::<S>()))
     }
 
-    /// The next proposals, at least one and at most `limit`. Making many before scoring any keeps
-    /// both loops short, so the processor overlaps their rounds and a wrong guess costs less.
-    #[inline(never)]
+    /// Puts the next proposals in `room`, as many as fit there and can be drawn at once.
+    /// Drawing many before using any keeps both loops short, so the processor overlaps their
+    /// rounds and a wrong guess costs less.
+    #[inline(always)]
     pub(super) fn propose_many<'a, S: Shape>(
         &self,
         rng: &mut Rng,
-        limit: u64,
-        batch: &'a mut Batch,
+        room: &'a mut [(Swap, Chance)],
     ) -> &'a [(Swap, Chance)] {
+        let count = room.len().min(MAX_WORDS / Self::words::<S>());
         let words = rng
-            .peek(Self::words::<S>())
+            .words(count * Self::words::<S>())
             .chunks_exact(Self::words::<S>());
-        let count = limit.min(words.len().min(batch.0.len()) as u64) as usize;
-        for (proposal, words) in batch.0[..count].iter_mut().zip(words) {
+        for (proposal, words) in room[..count].iter_mut().zip(words) {
             *proposal = self.decode::<S>(words);
         }
-        rng.skip(count * Self::words::<S>());
-        &batch.0[..count]
+        &room[..count]
     }
 
     /// Makes `count` random swaps in a bare grid: the ones that [`Swaps::propose`] would give.
     #[inline(always)]
     pub(super) fn apply_random<S: Shape>(&self, grid: &mut [u8], count: usize, rng: &mut Rng) {
-        // Cells are read only once the places of earlier writes are known, so finding several
-        // swaps before making any lets the processor overlap the finding.
-        let mut swaps = [Swap { cells: [0; 2] }; 16];
         let mut left = count;
         while left > 0 {
-            let made = left.min(swaps.len());
+            let made = left.min(MAX_WORDS / Self::words::<S>());
             let words = rng.words(made * Self::words::<S>());
-            for (swap, words) in swaps.iter_mut().zip(words.chunks_exact(Self::words::<S>())) {
-                *swap = self.decode::<S>(words).0;
+            for words in words.chunks_exact(Self::words::<S>()) {
+                self.decode::<S>(words).0.apply_to(grid);
             }
-            swaps[..made].iter().for_each(|swap| swap.apply_to(grid));
             left -= made;
         }
     }
@@ -152,20 +136,11 @@ impl Swaps {
     /// The proposal that some random words stand for.
     #[inline(always)]
     fn decode<S: Shape>(&self, words: &[u32]) -> (Swap, Chance) {
-        // Multiplying by a bound puts a choice in the upper half of the product and leaves the
-        // unused randomness in the lower.
-        let split = |bits: u32, bound: u32| {
-            let product = u64::from(bits) * u64::from(bound);
-            ((product >> 32) as usize, product as u32)
-        };
-        let (which_group, bits) = split(words[0], self.spans.len() as u32);
-        let span = self.spans.get(which_group);
-        let &(start, len) = span.expect("a swap needs a grid from random_grid or random_state");
-        let (which_swap, bits) = split(bits, len);
-        (
-            self.swaps[start as usize + which_swap],
-            Chance(if S::NINE { bits } else { words[1] }),
-        )
+        let (group, bits) = split(words[0], self.groups.len());
+        let swaps = self.groups.get(group);
+        let swaps = swaps.expect("a swap needs a grid from random_grid or random_state");
+        let (swap, bits) = split(bits, swaps.len());
+        (swaps[swap], Chance(if S::NINE { bits } else { words[1] }))
     }
 }
 

@@ -1,9 +1,7 @@
 //! Puzzles and plain definitions for tests to check against.
 
 use std::collections::HashSet;
-use std::time::Instant;
 
-use super::outcome::Logging;
 use super::shape::Shape;
 use super::trial::Trial;
 use crate::budget::Meter;
@@ -108,14 +106,7 @@ pub(crate) fn random_mix(side: usize, rng: &mut Rng) -> Puzzle {
 }
 
 pub(crate) fn unlimited_trial<S: Shape>(shape: S, puzzle: &Puzzle, seed: u64) -> Trial<S> {
-    Trial::new(
-        shape,
-        puzzle.clone(),
-        seed,
-        Meter::unlimited(),
-        Logging::NONE,
-        Instant::now(),
-    )
+    Trial::unlimited(shape, puzzle, seed)
 }
 
 /// The fitness of a grid of any kind, by its definition.

@@ -1,14 +1,17 @@
 //! The vector form: one digit for each empty cell, with no rule kept.
 
+use itertools::Itertools;
+
 use super::form::Group;
 use crate::puzzle::{Puzzle, Sudoku};
-use crate::rng::{Rng, scale};
+use crate::rng::Rng;
 
 /// The empty cells of a puzzle as the dimensions of a vector, in reading order.
 #[derive(Clone, Debug)]
 pub struct VectorForm {
     cells: Vec<usize>,
-    domains: Vec<Vec<u8>>,
+    /// For each dimension, its one cell and all the digits of its domain.
+    pub(super) groups: Vec<Group>,
 }
 
 impl VectorForm {
@@ -38,20 +41,15 @@ impl VectorForm {
 
     fn with_domains(puzzle: &Puzzle, allowed: impl Fn(usize) -> u128) -> Self {
         let givens = puzzle.givens().cells();
-        let cells: Vec<_> = (0..givens.len())
-            .filter(|&cell| givens[cell] == 0)
-            .collect();
-        let digits = 1..=puzzle.extent().digits;
-        let domain = |&cell: &usize| {
-            digits
-                .clone()
+        let cells: Vec<_> = givens.iter().positions(|&given| given == 0).collect();
+        let group = |&cell: &usize| Group {
+            cells: vec![cell],
+            digits: (1..=puzzle.extent().digits)
                 .filter(|digit| allowed(cell) >> (digit - 1) & 1 == 1)
-                .collect()
+                .collect(),
         };
-        Self {
-            domains: cells.iter().map(domain).collect(),
-            cells,
-        }
+        let groups = cells.iter().map(group).collect();
+        Self { cells, groups }
     }
 
     /// The cell behind each dimension.
@@ -60,30 +58,11 @@ impl VectorForm {
         &self.cells
     }
 
-    /// A group for each dimension, of its one cell and all the digits of its domain.
-    pub(super) fn groups(self) -> Vec<Group> {
-        let group = |(cell, digits)| Group {
-            cells: vec![cell],
-            digits,
-        };
-        self.cells
-            .into_iter()
-            .zip(self.domains)
-            .map(group)
-            .collect()
-    }
-
     /// Gives one dimension of `grid` a random digit of its domain.
     #[inline]
     pub fn redraw(&self, dimension: usize, grid: &mut [u8], rng: &mut Rng) {
-        self.redraw_from(dimension, grid, rng.next_u32());
-    }
-
-    /// The same, from a random word that has been drawn already.
-    #[inline(always)]
-    pub(crate) fn redraw_from(&self, dimension: usize, grid: &mut [u8], word: u32) {
-        let domain = &self.domains[dimension];
-        grid[self.cells[dimension]] = domain[scale(word, domain.len())];
+        let domain = &self.groups[dimension].digits;
+        grid[self.cells[dimension]] = domain[rng.below(domain.len())];
     }
 
     /// Redraws every dimension.

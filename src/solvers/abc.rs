@@ -65,7 +65,8 @@ impl Solver for BeeColony {
                 moves.make(watched, &mut grids, trial)?;
             }
             for _ in 0..self.scouts {
-                population::replace_worst(&mut grids, &Individual::random(trial)?);
+                let ((cells, fitness), worst) = (trial.random_grid()?, population::worst(&grids));
+                grids[worst].keep_better(cells.as_ref(), fitness);
             }
             trial.next_iteration();
         }
@@ -84,7 +85,7 @@ impl Solver for BeeColony {
 /// The grid that each onlooker goes to. The running total of the shares is rounded, rather than
 /// each share, so that no onlooker is lost or gained.
 fn share_out(onlookers: usize, fitnesses: impl Iterator<Item = u32> + Clone) -> Vec<usize> {
-    let qualities = fitnesses.map(|fitness| 1.0 / (1.0 + f64::from(fitness)));
+    let qualities = fitnesses.map(population::quality);
     let per_quality = onlookers as f64 / qualities.clone().sum::<f64>();
     let (mut watched, mut due) = (Vec::with_capacity(onlookers), 0.0);
     for (grid, quality) in qualities.enumerate() {
@@ -141,15 +142,8 @@ impl Moves {
         let Individual { cells, fitness } = &mut grids[moved];
         let cells = cells.as_mut();
         // No free cell holds a digit that is given in the box, and then nothing changes.
-        let holder = self.boxes[its_box]
-            .cells
-            .iter()
-            .fold(
-                cell,
-                |holder, &free| {
-                    if cells[free] == digit { free } else { holder }
-                },
-            );
+        let holding = |holder, &free: &usize| if cells[free] == digit { free } else { holder };
+        let holder = self.boxes[its_box].cells.iter().fold(cell, holding);
         cells.swap(cell, holder);
         match trial.evaluate(cells)? {
             worse if worse > *fitness => cells.swap(cell, holder),

@@ -16,7 +16,7 @@ use crate::search::operators::population::{self, Individual};
 use crate::search::operators::{
     BATCH, Encoding, Replacement, Representation, Tournament, crossover, replacement,
 };
-use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
+use crate::search::{Group, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct VectorGenetic {
     population: usize,
@@ -60,11 +60,7 @@ impl Solver for VectorGenetic {
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let cuts = Encoding::new(Representation::Vector, false, trial);
-        let vector = match self.candidates {
-            true => VectorForm::of_candidates(trial.puzzle()),
-            false => VectorForm::of(trial.puzzle()),
-        };
+        let vector = Encoding::new(Representation::Vector, self.candidates, trial);
         let mut parents = vec![Individual::unscored(trial); self.population];
         for batch in parents.chunks_mut(BATCH) {
             for parent in &mut *batch {
@@ -75,17 +71,13 @@ impl Solver for VectorGenetic {
         let mut children = parents.clone();
         let is_steady = self.replacement == Replacement::SteadyState;
         // Every child takes as many random words, so a batch's can be drawn at once.
-        let words_each = self.tournament.words() + 1 + 2 * self.mutations;
+        let words_each = 2 * self.tournament.0 + 1 + 2 * self.mutations;
         let mut words = vec![0; BATCH * words_each];
         loop {
             population::observe(trial, &parents, None);
             for batch in children.chunks_mut(if is_steady { 1 } else { BATCH }) {
                 trial.rng().fill(&mut words[..batch.len() * words_each]);
-                for (child, words) in batch.iter_mut().zip(words.chunks_exact(words_each)) {
-                    let (for_parents, words) = words.split_at(self.tournament.words());
-                    let couple = self.tournament.couple_from(&parents, for_parents);
-                    breed(child.cells.as_mut(), couple, &vector, &cuts, words);
-                }
+                self.breed(&parents, &vector, batch, words.chunks_exact(words_each));
                 population::evaluate(batch, trial)?;
                 if is_steady {
                     replacement::steady_state(&mut parents, &batch[0]);
@@ -107,18 +99,32 @@ impl Solver for VectorGenetic {
     }
 }
 
-/// The first word places the cut. Each further pair picks a cell and its new digit.
-#[inline(always)]
-fn breed(
-    child: &mut [u8],
-    couple: [&[u8]; 2],
-    vector: &VectorForm,
-    cuts: &Encoding,
-    words: &[u32],
-) {
-    let dimensions = vector.cells().len();
-    crossover::cut_at(scale(words[0], dimensions), cuts, couple, child);
-    for &[cell, digit] in words[1..].as_chunks().0 {
-        vector.redraw_from(scale(cell, dimensions), child, digit);
+impl VectorGenetic {
+    /// A child's first words pick its parents, and the next places the cut. Each further pair
+    /// picks a cell and its new digit.
+    // On its own, the compiler knows that the children do not overlap their parents.
+    #[inline(never)]
+    fn breed<'a, S: Shape>(
+        &self,
+        parents: &[Individual<S>],
+        vector: &Encoding,
+        children: &mut [Individual<S>],
+        words: impl Iterator<Item = &'a [u32]>,
+    ) {
+        let dimensions = vector.groups.len();
+        for (child, words) in children.iter_mut().zip(words) {
+            let (for_mother, words) = words.split_at(self.tournament.0);
+            let (for_father, words) = words.split_at(self.tournament.0);
+            let couple = [
+                Tournament::winner(parents, for_mother),
+                Tournament::winner(parents, for_father),
+            ];
+            let child = child.cells.as_mut();
+            crossover::cut_at(scale(words[0], dimensions), vector, couple, child);
+            for &[cell, digit] in words[1..].as_chunks().0 {
+                let Group { cells, digits } = &vector.groups[scale(cell, dimensions)];
+                child[cells[0]] = digits[scale(digit, digits.len())];
+            }
+        }
     }
 }

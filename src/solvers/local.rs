@@ -1,7 +1,6 @@
 //! The built-in solvers that can start from a given grid.
 
 use super::{cga, hgasa, qsa, rpso, sa, sqa, swap_tabu};
-use crate::puzzle::Puzzle;
 use crate::search::{self, ParameterError, Parameters, Shape, Solver, Stop, Trial, nearest};
 
 /// A built-in solver with its parameters set, for [`Trial::improve`] to run. One that keeps a
@@ -85,9 +84,5 @@ impl search::Search for LocalSearch {
             Choice::Cga(solver) => Solver::search(solver, trial),
             Choice::Rpso(solver) => Solver::search(solver, trial),
         }
-    }
-
-    fn takes(&self, _: &Puzzle) -> bool {
-        true
     }
 }

@@ -71,17 +71,12 @@ impl Solver for QuantumAnnealing {
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let length = self.chain_length.given(trial.free_cells());
         let mut state = trial.random_state()?;
-        let mut strength = self.strength;
+        let (rule, mut strength) = (Metropolis::at(self.temperature), self.strength);
         for _ in 0..self.chains {
             if strength.round() <= 1.0 {
-                trial.walk(
-                    &mut state,
-                    &Metropolis::at(self.temperature),
-                    length,
-                    Some(strength),
-                )?;
+                trial.walk(&mut state, &rule, length, Some(strength))?;
             } else {
-                state = self.tunnel(trial, &state, strength, length)?;
+                state = tunnel(trial, &state, &rule, strength, length)?;
             }
             strength *= self.cooling;
         }
@@ -89,31 +84,28 @@ impl Solver for QuantumAnnealing {
     }
 }
 
-impl QuantumAnnealing {
-    /// A chain whose proposals are several swaps each, and so are scored as whole grids.
-    fn tunnel<S: Shape>(
-        &self,
-        trial: &mut Trial<S>,
-        from: &State<S>,
-        strength: f64,
-        length: usize,
-    ) -> Result<State<S>, Stop> {
-        let metropolis = Metropolis::at(self.temperature);
-        let (mut cells, mut fitness) = (trial.shape().copy(from.cells()), from.fitness());
-        let (mut neighbour, swaps) = (cells.clone(), strength.round() as usize);
-        for _ in 0..length {
-            trial.observe_grid(cells.as_ref(), || {
-                Observation::new(fitness).with_control(strength)
-            });
-            neighbour.clone_from(&cells);
-            trial.apply_random_swaps(neighbour.as_mut(), swaps);
-            let proposed = trial.evaluate(neighbour.as_ref())?;
-            if metropolis.accepts(proposed as i32 - fitness as i32, Chance::draw(trial.rng())) {
-                cells.clone_from(&neighbour);
-                fitness = proposed;
-            }
-            trial.next_iteration();
+/// A chain whose proposals are several swaps each, and so are scored as whole grids.
+fn tunnel<S: Shape>(
+    trial: &mut Trial<S>,
+    from: &State<S>,
+    rule: &Metropolis,
+    strength: f64,
+    length: usize,
+) -> Result<State<S>, Stop> {
+    let (mut cells, mut fitness) = (trial.shape().copy(from.cells()), from.fitness());
+    let (mut neighbour, swaps) = (cells.clone(), strength.round() as usize);
+    for _ in 0..length {
+        trial.observe_grid(cells.as_ref(), || {
+            Observation::new(fitness).with_control(strength)
+        });
+        neighbour.clone_from(&cells);
+        trial.apply_random_swaps(neighbour.as_mut(), swaps);
+        let proposed = trial.evaluate(neighbour.as_ref())?;
+        if rule.accepts(proposed as i32 - fitness as i32, Chance::draw(trial.rng())) {
+            cells.clone_from(&neighbour);
+            fitness = proposed;
         }
-        Ok(trial.state_scored(cells, fitness))
+        trial.next_iteration();
     }
+    Ok(trial.state_scored(cells, fitness))
 }

@@ -1,5 +1,9 @@
 //! Path-integral quantum annealing, which the paper's QSA is not.
 //!
+//! R. Martoňák, G. E. Santoro and E. Tosatti, *Quantum annealing by the path-integral Monte Carlo
+//! method: The two-dimensional random Ising model*, Phys. Rev. B 66, 094203 (2002),
+//! doi:10.1103/PhysRevB.66.094203. We know it at second hand; the use of swaps is ours.
+//!
 //! Replicas of the grid lie on a ring. A swap costs its change in fitness over the temperature,
 //! less the coupling for each agreement that it gains with the two neighbouring replicas.
 //!
@@ -76,17 +80,14 @@ impl Solver for PathIntegral {
     }
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
-        let sweeps = self
-            .chain_length
-            .given(trial.free_cells())
-            .div_ceil(self.replicas);
+        let length = self.chain_length.given(trial.free_cells());
         let mut ring = (0..self.replicas)
             .map(|_| trial.random_state())
             .collect::<Result<Vec<_>, _>>()?;
         let mut field = self.field;
         loop {
             let rule = Acceptance::new(self.temperature, field);
-            for _ in 0..sweeps {
+            for _ in 0..length.div_ceil(self.replicas) {
                 let members = ring.iter().map(|state| (state.cells(), state.fitness()));
                 trial.observe_population(members, Some(field));
                 for index in 0..ring.len() {
@@ -114,16 +115,8 @@ impl Solver for PathIntegral {
 /// How many more cells of its two neighbours a replica would match after the swap.
 #[inline(always)]
 fn agreement_gained<S: Shape>(ring: &[State<S>], index: usize, swap: Swap) -> i32 {
-    let before = if index == 0 {
-        ring.len() - 1
-    } else {
-        index - 1
-    };
-    let after = if index + 1 == ring.len() {
-        0
-    } else {
-        index + 1
-    };
+    let before = index.checked_sub(1).unwrap_or(ring.len() - 1);
+    let after = if index + 1 < ring.len() { index + 1 } else { 0 };
     let ([first, second], own) = (swap.cells(), ring[index].cells());
     let gained = |neighbour: &[u8]| {
         let matches = |cell: usize, digit_of: usize| i32::from(neighbour[cell] == own[digit_of]);
@@ -164,12 +157,10 @@ impl Acceptance {
     #[inline(always)]
     fn accepts(&self, change: i32, gained: i32, chance: Chance) -> bool {
         // Only a variant's swaps can fall outside the table.
-        chance.is_below(
-            match self.thresholds.get((change + SMALL_CHANGE) as usize) {
-                Some(by_gain) => by_gain[(gained + MOST_GAINED) as usize],
-                None => self.threshold(change, gained),
-            },
-        )
+        match self.thresholds.get((change + SMALL_CHANGE) as usize) {
+            Some(by_gain) => chance.is_below(by_gain[(gained + MOST_GAINED) as usize]),
+            None => chance.is_below(self.threshold(change, gained)),
+        }
     }
 
     #[cold]

@@ -7,16 +7,14 @@ use fearless_simd::{prelude::*, u8x16};
 fearless_simd::kernel!(
     /// How many digits are present, summed over the 27 units of a 9×9.
     ///
-    /// A register holds one row as a byte per cell, twice over: the lower half has a bit
+    /// A register holds 16 cells from the start of a row, twice over: the lower half has a bit
     /// for each of the digits 1 to 8, and the upper half a bit for 9.
     #[inline]
     pub(super) fn present(avx2: Avx2, cells: &[u8; 81]) -> u32 {
         let bits = _mm256_setr_epi64x(0x4020_1008_0402_0100, 0x80, 0, 0x100);
-        let nine_cells = _mm_set_epi64x(0xff, -1);
         let load = |at: usize| -> __m128i { u8x16::from_slice(avx2, &cells[at..at + 16]).into() };
         let spread = |row| _mm256_shuffle_epi8(bits, _mm256_broadcastsi128_si256(row));
-        let row = |row: usize| spread(_mm_and_si128(load(9 * row), nine_cells));
-        let last = spread(_mm_srli_si128::<7>(load(65)));
+        let row = |row: usize| spread(load(9 * row));
         let r = [
             row(0),
             row(1),
@@ -26,49 +24,46 @@ fearless_simd::kernel!(
             row(5),
             row(6),
             row(7),
-            last,
         ];
+        let last = spread(_mm_srli_si128::<7>(load(65)));
 
         let or = |a, b| _mm256_or_si256(a, b);
         let or3 = |a, b, c| or(or(a, b), c);
         let bands = [
             or3(r[0], r[1], r[2]),
             or3(r[3], r[4], r[5]),
-            or3(r[6], r[7], r[8]),
+            or3(r[6], r[7], last),
         ];
         let columns = or3(bands[0], bands[1], bands[2]);
 
-        let every_third = _mm256_set1_epi64x(0x00ff_0000_ff00_00ff);
-        let thirds = |band| {
-            let joined = or3(
-                band,
-                _mm256_srli_si256::<1>(band),
-                _mm256_srli_si256::<2>(band),
-            );
-            _mm256_and_si256(
-                joined,
-                _mm256_unpacklo_epi64(every_third, _mm256_setzero_si256()),
-            )
-        };
-        let boxes = or3(
-            thirds(bands[0]),
-            _mm256_slli_si256::<1>(thirds(bands[1])),
-            _mm256_slli_si256::<2>(thirds(bands[2])),
-        );
+        // Bytes 0, 3 and 6 of this join the three thirds of a row.
+        let thirds = |x| or3(x, _mm256_srli_si256::<1>(x), _mm256_srli_si256::<2>(x));
+        let whole = |x| or3(x, _mm256_srli_si256::<3>(x), _mm256_srli_si256::<6>(x));
 
         // Each step interleaves two registers and folds their halves, until a row is a byte.
-        let two = |a, b| or(_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b));
+        // The first eight cells of the rows go this way, and their ninth cells alongside.
         let four = |a, b| or(_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b));
         let eight = |a, b| or(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-        let zero = _mm256_setzero_si256();
-        let upper = eight(
-            four(two(r[0], r[1]), two(r[2], r[3])),
-            four(two(r[4], r[5]), two(r[6], r[7])),
-        );
-        let lower = eight(four(two(r[8], zero), zero), zero);
-        let rows = or(
-            _mm256_unpacklo_epi64(upper, lower),
-            _mm256_unpackhi_epi64(upper, lower),
+        let starts = |at: usize| _mm256_unpacklo_epi8(r[at], r[at + 1]);
+        let ends = |at: usize| _mm256_unpackhi_epi8(r[at], r[at + 1]);
+        let halves = eight(four(starts(0), starts(2)), four(starts(4), starts(6)));
+        let ninths = |at: usize| _mm256_unpacklo_epi16(ends(at), ends(at + 2));
+        let ninths = _mm256_unpacklo_epi32(ninths(0), ninths(4));
+        let rows = or3(halves, _mm256_srli_si256::<8>(halves), ninths);
+
+        // One register takes eight rows and eight columns, and another the 11 other units.
+        let lines = _mm256_unpacklo_epi64(rows, columns);
+        let pick = |x, bytes: &[u8], to: usize| {
+            let mut from = [u8::MAX; 16];
+            from[to..to + bytes.len()].copy_from_slice(bytes);
+            let from = u8x16::from_slice(avx2, &from).into();
+            _mm256_shuffle_epi8(x, _mm256_broadcastsi128_si256(from))
+        };
+        let boxes = |band: usize| pick(thirds(bands[band]), &[0, 3, 6], 3 * band);
+        let others = or3(
+            or3(boxes(0), boxes(1), boxes(2)),
+            pick(columns, &[8], 9),
+            pick(whole(thirds(last)), &[0], 10),
         );
 
         let in_nibble = _mm256_broadcastsi128_si256(_mm_set_epi64x(
@@ -77,10 +72,8 @@ fearless_simd::kernel!(
         ));
         let nibble = |x| _mm256_shuffle_epi8(in_nibble, _mm256_and_si256(x, _mm256_set1_epi8(15)));
         let ones = |x| _mm256_add_epi8(nibble(x), nibble(_mm256_srli_epi16::<4>(x)));
-        let sums = _mm256_sad_epu8(
-            _mm256_add_epi8(_mm256_add_epi8(ones(rows), ones(columns)), ones(boxes)),
-            zero,
-        );
+        let counts = _mm256_add_epi8(ones(lines), ones(others));
+        let sums = _mm256_sad_epu8(counts, _mm256_setzero_si256());
         let sums = _mm_add_epi64(
             _mm256_castsi256_si128(sums),
             _mm256_extracti128_si256::<1>(sums),

@@ -18,13 +18,9 @@ use crate::puzzle::{BoxShape, MAX_SIDE};
 /// # Panics
 ///
 /// If `cells` is not a whole grid of that shape.
-#[inline]
+#[inline(always)]
 pub fn fitness(shape: BoxShape, cells: &[u8]) -> u32 {
-    assert_eq!(
-        cells.len(),
-        shape.cells(),
-        "the cells must make a whole grid"
-    );
+    assert_eq!(cells.len(), shape.cells(), "the grid must be whole");
     #[cfg(target_arch = "x86_64")]
     if shape == BoxShape::CLASSIC
         && let (Some(avx2), Ok(cells)) = (fearless_simd::Level::new().as_avx2(), cells.try_into())
@@ -74,20 +70,15 @@ fn present<const ROOM: usize>(shape: BoxShape, cells: &[u8], word: usize) -> u32
             present += u64::count_ones(in_row);
         }
         for block in in_band[..side].chunks_exact(shape.columns()) {
-            present += block
-                .iter()
-                .fold(0, |all: u64, seen| all | seen)
-                .count_ones();
+            let in_box = block.iter().fold(0, |all, seen| all | seen);
+            present += u64::count_ones(in_box);
         }
         for (column, seen) in columns.iter_mut().zip(in_band) {
             *column |= seen;
         }
     }
-    present
-        + columns[..side]
-            .iter()
-            .map(|&seen| u64::count_ones(seen))
-            .sum::<u32>()
+    let in_columns = columns[..side].iter().map(|&seen| u64::count_ones(seen));
+    present + in_columns.sum::<u32>()
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::encoding::{Encoding, Representation};
 use crate::puzzle::{MAX_SIDE, Puzzle};
 use crate::rng::Rng;
@@ -17,10 +19,10 @@ pub type Cross = fn(&Encoding, Parents, &mut [u8], &mut Rng);
 /// A way of crossing two parents. Parse one from its name, such as `"pmx"`.
 #[derive(Clone, Copy)]
 pub struct Crossover {
-    name: &'static str,
+    pub(super) name: &'static str,
     /// How each child of one pair of parents is made.
     pub children: &'static [Cross],
-    needs: Needs,
+    pub(super) needs: Needs,
 }
 
 /// What a crossover needs if it is to make sense.
@@ -33,58 +35,52 @@ pub(super) enum Needs {
     Boxes,
 }
 
-pub(super) const CROSSOVERS: [(&str, &[Cross], Needs); 8] = [
-    ("uniform", &[uniform], Needs::Nothing),
-    ("one-point", &[one_point], Needs::Nothing),
-    ("none", &[none], Needs::Nothing),
-    ("bands-stacks", &[best_bands, best_stacks], Needs::Boxes),
-    ("pmx", &[partially_matched], Needs::Permutations),
-    ("cycle", &[all_cycles], Needs::Permutations),
-    ("one-cycle", &[one_cycle], Needs::Permutations),
-    ("sorting", &[sorting], Needs::Permutations),
+pub(super) const CROSSOVERS: [Crossover; 8] = [
+    Crossover::new("uniform", &[uniform], Needs::Nothing),
+    Crossover::new("one-point", &[one_point], Needs::Nothing),
+    Crossover::new("none", &[none], Needs::Nothing),
+    Crossover::new("bands-stacks", &[best_bands, best_stacks], Needs::Boxes),
+    Crossover::new("pmx", &[partially_matched], Needs::Permutations),
+    Crossover::new("cycle", &[all_cycles], Needs::Permutations),
+    Crossover::new("one-cycle", &[one_cycle], Needs::Permutations),
+    Crossover::new("sorting", &[sorting], Needs::Permutations),
 ];
 
 impl Crossover {
-    fn options() -> [(&'static str, Self); 8] {
-        CROSSOVERS.map(|(name, children, needs)| {
-            (
-                name,
-                Self {
-                    name,
-                    children,
-                    needs,
-                },
-            )
-        })
+    const fn new(name: &'static str, children: &'static [Cross], needs: Needs) -> Self {
+        Self {
+            name,
+            children,
+            needs,
+        }
     }
 
     /// Declares `crossover`, and refuses one that does not suit the representation.
     pub fn configure(parameters: &mut Parameters, representation: Representation) -> Self {
         let help = "How a child is made from two parents";
-        let crossover = parameters.choice("crossover", &Self::options(), help);
-        if let Some(reason) = crossover.needs.unmet_by(representation) {
-            let name = crossover.name;
-            parameters.refuse("crossover", format!("crossover = {name} {reason}"));
-        }
+        let crossover =
+            parameters.choice("crossover", &CROSSOVERS.map(|one| (one.name, one)), help);
+        let reason = match (crossover.needs, representation) {
+            (Needs::Permutations, Representation::Vector) => {
+                "reorders permutations, and representation = vector has none; use box or row"
+            }
+            (Needs::Boxes, Representation::Row) => {
+                "would cut the rows of representation = row apart; use box or vector"
+            }
+            _ => return crossover,
+        };
+        let name = crossover.name;
+        parameters.refuse("crossover", format!("crossover = {name} {reason}"));
         crossover
-    }
-
-    /// Whether it can cross grids of this kind of puzzle.
-    pub fn takes(self, puzzle: &Puzzle) -> bool {
-        self.needs != Needs::Boxes || puzzle.box_shape().is_some()
     }
 
     /// Refuses a puzzle or a form whose groups it would cut apart.
     pub fn check(self, puzzle: &Puzzle, form: Form) -> Result<(), ParameterError> {
-        let suits = |crossover: Self| {
-            crossover.takes(puzzle) && (crossover.needs != Needs::Boxes || form == Form::Natural)
-        };
-        if suits(self) {
+        if self.needs != Needs::Boxes || (puzzle.box_shape().is_some() && form == Form::Natural) {
             return Ok(());
         }
-        let others = Self::options().into_iter().filter(|other| suits(other.1));
-        let others: Vec<_> = others.map(|other| other.0).collect();
-        let (name, others) = (self.name, others.join(", "));
+        let others = CROSSOVERS.iter().filter(|other| other.needs != self.needs);
+        let (name, others) = (self.name, others.map(|other| other.name).join(", "));
         let message =
             format!("{name} needs a puzzle with boxes, in the box form; these do not: {others}");
         Err(ParameterError::new("crossover", message))
@@ -95,21 +91,7 @@ impl FromStr for Crossover {
     type Err = ParameterError;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        named("crossover", name, &Self::options())
-    }
-}
-
-impl Needs {
-    pub(super) fn unmet_by(self, representation: Representation) -> Option<&'static str> {
-        match (self, representation) {
-            (Self::Permutations, Representation::Vector) => {
-                Some("reorders permutations, and representation = vector has none; use box or row")
-            }
-            (Self::Boxes, Representation::Row) => {
-                Some("would cut the rows of representation = row apart; use box or vector")
-            }
-            _ => None,
-        }
+        named("crossover", name, &CROSSOVERS.map(|one| (one.name, one)))
     }
 }
 
@@ -126,19 +108,10 @@ pub fn one_point(encoding: &Encoding, parents: Parents, child: &mut [u8], rng: &
 }
 
 /// One-point crossover that takes `point` groups from the mother.
-#[inline(always)]
-pub(crate) fn cut_at(
-    point: usize,
-    encoding: &Encoding,
-    [mother, father]: Parents,
-    child: &mut [u8],
-) {
-    blend(encoding.mask_of_first(point), mother, father, child);
-}
-
-/// With a mask in place of a branch, the compiler moves many cells at once.
 #[inline]
-fn blend(from_mother: &[u8], mother: &[u8], father: &[u8], child: &mut [u8]) {
+pub(crate) fn cut_at(point: usize, encoding: &Encoding, parents: Parents, child: &mut [u8]) {
+    // With a mask in place of a branch, the compiler moves many cells at once.
+    let ([mother, father], from_mother) = (parents, encoding.mask_of_first(point));
     let sources = mother.iter().zip(father).zip(&from_mother[..child.len()]);
     for (digit, ((mother, father), from_mother)) in child.iter_mut().zip(sources) {
         *digit = mother & from_mother | father & !from_mother;
@@ -152,70 +125,41 @@ fn uniform(encoding: &Encoding, parents: Parents, child: &mut [u8], rng: &mut Rn
         let coins = rng.next_u32();
         for (index, group) in groups.iter().enumerate() {
             let parent = parents[(coins >> index & 1) as usize];
-            group
-                .cells
-                .iter()
-                .for_each(|&cell| child[cell] = parent[cell]);
+            for &cell in &group.cells {
+                child[cell] = parent[cell];
+            }
         }
     }
 }
 
 /// Each band comes from the parent whose rows hold more different digits there.
 fn best_bands(encoding: &Encoding, parents: Parents, child: &mut [u8], _: &mut Rng) {
-    let boxes = encoding
-        .boxes
-        .expect("the solver takes only puzzles with boxes");
-    let side = boxes.side();
-    best_strips(
-        side,
-        boxes.rows(),
-        |row, place| row * side + place,
-        parents,
-        child,
-    );
+    best_strips(encoding, true, parents, child);
 }
 
 /// Each stack comes from the parent whose columns hold more different digits there.
 fn best_stacks(encoding: &Encoding, parents: Parents, child: &mut [u8], _: &mut Rng) {
-    let boxes = encoding
-        .boxes
-        .expect("the solver takes only puzzles with boxes");
-    let side = boxes.side();
-    best_strips(
-        side,
-        boxes.columns(),
-        |column, place| place * side + column,
-        parents,
-        child,
-    );
+    best_strips(encoding, false, parents, child);
 }
 
-/// Takes each strip of `thickness` lines from the better parent, or in a tie from the mother.
-fn best_strips(
-    side: usize,
-    thickness: usize,
-    cell_at: impl Fn(usize, usize) -> usize,
-    [mother, father]: Parents,
-    child: &mut [u8],
-) {
-    let cell_at = &cell_at;
-    let cells_of = |line| (0..side).map(move |place| cell_at(line, place));
-    for lines in (0..side)
-        .step_by(thickness)
-        .map(|first| first..first + thickness)
-    {
+/// Takes each band or stack from the better parent, or in a tie from the mother.
+#[inline(always)]
+fn best_strips(encoding: &Encoding, are_bands: bool, parents: Parents, child: &mut [u8]) {
+    let boxes = encoding.boxes.expect("the crossover was checked");
+    let side = boxes.side();
+    let (thickness, across, along) = match are_bands {
+        true => (boxes.rows(), side, 1),
+        false => (boxes.columns(), 1, side),
+    };
+    let cells_of = |line: usize| (0..side).map(move |place| line * across + place * along);
+    for first in (0..side).step_by(thickness) {
+        let lines = first..first + thickness;
         let different = |grid: &[u8]| -> u32 {
             let digits = |line| cells_of(line).fold(0u128, |set, cell| set | 1 << grid[cell]);
             lines.clone().map(|line| digits(line).count_ones()).sum()
         };
-        let parent = if different(father) > different(mother) {
-            father
-        } else {
-            mother
-        };
-        lines
-            .flat_map(cells_of)
-            .for_each(|cell| child[cell] = parent[cell]);
+        let parent = parents[usize::from(different(parents[1]) > different(parents[0]))];
+        (lines.flat_map(cells_of)).for_each(|cell| child[cell] = parent[cell]);
     }
 }
 
@@ -272,12 +216,9 @@ fn within_groups(
         }
         if differ {
             cross(ours, theirs);
-            let crossed = cells.iter().zip(&*ours);
-            if crossed
-                .clone()
-                .all(|(&cell, &digit)| encoding.allows(cell, digit))
-            {
-                crossed.for_each(|(&cell, &digit)| child[cell] = digit);
+            let crossed = || cells.iter().zip(&*ours);
+            if crossed().all(|(&cell, &digit)| encoding.allows(cell, digit)) {
+                crossed().for_each(|(&cell, &digit)| child[cell] = digit);
             }
         }
     }

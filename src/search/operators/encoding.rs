@@ -19,15 +19,13 @@ pub enum Representation {
 impl Representation {
     /// Declares `representation`.
     pub fn configure(parameters: &mut Parameters) -> Self {
-        parameters.choice(
-            "representation",
-            &[
-                ("box", Self::Box),
-                ("row", Self::Row),
-                ("vector", Self::Vector),
-            ],
-            "Whether each box keeps its digits, or each row, or nothing does",
-        )
+        let options = [
+            ("box", Self::Box),
+            ("row", Self::Row),
+            ("vector", Self::Vector),
+        ];
+        let help = "Whether each box keeps its digits, or each row, or nothing does";
+        parameters.choice("representation", &options, help)
     }
 
     /// The form that the trial must have.
@@ -65,17 +63,14 @@ impl Encoding {
         let groups = match representation {
             Representation::Box | Representation::Row => trial.groups(),
             Representation::Vector if keeps_to_candidates => {
-                VectorForm::of_candidates(trial.puzzle()).groups()
+                VectorForm::of_candidates(trial.puzzle()).groups
             }
-            Representation::Vector => VectorForm::of(trial.puzzle()).groups(),
+            Representation::Vector => VectorForm::of(trial.puzzle()).groups,
         };
         let (masks, mask_starts) = masks(&groups, trial.shape().cells());
+        let movable = groups.iter().filter(|group| group.can_change());
         Self {
-            movable: groups
-                .iter()
-                .filter(|group| group.can_change())
-                .cloned()
-                .collect(),
+            movable: movable.cloned().collect(),
             groups,
             mask_starts,
             masks,
@@ -118,16 +113,14 @@ impl Encoding {
         }
     }
 
+    /// Deals the digits, and then rearranges them so that each is allowed, by bipartite matching.
+    /// If that cannot be done the puzzle has no solution, and they stay as they are.
     fn shuffle(&self, group: &Group, grid: &mut [u8], rng: &mut Rng) {
         group.fill(grid, rng);
-        if self.keeps_to_candidates() {
-            self.move_to_candidates(&group.cells, grid);
+        if !self.keeps_to_candidates() {
+            return;
         }
-    }
-
-    /// Rearranges the digits of some cells so that each is allowed, by bipartite matching. If
-    /// that cannot be done the puzzle has no solution, and they stay as they are.
-    fn move_to_candidates(&self, cells: &[usize], grid: &mut [u8]) {
+        let cells = &group.cells;
         let digits: Vec<_> = cells.iter().map(|&cell| grid[cell]).collect();
         let mut holders = vec![None; digits.len()];
         if (cells.iter()).all(|&cell| self.find_digit(cell, &digits, &mut holders, &mut 0)) {
@@ -171,17 +164,11 @@ fn masks(groups: &[Group], cells: usize) -> (Vec<u8>, Vec<usize>) {
         let masks = [vec![u8::MAX; cells], vec![0; cells]].concat();
         return (masks, ends.map(|end| cells - end).collect());
     }
-    let mut masks = vec![0; cells];
+    let (mut mask, mut masks, mut starts) = (vec![0; cells], vec![0; cells], vec![0]);
     for group in groups {
-        let start = masks.len();
-        masks.extend_from_within(start - cells..);
-        group
-            .cells
-            .iter()
-            .for_each(|&cell| masks[start + cell] = u8::MAX);
+        group.cells.iter().for_each(|&cell| mask[cell] = u8::MAX);
+        starts.push(masks.len());
+        masks.extend(&mask);
     }
-    (
-        masks,
-        (0..=groups.len()).map(|count| count * cells).collect(),
-    )
+    (masks, starts)
 }

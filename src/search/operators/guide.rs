@@ -7,73 +7,67 @@ use super::population::{self, Individual};
 use crate::puzzle::{Lines, MAX_SIDE, Puzzle};
 use crate::search::{Parameters, Scoring, Shape, Stop, Trial};
 
-/// How far the digits of a unit are from holding each digit once.
-type Measure = fn(&[u8]) -> u32;
-
-/// A measure that is summed over the units, or none for the repeat/miss fitness on record.
-#[derive(Clone, Copy)]
-pub struct GuidingFitness(Option<Measure>);
+/// What is summed over the units.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GuidingFitness {
+    /// The missing digits, as in the fitness on record.
+    RepeatMiss,
+    /// The pairs of cells with the same digit.
+    Pairs,
+    /// The distance of the sum from the right one: 45 in a 9×9.
+    Sum,
+    /// The same for the product.
+    Product,
+    /// Both of those.
+    SumProduct,
+}
 
 pub(super) const FITNESSES: [(&str, GuidingFitness); 5] = [
-    ("repeat-miss", GuidingFitness(None)),
-    ("pairs", GuidingFitness(Some(clashing_pairs))),
-    ("sum", GuidingFitness::SUM),
-    ("product", GuidingFitness(Some(wrong_product))),
-    ("sum-product", GuidingFitness(Some(wrong_sum_and_product))),
+    ("repeat-miss", GuidingFitness::RepeatMiss),
+    ("pairs", GuidingFitness::Pairs),
+    ("sum", GuidingFitness::Sum),
+    ("product", GuidingFitness::Product),
+    ("sum-product", GuidingFitness::SumProduct),
 ];
 
 impl GuidingFitness {
-    /// The distance of each unit's sum from the right one.
-    pub const SUM: Self = Self(Some(wrong_sum));
-
     /// Declares `fitness`.
     pub fn configure(parameters: &mut Parameters) -> Self {
         let help = "What guides the search; the fitness on record is always repeat-miss";
         parameters.choice("fitness", &FITNESSES, help)
     }
 
-    /// Whether it is the fitness that the trial records.
-    pub fn is_on_record(self) -> bool {
-        self.0.is_none()
-    }
-
     /// A Takuzu has no unit that holds each digit once, so a measure would have nothing to score.
     pub fn takes(self, puzzle: &Puzzle) -> bool {
-        self.0.is_none() || puzzle.structure().lines == Lines::EachOnce
+        self == Self::RepeatMiss || puzzle.structure().lines == Lines::EachOnce
     }
 }
 
-/// The pairs of cells with the same digit.
-fn clashing_pairs(unit: &[u8]) -> u32 {
+fn clashing_pairs(unit: &[usize], grid: &[u8]) -> u32 {
     let (mut counts, mut pairs) = ([0u8; MAX_SIDE + 1], 0);
-    for &digit in unit {
-        let earlier = &mut counts[usize::from(digit)];
+    for &cell in unit {
+        let earlier = &mut counts[usize::from(grid[cell])];
         pairs += u32::from(*earlier);
         *earlier += 1;
     }
     pairs
 }
 
-/// The distance of the sum from the right one: 45 in a 9×9.
-fn wrong_sum(unit: &[u8]) -> u32 {
-    let sum: usize = unit.iter().map(|&digit| usize::from(digit)).sum();
+#[inline]
+fn wrong_sum(unit: &[usize], grid: &[u8]) -> u32 {
+    let sum: usize = unit.iter().map(|&cell| usize::from(grid[cell])).sum();
     sum.abs_diff(unit.len() * (unit.len() + 1) / 2) as u32
 }
 
 /// The logarithm of the product's ratio to the right one, since products soon overflow. It is
 /// multiplied by the side, to weigh about as much as the sum, and rounded up.
-fn wrong_product(unit: &[u8]) -> u32 {
+fn wrong_product(unit: &[usize], grid: &[u8]) -> u32 {
     let logarithms = &*LOGARITHMS;
-    let held: u64 = unit
-        .iter()
-        .map(|&digit| logarithms[usize::from(digit)])
-        .sum();
+    let logarithm = |&cell: &usize| logarithms[usize::from(grid[cell])];
+    let held: u64 = unit.iter().map(logarithm).sum();
     let right: u64 = logarithms[1..=unit.len()].iter().sum();
     (held.abs_diff(right) * unit.len() as u64).div_ceil(LOGARITHM_OF_E) as u32
-}
-
-fn wrong_sum_and_product(unit: &[u8]) -> u32 {
-    wrong_sum(unit) + wrong_product(unit)
 }
 
 /// Logarithms are whole numbers in this unit, the finest at which side 100 cannot overflow.
@@ -93,8 +87,9 @@ static LOGARITHMS: LazyLock<[u64; MAX_SIDE + 1]> = LazyLock::new(|| {
 
 /// A guiding fitness, applied to one puzzle.
 pub struct Guide {
-    measure: Option<Measure>,
-    units: Vec<Vec<usize>>,
+    fitness: GuidingFitness,
+    /// The cells of the units, end to end.
+    units: Vec<usize>,
     scoring: Scoring,
 }
 
@@ -102,8 +97,8 @@ impl Guide {
     /// The guide for the trial's puzzle.
     pub fn new<S: Shape>(fitness: GuidingFitness, trial: &Trial<S>) -> Self {
         Self {
-            measure: fitness.0,
-            units: trial.puzzle().structure().units(),
+            fitness,
+            units: trial.puzzle().structure().units().concat(),
             scoring: Scoring::new(trial.puzzle()),
         }
     }
@@ -112,9 +107,17 @@ impl Guide {
     #[inline(always)]
     pub fn evaluate<S: Shape>(&self, grid: &[u8], trial: &mut Trial<S>) -> Result<u32, Stop> {
         let on_record = trial.evaluate(grid)?;
-        Ok(self
-            .measure
-            .map_or(on_record, |measure| self.total(measure, grid)))
+        let units = self.units.chunks_exact(trial.shape().digits());
+        let total: u32 = match self.fitness {
+            GuidingFitness::RepeatMiss => return Ok(on_record),
+            GuidingFitness::Pairs => units.map(|unit| clashing_pairs(unit, grid)).sum(),
+            GuidingFitness::Sum => units.map(|unit| wrong_sum(unit, grid)).sum(),
+            GuidingFitness::Product => units.map(|unit| wrong_product(unit, grid)).sum(),
+            GuidingFitness::SumProduct => units
+                .map(|unit| wrong_sum(unit, grid) + wrong_product(unit, grid))
+                .sum(),
+        };
+        Ok(total + self.scoring.broken_rules(grid))
     }
 
     /// A random, scored individual. If it is the only one that there is, the trial is finished.
@@ -132,16 +135,6 @@ impl Guide {
         Ok(Individual { cells, fitness })
     }
 
-    /// The measure of every unit, and one for each cage or other rule that is broken.
-    fn total(&self, measure: Measure, grid: &[u8]) -> u32 {
-        let mut held = [0; MAX_SIDE];
-        let of_unit = |unit: &Vec<usize>| {
-            (held.iter_mut().zip(unit)).for_each(|(digit, &cell)| *digit = grid[cell]);
-            measure(&held[..unit.len()])
-        };
-        self.units.iter().map(of_unit).sum::<u32>() + self.scoring.broken_rules(grid)
-    }
-
     /// Offers the trial a sample of a guided population. It shows the fitness on record, with the
     /// best guiding fitness as the control.
     pub fn observe<S: Shape>(&self, population: &[Individual<S>], trial: &mut Trial<S>) {
@@ -157,8 +150,10 @@ mod tests {
 
     #[test]
     fn each_measure_scores_a_unit_as_defined() {
-        let measures =
-            |unit: &[u8]| [clashing_pairs, wrong_sum, wrong_product].map(|measure| measure(unit));
+        let measures = |grid: &[u8]| {
+            let unit = Vec::from_iter(0..grid.len());
+            [clashing_pairs, wrong_sum, wrong_product].map(|measure| measure(&unit, grid))
+        };
         assert_eq!(measures(&[9, 8, 7, 6, 5, 4, 3, 2, 1]), [0, 0, 0]);
         // The product is twice 9!, and 9 ln 2 is 6.2.
         assert_eq!(measures(&[2, 2, 3, 4, 5, 6, 7, 8, 9]), [1, 1, 7]);

@@ -1,7 +1,7 @@
 //! The parts from which the population methods are built, one slot to a file.
 //!
 //! Each file lists its operators in a table, by the names that parameters use. A new operator is
-//! a function and a line in that table. [`Trial::cross`](super::Trial::cross) and
+//! a function or a variant, and a line in that table. [`Trial::cross`](super::Trial::cross) and
 //! [`Trial::mutate`](super::Trial::mutate) apply one to states. For bare grids, which are faster,
 //! `src/solvers/cga/` shows how the parts fit together.
 

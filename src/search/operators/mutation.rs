@@ -8,38 +8,33 @@ use crate::search::parameters::{ParameterError, Parameters, named};
 use crate::search::{Group, Shape, Trial};
 
 /// A random change to one group of a grid. Parse one from its name, such as `"swap"`.
-#[derive(Clone, Copy)]
-pub struct Move {
-    pub(super) make: fn(&Encoding, &Group, &mut [u8], &mut Rng),
-    /// A swap needs a group of several cells, and can be drawn from the trial's own table.
-    pub(super) is_swap: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// Two of its cells exchange their digits.
+    Swap,
+    /// It is filled afresh.
+    Reshuffle,
+    /// It stays as it is.
+    None,
 }
 
 pub(super) const MOVES: [(&str, Move); 3] = [
-    (
-        "swap",
-        Move {
-            make: swap,
-            is_swap: true,
-        },
-    ),
-    (
-        "reshuffle",
-        Move {
-            make: Encoding::deal,
-            is_swap: false,
-        },
-    ),
-    (
-        "none",
-        Move {
-            make: |_, _, _, _| {},
-            is_swap: false,
-        },
-    ),
+    ("swap", Move::Swap),
+    ("reshuffle", Move::Reshuffle),
+    ("none", Move::None),
 ];
 
 impl Move {
+    #[inline(always)]
+    pub(super) fn make(self, encoding: &Encoding, group: &Group, grid: &mut [u8], rng: &mut Rng) {
+        match self {
+            Self::Swap => swap(encoding, &group.cells, grid, rng),
+            Self::Reshuffle => encoding.deal(group, grid, rng),
+            Self::None => {}
+        }
+    }
+
     /// Makes the move `times` times, each in a random group. The encoding must have a movable group.
     #[inline(always)]
     pub fn apply<S: Shape>(
@@ -50,12 +45,12 @@ impl Move {
         trial: &mut Trial<S>,
     ) {
         // The trial has a table of the same swaps, which is much faster to draw from.
-        if self.is_swap && !encoding.keeps_to_candidates() && trial.can_swap() {
+        if self == Self::Swap && !encoding.keeps_to_candidates() && trial.can_swap() {
             return trial.apply_random_swaps(grid, times);
         }
         let (groups, rng) = (&encoding.movable, trial.rng());
         for _ in 0..times {
-            (self.make)(encoding, &groups[rng.below(groups.len())], grid, rng);
+            self.make(encoding, &groups[rng.below(groups.len())], grid, rng);
         }
     }
 }
@@ -82,15 +77,18 @@ impl Mutation {
     /// Declares its parameters, and refuses a move that does not suit the representation.
     pub fn configure(parameters: &mut Parameters, representation: Representation) -> Self {
         let is_vector = representation == Representation::Vector;
-        let [swap, reshuffle, ..] = MOVES;
-        let mut options = vec![("auto", if is_vector { reshuffle.1 } else { swap.1 })];
-        options.extend(MOVES);
+        let usual = if is_vector {
+            Move::Reshuffle
+        } else {
+            Move::Swap
+        };
+        let options = [&[("auto", usual)][..], &MOVES].concat();
         let change = parameters.choice(
             "mutation",
             &options,
             "How a group is changed; auto is swap, or reshuffle in the vector form",
         );
-        if is_vector && change.is_swap {
+        if is_vector && change == Move::Swap {
             let reason = "needs permutations, and representation = vector has none; use reshuffle";
             parameters.refuse("mutation", format!("mutation = swap {reason}"));
         }
@@ -136,7 +134,7 @@ impl Mutation {
             let rng = trial.rng();
             for group in &encoding.movable {
                 if rng.happens(self.rate) {
-                    (0..moves).for_each(|_| (self.change.make)(encoding, group, child, rng));
+                    (0..moves).for_each(|_| self.change.make(encoding, group, child, rng));
                 }
             }
         } else if trial.rng().happens(self.rate) {
@@ -145,19 +143,12 @@ impl Mutation {
     }
 }
 
-/// Two cells of the group exchange their digits.
-fn swap(encoding: &Encoding, group: &Group, grid: &mut [u8], rng: &mut Rng) {
-    let cells = &group.cells;
-    if encoding.keeps_to_candidates() {
-        return swap_within_candidates(encoding, cells, grid, rng);
+/// If it must keep to the candidates, it makes one of the swaps that do, if there is any.
+fn swap(encoding: &Encoding, cells: &[usize], grid: &mut [u8], rng: &mut Rng) {
+    if !encoding.keeps_to_candidates() {
+        let first = rng.below(cells.len());
+        return grid.swap(cells[first], cells[rng.other_than(first, cells.len())]);
     }
-    let first = rng.below(cells.len());
-    grid.swap(cells[first], cells[rng.other_than(first, cells.len())]);
-}
-
-/// Makes one of the swaps that leave both digits where they are allowed, if there is any.
-#[inline(never)]
-fn swap_within_candidates(encoding: &Encoding, cells: &[usize], grid: &mut [u8], rng: &mut Rng) {
     let mut allowed = (cells.iter().enumerate())
         .flat_map(|(place, &first)| cells[..place].iter().map(move |&second| (first, second)))
         .filter(|&(a, b)| encoding.allows(a, grid[b]) && encoding.allows(b, grid[a]));

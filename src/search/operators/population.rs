@@ -5,12 +5,8 @@ use crate::search::{MAX_COUNT, Parameters, Shape, Stop, Trial};
 
 /// Declares `population`, which has the same meaning and limit everywhere.
 pub fn size(parameters: &mut Parameters, default: usize, least: usize) -> usize {
-    parameters.whole(
-        "population",
-        default,
-        least..=1_000_000,
-        "Individuals in the population",
-    )
+    let help = "Individuals in the population";
+    parameters.whole("population", default, least..=1_000_000, help)
 }
 
 /// The bytes that `count` things take when each has `per_cell` bytes for each cell.
@@ -38,9 +34,8 @@ impl<S: Shape> Individual<S> {
 
     /// A random, scored individual in the trial's form.
     pub fn random(trial: &mut Trial<S>) -> Result<Self, Stop> {
-        trial
-            .random_grid()
-            .map(|(cells, fitness)| Self { cells, fitness })
+        let (cells, fitness) = trial.random_grid()?;
+        Ok(Self { cells, fitness })
     }
 
     /// Takes the other's value, without allocating.
@@ -48,6 +43,17 @@ impl<S: Shape> Individual<S> {
     pub fn copy_from(&mut self, other: &Self) {
         self.cells.clone_from(&other.cells);
         self.fitness = other.fitness;
+    }
+
+    /// Takes the grid if its fitness is lower, and says whether it was.
+    #[inline]
+    pub fn keep_better(&mut self, cells: &[u8], fitness: u32) -> bool {
+        let is_better = fitness < self.fitness;
+        if is_better {
+            self.cells.as_mut().copy_from_slice(cells);
+            self.fitness = fitness;
+        }
+        is_better
     }
 }
 
@@ -95,12 +101,10 @@ impl Progress {
     #[inline]
     pub fn record(&mut self, fitnesses: impl Iterator<Item = u32>) {
         let best = fitnesses.fold(self.best, u32::min);
-        self.stale_generations = if best < self.best {
-            0
-        } else {
-            self.stale_generations + 1
-        };
-        self.best = best;
+        self.stale_generations += 1;
+        if best < self.best {
+            (self.best, self.stale_generations) = (best, 0);
+        }
     }
 }
 
@@ -119,19 +123,15 @@ pub fn fitnesses<S: Shape>(population: &[Individual<S>]) -> impl Iterator<Item =
     population.iter().map(|member| member.fitness)
 }
 
+/// The weight of a fitness on a roulette wheel.
+pub fn quality(fitness: u32) -> f64 {
+    1.0 / (1.0 + f64::from(fitness))
+}
+
 /// The index of the highest fitness; the last of them in a tie.
 #[inline]
-pub(super) fn worst<S: Shape>(population: &[Individual<S>]) -> usize {
+pub fn worst<S: Shape>(population: &[Individual<S>]) -> usize {
     let highest = fitnesses(population).fold(0, u32::max);
     let is_worst = |member: &Individual<S>| member.fitness == highest;
     (population.iter().rposition(is_worst)).expect("no population is empty")
-}
-
-/// The newcomer replaces the worst individual, if it is better.
-#[inline]
-pub fn replace_worst<S: Shape>(population: &mut [Individual<S>], newcomer: &Individual<S>) {
-    let worst = &mut population[worst(population)];
-    if newcomer.fitness < worst.fitness {
-        worst.copy_from(newcomer);
-    }
 }

@@ -2,38 +2,37 @@
 
 use std::hint::select_unpredictable;
 
+use itertools::Itertools;
+
 use super::population::{self, Individual};
 use super::truncation::Truncation;
 use crate::rng::{MAX_WORDS, Rng, scale};
 use crate::search::{Parameters, Shape};
 
-/// Gives each fitness a weight on a roulette wheel, knowing the size of the elite.
-type Weigh = fn(&[u32], usize) -> Vec<f64>;
-
 /// A way of choosing parents.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Selection {
     /// The fittest of a few.
     Tournament(Tournament),
-    /// A roulette wheel, with the function that weighs the population's fitnesses.
-    Wheel(Weigh),
-    /// A wheel that makes no sense without an elite.
-    EliteWheel(Weigh),
+    /// In proportion to 1 / (1 + fitness).
+    Roulette,
+    /// In proportion to the rank, counted from the worst.
+    Rank,
+    /// At random among the best.
+    Elite,
 }
 
 impl Selection {
     /// Declares `selection` and `tournament`.
     pub fn configure(parameters: &mut Parameters) -> Self {
+        let tournament = Tournament::configure(parameters);
         let selections = [
-            (
-                "tournament",
-                Self::Tournament(Tournament::configure(parameters)),
-            ),
-            ("roulette", Self::Wheel(by_quality)),
-            ("rank", Self::Wheel(by_rank)),
+            ("tournament", Self::Tournament(tournament)),
+            ("roulette", Self::Roulette),
+            ("rank", Self::Rank),
             ("random", Self::Tournament(Tournament(1))),
-            ("elite", Self::EliteWheel(only_the_elite)),
+            ("elite", Self::Elite),
         ];
         parameters
             .tuned_options()
@@ -41,148 +40,97 @@ impl Selection {
     }
 }
 
-fn by_quality(fitnesses: &[u32], _: usize) -> Vec<f64> {
-    let quality = |&fitness: &u32| 1.0 / (1.0 + f64::from(fitness));
-    fitnesses.iter().map(quality).collect()
-}
-
 /// The worst has weight 1, the next 2, and so on. Equals share their weights.
-fn by_rank(fitnesses: &[u32], _: usize) -> Vec<f64> {
-    let mut sorted = fitnesses.to_vec();
-    sorted.sort_unstable();
-    let rank = |fitness: &u32| {
-        let better = sorted.partition_point(|other| other < fitness);
-        let no_worse = sorted.partition_point(|other| other <= fitness);
+fn ranks(fitnesses: impl Iterator<Item = u32> + Clone) -> Vec<f64> {
+    let sorted: Vec<_> = fitnesses.clone().sorted_unstable().collect();
+    let rank = |fitness| {
+        let better = sorted.partition_point(|&other| other < fitness);
+        let no_worse = sorted.partition_point(|&other| other <= fitness);
         sorted.len() as f64 - (better + no_worse - 1) as f64 / 2.0
     };
-    fitnesses.iter().map(rank).collect()
-}
-
-fn only_the_elite(fitnesses: &[u32], elite: usize) -> Vec<f64> {
-    let mut weights = vec![0.0; fitnesses.len()];
-    for &index in Truncation::default().best(fitnesses.iter().copied(), elite) {
-        weights[index] = 1.0;
-    }
-    weights
+    fitnesses.map(rank).collect()
 }
 
 /// A selection that is ready to pick from one population.
-#[non_exhaustive]
-pub enum Selector<'a, S: Shape> {
-    /// It needs no preparation.
-    Tournament(&'a [Individual<S>], Tournament),
-    /// With the running total of the weights.
-    Wheel(&'a [Individual<S>], Vec<f64>),
+pub struct Selector<'a, S: Shape> {
+    selection: Selection,
+    population: &'a [Individual<S>],
+    /// The running total of the weights. A tournament has none.
+    totals: Vec<f64>,
 }
 
 impl<'a, S: Shape> Selector<'a, S> {
     /// Prepares the selection. Only `elite` selection looks at the size of the elite.
     pub fn new(selection: Selection, population: &'a [Individual<S>], elite: usize) -> Self {
-        match selection {
-            Selection::Tournament(tournament) => Self::Tournament(population, tournament),
-            Selection::Wheel(weigh) | Selection::EliteWheel(weigh) => {
-                let fitnesses: Vec<_> = population::fitnesses(population).collect();
-                let mut totals = weigh(&fitnesses, elite);
-                for index in 1..totals.len() {
-                    totals[index] += totals[index - 1];
+        let fitnesses = population::fitnesses(population);
+        let mut totals = match selection {
+            Selection::Tournament(_) => Vec::new(),
+            Selection::Roulette => fitnesses.map(population::quality).collect(),
+            Selection::Rank => ranks(fitnesses),
+            Selection::Elite => {
+                let mut weights = vec![0.0; population.len()];
+                for &index in Truncation::default().best(fitnesses, elite) {
+                    weights[index] = 1.0;
                 }
-                Self::Wheel(population, totals)
+                weights
             }
+        };
+        for index in 1..totals.len() {
+            totals[index] += totals[index - 1];
+        }
+        Self {
+            selection,
+            population,
+            totals,
         }
     }
 
-    /// One parent.
+    /// The grid of one parent.
     #[inline(always)]
-    pub fn pick(&self, rng: &mut Rng) -> &'a Individual<S> {
-        match self {
-            Self::Tournament(population, tournament) => tournament.pick(population, rng),
-            Self::Wheel(population, totals) => {
-                let point = rng.unit() * totals[totals.len() - 1];
-                &population[totals.partition_point(|&total| total <= point)]
-            }
+    pub fn pick(&self, rng: &mut Rng) -> &'a [u8] {
+        if let Selection::Tournament(tournament) = self.selection {
+            return tournament.pick(self.population, rng);
         }
+        let point = rng.unit() * self.totals[self.totals.len() - 1];
+        let picked = self.totals.partition_point(|&total| total <= point);
+        self.population[picked].cells.as_ref()
     }
 }
 
 /// Picks the fittest of a few individuals drawn with replacement. Ties go to the first drawn.
-#[derive(Clone, Copy)]
-pub struct Tournament(usize);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Tournament(pub(crate) usize);
 
 impl Tournament {
     /// Declares `tournament`.
     pub fn configure(parameters: &mut Parameters) -> Self {
         let help = "Individuals that compete to be a parent";
-        Self(
-            parameters
-                .tuned(1.0..=10.0)
-                .whole("tournament", 3, 1..=1000, help),
-        )
+        let parameters = parameters.tuned(1.0..=10.0);
+        Self(parameters.whole("tournament", 3, 1..=1000, help))
     }
 
-    /// The grids of a mother and a father.
+    /// The grid of one parent.
     #[inline(always)]
-    pub fn couple<'a, S: Shape>(
-        self,
-        population: &'a [Individual<S>],
-        rng: &mut Rng,
-    ) -> [&'a [u8]; 2] {
-        [
-            self.pick(population, rng).cells.as_ref(),
-            self.pick(population, rng).cells.as_ref(),
-        ]
-    }
-
-    #[inline(always)]
-    fn pick<'a, S: Shape>(
-        self,
-        population: &'a [Individual<S>],
-        rng: &mut Rng,
-    ) -> &'a Individual<S> {
-        let (mut leader, mut left) = ((&population[0], u32::MAX), self.0);
-        while left > 0 {
-            let words = rng.words(left.min(MAX_WORDS));
-            leader = challenge(leader, population, words);
-            left -= words.len();
+    pub fn pick<'a, S: Shape>(self, population: &'a [Individual<S>], rng: &mut Rng) -> &'a [u8] {
+        if self.0 <= MAX_WORDS {
+            return Self::winner(population, rng.words(self.0));
         }
-        leader.0
+        let mut words = vec![0; self.0];
+        rng.fill(&mut words);
+        Self::winner(population, &words)
     }
 
-    /// The random words that a couple takes.
-    pub(crate) fn words(self) -> usize {
-        2 * self.0
-    }
-
-    /// As [`Tournament::couple`], from words that have been drawn already.
+    /// The same among the rivals that these random words stand for.
     #[inline(always)]
-    pub(crate) fn couple_from<'a, S: Shape>(
-        self,
-        population: &'a [Individual<S>],
-        words: &[u32],
-    ) -> [&'a [u8]; 2] {
-        let winner = |words| {
-            challenge((&population[0], u32::MAX), population, words)
-                .0
-                .cells
-                .as_ref()
-        };
-        let (first, second) = words.split_at(self.0);
-        [winner(first), winner(second)]
+    pub(crate) fn winner<'a, S: Shape>(population: &'a [Individual<S>], words: &[u32]) -> &'a [u8] {
+        let (mut leader, mut best) = (&population[0], u32::MAX);
+        for &word in words {
+            let rival = &population[scale(word, population.len())];
+            leader = select_unpredictable(rival.fitness < best, rival, leader);
+            best = best.min(rival.fitness);
+        }
+        leader.cells.as_ref()
     }
-}
-
-/// The leader and its fitness, after each word has drawn a rival.
-#[inline(always)]
-fn challenge<'a, S: Shape>(
-    (mut leader, mut best): (&'a Individual<S>, u32),
-    population: &'a [Individual<S>],
-    words: &[u32],
-) -> (&'a Individual<S>, u32) {
-    for &word in words {
-        let rival = &population[scale(word, population.len())];
-        leader = select_unpredictable(rival.fitness < best, rival, leader);
-        best = best.min(rival.fitness);
-    }
-    (leader, best)
 }
 
 #[cfg(test)]
@@ -200,7 +148,7 @@ mod tests {
         let (selector, mut rng) = (Selector::new(selection, &population, 2), Rng::new(1));
         let mut picks = [0.0; 4];
         for _ in 0..PICKS as usize {
-            picks[usize::from(selector.pick(&mut rng).cells[0])] += 1.0;
+            picks[usize::from(selector.pick(&mut rng)[0])] += 1.0;
         }
         for (count, weight) in picks.into_iter().zip(weights) {
             let expected = PICKS * weight / weights.iter().sum::<f64>();
@@ -223,16 +171,8 @@ mod tests {
     #[test]
     fn each_wheel_picks_in_proportion_to_its_weights() {
         let fitnesses = [3, 1, 7, 3];
-        assert_picks(
-            Selection::Wheel(by_quality),
-            fitnesses,
-            [2.0, 4.0, 1.0, 2.0],
-        );
-        assert_picks(Selection::Wheel(by_rank), fitnesses, [2.5, 4.0, 1.0, 2.5]);
-        assert_picks(
-            Selection::EliteWheel(only_the_elite),
-            fitnesses,
-            [1.0, 1.0, 0.0, 0.0],
-        );
+        assert_picks(Selection::Roulette, fitnesses, [2.0, 4.0, 1.0, 2.0]);
+        assert_picks(Selection::Rank, fitnesses, [2.5, 4.0, 1.0, 2.5]);
+        assert_picks(Selection::Elite, fitnesses, [1.0, 1.0, 0.0, 0.0]);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::crossover::{CROSSOVERS, Needs};
 use super::guide::FITNESSES;
 use super::mutation::MOVES;
-use super::{Encoding, Guide, Move, Representation};
+use super::{Crossover, Encoding, Guide, Move, Representation};
 use crate::budget::Meter;
 use crate::exact;
 use crate::puzzle::Puzzle;
@@ -97,9 +97,11 @@ impl Case {
 fn every_crossover_keeps_the_form_and_what_both_parents_share() {
     let mut rng = Rng::new(1);
     for case in cases() {
-        for (name, crosses, needs) in CROSSOVERS {
-            if needs.unmet_by(case.representation).is_some()
-                || (needs == Needs::Boxes && case.puzzle.box_shape().is_none())
+        for crossover in CROSSOVERS {
+            let (name, crosses, needs) = (crossover.name, crossover.children, crossover.needs);
+            let form = case.representation.form();
+            if crossover.check(case.puzzle, form).is_err()
+                || (needs == Needs::Permutations && case.representation == Representation::Vector)
             {
                 continue;
             }
@@ -132,11 +134,8 @@ fn bands_and_stacks_come_from_the_parent_that_scores_better_there() {
     let encoding = Encoding::new(Representation::Box, false, &mut trial(&puzzle));
     let mother = [1, 2, 3, 4, 3, 4, 1, 2, 1, 2, 2, 1, 3, 4, 4, 3];
     let father = [1, 2, 1, 2, 3, 4, 3, 4, 2, 1, 4, 3, 4, 3, 1, 2];
-    let (_, crosses, _) = CROSSOVERS
-        .iter()
-        .find(|row| row.0 == "bands-stacks")
-        .unwrap();
-    let children = crosses.iter().map(|cross| {
+    let crossover: Crossover = "bands-stacks".parse().unwrap();
+    let children = crossover.children.iter().map(|cross| {
         let mut child = [0; 16];
         cross(&encoding, [&mother, &father], &mut child, &mut Rng::new(1));
         child
@@ -154,14 +153,14 @@ fn bands_and_stacks_come_from_the_parent_that_scores_better_there() {
 fn every_mutation_keeps_the_form_and_changes_only_its_group() {
     let mut rng = Rng::new(1);
     for case in cases() {
-        for (name, Move { make, is_swap }) in MOVES {
-            if is_swap && case.representation == Representation::Vector {
+        for (name, change) in MOVES {
+            if change == Move::Swap && case.representation == Representation::Vector {
                 continue;
             }
             let (mut grid, mut has_changed) = (case.random_grid(&mut rng), false);
             for group in case.encoding.movable.iter().cycle().take(40) {
                 let before = grid.clone();
-                make(&case.encoding, group, &mut grid, &mut rng);
+                change.make(&case.encoding, group, &mut grid, &mut rng);
                 case.assert_kept_by(&grid, name);
                 let changed: Vec<_> = (0..grid.len())
                     .filter(|&cell| grid[cell] != before[cell])

@@ -6,8 +6,7 @@ pub struct Truncation {
     /// Side by side and signed, since any processor can compare many such numbers at once.
     fitnesses: Vec<i32>,
     /// The fitness at which the best end, and how many of those who have it still get a place.
-    cutoff: u32,
-    places_at_cutoff: u32,
+    cutoff: (i32, u32),
     admitted: Vec<usize>,
 }
 
@@ -16,14 +15,14 @@ impl Truncation {
     #[inline]
     pub fn best(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) -> &[usize] {
         self.rank(fitnesses, places);
-        let (cutoff, mut places_at_cutoff) = (self.cutoff, self.places_at_cutoff);
+        let mut cutoff = self.cutoff;
         // Every index is written and only the admitted are counted, since a branch on who
         // survives cannot be predicted.
         self.admitted.resize(places + 1, 0);
         let (admitted, mut count) = (&mut self.admitted[..], 0);
         for (index, &fitness) in self.fitnesses.iter().enumerate() {
             admitted[count] = index;
-            count += usize::from(admits(fitness as u32, cutoff, &mut places_at_cutoff));
+            count += usize::from(admits(fitness, &mut cutoff));
         }
         &admitted[..count]
     }
@@ -34,46 +33,37 @@ impl Truncation {
         self.fitnesses.clear();
         self.fitnesses
             .extend(fitnesses.map(|fitness| fitness as i32));
-        self.find_cutoff(places as u32);
-    }
-
-    /// The cutoff moves little between generations, so the search starts from the last one.
-    fn find_cutoff(&mut self, places: u32) {
-        let mut cutoff = self.cutoff as i32;
-        loop {
+        // The cutoff moves little between generations, so the search starts from the last one.
+        let (places, mut cutoff) = (places as u32, self.cutoff.0);
+        self.cutoff = loop {
             let (mut better, mut equal) = (0, 0);
             for &fitness in &self.fitnesses {
                 better += u32::from(fitness < cutoff);
                 equal += u32::from(fitness == cutoff);
             }
-            let fitnesses = self.fitnesses.iter().copied();
+            let all = self.fitnesses.iter();
             cutoff = if better > places {
-                fitnesses.fold(0, |next, fitness| {
-                    next.max(if fitness < cutoff { fitness } else { 0 })
-                })
+                (all.map(|&one| if one < cutoff { one } else { 0 })).fold(0, i32::max)
             } else if better + equal < places {
-                fitnesses.fold(i32::MAX, |next, fitness| {
-                    next.min(if fitness > cutoff { fitness } else { i32::MAX })
-                })
+                (all.map(|&one| if one > cutoff { one } else { i32::MAX })).fold(i32::MAX, i32::min)
             } else {
-                (self.cutoff, self.places_at_cutoff) = (cutoff as u32, places - better);
-                return;
+                break (cutoff, places - better);
             };
-        }
+        };
     }
 
     /// Whether one of those ranked is among the best. Among equals, those asked about first are.
     #[inline]
     pub(crate) fn admits(&mut self, fitness: u32) -> bool {
-        admits(fitness, self.cutoff, &mut self.places_at_cutoff)
+        admits(fitness as i32, &mut self.cutoff)
     }
 }
 
 #[inline(always)]
-fn admits(fitness: u32, cutoff: u32, places_at_cutoff: &mut u32) -> bool {
-    let takes_a_last_place = (fitness == cutoff) & (*places_at_cutoff > 0);
+fn admits(fitness: i32, (cutoff, places_at_cutoff): &mut (i32, u32)) -> bool {
+    let takes_a_last_place = (fitness == *cutoff) & (*places_at_cutoff > 0);
     *places_at_cutoff -= u32::from(takes_a_last_place);
-    (fitness < cutoff) | takes_a_last_place
+    (fitness < *cutoff) | takes_a_last_place
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ mod parameter;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use itertools::{Either, Itertools};
+
 pub(crate) use names::{named, nearest};
 pub use parameter::{Domain, Parameter, ParameterError};
 
@@ -76,7 +78,9 @@ impl Parameters {
         help: &'static str,
     ) -> f64 {
         let domain = Domain::Real(range.clone());
-        self.declare(name, default, domain, help, |text| real_in(text, &range))
+        self.declare(name, default, &[], domain, help, |text| {
+            real_in(text, &range)
+        })
     }
 
     /// A whole number.
@@ -88,13 +92,16 @@ impl Parameters {
         help: &'static str,
     ) -> usize {
         let domain = Domain::Whole(range.clone());
-        self.declare(name, default, domain, help, |text| whole_in(text, &range))
+        self.declare(name, default, &[], domain, help, |text| {
+            whole_in(text, &range)
+        })
     }
 
     /// Any whole number that a float holds exactly. A tuning tries none below 0.
     pub fn integer(&mut self, name: &'static str, default: i64, help: &'static str) -> i64 {
         const EXACT: f64 = (1u64 << 53) as f64;
-        self.declare(name, default, Domain::Whole(0..=usize::MAX), help, |text| {
+        let domain = Domain::Whole(0..=usize::MAX);
+        self.declare(name, default, &[], domain, help, |text| {
             let value = real_in(text, &(-EXACT..=EXACT))?;
             (value.fract() == 0.0).then_some(value as i64)
         })
@@ -108,7 +115,9 @@ impl Parameters {
         help: &'static str,
     ) -> Option<f64> {
         let domain = Domain::Real(range.clone());
-        self.or_auto(name, domain, help, |text| real_in(text, &range))
+        let parse = |text: &str| real_in(text, &range);
+        self.number_or_word(name, &["auto"], domain, help, parse)
+            .right()
     }
 
     /// A whole number, or `auto` (the default, given as `None`) for one that suits the puzzle.
@@ -118,29 +127,25 @@ impl Parameters {
         range: RangeInclusive<usize>,
         help: &'static str,
     ) -> Option<usize> {
-        let domain = Domain::Whole(range.clone());
-        self.or_auto(name, domain, help, |text| whole_in(text, &range))
+        self.whole_or_word(name, &["auto"], range, help).right()
     }
 
     /// A whole number, or one of some words, of which the first is the default.
-    pub(crate) fn whole_or_word<T: Copy>(
+    pub(crate) fn whole_or_word(
         &mut self,
         name: &'static str,
-        words: &[(&str, T)],
+        words: &[&'static str],
         range: RangeInclusive<usize>,
         help: &'static str,
-        of_whole: impl Fn(usize) -> T,
-    ) -> T {
-        let names: Vec<_> = words.iter().map(|word| word.0).collect();
-        let parse = |text: &str| whole_in(text, &range);
-        let text = self.declare_words(name, &names, Domain::Whole(range.clone()), help, parse);
-        parse(&text).map_or_else(|| named(name, &text, words).unwrap_or(words[0].1), of_whole)
+    ) -> Either<&'static str, usize> {
+        let domain = Domain::Whole(range.clone());
+        self.number_or_word(name, words, domain, help, |text| whole_in(text, &range))
     }
 
     /// A switch.
     pub fn flag(&mut self, name: &'static str, default: bool, help: &'static str) -> bool {
         let domain = Domain::Options(vec!["true".to_owned(), "false".to_owned()]);
-        self.declare(name, default, domain, help, |text| {
+        self.declare(name, default, &[], domain, help, |text| {
             text.to_ascii_lowercase().parse().ok()
         })
     }
@@ -156,24 +161,17 @@ impl Parameters {
         options: &[(&'static str, T)],
         help: &'static str,
     ) -> T {
-        let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
-        options[self.place_chosen(name, &names, help)].1
-    }
-
-    fn place_chosen(&mut self, name: &'static str, names: &[&str], help: &'static str) -> usize {
-        let find = |text: &str| names.iter().position(|&name| name == text);
-        let domain = Domain::Options(names.iter().map(ToString::to_string).collect());
-        let chosen = self.declare(name, names[0], domain, help, |text| {
-            Some(names[find(text)?])
-        });
-        find(chosen).unwrap_or(0)
+        let domain = Domain::Options(options.iter().map(|option| option.0.to_owned()).collect());
+        let find = |text: &str| options.iter().find(|option| option.0 == text);
+        let parse = |text: &str| Some(find(text)?.0);
+        let chosen = self.declare(name, options[0].0, &[], domain, help, parse);
+        find(chosen).unwrap_or(&options[0]).1
     }
 
     /// Any text.
     pub fn text(&mut self, name: &'static str, default: &str, help: &'static str) -> String {
-        self.declare(name, default.to_owned(), Domain::Text, help, |text| {
-            Some(text.to_owned())
-        })
+        let parse = |text: &str| Some(text.to_owned());
+        self.declare(name, default.to_owned(), &[], Domain::Text, help, parse)
     }
 
     /// As [`Parameters::tuned`], for a number that has been declared already.
@@ -187,11 +185,7 @@ impl Parameters {
     }
 
     fn set_tuned(&mut self, name: &str, tuning: Tuning) {
-        match self
-            .declared
-            .iter_mut()
-            .find(|declared| declared.name == name)
-        {
+        match self.declared.iter_mut().find(|own| own.name == name) {
             Some(parameter) => parameter.tuned = Some(tuning.within(&parameter.domain)),
             None => self.reject(name, format!("{name} must be declared before it is tuned")),
         }
@@ -213,71 +207,45 @@ impl Parameters {
         }
     }
 
-    fn or_auto<T: Display>(
+    fn number_or_word<T: Display>(
         &mut self,
         name: &'static str,
+        words: &[&'static str],
         domain: Domain,
         help: &'static str,
         parse: impl Fn(&str) -> Option<T>,
-    ) -> Option<T> {
-        parse(&self.declare_words(name, &["auto"], domain, help, &parse))
+    ) -> Either<&'static str, T> {
+        self.declare(name, Either::Left(words[0]), words, domain, help, |text| {
+            let word = words.iter().copied().find(|&word| word == text);
+            word.map(Either::Left).or(parse(text).map(Either::Right))
+        })
     }
 
-    /// Declares a number that may also be one of some words, and gives its text.
-    fn declare_words<T: Display>(
-        &mut self,
-        name: &'static str,
-        words: &[&str],
-        domain: Domain,
-        help: &'static str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> String {
-        let canonical = |text: &str| match words.contains(&text) {
-            true => Some(text.to_owned()),
-            false => parse(text).map(|value| value.to_string()),
-        };
-        let range = format!("{} or {domain}", words.join(", "));
-        self.declare_as(name, words[0].to_owned(), (domain, range), help, canonical)
-    }
-
+    /// `parse` reads one of the `words` or a value of the `domain`.
     fn declare<T: Display>(
         &mut self,
         name: &'static str,
         default: T,
+        words: &[&str],
         domain: Domain,
         help: &'static str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> T {
-        let range = domain.to_string();
-        self.declare_as(name, default, (domain, range), help, parse)
-    }
-
-    fn declare_as<T: Display>(
-        &mut self,
-        name: &'static str,
-        default: T,
-        (domain, range): (Domain, String),
-        help: &'static str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> T {
-        let default_text = default.to_string();
-        let mut given = self
-            .settings
-            .iter()
-            .filter(|(key, _)| key == name)
-            .map(|(_, text)| text);
-        let parsed = match (given.next(), given.next()) {
-            (None, _) => Ok(None),
-            (Some(text), None) => parse(text.trim())
+        let range = match words {
+            [] => domain.to_string(),
+            _ => format!("{} or {domain}", words.join(", ")),
+        };
+        let given = self.settings.iter().filter(|setting| setting.0 == name);
+        let parsed = match given.at_most_one() {
+            Ok(None) => Ok(None),
+            Ok(Some((_, text))) => parse(text.trim())
                 .map(Some)
                 .ok_or_else(|| format!("{name} must be {range}, not {text:?}")),
-            _ => Err(format!("{name} is set twice; set it once")),
+            Err(_) => Err(format!("{name} is set twice; set it once")),
         };
-        let value = parsed.unwrap_or_else(|message| {
-            self.reject(name, message);
-            None
-        });
-        let value = value.unwrap_or(default);
+        let parsed = parsed.map_err(|message| self.reject(name, message));
+        let default_text = default.to_string();
+        let value = parsed.ok().flatten().unwrap_or(default);
         self.declared.push(Parameter {
             name,
             value: value.to_string(),
@@ -296,20 +264,11 @@ impl Parameters {
 
     /// Every parameter declared, unless a setting was bad or matched none of them.
     pub(crate) fn finish(self, solver: &str) -> Result<Vec<Parameter>, ParameterError> {
-        let names: Vec<_> = self
-            .declared
-            .iter()
-            .map(|parameter| parameter.name)
-            .collect();
-        if let Some((key, _)) = self
-            .settings
-            .iter()
-            .find(|(key, _)| !names.contains(&key.as_str()))
-        {
-            let message = format!(
-                "{solver} has no parameter {key:?}; {}",
-                nearest(key, &names)
-            );
+        let names: Vec<_> = self.declared.iter().map(|own| own.name).collect();
+        let mut keys = self.settings.iter().map(|setting| setting.0.as_str());
+        if let Some(key) = keys.find(|key| !names.contains(key)) {
+            let advice = nearest(key, &names);
+            let message = format!("{solver} has no parameter {key:?}; {advice}");
             return Err(ParameterError::new(key, message));
         }
         self.error.map_or(Ok(self.declared), Err)
@@ -317,12 +276,9 @@ impl Parameters {
 }
 
 fn real_in(text: &str, range: &RangeInclusive<f64>) -> Option<f64> {
+    let value: f64 = text.replace('_', "").parse().ok()?;
     // Adding zero turns -0 into 0, so that each value has one spelling.
-    text.replace('_', "")
-        .parse()
-        .ok()
-        .filter(|value| range.contains(value))
-        .map(|value: f64| value + 0.0)
+    range.contains(&value).then_some(value + 0.0)
 }
 
 /// Tuners and spreadsheets write whole numbers as `20.0` or `1e3`.

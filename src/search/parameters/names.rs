@@ -11,10 +11,8 @@ pub(crate) fn named<T: Copy>(
     let found = options.iter().find(|option| option.0 == name);
     found.map(|option| option.1).ok_or_else(|| {
         let names: Vec<_> = options.iter().map(|option| option.0).collect();
-        ParameterError::new(
-            key,
-            format!("there is no {key} {name:?}; {}", nearest(name, &names)),
-        )
+        let advice = nearest(name, &names);
+        ParameterError::new(key, format!("there is no {key} {name:?}; {advice}"))
     })
 }
 

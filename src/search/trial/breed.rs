@@ -18,13 +18,9 @@ impl<S: Shape> Trial<S> {
             return Err(self.fail(unfit.to_string()));
         }
         let cross = crossover.children[self.rng.below(crossover.children.len())];
+        let parents = [mother.cells(), father.cells()];
         self.child_of(mother, |encoding, child, trial| {
-            cross(
-                encoding,
-                [mother.cells(), father.cells()],
-                child,
-                trial.rng(),
-            );
+            cross(encoding, parents, child, trial.rng())
         })
     }
 

@@ -3,19 +3,20 @@
 use super::Trial;
 use crate::search::fitness::fitness;
 use crate::search::outcome::Stop;
-use crate::search::scoring::Scoring;
+use crate::search::scoring::{Grading, Scoring};
 use crate::search::shape::Shape;
 use crate::search::state::State;
 use crate::search::swaps::Swap;
 
 impl<S: Shape> Trial<S> {
     /// Scores a whole grid, which may have blanks but must keep the givens. One evaluation.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&mut self, cells: &[u8]) -> Result<u32, Stop> {
         self.meter.tick()?;
-        let fitness = self.score(cells);
+        let fitness = self.score(cells, self.grading);
         if fitness < self.notice_below {
-            self.notice_grid(cells, fitness)?;
+            self.keep_if_best(cells, fitness)?;
+            self.record_scored(cells, fitness, false);
         }
         Ok(fitness)
     }
@@ -40,10 +41,10 @@ impl<S: Shape> Trial<S> {
     pub(crate) fn evaluate_known(&mut self, claimed: u32, cells: &[u8]) -> Result<(), Stop> {
         self.meter.tick()?;
         if claimed < self.notice_below {
-            let fitness = self.score(cells);
+            let fitness = self.score(cells, self.grading);
             debug_assert_eq!(claimed, fitness);
             let is_current = fitness >= self.best_fitness;
-            self.keep_if_best(cells, None, fitness)?;
+            self.keep_if_best(cells, fitness)?;
             self.record_scored(cells, fitness, is_current);
         }
         Ok(())
@@ -72,30 +73,24 @@ impl<S: Shape> Trial<S> {
 
     /// The fitness of a grid, neither counted nor logged.
     #[inline(always)]
-    pub(super) fn score(&self, cells: &[u8]) -> u32 {
+    pub(super) fn score(&self, cells: &[u8], grading: Grading) -> u32 {
         if S::NINE || self.puzzle.as_sudoku().is_some() {
             fitness(self.shape.boxes(), cells)
         } else {
-            self.scoring().fitness(cells)
+            self.scoring().graded(cells, grading)
         }
     }
 
     pub(super) fn scoring(&self) -> &Scoring {
-        self.scoring
-            .get_or_init(|| Scoring::new(&self.puzzle).with_grading(self.grading))
-    }
-
-    #[cold]
-    fn notice_grid(&mut self, cells: &[u8], fitness: u32) -> Result<(), Stop> {
-        self.keep_if_best(cells, None, fitness)?;
-        self.record_scored(cells, fitness, false);
-        Ok(())
+        self.scoring.get_or_init(|| Scoring::new(&self.puzzle))
     }
 
     #[cold]
     #[inline(never)]
     fn notice_swap(&mut self, state: &State<S>, swap: Swap, fitness: u32) -> Result<(), Stop> {
-        self.keep_if_best(state.cells(), Some(swap), fitness)?;
+        let mut swapped = self.shape.copy(state.cells());
+        swap.apply_to(swapped.as_mut());
+        self.keep_if_best(swapped.as_ref(), fitness)?;
         self.record_scored(state.cells(), state.fitness(), true);
         Ok(())
     }

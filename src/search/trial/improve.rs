@@ -1,6 +1,7 @@
 //! Running one search inside another.
 
 use super::Trial;
+use crate::search::operators::population::Individual;
 use crate::search::outcome::Stop;
 use crate::search::shape::Shape;
 use crate::search::solver::Search;
@@ -10,8 +11,7 @@ use crate::search::state::State;
 pub(super) struct Inner<S: Shape> {
     /// What it gets in place of a random grid.
     pub start: State<S>,
-    pub best: S::Cells,
-    pub best_fitness: u32,
+    pub best: Individual<S>,
     /// Those of the outermost solver, in whose unit the trace is kept.
     pub iterations: u64,
 }
@@ -38,8 +38,10 @@ impl<S: Shape> Trial<S> {
         }
         let inner = Inner {
             start: state.clone(),
-            best: self.shape.copy(state.cells()),
-            best_fitness: state.fitness(),
+            best: Individual {
+                cells: self.shape.copy(state.cells()),
+                fitness: state.fitness(),
+            },
             iterations: self.own_iterations(),
         };
         let outer = self.inner.replace(inner);
@@ -56,12 +58,13 @@ impl<S: Shape> Trial<S> {
         if !(self.is_endless && ended == Err(Stop::Solved)) {
             ended?;
         }
-        if inner.best_fitness == state.fitness() {
+        let Individual { cells, fitness } = inner.best;
+        if fitness == state.fitness() {
             return Ok(inner.start);
         }
-        self.keep_if_best(inner.best.as_ref(), None, inner.best_fitness)?;
-        self.assert_in_form(inner.best.as_ref());
-        Ok(self.state_unchecked(inner.best, inner.best_fitness))
+        self.keep_if_best(cells.as_ref(), fitness)?;
+        self.assert_in_form(cells.as_ref());
+        Ok(self.state_unchecked(cells, fitness))
     }
 
     /// Runs a search for at most `evaluations` more. Using those up does not end the trial.
@@ -70,10 +73,8 @@ impl<S: Shape> Trial<S> {
         evaluations: u64,
         search: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (allowed, end) = (
-            self.meter.allowed(),
-            self.meter.used().saturating_add(evaluations),
-        );
+        let allowed = self.meter.allowed();
+        let end = self.meter.used().saturating_add(evaluations);
         self.meter.allow(allowed.min(end));
         let ended = search(self);
         self.meter.allow(allowed);

@@ -3,7 +3,6 @@
 mod breed;
 mod evaluate;
 mod improve;
-mod lend;
 mod log;
 mod moves;
 mod neighbourhood;
@@ -18,15 +17,15 @@ use std::time::Instant;
 use improve::Inner;
 pub use neighbourhood::SwapError;
 
-use self::log::Ungraded;
 use super::form::{Form, Group};
 use super::operators::Encoding;
+use super::operators::population::Individual;
 use super::outcome::{Counted, Logging, Outcome, Sample, Stop, TracePoint};
 use super::recording::Recorder;
 use super::scoring::{Grading, Scoring};
 use super::shape::Shape;
 use super::swaps::{Draw, Swaps};
-use crate::budget::Meter;
+use crate::budget::{Cancel, Meter};
 use crate::puzzle::{Puzzle, Sudoku};
 use crate::rng::Rng;
 
@@ -42,8 +41,6 @@ pub struct Trial<S: Shape> {
     /// Made on first use, since a classic puzzle is scored by its shape alone.
     scoring: OnceLock<Scoring>,
     grading: Grading,
-    /// Where graded sums guide the search, the best grid by the usual fitness, which is the one on record.
-    ungraded: Option<Box<Ungraded>>,
     free_cells: usize,
     seed: u64,
     rng: Rng,
@@ -65,8 +62,10 @@ pub struct Trial<S: Shape> {
     inner: Option<Inner<S>>,
     iterations: u64,
     restarts: u64,
-    best: S::Cells,
     best_fitness: u32,
+    /// The grid on record. Where graded sums guide the search, it is the best by the usual fitness
+    /// among those that were best by the graded one, which keeps all settings comparable.
+    best: Individual<S>,
     /// Scoring leaves its fast path for a fitness below this: the best so far of the running
     /// search, or any fitness at all while recording. So other trials pay nothing for either.
     notice_below: u32,
@@ -78,7 +77,7 @@ pub struct Trial<S: Shape> {
     metrics: BTreeMap<String, f64>,
     /// The evaluations at which the next sample or frame is due.
     next_look: u64,
-    recorder: Option<Box<Recorder>>,
+    recorder: Option<Recorder>,
     fault: Option<String>,
 }
 
@@ -86,19 +85,17 @@ impl<S: Shape> Trial<S> {
     /// The givens must not clash. `started` is when the trial's time began to count.
     pub(crate) fn new(
         shape: S,
-        puzzle: impl Into<Puzzle>,
+        puzzle: Puzzle,
         seed: u64,
         meter: Meter,
         logging: Logging,
         started: Instant,
     ) -> Self {
-        let puzzle = puzzle.into();
         let is_watched = logging.sample_every.is_some() || logging.recording.is_some();
         Self {
             shape,
             scoring: OnceLock::new(),
             grading: Grading::Flat,
-            ungraded: None,
             free_cells: shape.cells() - puzzle.givens().filled(),
             seed,
             rng: Rng::new(seed),
@@ -115,8 +112,11 @@ impl<S: Shape> Trial<S> {
             inner: None,
             iterations: 0,
             restarts: 0,
-            best: shape.copy(puzzle.givens().cells()),
             best_fitness: u32::MAX,
+            best: Individual {
+                cells: shape.copy(puzzle.givens().cells()),
+                fitness: u32::MAX,
+            },
             notice_below: u32::MAX,
             started,
             logging,
@@ -124,12 +124,16 @@ impl<S: Shape> Trial<S> {
             samples: Vec::new(),
             metrics: BTreeMap::new(),
             next_look: if is_watched { 0 } else { u64::MAX },
-            recorder: logging
-                .recording
-                .map(|recording| Box::new(Recorder::new(recording))),
+            recorder: logging.recording.map(Recorder::new),
             fault: None,
             puzzle,
         }
+    }
+
+    /// A trial with no budget and no log.
+    pub(crate) fn unlimited(shape: S, puzzle: &Puzzle, seed: u64) -> Self {
+        let (puzzle, meter) = (puzzle.clone(), Meter::unlimited());
+        Self::new(shape, puzzle, seed, meter, Logging::NONE, Instant::now())
     }
 
     /// The same new trial in another form.
@@ -142,11 +146,9 @@ impl<S: Shape> Trial<S> {
     }
 
     /// The same new trial, which neither a solution nor a lack of swaps will stop.
-    pub(super) fn endless(self) -> Self {
-        Self {
-            is_endless: true,
-            ..self
-        }
+    pub(super) fn endless(mut self) -> Self {
+        self.is_endless = true;
+        self
     }
 
     /// The form of its states and swaps.
@@ -156,12 +158,24 @@ impl<S: Shape> Trial<S> {
 
     /// The same new trial, with a fitness that may grade missed sums.
     pub(crate) fn with_grading(self, grading: Grading) -> Self {
-        let is_graded = grading != Grading::Flat && self.puzzle.as_sudoku().is_none();
-        Self {
-            grading,
-            ungraded: is_graded.then(|| Box::new(Ungraded::new(&self.puzzle))),
-            ..self
-        }
+        Self { grading, ..self }
+    }
+
+    /// Hands the trial to code that must own it for a while, such as an object of another
+    /// language. `borrower` gives it back, together with its own result.
+    pub fn lend<T>(&mut self, borrower: impl FnOnce(Self) -> (Self, T)) -> T {
+        let stand_in = Self::unlimited(self.shape, &self.puzzle, self.seed);
+        let (returned, result) = borrower(std::mem::replace(self, stand_in));
+        *self = returned;
+        result
+    }
+
+    /// Does some work during which the time is up once `cancel` is requested.
+    pub fn until<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.meter.cancel.replace(cancel.clone());
+        let result = work(self);
+        self.meter.cancel = own;
+        result
     }
 
     /// The shape of the grid.
@@ -289,24 +303,18 @@ impl<S: Shape> Trial<S> {
             // Nothing was scored, so the givens stand as the one candidate.
             let givens = self.givens();
             let _ = self.evaluate(givens.as_ref());
-            self.best_fitness = self.score(givens.as_ref());
+            self.best.fitness = self.score(givens.as_ref(), Grading::Flat);
         }
-        let frames = self.recorder.take().map_or(Vec::new(), |recorder| {
-            recorder.finish(self.frame(self.best.as_ref().to_vec(), self.best_fitness, None))
-        });
-        if let Some(ungraded) = self.ungraded.take() {
-            let best = ungraded.best.unwrap_or_else(|| self.best.as_ref().to_vec());
-            self.best_fitness = ungraded.scoring.fitness(&best);
-            self.best = self.shape.copy(&best);
-        }
+        let mut last = self.moment();
+        (last.grid, last.fitness) = (self.best.cells.as_ref().to_vec(), self.best.fitness);
         Outcome {
             stop: match stop {
                 _ if self.fault.is_some() => Stop::Error,
-                stop if stop != Stop::Error && self.best_fitness == 0 => Stop::Solved,
+                stop if stop != Stop::Error && self.best.fitness == 0 => Stop::Solved,
                 stop => stop,
             },
-            grid: self.puzzle.givens().with_cells(self.best.as_ref()),
-            best_fitness: self.best_fitness,
+            grid: self.puzzle.givens().with_cells(&last.grid),
+            best_fitness: self.best.fitness,
             evaluations: self.meter.used(),
             iterations: self.iterations,
             seconds: 0.0,
@@ -317,7 +325,7 @@ impl<S: Shape> Trial<S> {
             counted: self.counted,
             metrics: self.metrics,
             fault: self.fault,
-            frames,
+            frames: (self.recorder).map_or(Vec::new(), |recorder| recorder.finish(last)),
         }
     }
 }

@@ -69,11 +69,8 @@ impl<S: Shape> Trial<S> {
     /// Also if the grid has another fitness.
     pub fn state_scored(&mut self, cells: S::Cells, fitness: u32) -> State<S> {
         self.assert_in_form(cells.as_ref());
-        assert_eq!(
-            self.score(cells.as_ref()),
-            fitness,
-            "the grid has another fitness"
-        );
+        let score = self.score(cells.as_ref(), self.grading);
+        assert_eq!(score, fitness, "the grid has another fitness");
         self.state_unchecked(cells, fitness)
     }
 

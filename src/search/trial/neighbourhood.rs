@@ -19,7 +19,7 @@ impl<S: Shape> Trial<S> {
         self.prepare_form();
         let group = self.group_of(first);
         if first != second && group.is_some() && group == self.group_of(second) {
-            Ok(Swap::of([first as u16, second as u16]))
+            Ok(Swap::of([first, second]))
         } else {
             Err(self.why_no_swap([first, second]))
         }
@@ -40,13 +40,8 @@ impl<S: Shape> Trial<S> {
         let (mut is_done, mut swaps) = (vec![false; self.shape.cells()], Vec::new());
         for &cell in cells {
             if !std::mem::replace(&mut is_done[cell], true) {
-                let others = self
-                    .group_cells(cell)
-                    .iter()
-                    .filter(|&&other| !is_done[other]);
-                swaps.extend(
-                    others.map(|&other| Swap::of([cell.min(other) as u16, cell.max(other) as u16])),
-                );
+                let others = self.partners(cell).filter(|&other| !is_done[other]);
+                swaps.extend(others.map(|other| Swap::of([cell.min(other), cell.max(other)])));
             }
         }
         swaps
@@ -61,7 +56,7 @@ impl<S: Shape> Trial<S> {
     /// What each of the puzzle's [constraints](crate::puzzle::Structure::constraints) adds to the
     /// fitness: first the rows, the columns and the boxes.
     pub fn faults(&self, state: &State<S>) -> Vec<u32> {
-        self.scoring().faults(state.cells())
+        self.scoring().faults(state.cells(), self.grading)
     }
 
     #[inline]
@@ -69,27 +64,21 @@ impl<S: Shape> Trial<S> {
         *self.group_of.get(cell)?
     }
 
-    /// The free cells of a free cell's group.
-    fn group_cells(&self, cell: usize) -> &[usize] {
-        (self.group_of(cell)).map_or(&[], |group| &self.groups[usize::from(group)].cells)
+    /// The other free cells of a free cell's group.
+    fn partners(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let group = |group| &self.groups[usize::from(group)].cells[..];
+        let cells = self.group_of(cell).map_or(&[][..], group);
+        cells.iter().copied().filter(move |&other| other != cell)
     }
 
     #[cold]
     fn why_no_swap(&self, cells: [usize; 2]) -> SwapError {
         let last = self.shape.cells() - 1;
-        let allowed = |cell: usize| {
-            let others = self
-                .group_cells(cell)
-                .iter()
-                .filter(|&&other| other != cell);
-            match others.copied().join(", ") {
-                _ if cell > last => {
-                    format!("{cell} is outside the grid, whose cells are 0 to {last}")
-                }
-                _ if self.group_of(cell).is_none() => format!("{cell} holds a given"),
-                none if none.is_empty() => format!("{cell} is the only free cell of its group"),
-                others => format!("{cell} can swap with {others}"),
-            }
+        let allowed = |cell: usize| match self.partners(cell).join(", ") {
+            _ if cell > last => format!("{cell} is outside the grid, whose cells are 0 to {last}"),
+            _ if self.group_of(cell).is_none() => format!("{cell} holds a given"),
+            none if none.is_empty() => format!("{cell} is the only free cell of its group"),
+            others => format!("{cell} can swap with {others}"),
         };
         let reasons = cells.into_iter().dedup().map(allowed).join(", and cell ");
         SwapError(format!(

@@ -3,11 +3,12 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Trial;
+use crate::rng::MAX_WORDS;
 use crate::search::metropolis::{Chance, Metropolis};
 use crate::search::outcome::{Observation, Stop};
 use crate::search::shape::Shape;
 use crate::search::state::State;
-use crate::search::swaps::{Batch, Swap};
+use crate::search::swaps::{NO_PROPOSAL, Swap};
 
 impl<S: Shape> Trial<S> {
     /// A Markov chain: `steps` proposals, each an evaluation and an iteration, accepted by the
@@ -23,7 +24,7 @@ impl<S: Shape> Trial<S> {
         control: Option<f64>,
     ) -> Result<u32, Stop> {
         let (mut lowest, mut left) = (state.fitness(), steps as u64);
-        let mut batch = Batch::default();
+        let mut room = [NO_PROPOSAL; MAX_WORDS];
         while left > 0 {
             self.observe_grid(state.cells(), || Observation {
                 control,
@@ -32,9 +33,8 @@ impl<S: Shape> Trial<S> {
             let allowed = left
                 .min(self.meter.credit()?)
                 .min(self.next_look - self.meter.used());
-            let mut proposals = self
-                .swaps
-                .propose_many::<S>(&mut self.rng, allowed, &mut batch);
+            let room = &mut room[..allowed.min(MAX_WORDS as u64) as usize];
+            let mut proposals = self.swaps.propose_many::<S>(&mut self.rng, room);
             left -= proposals.len() as u64;
             while !proposals.is_empty() {
                 // Scoring counts bits, and the fast instruction for that is chosen at run time.
@@ -45,7 +45,7 @@ impl<S: Shape> Trial<S> {
                 // An improvement is logged before its own iteration is complete.
                 self.iterations += made as u64 - 1;
                 if state.fitness() < self.notice_below {
-                    self.keep_if_best(state.cells(), None, state.fitness())?;
+                    self.keep_if_best(state.cells(), state.fitness())?;
                 }
                 self.next_iteration();
             }

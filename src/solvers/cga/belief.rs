@@ -52,10 +52,8 @@ impl<S: Shape> BeliefSpace<S> {
 
         if let Some(frequencies) = &mut self.frequencies {
             frequencies.fill(0);
-            for &member in self
-                .elite
-                .best(fitnesses, population.len().div_ceil(ELITE_SHARE))
-            {
+            let places = population.len().div_ceil(ELITE_SHARE);
+            for &member in self.elite.best(fitnesses, places) {
                 for (cell, &digit) in population[member].cells.as_ref().iter().enumerate() {
                     frequencies[slot(self.shape, cell, digit)] += 1;
                 }
@@ -73,12 +71,8 @@ impl<S: Shape> BeliefSpace<S> {
         for _ in 0..self.swaps {
             let (swap, rival) = (trial.propose().0, trial.propose().0);
             let appeal = |swap| self.appeal(swap, child, frequencies);
-            let chosen = if appeal(rival) > appeal(swap) {
-                rival
-            } else {
-                swap
-            };
-            chosen.apply_to(child);
+            let is_beaten = appeal(rival) > appeal(swap);
+            (if is_beaten { rival } else { swap }).apply_to(child);
         }
     }
 

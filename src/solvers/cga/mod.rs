@@ -85,8 +85,9 @@ impl Solver for Cultural {
                 population::observe(trial, &parents, Some(beliefs.swaps() as f64));
                 for batch in children.chunks_mut(BATCH) {
                     for child in batch.iter_mut().map(|child| child.cells.as_mut()) {
-                        let couple = self.tournament.couple(&parents, trial.rng());
-                        crossover::one_point(&boxes, couple, child, trial.rng());
+                        let mother = self.tournament.pick(&parents, trial.rng());
+                        let father = self.tournament.pick(&parents, trial.rng());
+                        crossover::one_point(&boxes, [mother, father], child, trial.rng());
                         beliefs.influence(child, trial);
                     }
                     population::evaluate(batch, trial)?;

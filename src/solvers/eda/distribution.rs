@@ -1,7 +1,10 @@
 //! A probability for each digit in each free cell, and the grids drawn from them.
 
+use itertools::Itertools;
+
 use crate::puzzle::Sudoku;
 use crate::rng::Rng;
+use crate::search::Form;
 
 pub(super) struct Distribution {
     side: usize,
@@ -37,22 +40,21 @@ enum Next {
     /// The digits that are left, if any, are dealt at random.
     Deal,
     /// This one of the open cells is drawn. There is a child for each open digit.
-    Draw { surest: u8, first_child: u32 },
+    Draw { surest: u8, children: u32 },
 }
 
 impl Distribution {
     /// Equal chances for all digits, or with `candidates` for those that the givens allow.
     pub fn uniform(sudoku: &Sudoku, candidates: bool) -> Self {
-        let (shape, givens) = (sudoku.shape(), sudoku.givens().cells());
-        let side = shape.side();
-        let boxes = (2 * side..3 * side).map(|unit| shape.unit_cells(unit));
-        let cells: Vec<_> = (boxes.clone().flatten())
-            .filter(|&cell| givens[cell] == 0)
-            .collect();
-        let missing = boxes.map(|cells| {
-            let is_given = |digit| cells.clone().any(|cell| usize::from(givens[cell]) == digit);
-            (0..side).filter(|index| !is_given(index + 1)).collect()
-        });
+        let (side, boxes) = (
+            sudoku.shape().side(),
+            Form::Natural.groups(&sudoku.clone().into()),
+        );
+        let cells: Vec<_> = boxes.iter().flat_map(|group| group.cells.clone()).collect();
+        let index = |&digit: &u8| usize::from(digit) - 1;
+        let missing = boxes
+            .iter()
+            .map(|group| group.digits.iter().map(index).collect());
         let allowed = sudoku.candidates();
         let probabilities = cells.iter().flat_map(|&cell| {
             // A partial restart can leave a cell with no candidate.
@@ -131,7 +133,7 @@ impl Distribution {
                 if let Next::Unknown = nodes[node].next {
                     let surest = surest(places.iter().map(|&place| chances(place)), digits);
                     nodes[node].next = surest.map_or(Next::Deal, |surest| {
-                        let first_child = nodes.len() as u32;
+                        let children = nodes.len() as u32;
                         let weights = digits.iter().map(|&digit| chances(places[surest])[digit]);
                         nodes.extend(running_totals(weights).map(|running_total| Node {
                             running_total,
@@ -139,22 +141,18 @@ impl Distribution {
                         }));
                         Next::Draw {
                             surest: surest as u8,
-                            first_child,
+                            children,
                         }
                     });
                 }
-                let Next::Draw {
-                    surest,
-                    first_child,
-                } = nodes[node].next
-                else {
+                let Next::Draw { surest, children } = nodes[node].next else {
                     break;
                 };
-                let children = &nodes[first_child as usize..][..digits.len()];
-                let drawn = draw(children.iter().map(|child| child.running_total), rng);
+                let totals = &nodes[children as usize..][..digits.len()];
+                let drawn = draw(totals.iter().map(|child| child.running_total), rng);
                 grid[self.cells[places.swap_remove(surest.into())]] =
                     digits.swap_remove(drawn) as u8 + 1;
-                node = first_child as usize + drawn;
+                node = children as usize + drawn;
             }
             rng.shuffle(digits);
             for (&place, &digit) in places.iter().zip(&*digits) {
@@ -164,15 +162,10 @@ impl Distribution {
     }
 }
 
+/// The first of the highest.
 fn likeliest(chances: &[f64]) -> usize {
-    let higher = |best: usize, next| {
-        if chances[next] > chances[best] {
-            next
-        } else {
-            best
-        }
-    };
-    (0..chances.len()).fold(0, higher)
+    let first = chances.iter().position_min_by(|a, b| b.total_cmp(a));
+    first.expect("a cell has some digit")
 }
 
 /// Which of the cells has the highest probability once only `digits` are left to it; none if

@@ -149,7 +149,7 @@ impl Solver for Genetic {
     }
 
     fn takes(&self, puzzle: &Puzzle) -> bool {
-        self.crossover.takes(puzzle) && self.fitness.takes(puzzle)
+        self.crossover.check(puzzle, Form::Natural).is_ok() && self.fitness.takes(puzzle)
     }
 
     fn form(&self) -> Form {
@@ -171,7 +171,7 @@ impl Genetic {
             )
         } else if self.candidates {
             Some("local_search does not keep to the candidates, as candidates = true asks")
-        } else if !self.fitness.is_on_record() {
+        } else if self.fitness != GuidingFitness::RepeatMiss {
             Some("local_search follows fitness = repeat-miss, and no other")
         } else {
             None
@@ -187,7 +187,7 @@ impl Genetic {
                  in population = {population}; lower elite"
             ));
         }
-        let needs_elite = matches!(self.selection, Selection::EliteWheel(_));
+        let needs_elite = self.selection == Selection::Elite;
         (needs_elite && !(1..=population).contains(&elite)).then(|| {
             format!(
                 "selection = elite needs an elite from 1 to population = {population}, not {elite}"
@@ -231,11 +231,8 @@ impl<'a, S: Shape> Breeder<'a, S> {
         best: u32,
         trial: &mut Trial<S>,
     ) -> Result<(), Stop> {
-        let (size, elite, moves) = (
-            population.len(),
-            self.ga.elite,
-            self.ga.mutation.moves(best),
-        );
+        let (size, elite) = (population.len(), self.ga.elite);
+        let moves = self.ga.mutation.moves(best);
         let mut children = std::mem::take(&mut self.children);
         match self.ga.replacement {
             Replacement::Truncation => {
@@ -278,9 +275,7 @@ impl<'a, S: Shape> Breeder<'a, S> {
             for mut mutants in std::iter::repeat_n(unmutated, self.ga.mutants - 1).flatten() {
                 self.mutate(&mut mutants, moves, trial)?;
                 for (child, mutant) in batch.iter_mut().zip(&mutants) {
-                    if mutant.fitness < child.fitness {
-                        child.copy_from(mutant);
-                    }
+                    child.keep_better(mutant.cells.as_ref(), mutant.fitness);
                 }
             }
             self.improve(batch, trial)?;
@@ -296,8 +291,7 @@ impl<'a, S: Shape> Breeder<'a, S> {
         for individual in individuals {
             let state = trial.state_unchecked(individual.cells.clone(), individual.fitness);
             let improved = trial.improve(&state, search, self.ga.local_evaluations as u64)?;
-            individual.cells.as_mut().copy_from_slice(improved.cells());
-            individual.fitness = improved.fitness();
+            individual.keep_better(improved.cells(), improved.fitness());
         }
         Ok(())
     }
@@ -306,10 +300,7 @@ impl<'a, S: Shape> Breeder<'a, S> {
     fn cross(&self, selector: &Selector<S>, children: &mut [Individual<S>], rng: &mut Rng) {
         let crosses = self.ga.crossover.children;
         for siblings in children.chunks_mut(crosses.len()) {
-            let mut parents = [
-                selector.pick(rng).cells.as_ref(),
-                selector.pick(rng).cells.as_ref(),
-            ];
+            let mut parents = [selector.pick(rng), selector.pick(rng)];
             let is_crossed = rng.happens(self.ga.crossover_rate);
             for (child, &cross) in siblings.iter_mut().zip(crosses) {
                 let cross = if is_crossed { cross } else { crossover::none };

@@ -123,11 +123,7 @@ impl Hybrid {
                 .iter()
                 .map(|state| (state.cells(), state.fitness()));
             trial.observe_population(members, None);
-            offspring.breed(|parent| {
-                let (parent, (swap, _)) = (&population[parent], trial.propose());
-                let change = trial.evaluate_swap(parent, swap)?;
-                Ok((swap, parent.fitness().wrapping_add_signed(change)))
-            })?;
+            offspring.breed(population, trial)?;
             offspring.keep_better_half(population);
             trial.next_iteration();
         }

@@ -2,7 +2,7 @@
 //! most are never copied.
 
 use crate::search::operators::Truncation;
-use crate::search::{Shape, State, Stop, Swap};
+use crate::search::{Shape, State, Stop, Swap, Trial};
 
 struct Child {
     /// The parent's place in the population.
@@ -30,15 +30,18 @@ impl Offspring {
         }
     }
 
-    /// Asks for the swap and the fitness of the child of each place, youngest parent first.
+    /// Scores a child of each individual, youngest parent first.
     #[inline(always)]
-    pub fn breed(
+    pub fn breed<S: Shape>(
         &mut self,
-        mut child_of: impl FnMut(usize) -> Result<(Swap, u32), Stop>,
+        population: &[State<S>],
+        trial: &mut Trial<S>,
     ) -> Result<(), Stop> {
         self.children.clear();
         for &parent in &self.by_age {
-            let (swap, fitness) = child_of(parent)?;
+            let (state, (swap, _)) = (&population[parent], trial.propose());
+            let change = trial.evaluate_swap(state, swap)?;
+            let fitness = state.fitness().wrapping_add_signed(change);
             self.children.push(Child {
                 parent,
                 swap,
@@ -62,12 +65,8 @@ impl Offspring {
         for child in &mut self.children {
             child.parent_survives = self.truncation.admits(population[child.parent].fitness());
         }
-        self.place_survivors(population);
-    }
 
-    /// A child takes its parent's place, or if the parent lives on, that of a family that died out.
-    #[inline]
-    fn place_survivors<S: Shape>(&mut self, population: &mut [State<S>]) {
+        // A child takes its parent's place, or if the parent lives on, that of a family that died out.
         let children = self.children.iter();
         let mut vacancies =
             (children.clone()).filter(|child| !child.survives && !child.parent_survives);

@@ -8,18 +8,18 @@ use crate::search::{Group, Shape, State, Stop, Swap, Trial};
 /// The free cells, group by group. A cell's place in this list is its rank.
 pub struct FreeCells {
     /// For each rank, its cell and the first rank of its group.
-    ranked: Vec<(u16, u16)>,
-    rank_of: Vec<u16>,
+    ranked: Vec<(usize, usize)>,
+    rank_of: Vec<usize>,
 }
 
 impl FreeCells {
     pub fn new(groups: &[Group], cells: usize) -> Self {
         let (mut ranked, mut rank_of) = (Vec::new(), vec![0; cells]);
         for group in groups {
-            let first = ranked.len() as u16;
+            let first = ranked.len();
             for &cell in &group.cells {
-                rank_of[cell] = ranked.len() as u16;
-                ranked.push((cell as u16, first));
+                rank_of[cell] = ranked.len();
+                ranked.push((cell, first));
             }
         }
         Self { ranked, rank_of }
@@ -67,10 +67,7 @@ impl<'a, S: Shape> Particle<'a, S> {
         let [first, second] = swap.cells();
         let (one, other) = (self.cells()[first], self.cells()[second]);
         for (cell, digit) in [(first, other), (second, one)] {
-            let (rank, is_stray) = (
-                usize::from(self.free.rank_of[cell]),
-                digit != self.best()[cell],
-            );
+            let (rank, is_stray) = (self.free.rank_of[cell], digit != self.best()[cell]);
             let word = &mut self.strays[rank / 64];
             *word = *word & !(1 << (rank % 64)) | u64::from(is_stray) << (rank % 64);
         }
@@ -93,12 +90,11 @@ impl<'a, S: Shape> Particle<'a, S> {
     /// The swap that brings a stray its digit of the best grid, from another stray of its group.
     #[inline(always)]
     pub fn swap_that_restores(&self, stray: usize) -> Swap {
-        let (cell, first_of_group) = self.free.ranked[stray];
-        let mut from = usize::from(first_of_group);
+        let (cell, mut from) = self.free.ranked[stray];
         loop {
             let rank = self.next_stray(from).expect("a group keeps its digits");
             let holder = self.free.ranked[rank].0;
-            if self.cells()[usize::from(holder)] == self.best()[usize::from(cell)] {
+            if self.cells()[holder] == self.best()[cell] {
                 return Swap::of([cell, holder]);
             }
             from = rank + 1;

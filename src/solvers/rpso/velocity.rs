@@ -21,9 +21,7 @@ impl Probability {
 
     #[inline(always)]
     pub fn happens(self, rng: &mut Rng) -> bool {
-        let happens = self.decide(rng.peek(2));
-        rng.skip(2);
-        happens
+        self.decide(rng.words(2))
     }
 
     /// Calls `take` on each swap with this probability.

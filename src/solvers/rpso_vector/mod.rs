@@ -16,12 +16,19 @@
 
 mod particle;
 
-use fearless_simd::{Level, dispatch};
-use particle::{Dimension, Particle, Step};
+use fearless_simd::{Level, Simd, dispatch};
+use particle::{Block, LANES, Layout, Particle};
 
 use crate::puzzle::{BoxShape, Puzzle};
+use crate::rng::Rng;
 use crate::search::operators::population;
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
+
+/// Slower than this is at rest. A settled swarm's velocities would otherwise decay into subnormal
+/// numbers, with which arithmetic is slow.
+const LEAST_SPEED: f32 = 1e-20;
+/// Each dimension takes a random word, and their number is rounded up to a multiple of this.
+const WORDS_DRAWN_TOGETHER: usize = 16;
 
 pub(super) struct VectorSwarm {
     population: usize,
@@ -77,21 +84,28 @@ impl Solver for VectorSwarm {
         let mut swarm = (0..self.population)
             .map(|_| Particle::random(&form, trial))
             .collect::<Result<Vec<_>, _>>()?;
-        let (level, mut step) = (
-            Level::new(),
-            Step::new(form.cells().len(), trial.shape().digits()),
-        );
+        let (level, shape) = (Level::new(), trial.shape());
+        let layouts: Vec<_> = form.cells().chunks(LANES).map(Layout::of).collect();
         loop {
-            trial.observe_population(swarm.iter().map(Particle::member), None);
+            trial.observe_population(swarm.iter().map(|particle| particle.member(shape)), None);
+            // To score a grid that has just been written makes the processor wait. So particles
+            // stay unscored until a move needs the best of one, or the budget ends among them.
+            let mut scored = 0;
             for index in 0..swarm.len() {
+                if (trial.remaining()).is_some_and(|left| left < (index - scored) as u64) {
+                    break;
+                }
+                let rival = trial.rng().other_than(index, swarm.len());
+                if (scored..index).contains(&rival) {
+                    particle::score(&mut swarm[scored..index], trial)?;
+                    scored = index;
+                }
                 let rng = trial.rng();
-                let rival = &swarm[rng.other_than(index, swarm.len())];
-                let lender = &swarm[rng.below(swarm.len())];
-                step.draw(rng);
+                let lender = rng.below(swarm.len());
                 // Compiled for each set of vector instructions, of which the best is chosen here.
-                dispatch!(level, _ => step.plan(&swarm[index], rival, lender, |at| self.velocity(at)));
-                swarm[index].take(&mut step, &form, trial)?;
+                dispatch!(level, simd => self.fly(simd, &mut swarm, [index, rival, lender], &layouts, shape.digits() as f32, rng));
             }
+            particle::score(&mut swarm[scored..], trial)?;
             trial.next_iteration();
         }
     }
@@ -106,13 +120,40 @@ impl Solver for VectorSwarm {
 }
 
 impl VectorSwarm {
-    /// The velocity rule.
+    /// Moves one particle, within the digits up to `largest`.
     #[inline(always)]
-    fn velocity(&self, at: Dimension) -> f32 {
-        self.inertia * at.velocity
-            + self.attraction * at.random[0] * (at.own_best - at.position)
-            + self.inertia * self.repulsion * at.random[1] * (at.rival_best - at.position)
-            + self.inertia * self.borrowing * at.random[2] * at.lent_velocity
+    fn fly(
+        &self,
+        simd: impl Simd,
+        swarm: &mut [Particle],
+        [own, rival, lender]: [usize; 3],
+        layouts: &[Layout],
+        largest: f32,
+        rng: &mut Rng,
+    ) {
+        for (block, layout) in layouts.iter().enumerate() {
+            let blocks = [own, rival, lender].map(|index| &swarm[index].blocks[block]);
+            let velocity = self.velocity(blocks, rng.peek(LANES));
+            rng.skip(layout.dimensions.next_multiple_of(WORDS_DRAWN_TOGETHER));
+            let Particle { blocks, cells, .. } = &mut swarm[own];
+            layout.write(simd, blocks[block].advance(velocity, largest), cells);
+        }
+    }
+
+    /// The velocity rule. A word holds the three random factors of a dimension, as ten bits each.
+    #[inline(always)]
+    fn velocity(&self, [own, rival, lender]: [&Block; 3], words: &[u32]) -> [f32; LANES] {
+        let mut velocity = [0.0; LANES];
+        for (lane, &word) in words[..LANES].iter().enumerate() {
+            let r = |shift: u32| ((word >> shift & 1023) as i32 as f32 + 0.5) / 1024.0;
+            let x = own.position[lane];
+            let v = self.inertia * own.velocity[lane]
+                + self.attraction * r(0) * (own.best[lane] - x)
+                + self.inertia * self.repulsion * r(10) * (rival.best[lane] - x)
+                + self.inertia * self.borrowing * r(20) * lender.velocity[lane];
+            velocity[lane] = if v.abs() < LEAST_SPEED { 0.0 } else { v };
+        }
+        velocity
     }
 }
 
@@ -123,14 +164,15 @@ mod tests {
     #[test]
     fn the_velocity_rule_matches_a_worked_example() {
         let swarm = VectorSwarm::configure(&mut Parameters::new(Vec::new()));
-        let at = Dimension {
-            position: 3.0,
-            velocity: 1.0,
-            own_best: 7.0,
-            rival_best: 9.0,
-            lent_velocity: -2.0,
-            random: [0.5, 0.25, 1.0],
+        let block = |position, velocity, best| Block {
+            position: [position; LANES],
+            velocity: [velocity; LANES],
+            best: [best; LANES],
         };
-        assert!((swarm.velocity(at) - (0.1 + 4.0 - 0.3 - 0.4)).abs() < 1e-5);
+        let (own, other) = (block(3.0, 1.0, 7.0), block(5.0, -2.0, 9.0));
+        // The random factors are about 1/2, 1/4 and 1.
+        let words = [512 | 256 << 10 | 1023 << 20; LANES];
+        let velocity = swarm.velocity([&own, &other, &other], &words);
+        assert!((velocity[0] - (0.1 + 4.0 - 0.3 - 0.4)).abs() < 0.01);
     }
 }

@@ -1,106 +1,36 @@
 //! Particles laid out so that the compiler can move many dimensions with one instruction.
 //! Dimensions never mix, so every instruction set gives the same bits.
 
-use crate::rng::Rng;
+use fearless_simd::{prelude::*, u8x64};
+
 use crate::search::{Shape, Stop, Trial, VectorForm};
 
-/// Dimensions are kept in blocks of this many, the most that one vector register holds.
-const LANES: usize = 16;
-type Block<T = f32> = [T; LANES];
+/// Dimensions are kept in blocks of this many, whose digits fill the widest vector register.
+pub const LANES: usize = 64;
 
 /// Adding this to a small number rounds it to a whole one, and leaves that in the lowest bits.
 const ROUNDER: f32 = (3 << 22) as f32;
-/// Slower than this is at rest. A settled swarm's velocities would otherwise decay into subnormal
-/// numbers, with which arithmetic is slow.
-const LEAST_SPEED: f32 = 1e-20;
 
-/// What the velocity rule sees of one dimension.
-pub struct Dimension {
-    pub position: f32,
-    pub velocity: f32,
-    pub own_best: f32,
-    pub rival_best: f32,
-    pub lent_velocity: f32,
-    /// Three factors between 0 and 1, each with 1,024 levels.
-    pub random: [f32; 3],
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Block {
+    pub position: [f32; LANES],
+    pub velocity: [f32; LANES],
+    pub best: [f32; LANES],
 }
 
-pub struct Particle<S: Shape> {
-    position: Vec<Block>,
-    velocity: Vec<Block>,
-    best: Vec<Block>,
-    best_fitness: u32,
-    /// The position as a grid.
-    cells: S::Cells,
-    fitness: u32,
-}
-
-/// Where a particle is about to go.
-pub struct Step {
-    largest_digit: f32,
-    position: Vec<Block>,
-    velocity: Vec<Block>,
-    digits: Vec<Block<u8>>,
-    /// A word for each dimension, which holds its three random factors as ten bits each.
-    random: Vec<Block<u32>>,
-}
-
-impl Step {
-    pub fn new(dimensions: usize, largest_digit: usize) -> Self {
-        let blocks = dimensions.div_ceil(LANES);
-        Self {
-            largest_digit: largest_digit as f32,
-            position: vec![[0.0; LANES]; blocks],
-            velocity: vec![[0.0; LANES]; blocks],
-            digits: vec![[0; LANES]; blocks],
-            random: vec![[0; LANES]; blocks],
-        }
-    }
-
-    #[inline]
-    pub fn draw(&mut self, rng: &mut Rng) {
-        rng.fill(self.random.as_flattened_mut());
-    }
-
-    /// Applies `rule` in every dimension, and keeps the speed and the position within the digits.
+impl Block {
+    /// Takes a velocity and moves by it, both within the digits. Gives the digits that it comes to.
     #[inline(always)]
-    pub fn plan<S: Shape>(
-        &mut self,
-        particle: &Particle<S>,
-        rival: &Particle<S>,
-        lender: &Particle<S>,
-        rule: impl Fn(Dimension) -> f32,
-    ) {
-        let largest = self.largest_digit;
-        for (block, &random) in self.random.iter().enumerate() {
-            let (x, v, own_best) = (
-                particle.position[block],
-                particle.velocity[block],
-                particle.best[block],
-            );
-            let (rival_best, lent) = (rival.best[block], lender.velocity[block]);
-            let (mut position, mut velocity, mut digits) = ([0.0; LANES], [0.0; LANES], [0; LANES]);
-            for lane in 0..LANES {
-                let factor =
-                    |shift: u32| ((random[lane] >> shift & 1023) as i32 as f32 + 0.5) / 1024.0;
-                let pull = rule(Dimension {
-                    position: x[lane],
-                    velocity: v[lane],
-                    own_best: own_best[lane],
-                    rival_best: rival_best[lane],
-                    lent_velocity: lent[lane],
-                    random: [factor(0), factor(10), factor(20)],
-                });
-                let pull = if pull.abs() < LEAST_SPEED { 0.0 } else { pull };
-                velocity[lane] = clamp(pull, 1.0 - largest, largest - 1.0);
-                let rounded = clamp(x[lane] + velocity[lane], 1.0, largest) + ROUNDER;
-                position[lane] = rounded - ROUNDER;
-                digits[lane] = rounded.to_bits() as u8;
-            }
-            self.position[block] = position;
-            self.velocity[block] = velocity;
-            self.digits[block] = digits;
+    pub fn advance(&mut self, velocity: [f32; LANES], largest: f32) -> [u8; LANES] {
+        let mut digits = [0; LANES];
+        for lane in 0..LANES {
+            self.velocity[lane] = clamp(velocity[lane], 1.0 - largest, largest - 1.0);
+            let rounded = clamp(self.position[lane] + self.velocity[lane], 1.0, largest) + ROUNDER;
+            self.position[lane] = rounded - ROUNDER;
+            digits[lane] = rounded.to_bits() as u8;
         }
+        digits
     }
 }
 
@@ -111,79 +41,114 @@ fn clamp(value: f32, low: f32, high: f32) -> f32 {
     if value > high { high } else { value }
 }
 
-impl<S: Shape> Particle<S> {
-    pub fn random(form: &VectorForm, trial: &mut Trial<S>) -> Result<Self, Stop> {
-        let mut cells = trial.givens();
-        form.fill(cells.as_mut(), trial.rng());
-        let fitness = trial.evaluate(cells.as_ref())?;
-        let velocity = vec![[0.0; LANES]; form.cells().len().div_ceil(LANES)];
-        let mut position = velocity.clone();
-        for (value, &cell) in position.as_flattened_mut().iter_mut().zip(form.cells()) {
-            *value = cells.as_ref()[cell].into();
+/// Where the dimensions of a block lie in a grid.
+pub struct Layout {
+    pub dimensions: usize,
+    /// The first run of cells that has one of them.
+    first_run: usize,
+    /// For each cell from there on, its lane, or [`LANES`] if it has none.
+    lanes: Vec<[u8; LANES]>,
+}
+
+impl Layout {
+    pub fn of(cells: &[usize]) -> Self {
+        let first_run = cells[0] / LANES;
+        let mut lanes = vec![[LANES as u8; LANES]; cells[cells.len() - 1] / LANES + 1 - first_run];
+        for (lane, &cell) in (0..).zip(cells) {
+            lanes[cell / LANES - first_run][cell % LANES] = lane;
         }
+        Self {
+            dimensions: cells.len(),
+            first_run,
+            lanes,
+        }
+    }
+
+    /// Puts the block's digits in their cells.
+    #[inline(always)]
+    pub fn write(&self, simd: impl Simd, digits: [u8; LANES], cells: &mut [[u8; LANES]]) {
+        let digits = u8x64::from_slice(simd, &digits);
+        for (lanes, run) in self.lanes.iter().zip(&mut cells[self.first_run..]) {
+            let (lanes, old) = (u8x64::from_slice(simd, lanes), u8x64::from_slice(simd, run));
+            let is_ours = lanes.simd_lt(LANES as u8);
+            is_ours
+                .select(digits.swizzle_dyn(lanes), old)
+                .store_slice(run);
+        }
+    }
+}
+
+pub struct Particle {
+    pub blocks: Vec<Block>,
+    /// The position as a grid, in runs of cells. The last run is padded.
+    pub cells: Vec<[u8; LANES]>,
+    fitness: u32,
+    best_fitness: u32,
+}
+
+impl Particle {
+    pub fn random<S: Shape>(form: &VectorForm, trial: &mut Trial<S>) -> Result<Self, Stop> {
+        let mut grid = trial.givens().as_ref().to_vec();
+        form.fill(&mut grid, trial.rng());
+        let fitness = trial.evaluate(&grid)?;
+        let at_rest = |cells: &[usize]| {
+            let position =
+                std::array::from_fn(|lane| cells.get(lane).map_or(0.0, |&cell| grid[cell].into()));
+            Block {
+                position,
+                velocity: [0.0; LANES],
+                best: position,
+            }
+        };
+        let blocks = form.cells().chunks(LANES).map(at_rest).collect();
+        grid.resize(grid.len().next_multiple_of(LANES), 0);
         Ok(Self {
-            best: position.clone(),
-            position,
-            velocity,
-            best_fitness: fitness,
-            cells,
+            blocks,
+            cells: grid.as_chunks().0.to_vec(),
             fitness,
+            best_fitness: fitness,
         })
     }
 
-    pub fn member(&self) -> (&[u8], u32) {
-        (self.cells.as_ref(), self.fitness)
+    #[inline(always)]
+    pub fn member(&self, shape: impl Shape) -> (&[u8], u32) {
+        (&self.cells.as_flattened()[..shape.cells()], self.fitness)
     }
+}
 
-    /// Makes the planned step and evaluates it.
-    #[inline]
-    pub fn take(
-        &mut self,
-        step: &mut Step,
-        form: &VectorForm,
-        trial: &mut Trial<S>,
-    ) -> Result<(), Stop> {
-        std::mem::swap(&mut self.position, &mut step.position);
-        std::mem::swap(&mut self.velocity, &mut step.velocity);
-        let cells = self.cells.as_mut();
-        for (&cell, &digit) in form.cells().iter().zip(step.digits.as_flattened()) {
-            cells[cell] = digit;
+/// Evaluates each position, and makes it the particle's best if it is better.
+#[inline(always)]
+pub fn score<S: Shape>(particles: &mut [Particle], trial: &mut Trial<S>) -> Result<(), Stop> {
+    for particle in particles {
+        particle.fitness = trial.evaluate(particle.member(trial.shape()).0)?;
+        if particle.fitness < particle.best_fitness {
+            particle.best_fitness = particle.fitness;
+            (particle.blocks.iter_mut()).for_each(|block| block.best = block.position);
         }
-        self.fitness = trial.evaluate(cells)?;
-        if self.fitness < self.best_fitness {
-            self.best_fitness = self.fitness;
-            self.best.copy_from_slice(&self.position);
-        }
-        Ok(())
     }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Nine;
 
     #[test]
     fn a_step_is_rounded_and_kept_among_the_digits() {
-        let all = |value: f32| vec![[value; LANES]];
-        let particle = Particle::<Nine> {
-            position: all(3.0),
-            velocity: all(0.0),
-            best: all(3.0),
-            best_fitness: 0,
-            cells: [0; 81],
-            fitness: 0,
-        };
-        let mut step = Step::new(LANES, 9);
         for (pull, velocity, digit) in [
             (3.4, 3.4, 6),
             (3.6, 3.6, 7),
             (20.0, 8.0, 9),
             (-20.0, -8.0, 1),
         ] {
-            step.plan(&particle, &particle, &particle, |_| pull);
+            let mut block = Block {
+                position: [3.0; LANES],
+                velocity: [0.0; LANES],
+                best: [3.0; LANES],
+            };
+            let digits = block.advance([pull; LANES], 9.0);
             assert_eq!(
-                (step.velocity[0][0], step.position[0][0], step.digits[0][0]),
+                (block.velocity[0], block.position[0], digits[0]),
                 (velocity, f32::from(digit), digit)
             );
         }
