@@ -50,10 +50,9 @@ impl Prices {
 
     fn ert(self, folds: Folds, without: Option<usize>) -> f64 {
         let (spent, solved) = sum(folds, without);
-        let ert = if solved > 0.0 {
-            spent / solved
-        } else {
-            f64::INFINITY
+        let ert = match solved {
+            0.0 => f64::INFINITY,
+            _ => spent / solved,
         };
         self.0.capped(ert, self.1)
     }
@@ -80,7 +79,7 @@ impl Cutoffs {
     /// `None` if nothing was solved, or the setting lacks the cost.
     pub fn new(analysis: &Analysis, setting: usize, puzzles: &[usize]) -> Option<Self> {
         let side = analysis.side(&[setting], puzzles);
-        let prices = Prices(side.limits, analysis.cost.into());
+        let prices = Prices(side.limits, analysis.cost);
         Self::of(&by_puzzle(&side.trials).collect_vec(), prices)
     }
 
@@ -90,11 +89,8 @@ impl Cutoffs {
         let least = solved.map(|trial| prices.of(trial)).reduce(f64::min);
         let least = least.filter(|least| !least.is_nan())?;
         let most = trials.map(|trial| prices.of(trial)).fold(least, f64::max);
-        let in_one = if prices.1 == Measure::Seconds {
-            1e9
-        } else {
-            1.0
-        };
+        let is_timed = prices.1 == Measure::Seconds;
+        let in_one = if is_timed { 1e9 } else { 1.0 };
         let round = budgets((most * in_one) as u64).into_iter();
         let round = round.map(|budget| budget as f64 / in_one);
         let within = round.filter(|cutoff| (least..most).contains(cutoff));
@@ -107,14 +103,9 @@ impl Cutoffs {
             dealt.iter().map(typical).collect_vec()
         };
         let choose = |without| {
-            let solved = |at: usize| {
-                dealt[at]
-                    .iter()
-                    .map(|&folds| sum(folds, without).1)
-                    .sum::<f64>()
-            };
+            let solved = |at: usize| dealt[at].iter().map(move |&folds| sum(folds, without).1);
             let choices = curve(without).into_iter().enumerate();
-            let backed = choices.filter(|&(at, _)| solved(at) >= FEWEST_SOLVED);
+            let backed = choices.filter(|&(at, _)| solved(at).sum::<f64>() >= FEWEST_SOLVED);
             // Of equals the last is taken, which restarts least.
             let lowest = backed.max_by(|a, b| b.1.total_cmp(&a.1));
             lowest.map_or(cutoffs.len() - 1, |(at, _)| at)
@@ -157,7 +148,7 @@ pub(crate) struct Selection {
 impl Selection {
     pub fn new(analysis: &Analysis, pair: [usize; 2], puzzles: &[usize]) -> Self {
         let trials = |&puzzle| pair.map(|setting| analysis.results.trials_on(setting, puzzle));
-        let prices = Prices(analysis.side(&pair, &[]).limits, analysis.cost.into());
+        let prices = Prices(analysis.side(&pair, &[]).limits, analysis.cost);
         Self::of(&puzzles.iter().map(trials).collect_vec(), prices)
     }
 

@@ -3,16 +3,15 @@
 use itertools::Itertools;
 
 use super::contrast::{Contrast, Direction, Doubt};
-use super::interval::{ALPHA, Interval, sign_test};
+use super::interval::{ALPHA, ranks, sign_test};
 use super::prediction::{self, Sizes};
 use super::ranking::Analysis;
 use super::side::Side;
-use super::summary::cost_of_solving;
-use crate::results::{Measure, Totals, TrialRecord, by_puzzle};
+use crate::results::{Measure, Totals};
 use crate::spec::study::{Claim, Merit};
 
 /// What trials can say of a statement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Confirmed,
     Refuted,
@@ -20,25 +19,10 @@ pub(crate) enum Verdict {
     Undecided,
 }
 
-pub(crate) struct Judgement<'a> {
-    pub claim: &'a Claim,
-    pub evidence: Evidence<'a>,
-    pub verdict: Verdict,
-}
-
 pub(crate) enum Evidence<'a> {
-    Solved {
-        totals: Totals,
-        /// `None` without a trial.
-        interval: Option<Interval>,
-    },
-    Order {
-        by: Merit,
-        /// Each solver's figure, in the claimed order.
-        figures: Vec<(&'a str, f64)>,
-        /// Why it is not confirmed.
-        objection: Option<Objection<'a>>,
-    },
+    Solved(Totals),
+    /// Each solver's figure in the claimed order, and why that is not confirmed.
+    Order(Vec<(&'a str, f64)>, Option<Objection<'a>>),
     /// A setting that it is about has a [`Flaw`](super::Flaw).
     Flawed(&'a str),
 }
@@ -59,74 +43,50 @@ struct Rival<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn judge(&self, claim: &'a Claim) -> Judgement<'a> {
-        let puzzles = self.puzzles_named(claim.puzzle.as_deref(), claim.group.as_deref());
+    pub fn judge(&self, claim: &'a Claim) -> (Verdict, Evidence<'a>) {
         let places = claim.order.iter().map(|place| place.solvers());
-        let names = (places.chain([claim.solver.as_slice()]).enumerate())
-            .flat_map(|(place, names)| names.iter().map(move |name| (place, name)));
-        let rivals = names.map(|(place, name)| Rival {
-            name,
-            place,
-            side: self.side(&self.settings_named(name), &puzzles),
-        });
-        let rivals = rivals.collect_vec();
-        let flawed = rivals.iter().find(|rival| rival.side.is_flawed());
-        let (evidence, verdict) = match (flawed, &rivals[..]) {
-            (Some(rival), _) => (Evidence::Flawed(rival.name), Verdict::Undecided),
-            (None, [only]) => judge_rate(only.side.totals(), claim.claimed_rates()),
-            (None, _) => judge_order(&rivals, claim.by.unwrap_or(Merit::Success)),
-        };
-        Judgement {
-            claim,
-            evidence,
-            verdict,
+        let mut rivals = Vec::new();
+        for (place, names) in places.chain([claim.solver.as_slice()]).enumerate() {
+            for name in names {
+                let side = self.named(name, claim.puzzle.as_deref(), claim.group.as_deref());
+                rivals.push(Rival { name, place, side });
+            }
         }
+        if let Some(rival) = rivals.iter().find(|rival| rival.side.is_flawed()) {
+            return (Verdict::Undecided, Evidence::Flawed(rival.name));
+        }
+        if let [only] = &rivals[..] {
+            let (totals, claimed) = (only.side.totals(), claim.claimed_rates());
+            return (judge_rate(totals, claimed), Evidence::Solved(totals));
+        }
+        let by = claim.by.unwrap_or(Merit::Success);
+        let objection = objection(&rivals, by);
+        let verdict = match objection {
+            None => Verdict::Confirmed,
+            Some(Objection::Reversed(_)) => Verdict::Refuted,
+            Some(Objection::Unproved(..)) => Verdict::Undecided,
+        };
+        let figures = (0..rivals.len()).map(|at| (rivals[at].name, figure(&rivals, at, by)));
+        (verdict, Evidence::Order(figures.collect(), objection))
     }
 }
 
-fn judge_rate(totals: Totals, [least, most]: [f64; 2]) -> (Evidence<'static>, Verdict) {
-    let interval = (totals.trials > 0).then(|| totals.success_interval());
-    let verdict = match interval {
+fn judge_rate(totals: Totals, [least, most]: [f64; 2]) -> Verdict {
+    match totals.success().interval {
         Some(rate) if least <= rate.low && rate.high <= most => Verdict::Confirmed,
         Some(rate) if rate.high < least || most < rate.low => Verdict::Refuted,
         _ => Verdict::Undecided,
-    };
-    (Evidence::Solved { totals, interval }, verdict)
-}
-
-fn judge_order<'a>(rivals: &[Rival<'a>], by: Merit) -> (Evidence<'a>, Verdict) {
-    let objection = objection(rivals, by);
-    let verdict = match objection {
-        None => Verdict::Confirmed,
-        Some(Objection::Reversed(_)) => Verdict::Refuted,
-        Some(Objection::Unproved(..)) => Verdict::Undecided,
-    };
-    let figures = rivals
-        .iter()
-        .map(|rival| (rival.name, figure(&rival.side, rivals, by)))
-        .collect();
-    (
-        Evidence::Order {
-            by,
-            figures,
-            objection,
-        },
-        verdict,
-    )
+    }
 }
 
 /// An order needs every pair to be shown, so each may be tested at 5%. Any one pair can overturn
 /// it, so those tests must share the 5%.
 fn objection<'a>(rivals: &[Rival<'a>], by: Merit) -> Option<Objection<'a>> {
     let pairs = rivals.iter().tuple_combinations();
-    let pairs = pairs
-        .filter(|(better, worse)| better.place < worse.place)
-        .collect_vec();
+    let pairs = pairs.filter(|(a, b)| a.place < b.place).collect_vec();
     let reversed = pairs.iter().find_map(|(better, worse)| {
-        let reversal = beats([&worse.side, &better.side], by, pairs.len());
-        reversal
-            .is_ok()
-            .then_some(Objection::Reversed([better.name, worse.name]))
+        beats([&worse.side, &better.side], by, pairs.len()).ok()?;
+        Some(Objection::Reversed([better.name, worse.name]))
     });
     let unproved = |(better, worse): &(&Rival<'a>, &Rival<'a>)| {
         let doubt = beats([&better.side, &worse.side], by, 1).err()?;
@@ -141,21 +101,16 @@ fn beats(sides: [&Side; 2], by: Merit, tests: usize) -> Result<(), Doubt> {
     let is_shown = match by {
         _ if sides.iter().any(|side| side.trials.is_empty()) => false,
         Merit::Success => {
-            let [first, second] = sides.map(Side::totals);
-            let sizes = Sizes {
-                ours: second.trials as f64,
-                theirs: first.trials as f64,
-            };
-            first.success_rate()
-                > prediction::success_rate(second.success_rate(), sizes, alpha).high
+            let [theirs, ours] = sides.map(|side| side.trials.len() as f64);
+            let [first, second] = sides.map(|side| side.totals().success_rate());
+            first > prediction::success_rate(second, Sizes { ours, theirs }, alpha).high
         }
         _ if !sides.iter().all(|side| side.limits.has(measure(by))) => {
             return Err(Doubt::Unmeasured);
         }
         Merit::BestSeconds => {
-            let [first, second] = sides.map(|side| best_times(&side.trials).collect_vec());
-            let count =
-                |a: &[f64], b: &[f64]| a.iter().zip(b).filter(|(a, b)| a < b).count() as u64;
+            let [first, second] = sides.map(best_times);
+            let count = |a: &[f64], b| a.iter().zip(b).filter(|(a, b)| a < b).count() as u64;
             let (ahead, behind) = (count(&first, &second), count(&second, &first));
             ahead > behind && sign_test(ahead, behind) < alpha
         }
@@ -173,33 +128,24 @@ fn measure(by: Merit) -> Measure {
 }
 
 /// For each puzzle, the time of the fastest success, which is infinite if there is none.
-fn best_times(trials: &[TrialRecord]) -> impl Iterator<Item = f64> {
-    by_puzzle(trials).map(|own| {
-        let times = own
-            .iter()
-            .map(|trial| cost_of_solving(trial, Measure::Seconds));
-        times.fold(f64::INFINITY, f64::min)
-    })
+fn best_times(side: &Side) -> Vec<f64> {
+    Vec::from_iter((side.by_puzzle()).map(|own| own.costs_of_solving(Measure::Seconds)[0]))
 }
 
-fn figure(side: &Side, rivals: &[Rival], by: Merit) -> f64 {
+fn figure(rivals: &[Rival], at: usize, by: Merit) -> f64 {
+    let side = &rivals[at].side;
+    let is_measured = |side: &Side| !side.trials.is_empty() && side.limits.has(measure(by));
     match by {
         Merit::Success => side.totals().success_rate(),
-        _ if side.trials.is_empty() || !side.limits.has(measure(by)) => f64::NAN,
+        _ if !is_measured(side) => f64::NAN,
         // Its mean place, since the test is of the order on each puzzle.
         Merit::BestSeconds => {
-            let mut others = rivals
-                .iter()
-                .map(|rival| best_times(&rival.side.trials))
-                .collect_vec();
-            let place = |own: f64| {
-                let all = others.iter_mut().filter_map(Iterator::next);
-                0.5 + all
-                    .map(|time| f64::from(time < own) + 0.5 * f64::from(time == own))
-                    .sum::<f64>()
-            };
-            best_times(&side.trials).map(place).sum::<f64>()
-                / by_puzzle(&side.trials).count() as f64
+            let mut sides = rivals.iter().map(|rival| &rival.side).collect_vec();
+            sides.swap(0, at);
+            sides.retain(|side| is_measured(side));
+            let times = sides.into_iter().map(best_times).collect_vec();
+            let place = |on: usize| ranks(&times.iter().map(|own| own[on]).collect_vec())[0];
+            (0..times[0].len()).map(place).sum::<f64>() / times[0].len() as f64
         }
         _ => side.typical(measure(by)).value,
     }
@@ -209,12 +155,12 @@ fn figure(side: &Side, rivals: &[Rival], by: Merit) -> f64 {
 mod tests {
     use super::*;
     use crate::budget::Budget;
-    use crate::results::Limits;
+    use crate::results::{Limits, TrialRecord};
 
     fn trials(solved: u32, count: u32, spent: u64) -> Side<'static> {
         let trial = |index| TrialRecord::example(index < solved, spent).on_puzzle(index);
         let limits = Limits::new(Budget::UNLIMITED.with_seconds(1.0), [].iter());
-        Side::new(Vec::new(), (0..count).map(trial).collect_vec(), limits)
+        Side::new(Vec::new(), (0..count).map(trial).collect(), limits)
     }
 
     #[test]
@@ -231,7 +177,7 @@ mod tests {
             (36, 36, always, Verdict::Confirmed),
             (68, 100, always, Verdict::Refuted),
         ] {
-            let found = judge_rate(trials(solved, count, 1).totals(), claimed).1;
+            let found = judge_rate(trials(solved, count, 1).totals(), claimed);
             assert_eq!(found, verdict, "{solved} of {count}");
         }
     }

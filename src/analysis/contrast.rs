@@ -1,17 +1,12 @@
 //! One side against another, puzzle by puzzle. Every verdict on a cost is given here.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::interval::{ALPHA, Interval, MIN_SAMPLE, Z, sign_test, widening};
-use super::side::{Side, Typical, are_enough, count_alike, typical};
+use super::interval::{ALPHA, Estimate, Interval, MIN_SAMPLE, Z, sign_test, widening};
+use super::provenance::{DRIFT_IN_A_RUN, count_alike};
+use super::side::{Side, are_enough};
 use crate::results::{Measure, Totals, TrialRecord, by_puzzle, geometric_mean};
 use crate::search::Stop;
-
-/// Copies of one solver differ in time by this factor within a run, with their places in memory.
-pub(super) const DRIFT_IN_A_RUN: f64 = 1.05;
-/// CPU time itself stretches by nearly this factor while another program shares the core. That
-/// can last for a whole run, so no interval from within the runs can see it.
-pub(crate) const DRIFT_BETWEEN_RUNS: f64 = 1.75;
 
 /// How the first side is shown to stand to the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,18 +34,12 @@ pub(crate) enum Doubt {
     TooClose,
 }
 
-/// The first side's typical ERT over the second's. It is NaN if neither solved anything.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ratio {
-    pub value: f64,
-    pub interval: Option<Interval>,
-}
-
 /// Two sides on the puzzles that both have run.
 pub(crate) struct Contrast {
     pub totals: [Totals; 2],
-    pub typical: [Typical; 2],
-    pub ratio: Ratio,
+    pub typical: [Estimate; 2],
+    /// The first side's typical ERT over the second's. It is NaN if neither solved anything.
+    pub ratio: Estimate,
     /// The puzzles on which each side has the lower capped ERT.
     pub ahead: [u64; 2],
     pub verdict: Result<Direction, Doubt>,
@@ -63,41 +52,31 @@ impl Contrast {
     /// The sides must have the same puzzles, in the same order. The verdict is one of `tests` that
     /// share the 5% risk of a false answer, by Bonferroni's rule.
     pub fn new(sides: [&Side; 2], measure: Measure, tests: usize) -> Self {
-        let [first, second] = sides.map(|side| by_puzzle(&side.trials));
-        let pairs: Vec<Pair> = first.zip_eq(second).map(Into::into).collect();
-        let [own, other] = sides.map(|side| side.limits.erts(&side.trials, measure));
-        let erts: Vec<[f64; 2]> = own.zip(other).map(Into::into).collect();
-        let ratios: Vec<_> = erts.iter().map(|[own, other]| own / other).collect();
-        let uncapped = erts
-            .iter()
-            .filter(|&&both| both != [sides[0].limits.cap(measure); 2]);
-
-        let on_one = |pair: &Pair| {
-            ratio_on_one([0, 1].map(|side| typical(pair[side], measure, sides[side].limits)))
-        };
-        let ratio = match &pairs[..] {
-            [only] => on_one(only),
-            _ => Ratio {
+        let [own, other] = sides.map(|side| side.erts(measure));
+        let erts: Vec<[f64; 2]> = own.into_iter().zip_eq(other).map_into().collect();
+        let ratios = erts.iter().map(|[own, other]| own / other).collect_vec();
+        let caps = [sides[0].limits.cap(measure); 2];
+        let capped = erts.iter().filter(|&&both| both == caps).count();
+        let typical = sides.map(|side| side.typical(measure));
+        let ratio = match erts.len() {
+            1 => ratio_on_one(typical),
+            puzzles => Estimate {
                 value: geometric_mean(&ratios),
-                interval: Interval::geometric(&ratios)
-                    .filter(|_| are_enough(uncapped.count(), erts.len())),
+                interval: Interval::geometric(&ratios).filter(|_| are_enough(capped, puzzles)),
             },
         };
         // Two or three puzzles say little of others, but a gap may be shown on each of them.
-        let on_every_puzzle = |margin| {
-            let trials = |pair: &Pair| pair[0].len().min(pair[1].len());
-            let mut each = pairs
-                .iter()
-                .map(|pair| on_one(pair).direction(trials(pair), tests, margin));
-            each.all_equal_value().ok()?
-        };
         let beyond = |margin| {
-            let across = ratio
-                .direction(pairs.len(), tests, margin)
-                .filter(|_| pairs.len() > 1);
-            across.or_else(|| on_every_puzzle(margin))
+            let across = direction(ratio, erts.len(), tests, margin).filter(|_| erts.len() > 1);
+            let on_one = |(own, other): (Side, Side)| {
+                let ratio = ratio_on_one([own.typical(measure), other.typical(measure)]);
+                let trials = own.trials.len().min(other.trials.len());
+                direction(ratio, trials, tests, margin)
+            };
+            let mut on_each = sides[0].by_puzzle().zip(sides[1].by_puzzle()).map(on_one);
+            across.or_else(|| on_each.all_equal_value().ok()?)
         };
-        let by_cost = match sides[0].margins(sides[1], measure).map(beyond) {
+        let by_cost = match margins(sides, measure).map(beyond) {
             [_, Some(direction)] => Ok(direction),
             [Some(_), None] => Err(Doubt::TimedApart),
             [None, None] => Err(Doubt::TooClose),
@@ -105,63 +84,59 @@ impl Contrast {
 
         let totals = sides.map(Side::totals);
         let has_solved = totals.iter().any(|totals| totals.solved > 0);
-        let ahead = |side: usize| {
-            erts.iter()
-                .filter(|both| both[side] < both[1 - side])
-                .count()
-        };
+        let ahead = |side: usize| erts.iter().filter(move |both| both[side] < both[1 - side]);
         Self {
             totals,
-            typical: sides.map(|side| side.typical(measure)),
-            ratio: if has_solved { ratio } else { Ratio::NONE },
-            ahead: [0, 1].map(|side| ahead(side) as u64),
-            verdict: judge(sides, &pairs, measure, by_cost),
+            typical,
+            ratio: if has_solved { ratio } else { Estimate::NONE },
+            ahead: [0, 1].map(|side| ahead(side).count() as u64),
+            verdict: judge(sides, measure, by_cost),
         }
     }
 
     /// The first side's success rate less the second's.
-    pub fn success_gain(&self) -> (f64, Interval) {
-        let sides = (self.totals).map(|totals| (totals.success_rate(), totals.success_interval()));
-        (sides[0].0 - sides[1].0, Interval::difference(sides))
+    pub fn success_gain(&self) -> Estimate {
+        let rates = self.totals.map(Totals::success_rate);
+        let [own, other] = self.totals.map(|totals| totals.success().interval);
+        let difference = |(own, other)| Interval::difference([(rates[0], own), (rates[1], other)]);
+        Estimate::new(rates[0] - rates[1], own.zip(other).map(difference))
     }
 }
 
-impl Ratio {
-    const NONE: Self = Self {
-        value: f64::NAN,
-        interval: None,
-    };
+/// The factor by which their costs may differ through the machine alone: if they had been run
+/// together, and as they were.
+fn margins([own, other]: [&Side; 2], measure: Measure) -> [f64; 2] {
+    let drifts = iproduct!(&own.settings, &other.settings).map(|(a, b)| a.drift(b));
+    match measure {
+        Measure::Seconds => [DRIFT_IN_A_RUN, drifts.fold(DRIFT_IN_A_RUN, f64::max)],
+        _ => [1.0; 2],
+    }
+}
 
-    /// Whether it is shown to lie beyond `margin` or its inverse. Its interval rests on `sample` values.
-    fn direction(self, sample: usize, tests: usize, margin: f64) -> Option<Direction> {
-        let (interval, power) = (self.interval?, widening(sample, tests));
-        let end = |end: f64| self.value * (end / self.value).powf(power);
-        if end(interval.high) < 1.0 / margin {
-            Some(Direction::Better)
-        } else {
-            (end(interval.low) > margin).then_some(Direction::Worse)
-        }
+/// Whether a ratio of `sample` values is shown to lie beyond `margin` or its inverse.
+fn direction(ratio: Estimate, sample: usize, tests: usize, margin: f64) -> Option<Direction> {
+    let (interval, power) = (ratio.interval?, widening(sample, tests));
+    let Interval { low, high } = interval.map(|end| ratio.value * (end / ratio.value).powf(power));
+    match high < 1.0 / margin {
+        true => Some(Direction::Better),
+        false => (low > margin).then_some(Direction::Worse),
     }
 }
 
 /// The two intervals are joined on the scale of logarithms, as Newcombe joins those of two rates.
-fn ratio_on_one([own, other]: [Typical; 2]) -> Ratio {
+fn ratio_on_one([own, other]: [Estimate; 2]) -> Estimate {
     let value = own.value / other.value;
     let reach = |a: f64, b: f64| (a / own.value).ln().hypot((b / other.value).ln()).exp();
-    let interval = own
-        .interval
-        .zip(other.interval)
-        .map(|(own, other)| Interval {
-            low: value / reach(own.low, other.high),
-            high: value * reach(own.high, other.low),
-        });
-    Ratio { value, interval }
+    let join = |(own, other): (Interval, Interval)| Interval {
+        low: value / reach(own.low, other.high),
+        high: value * reach(own.high, other.low),
+    };
+    Estimate::new(value, own.interval.zip(other.interval).map(join))
 }
 
 /// The verdict that the costs suggest, unless something stands in its way.
 fn judge(
     sides: [&Side; 2],
-    pairs: &[Pair],
     measure: Measure,
     by_cost: Result<Direction, Doubt>,
 ) -> Result<Direction, Doubt> {
@@ -169,7 +144,9 @@ fn judge(
     if sides.iter().any(|side| side.is_flawed()) {
         return Err(Doubt::Flawed);
     }
-    let solves_more = [0, 1].map(|side| solves_more(pairs, side));
+    let [first, second] = sides.map(|side| by_puzzle(&side.trials));
+    let pairs: Vec<Pair> = first.zip(second).map_into().collect();
+    let solves_more = [0, 1].map(|side| solves_more(&pairs, side));
     if !settings().all(|each| each.has(measure)) {
         return match solves_more {
             [true, false] => Ok(Direction::Better),
@@ -183,13 +160,10 @@ fn judge(
     let direction = by_cost?;
     let winner = usize::from(direction == Direction::Worse);
     let is_free = !sides[winner].settings.iter().all(|each| each.is_trusted());
+    let outlasts = |pair: &Pair| outlasts(pair[winner], pair[1 - winner]);
     if solves_more[1 - winner] {
         Err(Doubt::SolvesFewer)
-    } else if is_free
-        && pairs
-            .iter()
-            .any(|pair| outlasts(pair[winner], pair[1 - winner]))
-    {
+    } else if is_free && pairs.iter().any(outlasts) {
         Err(Doubt::UnequalBudgets)
     } else if sides[winner].totals().solved < MIN_SAMPLE as u64 {
         // So few successes give ERTs that nearly tie between puzzles, which t takes for precision.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::interval::quantile_by;
+use itertools::Itertools;
+
+use super::interval::{Estimate, quantile_by};
 use crate::results::{Results, StoreError, TrialRecord};
 use crate::search::{Counted, Stop, TracePoint};
 
@@ -12,109 +14,99 @@ const STEPS: [u64; 10] = [10, 12, 15, 20, 25, 30, 40, 50, 60, 80];
 /// The fitness of a trial that has scored nothing yet.
 const UNKNOWN: u32 = u32::MAX;
 
-/// How the best fitness of some trials is distributed at each budget. A trial that has ended
-/// keeps its last value.
-#[derive(Clone, Default)]
+/// How the best fitness of each setting's trials is distributed at each budget. A trial that has
+/// ended keeps its last value.
 pub(crate) struct FitnessCurves {
-    trials: u64,
-    /// For each fitness, how the number of trials that stand at it changes at each budget.
-    arrivals: BTreeMap<u32, Vec<i32>>,
+    /// From 1 to the most that any trial spent.
+    pub budgets: Vec<u64>,
+    /// For each setting and fitness, how the number of trials at it changes at each budget.
+    changes: Vec<BTreeMap<u32, Vec<i32>>>,
 }
 
 impl FitnessCurves {
+    fn new(settings: usize, budgets: Vec<u64>) -> Self {
+        let changes = vec![BTreeMap::new(); settings];
+        Self { budgets, changes }
+    }
+
     /// `points` has what had been spent at each improvement, and the fitness then.
-    fn add(&mut self, budgets: &[u64], points: impl Iterator<Item = (u64, u32)>) {
-        self.trials += 1;
+    fn add(&mut self, setting: usize, points: impl Iterator<Item = (u64, u32)>) {
+        let end = self.budgets.len();
         let mut stand = |fitness, from: usize, until: usize| {
             if from < until {
-                let changes = self.arrivals.entry(fitness);
-                let changes = changes.or_insert_with(|| vec![0; budgets.len() + 1]);
+                let changes = self.changes[setting].entry(fitness);
+                let changes = changes.or_insert_with(|| vec![0; end + 1]);
                 changes[from] += 1;
                 changes[until] -= 1;
             }
         };
         let (mut from, mut fitness) = (0, UNKNOWN);
         for (spent, next) in points {
-            let passed = budgets[from..].iter().take_while(|&&budget| budget < spent);
-            let until = from + passed.count();
+            let until = from.max(self.budgets.partition_point(|&budget| budget < spent));
             stand(fitness, from, until);
             (from, fitness) = (until, next);
         }
-        stand(fitness, from, budgets.len());
+        stand(fitness, from, end);
     }
 
-    /// The lower quartile, median and upper quartile at the budget with this index. `None`
-    /// until half the trials have a fitness, and until three quarters do the last is infinite.
-    pub fn quartiles(&self, budget: usize) -> Option<[f64; 3]> {
-        let mut reached = 0;
-        let cumulative = self.arrivals.iter().map(|(&fitness, changes)| {
-            reached += changes[..=budget].iter().sum::<i32>() as u64;
-            match fitness {
-                UNKNOWN => (reached, f64::INFINITY),
-                _ => (reached, f64::from(fitness)),
-            }
-        });
-        let cumulative: Vec<_> = cumulative.collect();
-        let value =
-            |rank| cumulative[cumulative.partition_point(|&(reached, _)| reached <= rank)].1;
-        (self.trials > 0)
-            .then(|| [0.25, 0.5, 0.75].map(|share| quantile_by(self.trials, share, value)))
-            .filter(|[_, median, _]| median.is_finite())
+    /// The median at the budget with this index, once half the trials have a fitness. Its interval
+    /// runs between the quartiles, and has no upper end until three quarters do.
+    pub fn median(&self, setting: usize, budget: usize) -> Option<Estimate> {
+        let (mut trials, mut cumulative) = (0, Vec::new());
+        for (&fitness, changes) in &self.changes[setting] {
+            trials += changes[..=budget].iter().sum::<i32>() as u64;
+            cumulative.push((trials, fitness));
+        }
+        cumulative.first()?;
+        let value = |rank| match cumulative[cumulative.partition_point(|it| it.0 <= rank)] {
+            (_, UNKNOWN) => f64::INFINITY,
+            (_, fitness) => fitness.into(),
+        };
+        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile_by(trials, share, value));
+        (median.is_finite()).then_some(Estimate::within(median, low, high))
     }
 }
 
 pub(crate) struct Convergence {
-    /// Evaluations, from 1 to the most that any trial made.
-    pub budgets: Vec<u64>,
-    /// For each setting, at each of those budgets. A trial without a count has no fitness at any.
-    pub overall: Vec<FitnessCurves>,
-    /// CPU times, up to that of the longest trial.
-    pub nanoseconds: Vec<u64>,
-    /// For each setting, at each of those times.
-    pub timed: Vec<FitnessCurves>,
+    /// A trial without a count has no fitness at any of these.
+    pub evaluations: FitnessCurves,
+    /// Of CPU time.
+    pub nanoseconds: FitnessCurves,
     /// Trials that are left out because their traces are missing or damaged.
     pub untraced: usize,
 }
 
 impl Convergence {
-    pub fn gather(results: &Results) -> Result<Self, StoreError> {
-        Self::on_puzzle(results, None)
-    }
-
     /// On one puzzle or, given none, on all.
-    pub fn on_puzzle(results: &Results, puzzle: Option<usize>) -> Result<Self, StoreError> {
+    pub fn gather(results: &Results, puzzle: Option<usize>) -> Result<Self, StoreError> {
         let is_wanted = |trial: &TrialRecord| puzzle.is_none_or(|puzzle| trial.puzzle() == puzzle);
         let up_to_most = |spent: &dyn Fn(&TrialRecord) -> u64| {
             let trials = results.trials().iter().filter(|trial| is_wanted(trial));
-            budgets(trials.map(spent).max().unwrap_or(1))
+            let most = trials.map(spent).max().unwrap_or(1);
+            FitnessCurves::new(results.labels().count(), budgets(most))
         };
-        let budgets = up_to_most(&|trial| trial.evaluations);
-        let nanoseconds = up_to_most(&|trial| match results.is_timed[trial.setting()] {
+        let mut evaluations = up_to_most(&|trial| trial.evaluations);
+        let mut nanoseconds = up_to_most(&|trial| match results.is_timed[trial.setting()] {
             true => (trial.cpu_seconds * 1e9).ceil() as u64,
             false => 0,
         });
-        let mut overall = vec![FitnessCurves::default(); results.design().settings.len()];
-        let mut timed = overall.clone();
         let untraced = results.for_each_trace(|trial, trace| {
-            if !is_wanted(trial) {
-                return;
+            if is_wanted(trial) {
+                // What a faulty solver scored cannot be trusted.
+                let trace = if trial.stop == Stop::Error {
+                    &[]
+                } else {
+                    trace
+                };
+                let counted = trace.iter().filter(|_| trial.counted != Counted::None);
+                let points = counted.map(|point| (point.evaluations, point.best_fitness));
+                evaluations.add(trial.setting(), points);
+                nanoseconds.add(trial.setting(), in_cpu_time(trial, trace));
             }
-            // What a faulty solver scored cannot be trusted.
-            let trace = if trial.stop == Stop::Error {
-                &[]
-            } else {
-                trace
-            };
-            let counted = trace.iter().filter(|_| trial.counted != Counted::None);
-            let points = counted.map(|point| (point.evaluations, point.best_fitness));
-            overall[trial.setting()].add(&budgets, points);
-            timed[trial.setting()].add(&nanoseconds, in_cpu_time(trial, trace));
         })?;
         Ok(Self {
-            budgets,
-            overall,
+            evaluations,
             nanoseconds,
-            timed,
             untraced,
         })
     }
@@ -125,9 +117,7 @@ impl Convergence {
 fn in_cpu_time(trial: &TrialRecord, trace: &[TracePoint]) -> impl Iterator<Item = (u64, u32)> {
     let end = trace.last().map_or(0.0, |last| last.seconds);
     // A solver that the bench cannot watch gets a first point with no time, for the givens.
-    let timed = trace
-        .iter()
-        .filter(move |point| point.seconds > 0.0 || end == 0.0);
+    let timed = (trace.iter()).filter(move |point| point.seconds > 0.0 || end == 0.0);
     timed.map(move |point| {
         // With no time on the clock, this is 0/0, and `min` makes it 1.
         let share = (point.seconds / end).min(1.0);
@@ -137,16 +127,10 @@ fn in_cpu_time(trial: &TrialRecord, trace: &[TracePoint]) -> impl Iterator<Item 
 
 /// Round numbers up to `most`, and that.
 pub(super) fn budgets(most: u64) -> Vec<u64> {
-    let decades = std::iter::successors(Some(1u64), |decade| decade.checked_mul(10));
-    let round = decades.flat_map(|decade| {
-        STEPS.map(|step| (u128::from(decade) * u128::from(step) / 10).min(u64::MAX.into()) as u64)
-    });
-    let mut budgets: Vec<_> = round
-        .take_while(|&budget| budget < most)
-        .chain([most.max(1)])
-        .collect();
-    budgets.dedup();
-    budgets
+    let decades = (0..).map(|power| 10_u128.pow(power));
+    let round = decades.flat_map(|decade| STEPS.map(|step| decade * u128::from(step) / 10));
+    let below = round.map_while(|budget| u64::try_from(budget).ok().filter(|&it| it < most));
+    below.chain([most.max(1)]).dedup().collect()
 }
 
 #[cfg(test)]
@@ -155,28 +139,29 @@ mod tests {
 
     #[test]
     fn quartiles_match_a_worked_example() {
-        let budgets = [1, 10, 100];
-        let mut curves = FitnessCurves::default();
+        let mut curves = FitnessCurves::new(1, vec![1, 10, 100]);
         for trace in [
             &[(1, 40), (10, 0)][..],
             &[(1, 30), (2, 25), (11, 8), (100, 8)],
             &[(1, 50), (5, 20), (6, 10), (50, 10)],
         ] {
-            curves.add(&budgets, trace.iter().copied());
+            curves.add(0, trace.iter().copied());
         }
-        let quartiles = [0, 1, 2].map(|budget| curves.quartiles(budget).unwrap());
-        assert_eq!(
-            quartiles,
-            [[35.0, 40.0, 45.0], [5.0, 10.0, 17.5], [4.0, 8.0, 9.0]]
-        );
+        let expected = [[40.0, 35.0, 45.0], [10.0, 5.0, 17.5], [8.0, 4.0, 9.0]];
+        for (budget, [median, low, high]) in expected.into_iter().enumerate() {
+            assert_eq!(
+                curves.median(0, budget),
+                Some(Estimate::within(median, low, high))
+            );
+        }
     }
 
     #[test]
     fn a_trial_has_no_fitness_before_its_first_point() {
-        let mut curves = FitnessCurves::default();
-        curves.add(&[1, 10, 100], [(50, 0)].into_iter());
-        let quartiles = [0, 1, 2].map(|budget| curves.quartiles(budget));
-        assert_eq!(quartiles, [None, None, Some([0.0; 3])]);
+        let mut curves = FitnessCurves::new(1, vec![1, 10, 100]);
+        curves.add(0, [(50, 0)].into_iter());
+        let medians = [0, 1, 2].map(|budget| curves.median(0, budget));
+        assert_eq!(medians, [None, None, Some(Estimate::within(0.0, 0.0, 0.0))]);
     }
 
     #[test]

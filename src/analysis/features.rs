@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 use statrs::function::factorial::ln_factorial;
 
-use super::interval::{Interval, MIN_SAMPLE, Z, ranks};
-use super::ranking::Analysis;
-use super::ranking::Standing;
+use super::interval::{Estimate, MIN_SAMPLE, Z, ranks};
+use super::ranking::{Analysis, Standing};
 use crate::budget::{Budget, Meter};
 use crate::exact;
 use crate::puzzle::{Puzzle, Sudoku};
@@ -23,77 +22,52 @@ const VARIANT_NODE_COST: usize = 7;
 /// search space, and the nodes of an exact search. A variant has only the first and the last.
 pub(crate) type Features = [Option<f64>; 4];
 
-/// Spearman's rank correlation.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Correlation {
-    pub rho: f64,
-    pub interval: Interval,
-}
-
-impl Correlation {
-    /// `None` if there are too few pairs, or one side never varies.
-    fn of(pairs: &[[f64; 2]]) -> Option<Self> {
-        let count = pairs.len() as f64;
-        let [x, y] = [0, 1].map(|side| {
-            let values: Vec<_> = pairs.iter().map(|pair| pair[side]).collect();
-            let centred = ranks(&values)
-                .into_iter()
-                .map(|rank| rank - (count + 1.0) / 2.0);
-            centred.collect::<Vec<_>>()
-        });
-        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        let rho = dot(&x, &y) / (dot(&x, &x) * dot(&y, &y)).sqrt();
-        // Fisher's transformation, with Bonett and Wright's variance. It is infinite for a
-        // perfect order, which is therefore given the low end of one with a pair exchanged.
-        let all_but_perfect = 1.0 - 12.0 / (count * (count * count - 1.0));
-        let centre = rho.min(all_but_perfect).max(-all_but_perfect).atanh();
-        let reach = Z * ((1.0 + rho * rho / 2.0) / (count - 3.0)).sqrt();
-        (pairs.len() >= MIN_SAMPLE && rho.is_finite()).then(|| Self {
-            rho,
-            interval: Interval {
-                low: (centre - reach).tanh().min(rho),
-                high: (centre + reach).tanh().max(rho),
-            },
-        })
+/// Spearman's rank correlation. It is NaN if there are too few pairs, or one side never varies.
+fn correlation((x, y): (Vec<f64>, Vec<f64>)) -> Estimate {
+    let count = x.len() as f64;
+    let centred = |rank: f64| rank - (count + 1.0) / 2.0;
+    let [x, y] = [x, y].map(|values| Vec::from_iter(ranks(&values).into_iter().map(centred)));
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let rho = dot(&x, &y) / (dot(&x, &x) * dot(&y, &y)).sqrt();
+    if x.len() < MIN_SAMPLE || !rho.is_finite() {
+        return Estimate::NONE;
     }
+    // Fisher's transformation, with Bonett and Wright's variance. It is infinite for a
+    // perfect order, which is therefore given the low end of one with a pair exchanged.
+    let all_but_perfect = 1.0 - 12.0 / (count * (count * count - 1.0));
+    let centre = rho.clamp(-all_but_perfect, all_but_perfect).atanh();
+    let reach = Z * ((1.0 + rho * rho / 2.0) / (count - 3.0)).sqrt();
+    let [low, high] = [centre - reach, centre + reach].map(f64::tanh);
+    Estimate::within(rho, low.min(rho), high.max(rho))
 }
 
 impl Analysis<'_> {
     /// The features of the puzzles that have trials or, if those are many, of an even spread.
     /// There are none for too few puzzles to show a correlation.
-    pub(super) fn measure_features(&self) -> Vec<(usize, Features)> {
-        let records = self.results.puzzles();
-        let puzzles = &self.puzzles;
+    pub fn features(&self) -> &[(usize, Features)] {
+        let (records, puzzles) = (self.results.puzzles(), &self.puzzles);
         if puzzles.len() < MIN_SAMPLE {
-            return Vec::new();
+            return &[];
         }
-        let cells = |puzzles: &[usize]| {
-            puzzles
-                .iter()
-                .map(|&puzzle| records[puzzle].cells())
-                .sum::<usize>()
-        };
-        let affordable = MAX_CELLS * puzzles.len() / cells(puzzles);
-        let count = affordable.clamp(MIN_SAMPLE, MAX_PUZZLES).min(puzzles.len());
-        let spread: Vec<_> = (0..count)
-            .map(|step| puzzles[step * puzzles.len() / count])
-            .collect();
-        let nodes = SEARCH_WORK / cells(&spread);
-        let measure = |puzzle: usize| (puzzle, features(records[puzzle].puzzle(), nodes));
-        spread.into_par_iter().map(measure).collect()
+        self.features.get_or_init(|| {
+            let cells = |some: &[usize]| some.iter().map(|&at| records[at].cells()).sum::<usize>();
+            let affordable = MAX_CELLS * puzzles.len() / cells(puzzles);
+            let count = affordable.clamp(MIN_SAMPLE, MAX_PUZZLES).min(puzzles.len());
+            let spread = Vec::from_iter((0..count).map(|at| puzzles[at * puzzles.len() / count]));
+            let nodes = SEARCH_WORK / cells(&spread);
+            let measure = |puzzle: usize| (puzzle, features(records[puzzle].puzzle(), nodes));
+            spread.into_par_iter().map(measure).collect()
+        })
     }
 
     /// For each feature, its correlation with a setting's ERT. Unsolved puzzles tie for hardest.
-    pub fn correlations(
-        &self,
-        standing: &Standing,
-        features: &[(usize, Features)],
-    ) -> [Option<Correlation>; 4] {
+    pub fn correlations(&self, standing: &Standing) -> [Estimate; 4] {
         std::array::from_fn(|feature| {
             let pair = |(puzzle, features): &(usize, Features)| {
-                Some([features[feature]?, standing.on(*puzzle)?.ert(self.cost)])
+                let ert = standing.by_puzzle[puzzle].ert(self.cost);
+                Some((features[feature]?, ert))
             };
-            Correlation::of(&features.iter().filter_map(pair).collect::<Vec<_>>())
+            correlation(self.features().iter().filter_map(pair).unzip())
         })
     }
 }
@@ -116,12 +90,7 @@ fn features(puzzle: &Puzzle, nodes: usize) -> Features {
 /// The base-10 logarithm of the number of ways to fill each box with its missing digits.
 fn log_box_arrangements(sudoku: &Sudoku) -> f64 {
     let (shape, cells) = (sudoku.shape(), sudoku.givens().cells());
-    let free = |unit| {
-        shape
-            .unit_cells(unit)
-            .filter(|&cell| cells[cell] == 0)
-            .count() as u64
-    };
+    let free = |unit| shape.unit_cells(unit).filter(|&at| cells[at] == 0).count() as u64;
     let mut free: Vec<_> = (2 * shape.side()..3 * shape.side()).map(free).collect();
     // Puzzles with the same counts in other boxes must tie, to the last bit.
     free.sort_unstable();
@@ -135,16 +104,10 @@ mod tests {
     #[test]
     fn spearman_agrees_with_scipy_and_needs_variation() {
         let costs = [3.0, 1.0, f64::INFINITY, 4.0, f64::INFINITY, 2.0];
-        let pairs = |x: [f64; 6]| {
-            x.into_iter()
-                .zip(costs)
-                .map(|(x, y)| [x, y])
-                .collect::<Vec<_>>()
-        };
+        let with = |x: [f64; 6]| correlation((x.into(), costs.into())).value;
         // spearmanr([1, 1, 3, 2, 5, 4], costs)
-        let found = Correlation::of(&pairs([1.0, 1.0, 3.0, 2.0, 5.0, 4.0])).unwrap();
-        assert!((found.rho - 0.558_823_529).abs() < 1e-8, "{found:?}");
-        assert!(Correlation::of(&pairs([7.0; 6])).is_none());
+        assert!((with([1.0, 1.0, 3.0, 2.0, 5.0, 4.0]) - 0.558_823_529).abs() < 1e-8);
+        assert!(with([7.0; 6]).is_nan());
     }
 
     #[test]

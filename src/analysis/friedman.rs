@@ -2,11 +2,11 @@
 
 use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, Normal};
 
-use super::interval::{ALPHA, solve_rising};
+use super::interval::{ALPHA, ranks, solve_rising};
+use super::ranking::Analysis;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Friedman {
-    pub puzzles: usize,
     /// For each setting, from 1 for the best.
     pub mean_ranks: Vec<f64>,
     /// Chi-squared, corrected for ties.
@@ -16,36 +16,36 @@ pub(crate) struct Friedman {
     pub critical_difference: f64,
 }
 
+impl Analysis<'_> {
+    /// Of the ranked settings, by ERT. `None` if one lacks the cost.
+    pub fn friedman(&self) -> Option<Friedman> {
+        let erts = |&puzzle| {
+            let erts = (self.ranking.iter()).map(|each| each.capped_ert(puzzle, self.cost));
+            erts.map(|ert| (!ert.is_nan()).then_some(ert)).collect()
+        };
+        Friedman::test(&self.puzzles.iter().map(erts).collect::<Option<Vec<_>>>()?)
+    }
+}
+
 impl Friedman {
     /// `blocks` holds each setting's cost on each puzzle. It takes two or more of both.
-    pub fn test(blocks: &[Vec<f64>]) -> Option<Self> {
+    fn test(blocks: &[Vec<f64>]) -> Option<Self> {
         let settings = blocks.get(1)?.len();
         let (n, k) = (blocks.len() as f64, settings as f64);
         let chi_squared = ChiSquared::new(k - 1.0).ok()?;
-        let (mut rank_sums, mut tie_term) = (vec![0.0; settings], 0.0);
+        let (mut rank_sums, mut scatter, middle) = (vec![0.0; settings], 0.0, (k + 1.0) / 2.0);
         for costs in blocks {
-            let mut order: Vec<_> = (0..settings).collect();
-            order.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
-            let mut ranked = 0.0;
-            for tied in order.chunk_by(|&a, &b| costs[a] == costs[b]) {
-                let size = tied.len() as f64;
-                tied.iter()
-                    .for_each(|&setting| rank_sums[setting] += ranked + (size + 1.0) / 2.0);
-                tie_term += size.powi(3) - size;
-                ranked += size;
+            for (sum, rank) in rank_sums.iter_mut().zip(ranks(costs)) {
+                *sum += rank;
+                scatter += (rank - middle).powi(2);
             }
         }
-        let squares: f64 = rank_sums
-            .iter()
-            .map(|sum| (sum - n * (k + 1.0) / 2.0).powi(2))
-            .sum();
-        let statistic = if squares == 0.0 {
-            0.0
-        } else {
-            12.0 * squares / (n * k * (k + 1.0) - tie_term / (k - 1.0))
+        let squares: f64 = rank_sums.iter().map(|sum| (sum - n * middle).powi(2)).sum();
+        let statistic = match squares {
+            0.0 => 0.0,
+            _ => (k - 1.0) * squares / scatter,
         };
         Some(Self {
-            puzzles: blocks.len(),
             mean_ranks: rank_sums.iter().map(|sum| sum / n).collect(),
             statistic,
             p: chi_squared.sf(statistic),
@@ -62,11 +62,8 @@ fn range_quantile(count: usize) -> f64 {
         let least_at = |z: f64| {
             normal.pdf(z) * libm::pow(normal.cdf(z + range) - normal.cdf(z), count as f64 - 1.0)
         };
-        (-400..=400)
-            .map(|step| least_at(f64::from(step) * STEP))
-            .sum::<f64>()
-            * STEP
-            * count as f64
+        let densities = (-400..=400).map(|step| least_at(f64::from(step) * STEP));
+        densities.sum::<f64>() * STEP * count as f64
     };
     solve_rising(probability, 1.0 - ALPHA, [0.0, 16.0])
 }

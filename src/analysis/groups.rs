@@ -2,11 +2,9 @@
 
 use itertools::Itertools;
 
-use super::interval::{quantile, sorted};
-use super::prediction::Moments;
 use super::ranking::Analysis;
 use super::side::Side;
-use crate::results::{Measure, PuzzleRecord, Results};
+use crate::results::{PuzzleRecord, Results};
 
 /// The group of the puzzles that lack the attribute.
 const UNGROUPED: &str = "(none)";
@@ -14,11 +12,8 @@ const UNGROUPED: &str = "(none)";
 const MAX_NUMBERS: usize = 12;
 const BINS: usize = 6;
 
-pub(crate) struct Group {
-    pub name: String,
-    /// In order.
-    pub puzzles: Vec<usize>,
-}
+/// A name, and its puzzles in order.
+pub(crate) type Group = (String, Vec<usize>);
 
 /// In order of size if their names are numbers, and otherwise as the puzzles come. There are none
 /// without `group_by`.
@@ -28,103 +23,56 @@ pub(crate) fn groups(results: &Results) -> Vec<Group> {
     };
     let names = results.puzzles().iter().map(|puzzle| puzzle.group(key));
     let mut members = names.zip(0..).into_group_map();
-    let ungrouped = members
-        .remove(&None)
-        .map(|puzzles| (Some(UNGROUPED.to_owned()), puzzles));
-    let group = |(name, puzzles): (Option<String>, Vec<usize>)| {
-        Some(Group {
-            name: name?,
-            puzzles,
-        })
-    };
-    let mut groups: Vec<_> = members.into_iter().filter_map(group).collect();
-    groups.sort_by_key(|group| group.puzzles[0]);
-    let number = |group: &Group| group.name.parse::<f64>().ok();
-    if groups.iter().all(|group| number(group).is_some()) {
-        groups.sort_by(|a, b| {
-            number(a)
-                .unwrap_or(0.0)
-                .total_cmp(&number(b).unwrap_or(0.0))
-        });
+    let ungrouped = members.remove(&None);
+    let named = (members.into_iter()).filter_map(|(name, puzzles)| Some((name?, puzzles)));
+    let mut groups = named.sorted_by_key(|(_, puzzles)| puzzles[0]).collect_vec();
+    let number = |(name, _): &Group| name.parse().unwrap_or(f64::NAN);
+    if !groups.iter().map(number).any(f64::is_nan) {
+        groups.sort_by(|a, b| number(a).total_cmp(&number(b)));
         if groups.len() > MAX_NUMBERS {
-            groups = bins(&groups);
+            groups = bins(groups);
         }
     }
-    groups.extend(ungrouped.and_then(group));
+    groups.extend(ungrouped.map(|puzzles| (UNGROUPED.to_owned(), puzzles)));
     groups
 }
 
 /// Joins neighbouring groups into a few of about equal size.
-fn bins(groups: &[Group]) -> Vec<Group> {
-    let total: usize = groups.iter().map(|group| group.puzzles.len()).sum();
+fn bins(groups: Vec<Group>) -> Vec<Group> {
+    let total: usize = groups.iter().map(|(_, puzzles)| puzzles.len()).sum();
     let mut passed = 0;
-    let bins = groups.iter().chunk_by(|group| {
-        let middle = passed + group.puzzles.len() / 2;
-        passed += group.puzzles.len();
+    let bins = groups.into_iter().chunk_by(|(_, puzzles)| {
+        let middle = passed + puzzles.len() / 2;
+        passed += puzzles.len();
         middle * BINS / total
     });
-    let join = |members: Vec<&Group>| Group {
-        name: ([members[0], members[members.len() - 1]]
-            .iter()
-            .map(|end| &end.name)
-            .dedup())
-        .join(" to "),
-        puzzles: (members
-            .iter()
-            .flat_map(|group| &group.puzzles)
-            .copied()
-            .sorted())
-        .collect(),
-    };
-    bins.into_iter()
-        .map(|(_, members)| join(members.collect()))
-        .collect()
+    Vec::from_iter(bins.into_iter().map(|(_, members)| {
+        let (names, puzzles): (Vec<_>, Vec<_>) = members.unzip();
+        let mut ends = [&names[0], &names[names.len() - 1]].into_iter().dedup();
+        let puzzles = puzzles.into_iter().flatten().sorted();
+        (ends.join(" to "), puzzles.collect())
+    }))
 }
 
-impl Side<'_> {
-    /// The mean, standard deviation, median, least and most of what the solved trials spent, as
-    /// papers tabulate it.
-    pub fn description(&self, measure: Measure) -> [Option<f64>; 5] {
-        let solved = self.trials.iter().filter(|trial| trial.solved());
-        let spent = sorted(solved.map(|trial| measure.of(trial)));
-        if spent.is_empty() || !self.limits.has(measure) {
-            return [None; 5];
-        }
-        let moments = Moments::of(&spent);
-        [
-            Some(moments.mean),
-            (spent.len() > 1).then(|| moments.sd()),
-            Some(quantile(&spent, 0.5)),
-            spent.first().copied(),
-            spent.last().copied(),
-        ]
+/// The setting with this label or, if there is none, those of the sweep with it.
+pub(crate) fn settings_named(results: &Results, label: &str) -> Vec<usize> {
+    let settings = results.design().settings.iter();
+    match results.labels().position(|own| own == label) {
+        Some(setting) => vec![setting],
+        None => settings.positions(|it| it.group == label).collect(),
     }
 }
 
-impl Analysis<'_> {
-    /// One puzzle, a group or, given neither, all of them, without copies.
-    pub(super) fn puzzles_named(&self, name: Option<&str>, group: Option<&str>) -> Vec<usize> {
-        let key = self
-            .results
-            .design()
-            .group_by
-            .as_deref()
-            .unwrap_or_default();
+impl<'a> Analysis<'a> {
+    /// The trials of a label on one puzzle, on a group or, given neither, on all; without copies.
+    pub(super) fn named(&self, label: &str, name: Option<&str>, group: Option<&str>) -> Side<'a> {
+        let key = (self.results.design().group_by.as_deref()).unwrap_or_default();
         let is_named = |puzzle: &PuzzleRecord| {
             name.is_none_or(|name| puzzle.name == name)
                 && group.is_none_or(|group| puzzle.group(key).as_deref() == Some(group))
         };
-        self.without_copies(self.results.puzzles().iter().positions(is_named))
-    }
-
-    /// The setting with this label or, if there is none, those of the sweep with it.
-    pub(super) fn settings_named(&self, label: &str) -> Vec<usize> {
-        let settings = || self.results.design().settings.iter();
-        match settings().position(|setting| setting.label == label) {
-            Some(setting) => vec![setting],
-            None => settings()
-                .positions(|setting| setting.group == label)
-                .collect(),
-        }
+        let puzzles = Vec::from_iter(self.results.puzzles().iter().positions(is_named));
+        let settings = settings_named(self.results, label);
+        self.side(&settings, &self.without_copies(&puzzles))
     }
 }

@@ -23,6 +23,31 @@ pub(crate) struct Interval {
     pub high: f64,
 }
 
+/// A figure and its interval. It is NaN if it was not measured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    pub interval: Option<Interval>,
+}
+
+impl Estimate {
+    pub const NONE: Self = Self::new(f64::NAN, None);
+
+    pub const fn new(value: f64, interval: Option<Interval>) -> Self {
+        Self { value, interval }
+    }
+
+    pub fn within(value: f64, low: f64, high: f64) -> Self {
+        Self::new(value, Some(Interval { low, high }))
+    }
+
+    /// The value and the two ends, as a CSV file has them.
+    pub fn fields(self) -> [Option<f64>; 3] {
+        let (low, high) = self.interval.map(|ends| (ends.low, ends.high)).unzip();
+        [Some(self.value).filter(|value| !value.is_nan()), low, high]
+    }
+}
+
 impl Interval {
     /// Wilson's score interval for a proportion. It covers as little as 84%, so it is never printed.
     pub fn score(rate: f64, n: f64) -> Self {
@@ -105,17 +130,13 @@ impl Interval {
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-        }
+        let (low, high) = (self.low.min(other.low), self.high.max(other.high));
+        Self { low, high }
     }
 
-    pub fn times(self, factor: f64) -> Self {
-        Self {
-            low: self.low * factor,
-            high: self.high * factor,
-        }
+    pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        let (low, high) = (change(self.low), change(self.high));
+        Self { low, high }
     }
 }
 
@@ -151,11 +172,10 @@ pub(super) fn solve_rising(
 ) -> f64 {
     while high - low > 1e-10 {
         let middle = f64::midpoint(low, high);
-        *(if function(middle) < value {
-            &mut low
-        } else {
-            &mut high
-        }) = middle;
+        match function(middle) < value {
+            true => low = middle,
+            false => high = middle,
+        }
     }
     high
 }
@@ -210,14 +230,10 @@ pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
 /// A [`quantile`] of `count` values, of which `value` gives each by its rank from 0.
 pub(super) fn quantile_by(count: u64, share: f64, value: impl Fn(u64) -> f64) -> f64 {
     let position = share * (count - 1) as f64;
-    let (below, above) = (
-        value(position.floor() as u64),
-        value(position.ceil() as u64),
-    );
-    if below == above {
-        below
-    } else {
-        below + (above - below) * position.fract()
+    let [below, above] = [position.floor(), position.ceil()].map(|rank| value(rank as u64));
+    match below == above {
+        true => below,
+        false => below + (above - below) * position.fract(),
     }
 }
 

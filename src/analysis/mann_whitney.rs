@@ -3,12 +3,17 @@
 //! It works on sorted samples, since each is compared with many others, and finds exact
 //! p-values by counting, not by enumerating, since a report may need a hundred thousand of them.
 
+use itertools::Itertools;
 use statrs::function::erf::erfc;
 
+use super::ranking::Analysis;
+
+/// Past this many tests, settings are compared only with the leader.
+const MAX_COMPARISONS: usize = 500_000;
 /// SciPy's rule: with no ties, the test is exact unless both samples are larger than this.
 const EXACT_UP_TO: usize = 8;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct MannWhitney {
     /// The pairs in which the first sample's value is the greater, a tie counting half.
     pub u: f64,
@@ -18,16 +23,35 @@ pub(crate) struct MannWhitney {
     pub p: f64,
 }
 
+impl<'a> Analysis<'a> {
+    /// Each pair of settings on one puzzle, by their costs of solving: their labels, the higher in
+    /// the ranking first; the test; and its p-value adjusted for all the pairs.
+    pub fn comparisons(&self, puzzle: usize) -> Vec<([&'a str; 2], MannWhitney, f64)> {
+        let mut samples = Vec::new();
+        for standing in &self.ranking {
+            let side = self.side(&[standing.setting], &[puzzle]);
+            if side.limits.has(self.cost) && !side.trials.is_empty() {
+                samples.push((standing.label, side.costs_of_solving(self.cost)));
+            }
+        }
+        let rivals = samples.len().saturating_sub(1);
+        let is_too_many = samples.len() * rivals / 2 * self.puzzles.len() > MAX_COMPARISONS;
+        let (labels, tests): (Vec<_>, Vec<_>) = (samples.iter().tuple_combinations())
+            .take(if is_too_many { rivals } else { usize::MAX })
+            .map(|(a, b)| ([a.0, b.0], MannWhitney::test(&a.1, &b.1)))
+            .unzip();
+        let adjusted = holm(&tests.iter().map(|test| test.p).collect_vec());
+        itertools::izip!(labels, tests, adjusted).collect()
+    }
+}
+
 impl MannWhitney {
     /// Both samples must be sorted and not empty.
     pub fn test(first: &[f64], second: &[f64]) -> Self {
         let (mut u, mut tie_term, mut passed) = (0.0, 0.0, 0.0);
         let mut rest = [first, second];
-        while let Some(value) = rest
-            .iter()
-            .filter_map(|sample| sample.first().copied())
-            .reduce(f64::min)
-        {
+        let head = |sample: &[f64]| sample.first().copied();
+        while let Some(value) = rest.into_iter().filter_map(head).reduce(f64::min) {
             let [in_first, in_second] = rest.each_mut().map(|sample| {
                 let equal = sample.iter().take_while(|&&other| other == value).count();
                 *sample = &sample[equal..];
@@ -45,17 +69,13 @@ impl MannWhitney {
             let n = (smaller + larger) as f64;
             let variance = pairs / 12.0 * (n + 1.0 - tie_term / (n * (n - 1.0)));
             let distance = (u - pairs / 2.0).abs() - 0.5;
-            if distance > 0.0 {
-                erfc(distance / (2.0 * variance).sqrt())
-            } else {
-                1.0
+            match distance > 0.0 {
+                true => erfc(distance / (2.0 * variance).sqrt()),
+                false => 1.0,
             }
         };
-        Self {
-            u,
-            a12: u / pairs,
-            p: p.min(1.0),
-        }
+        let (a12, p) = (u / pairs, p.min(1.0));
+        Self { u, a12, p }
     }
 }
 
@@ -76,15 +96,13 @@ fn exact_cdf(u: usize, smaller: usize, larger: usize) -> f64 {
 }
 
 /// The p-values of a family of tests, adjusted by Holm's method.
-pub(super) fn holm(p_values: &[f64]) -> Vec<f64> {
+fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<_> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let (mut adjusted, mut floor) = (vec![0.0; p_values.len()], 0.0_f64);
     for (rank, index) in order.into_iter().enumerate() {
-        floor = floor
-            .max(p_values[index] * (p_values.len() - rank) as f64)
-            .min(1.0);
-        adjusted[index] = floor;
+        floor = floor.max(p_values[index] * (p_values.len() - rank) as f64);
+        adjusted[index] = floor.min(1.0);
     }
     adjusted
 }

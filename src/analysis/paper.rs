@@ -14,9 +14,7 @@ pub(crate) fn paper_study<'a>(settings: impl Iterator<Item = &'a Setting> + Clon
     let mut study = paper.expect("every reproduction reads this file").study();
     let relabel = |method: &mut String| {
         let setting = settings.clone().find(|setting| setting.name == *method);
-        setting
-            .map(|setting| method.clone_from(&setting.label))
-            .is_some()
+        setting.inspect(|it| method.clone_from(&it.label)).is_some()
     };
     study.published.retain_mut(|row| relabel(&mut row.solver));
     study.claims.retain_mut(|claim| {

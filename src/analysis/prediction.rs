@@ -37,14 +37,11 @@ impl Moments {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        Self {
-            mean,
-            dispersion: if squares == 0.0 && count > 1.0 {
-                0.0
-            } else {
-                squares / (count - 1.0) / (mean * mean)
-            },
-        }
+        let dispersion = match squares == 0.0 && count > 1.0 {
+            true => 0.0,
+            false => squares / (count - 1.0) / (mean * mean),
+        };
+        Self { mean, dispersion }
     }
 
     pub fn sd(self) -> f64 {
@@ -63,7 +60,8 @@ pub(super) fn mean(ours: Moments, their_dispersion: Option<f64>, sizes: Sizes) -
         .filter(|_| sizes.theirs >= MIN_SAMPLE as f64)
         .map_or(our_dispersion, |stated| widened(stated, sizes.theirs));
     let shapes = [sizes.theirs / their_dispersion, sizes.ours / our_dispersion];
-    Some(odds_interval(shapes[0], shapes[1], ALPHA).times(ours.mean * shapes[1] / shapes[0]))
+    let scale = ours.mean * shapes[1] / shapes[0];
+    Some(odds_interval(shapes[0], shapes[1], ALPHA).map(|odds| odds * scale))
 }
 
 /// A sample of run lengths usually understates their spread, since it misses the rare long runs.

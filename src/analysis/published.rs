@@ -1,11 +1,11 @@
 //! Published figures beside ours, and whether they agree.
 
 use super::claims::Verdict;
-use super::interval::{ALPHA, Interval, Z, quantile, sorted, t_quantile};
+use super::interval::{ALPHA, Estimate, Interval, Z, quantile, sorted, t_quantile};
 use super::prediction::{self, Moments, Sizes};
 use super::ranking::Analysis;
 use crate::results::study::{Failures, Published};
-use crate::results::{Measure, TrialRecord};
+use crate::results::{Measure, TrialRecord, by_puzzle};
 use crate::search::Stop;
 
 /// Two success rates agree if they are shown to be less than this far apart.
@@ -16,100 +16,75 @@ pub(crate) const COST_MARGIN: f64 = 2.0;
 /// puzzles than ours. A few puzzles may all be alike and still hide a rare hard one.
 const LEAST_CORRELATION: f64 = 1.0 / 3.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Statistic {
+#[derive(Clone, Copy, PartialEq)]
+enum Statistic {
     SuccessRate,
-    Mean(Measure),
-    Median(Measure),
-    Best(Measure),
-    Slowest(Measure),
-}
-
-impl Measure {
-    /// Its name in a column or a key.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Evaluations => "evaluations",
-            Self::Iterations => "iterations",
-            Self::Seconds => "seconds",
-        }
-    }
-}
-
-impl Statistic {
-    /// Its key in a `[[published]]` table.
-    pub fn key(self) -> String {
-        match self {
-            Self::SuccessRate => "success_rate".to_owned(),
-            Self::Mean(measure) => format!("mean_{}", measure.key()),
-            Self::Median(measure) => format!("median_{}", measure.key()),
-            Self::Best(measure) => format!("best_{}", measure.key()),
-            Self::Slowest(measure) => format!("slowest_{}", measure.key()),
-        }
-    }
-
-    /// `None` for the success rate.
-    pub fn measure(self) -> Option<Measure> {
-        match self {
-            Self::SuccessRate => None,
-            Self::Mean(of) | Self::Median(of) | Self::Best(of) | Self::Slowest(of) => Some(of),
-        }
-    }
+    Mean,
+    Median,
+    Best,
+    Slowest,
 }
 
 /// One published figure, and what our trials say of it.
 pub(crate) struct Replication<'a> {
     pub row: &'a Published,
-    pub statistic: Statistic,
+    /// Its key in that `[[published]]` table.
+    pub key: &'static str,
+    statistic: Statistic,
+    /// `None` for the success rate.
+    pub measure: Option<Measure>,
     pub published: f64,
-    pub ours: Option<f64>,
-    /// Where the published figure would fall if the paper had run our solver.
-    pub expected: Option<Interval>,
+    /// Our figure, and where the published one would fall if the paper had run our solver.
+    pub ours: Estimate,
     pub verdict: Verdict,
 }
 
 impl Analysis<'_> {
-    pub fn replications<'a>(&self, rows: &'a [Published]) -> Vec<Replication<'a>> {
-        let replicate = |row: &'a Published| {
-            let puzzles = self.puzzles_named(row.puzzle.as_deref(), row.group.as_deref());
-            let side = self.side(&self.settings_named(&row.solver), &puzzles);
-            figures(row).map(move |(statistic, figure)| {
-                let mut measures = statistic
-                    .measure()
-                    .into_iter()
-                    .chain(limit(row).map(|(of, _)| of));
-                let is_measured = measures.all(|measure| side.limits.has(measure));
-                let trials = if is_measured { &side.trials[..] } else { &[] };
-                let mut replication = judge(row, statistic, figure, trials);
-                if side.is_flawed() {
-                    (replication.expected, replication.verdict) = (None, Verdict::Undecided);
-                }
-                replication
-            })
-        };
-        rows.iter().flat_map(replicate).collect()
+    pub fn replications<'a>(&self, row: &'a Published) -> Vec<Replication<'a>> {
+        let side = self.named(&row.solver, row.puzzle.as_deref(), row.group.as_deref());
+        let mut figures = figures(row);
+        for figure in &mut figures {
+            let measures = [figure.measure, limit(row).map(|(measure, _)| measure)];
+            if measures.iter().flatten().all(|&it| side.limits.has(it)) {
+                figure.judge(&side.trials);
+            }
+            if side.is_flawed() {
+                (figure.ours.interval, figure.verdict) = (None, Verdict::Undecided);
+            }
+        }
+        figures
     }
 }
 
-fn figures(row: &Published) -> impl Iterator<Item = (Statistic, f64)> + use<> {
-    use Measure::{Evaluations, Iterations, Seconds};
+/// Those that a table gives, as yet unjudged.
+fn figures(row: &Published) -> Vec<Replication<'_>> {
     use Statistic::{Best, Mean, Median, Slowest, SuccessRate};
+    let [evals, steps, time] = Measure::ALL.map(Some);
     let figures = [
-        (SuccessRate, row.rate()),
-        (Mean(Iterations), row.mean_iterations),
-        (Median(Iterations), row.median_iterations),
-        (Best(Iterations), row.best_iterations),
-        (Mean(Evaluations), row.mean_evaluations),
-        (Median(Evaluations), row.median_evaluations),
-        (Best(Evaluations), row.best_evaluations),
-        (Mean(Seconds), row.mean_seconds),
-        (Median(Seconds), row.median_seconds),
-        (Best(Seconds), row.best_seconds),
-        (Slowest(Seconds), row.slowest_seconds),
+        ("success_rate", SuccessRate, None, row.rate()),
+        ("mean_iterations", Mean, steps, row.mean_iterations),
+        ("median_iterations", Median, steps, row.median_iterations),
+        ("best_iterations", Best, steps, row.best_iterations),
+        ("mean_evaluations", Mean, evals, row.mean_evaluations),
+        ("median_evaluations", Median, evals, row.median_evaluations),
+        ("best_evaluations", Best, evals, row.best_evaluations),
+        ("mean_seconds", Mean, time, row.mean_seconds),
+        ("median_seconds", Median, time, row.median_seconds),
+        ("best_seconds", Best, time, row.best_seconds),
+        ("slowest_seconds", Slowest, time, row.slowest_seconds),
     ];
-    figures
-        .into_iter()
-        .filter_map(|(statistic, figure)| Some((statistic, figure?)))
+    let given = |(key, statistic, measure, figure): (_, _, _, Option<f64>)| {
+        Some(Replication {
+            row,
+            key,
+            statistic,
+            measure,
+            published: figure?,
+            ours: Estimate::NONE,
+            verdict: Verdict::Undecided,
+        })
+    };
+    figures.into_iter().filter_map(given).collect()
 }
 
 /// What becomes of a trial that our budget stopped before the paper's limit. The truth lies
@@ -121,157 +96,140 @@ enum CutShort {
 }
 
 fn limit(row: &Published) -> Option<(Measure, f64)> {
-    let iterations = row
-        .limit_iterations
-        .map(|limit| (Measure::Iterations, limit));
-    iterations.or(row
-        .limit_evaluations
-        .map(|limit| (Measure::Evaluations, limit)))
+    let iterations = Some(Measure::Iterations).zip(row.limit_iterations);
+    iterations.or(Some(Measure::Evaluations).zip(row.limit_evaluations))
 }
 
-/// What a trial adds to a statistic under the paper's rules, if anything.
-fn value(
-    row: &Published,
-    statistic: Statistic,
-    trial: &TrialRecord,
-    fate: CutShort,
-) -> Option<f64> {
-    let mut solved = trial.solved();
-    let mut spent = statistic.measure().map_or(0.0, |measure| measure.of(trial));
-    if let Some((measure, limit)) = limit(row) {
-        let progress = measure.of(trial);
-        // A trial that ran to the limit need not have completed its last iteration.
-        let is_cut_short =
-            matches!(trial.stop, Stop::Evaluations | Stop::Seconds) && progress + 1.0 < limit;
-        if progress > limit || (is_cut_short && fate == CutShort::SolvesAtTheLimit) {
-            solved = is_cut_short;
-            spent = match statistic.measure() == Some(measure) {
-                true => limit,
-                false => spent * limit / progress.max(1.0),
-            };
-        }
-    }
-    match statistic {
-        Statistic::SuccessRate => Some(f64::from(solved)),
-        Statistic::Best(_) => Some(if solved { spent } else { f64::INFINITY }),
-        Statistic::Slowest(_) => solved.then_some(spent),
-        Statistic::Mean(_) | Statistic::Median(_) => {
-            (solved || row.failures == Failures::Counted).then_some(spent)
-        }
-    }
-}
+/// Our values of a statistic, sorted, and what they and the paper's are worth.
+type Sample = (Vec<f64>, Sizes);
 
-/// Our side of one published figure.
-struct Sample {
-    sorted: Vec<f64>,
-    sizes: Sizes,
-}
-
-impl Sample {
-    fn new(
-        row: &Published,
-        statistic: Statistic,
-        trials: &[TrialRecord],
-        fate: CutShort,
-    ) -> Option<Self> {
-        let on_puzzle = |trials: &[TrialRecord]| {
-            let values = trials
-                .iter()
-                .filter_map(|trial| value(row, statistic, trial, fate));
-            Some(values.collect::<Vec<_>>()).filter(|values| !values.is_empty())
+impl Replication<'_> {
+    /// `trials` must have those of each puzzle together.
+    fn judge(&mut self, trials: &[TrialRecord]) {
+        let fates = [CutShort::FailsThere, CutShort::SolvesAtTheLimit];
+        let samples = fates.map(|fate| self.sample(trials, fate));
+        let [first, second] = samples.each_ref().map(|sample| self.expected(sample));
+        let (published, is_rate) = (self.published, self.measure.is_none());
+        let slack = if is_rate { 0.0 } else { rounding(published) };
+        let expected = first.zip(second).map(|(first, second)| Interval {
+            low: (first.low.min(second.low) - slack).max(0.0),
+            high: first.high.max(second.high) + slack,
+        });
+        let is_near = |range: Interval| match is_rate {
+            true => samples.iter().all(|ours| is_near_rate(ours, published)),
+            false => published / COST_MARGIN < range.low && range.high < published * COST_MARGIN,
         };
-        let by_puzzle = trials.chunk_by(|a, b| a.puzzle() == b.puzzle());
-        let by_puzzle: Vec<_> = by_puzzle.filter_map(on_puzzle).collect();
-        let sorted = sorted(by_puzzle.iter().flatten().copied());
-        let is_of_solved_runs = matches!(statistic, Statistic::Mean(_) | Statistic::Median(_))
-            && row.failures == Failures::LeftOut;
-        let share_counted = row.rate().filter(|_| is_of_solved_runs).unwrap_or(1.0);
-        let mut sizes = Sizes {
-            ours: sorted.len() as f64,
-            theirs: (f64::from(row.runs()) * share_counted).max(1.0),
+        self.ours = Estimate::new(self.estimate(&samples[0].0), expected);
+        self.verdict = match expected {
+            Some(range) if !range.contains(published) => Verdict::Refuted,
+            Some(range) if is_near(range) => Verdict::Confirmed,
+            _ => Verdict::Undecided,
         };
-        if let Some(instances) = row.instances {
-            let correlation = correlation_within(&by_puzzle);
-            let worth = |runs: f64, puzzles: f64| {
-                runs / (1.0 + (runs / puzzles - 1.0).max(0.0) * correlation)
-            };
-            sizes = Sizes {
-                ours: worth(sizes.ours, by_puzzle.len() as f64),
-                theirs: worth(sizes.theirs, instances.into()),
-            };
-        }
-        (!sorted.is_empty()).then_some(Self { sorted, sizes })
     }
 
-    fn moments(&self) -> Moments {
-        Moments::of(&self.sorted)
+    fn is_of_solved_runs(&self) -> bool {
+        matches!(self.statistic, Statistic::Mean | Statistic::Median)
+            && self.row.failures == Failures::LeftOut
     }
 
-    fn estimate(&self, row: &Published, statistic: Statistic) -> f64 {
-        // The best of as many runs as the paper made is as likely to lie above this as below.
-        let typical_best = 1.0 - 0.5_f64.powf(1.0 / f64::from(row.runs()));
-        match statistic {
-            Statistic::SuccessRate | Statistic::Mean(_) => self.moments().mean,
-            Statistic::Median(_) => quantile(&self.sorted, 0.5),
-            Statistic::Best(_) => quantile(&self.sorted, typical_best),
-            Statistic::Slowest(_) => quantile(&self.sorted, 1.0 - typical_best),
-        }
-    }
-
-    fn expected(&self, row: &Published, statistic: Statistic, figure: f64) -> Option<Interval> {
-        let sizes = self.sizes;
-        match statistic {
-            _ if statistic.measure() == Some(Measure::Seconds) => None,
-            Statistic::SuccessRate => {
-                Some(prediction::success_rate(self.moments().mean, sizes, ALPHA))
-            }
-            Statistic::Mean(measure) => {
-                let mut ours = self.moments();
-                ours.dispersion = ours
-                    .dispersion
-                    .max(dispersion_of_failures(row, measure, figure));
-                let sd = match measure {
-                    Measure::Iterations => row.sd_iterations,
-                    _ => row.sd_evaluations,
+    /// What a trial adds to the statistic under the paper's rules, if anything.
+    fn value(&self, trial: &TrialRecord, fate: CutShort) -> Option<f64> {
+        let mut solved = trial.solved();
+        let mut spent = self.measure.map_or(0.0, |measure| measure.of(trial));
+        if let Some((measure, limit)) = limit(self.row) {
+            let progress = measure.of(trial);
+            // A trial that ran to the limit need not have completed its last iteration.
+            let is_cut_short =
+                matches!(trial.stop, Stop::Evaluations | Stop::Seconds) && progress + 1.0 < limit;
+            if progress > limit || (is_cut_short && fate == CutShort::SolvesAtTheLimit) {
+                solved = is_cut_short;
+                spent = match self.measure == Some(measure) {
+                    true => limit,
+                    false => spent * limit / progress.max(1.0),
                 };
-                let theirs = sd.map(|sd| (sd / figure).powi(2));
+            }
+        }
+        match self.statistic {
+            Statistic::SuccessRate => Some(f64::from(solved)),
+            Statistic::Best => Some(if solved { spent } else { f64::INFINITY }),
+            Statistic::Slowest => solved.then_some(spent),
+            _ => (solved || !self.is_of_solved_runs()).then_some(spent),
+        }
+    }
+
+    fn sample(&self, trials: &[TrialRecord], fate: CutShort) -> Sample {
+        let value = |trial| self.value(trial, fate);
+        let values = by_puzzle(trials).map(|own| Vec::from_iter(own.iter().filter_map(value)));
+        let by_puzzle: Vec<_> = values.filter(|values| !values.is_empty()).collect();
+        let sorted = sorted(by_puzzle.iter().flatten().copied());
+        let share_counted = self.row.rate().filter(|_| self.is_of_solved_runs());
+        let mut ours = sorted.len() as f64;
+        let mut theirs = (f64::from(self.row.runs()) * share_counted.unwrap_or(1.0)).max(1.0);
+        if let Some(instances) = self.row.instances {
+            let correlation = correlation_within(&by_puzzle);
+            let design_effect = |each: f64| 1.0 + (each - 1.0).max(0.0) * correlation;
+            ours /= design_effect(ours / by_puzzle.len() as f64);
+            theirs /= design_effect(theirs / f64::from(instances));
+        }
+        (sorted, Sizes { ours, theirs })
+    }
+
+    fn estimate(&self, sorted: &[f64]) -> f64 {
+        // The best of as many runs as the paper made is as likely to lie above this as below.
+        let typical_best = 1.0 - 0.5_f64.powf(1.0 / f64::from(self.row.runs()));
+        match self.statistic {
+            _ if sorted.is_empty() => f64::NAN,
+            Statistic::SuccessRate | Statistic::Mean => Moments::of(sorted).mean,
+            Statistic::Median => quantile(sorted, 0.5),
+            Statistic::Best => quantile(sorted, typical_best),
+            Statistic::Slowest => quantile(sorted, 1.0 - typical_best),
+        }
+    }
+
+    fn expected(&self, &(ref sorted, sizes): &Sample) -> Option<Interval> {
+        let mut ours = Moments::of(sorted);
+        match self.statistic {
+            _ if sorted.is_empty() || self.measure == Some(Measure::Seconds) => None,
+            Statistic::SuccessRate => Some(prediction::success_rate(ours.mean, sizes, ALPHA)),
+            Statistic::Mean => {
+                ours.dispersion = ours.dispersion.max(self.dispersion_of_failures());
+                let sd = match self.measure? {
+                    Measure::Iterations => self.row.sd_iterations,
+                    _ => self.row.sd_evaluations,
+                };
+                let theirs = sd.map(|sd| (sd / self.published).powi(2));
                 prediction::mean(ours, theirs.filter(|theirs| theirs.is_finite()), sizes)
             }
-            Statistic::Median(_) => {
-                prediction::ranked(&self.sorted, (sizes.theirs + 1.0) / 2.0, sizes)
-            }
-            Statistic::Best(_) => {
+            Statistic::Median => prediction::ranked(sorted, (sizes.theirs + 1.0) / 2.0, sizes),
+            Statistic::Best => {
                 // Runs that are alike make the best of them dearer, but need not.
-                let theirs = row.runs().into();
-                let cheapest = prediction::ranked(&self.sorted, 1.0, Sizes { theirs, ..sizes })?;
-                Some(cheapest.union(prediction::ranked(&self.sorted, 1.0, sizes)?))
+                let theirs = self.row.runs().into();
+                let cheapest = prediction::ranked(sorted, 1.0, Sizes { theirs, ..sizes })?;
+                Some(cheapest.union(prediction::ranked(sorted, 1.0, sizes)?))
             }
-            Statistic::Slowest(_) => None,
+            Statistic::Slowest => None,
         }
     }
 
-    fn is_near_rate(&self, published: f64) -> bool {
-        let sides = [
-            (published, self.sizes.theirs),
-            (self.moments().mean, self.sizes.ours),
-        ];
-        let gap =
-            Interval::difference(sides.map(|(rate, size)| (rate, Interval::score(rate, size))));
-        -RATE_MARGIN < gap.low && gap.high < RATE_MARGIN
+    /// The relative variance that the paper's own failures give to runs whose mean counts them as
+    /// the limit. Our trials may by chance include no failure, and then show none of it.
+    fn dispersion_of_failures(&self) -> f64 {
+        match (limit(self.row), self.row.rate(), self.row.failures) {
+            (Some((limited, limit)), Some(rate), Failures::Counted)
+                if Some(limited) == self.measure && rate > 0.0 && self.published > 0.0 =>
+            {
+                (1.0 - rate) / rate * (limit / self.published - 1.0).powi(2)
+            }
+            _ => 0.0,
+        }
     }
 }
 
-/// The relative variance that the paper's own failures give to runs whose mean counts them as the
-/// limit. Our trials may by chance include no failure, and then show none of it.
-fn dispersion_of_failures(row: &Published, measure: Measure, mean: f64) -> f64 {
-    match (limit(row), row.rate(), row.failures) {
-        (Some((limited, limit)), Some(rate), Failures::Counted)
-            if limited == measure && rate > 0.0 && mean > 0.0 =>
-        {
-            (1.0 - rate) / rate * (limit / mean - 1.0).powi(2)
-        }
-        _ => 0.0,
-    }
+fn is_near_rate((ours, sizes): &Sample, published: f64) -> bool {
+    let side = |rate, size| (rate, Interval::score(rate, size));
+    let ours = side(Moments::of(ours).mean, sizes.ours);
+    let gap = Interval::difference([side(published, sizes.theirs), ours]);
+    -RATE_MARGIN < gap.low && gap.high < RATE_MARGIN
 }
 
 /// A cautious estimate of the share of the variance that lies between puzzles.
@@ -281,14 +239,11 @@ fn correlation_within(by_puzzle: &[Vec<f64>]) -> f64 {
     if puzzles < 2.0 || count == puzzles || all.iter().any(|value| value.is_infinite()) {
         return 1.0;
     }
-    let squares = |values: &[f64]| {
+    let squares = |values: &Vec<f64>| -> f64 {
         let mean = Moments::of(values).mean;
-        values
-            .iter()
-            .map(|value| (value - mean).powi(2))
-            .sum::<f64>()
+        values.iter().map(|value| (value - mean).powi(2)).sum()
     };
-    let within: f64 = by_puzzle.iter().map(|values| squares(values)).sum();
+    let within: f64 = by_puzzle.iter().map(squares).sum();
     let estimate = 1.0 - (within / (count - puzzles)) / (squares(&all) / (count - 1.0));
     let for_few_puzzles = (t_quantile(puzzles - 1.0, ALPHA) / Z).powi(2);
     (estimate.max(LEAST_CORRELATION) * for_few_puzzles).min(1.0)
@@ -296,55 +251,8 @@ fn correlation_within(by_puzzle: &[Vec<f64>]) -> f64 {
 
 /// Half of a figure's last printed digit.
 fn rounding(figure: f64) -> f64 {
-    let text = figure.to_string();
-    let decimals = text
-        .split_once('.')
-        .map_or(0, |(_, decimals)| decimals.len());
+    let decimals = figure.to_string().split('.').nth(1).map_or(0, str::len);
     0.5 / 10_f64.powi(decimals as i32)
-}
-
-/// `trials` must have those of each puzzle together.
-fn judge<'a>(
-    row: &'a Published,
-    statistic: Statistic,
-    published: f64,
-    trials: &[TrialRecord],
-) -> Replication<'a> {
-    let samples = [CutShort::FailsThere, CutShort::SolvesAtTheLimit]
-        .map(|fate| Sample::new(row, statistic, trials, fate));
-    let [first, second] = samples
-        .each_ref()
-        .map(|sample| sample.as_ref()?.expected(row, statistic, published));
-    let is_rate = statistic == Statistic::SuccessRate;
-    let slack = if is_rate { 0.0 } else { rounding(published) };
-    let expected = first.zip(second).map(|(first, second)| {
-        let Interval { low, high } = first.union(second);
-        Interval {
-            low: (low - slack).max(0.0),
-            high: high + slack,
-        }
-    });
-    let is_near = |range: Interval| match is_rate {
-        true => samples
-            .iter()
-            .flatten()
-            .all(|ours| ours.is_near_rate(published)),
-        false => published / COST_MARGIN < range.low && range.high < published * COST_MARGIN,
-    };
-    Replication {
-        row,
-        statistic,
-        published,
-        ours: samples[0]
-            .as_ref()
-            .map(|ours| ours.estimate(row, statistic)),
-        expected,
-        verdict: match expected {
-            Some(range) if !range.contains(published) => Verdict::Refuted,
-            Some(range) if is_near(range) => Verdict::Confirmed,
-            _ => Verdict::Undecided,
-        },
-    }
 }
 
 #[cfg(test)]

@@ -7,50 +7,33 @@ use crate::results::{Results, StoreError};
 /// The most points in a curve. More samples than that are averaged in equal spans.
 const MAX_POINTS: u64 = 250;
 
-pub(crate) struct MeanSample {
-    /// Where the span begins.
-    pub evaluations: u64,
-    /// Fitness, diversity and the control parameter, where the solver reports them.
-    pub means: [Option<f64>; 3],
-}
+/// The evaluation at which each span begins, and the mean there.
+type Curve = Vec<(f64, f64)>;
 
-/// A curve for each setting.
-pub(crate) fn mean_samples(results: &Results) -> Result<Vec<Vec<MeanSample>>, StoreError> {
-    let (design, mut curves) = (results.design(), Vec::new());
-    let every = design.log.sample_every.map_or(1, u64::from);
-    for setting in 0..design.settings.len() {
-        let longest = results
-            .trials_of(setting)
-            .iter()
-            .map(|trial| trial.evaluations)
-            .max()
-            .unwrap_or(0);
-        curves.push((
-            every * (longest / every).div_ceil(MAX_POINTS).max(1),
-            BTreeMap::new(),
-        ));
-    }
+/// For each setting, its fitness, diversity and control parameter, where the solver reports them.
+pub(crate) fn mean_samples(results: &Results) -> Result<Vec<[Curve; 3]>, StoreError> {
+    let every = results.design().log.sample_every.map_or(1, u64::from);
+    let spans = Vec::from_iter((0..results.labels().count()).map(|setting| {
+        let spent = results.trials_of(setting).iter().map(|it| it.evaluations);
+        every
+            * (spent.fold(0, u64::max) / every)
+                .div_ceil(MAX_POINTS)
+                .max(1)
+    }));
+    let mut sums = vec![<[BTreeMap<u64, (f64, f64)>; 3]>::default(); spans.len()];
     results.for_each_samples(|trial, samples| {
-        let (span, sums) = &mut curves[trial.setting()];
         for sample in samples {
-            let (seen, start) = (sample.observation, sample.evaluations / *span * *span);
-            let sums: &mut [(f64, f64); 3] = sums.entry(start).or_default();
-            for ((sum, count), value) in
-                sums.iter_mut()
-                    .zip([Some(seen.fitness), seen.diversity, seen.control])
-            {
+            let (span, seen) = (spans[trial.setting()], sample.observation);
+            let values = [Some(seen.fitness), seen.diversity, seen.control];
+            for (sums, value) in sums[trial.setting()].iter_mut().zip(values) {
                 if let Some(value) = value.filter(|value| value.is_finite()) {
+                    let (sum, count) = sums.entry(sample.evaluations / span * span).or_default();
                     (*sum, *count) = (*sum + value, *count + 1.0);
                 }
             }
         }
     })?;
-    let mean = |(evaluations, sums): (u64, [(f64, f64); 3])| MeanSample {
-        evaluations,
-        means: sums.map(|(sum, count)| (count > 0.0).then(|| sum / count)),
-    };
-    Ok(curves
-        .into_iter()
-        .map(|(_, sums)| sums.into_iter().map(mean).collect())
-        .collect())
+    let mean = |(start, (sum, count)): (u64, (f64, f64))| (start as f64, sum / count);
+    let curve = |sums: BTreeMap<_, _>| sums.into_iter().map(mean).collect();
+    Ok(sums.into_iter().map(|own| own.map(curve)).collect())
 }

@@ -1,127 +1,19 @@
-//! The trials on one side of a comparison, and how far their costs can be trusted.
+//! The statistics of some trials. Those in a measure that the trials lack are NaN.
 
 use std::borrow::Cow;
 
-use itertools::iproduct;
+use super::interval::{Estimate, Interval, MIN_SAMPLE, quantile, sorted};
+use super::prediction::Moments;
+use super::provenance::{Provenance, ending};
+use crate::results::{Limits, Measure, Totals, TrialRecord, by_puzzle, geometric_mean};
 
-use super::contrast::{DRIFT_BETWEEN_RUNS, DRIFT_IN_A_RUN};
-use super::interval::{Interval, MIN_SAMPLE};
-use crate::harness::Origin;
-use crate::results::{
-    Limits, Measure, Results, Setting, Totals, TrialRecord, by_puzzle, geometric_mean,
-};
-use crate::search::{Counted, SAMPLING, Stop};
+/// The risk of failure that a time to solution allows.
+const RISK: f64 = 0.01;
+/// A pooled ERT is ruled by its hardest puzzles. Fewer than this often lack any such, and no
+/// interval from them keeps its level.
+const PUZZLES_FOR_POOLING: usize = 100;
 
-/// Replicates that agree against these odds do not do so by chance.
-const COINCIDENCE: f64 = 1e4;
-
-/// A setting, and what its trials show of how it was measured.
-#[derive(Clone, Copy)]
-pub(crate) struct Provenance<'a> {
-    pub setting: &'a Setting,
-    /// The weakest word on which its counts rest.
-    pub counted: Counted,
-    is_timed: bool,
-    /// The run in which its trials began, if that is known.
-    pub(super) run: Option<usize>,
-    machines: &'a [String],
-    pub flaw: Option<Flaw>,
-}
-
-/// Why a setting's trials are not the independent, seeded draws that every test assumes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
-    DoesNotRepeat,
-    IdenticalReplicates,
-}
-
-impl<'a> Provenance<'a> {
-    pub fn of(results: &'a Results, index: usize) -> Self {
-        let (setting, trials) = (&results.design().settings[index], results.trials_of(index));
-        let may_ignore_seeds = setting.origin != Origin::Compiled && setting.family == SAMPLING;
-        Self {
-            setting,
-            counted: counted(setting, trials),
-            is_timed: results.is_timed[index],
-            run: (results.manifest().runs.iter())
-                .position(|run| run.added.contains(&setting.label)),
-            machines: &results.machines,
-            flaw: match setting.repeats {
-                Some(false) => Some(Flaw::DoesNotRepeat),
-                _ => {
-                    (may_ignore_seeds && are_identical(trials)).then_some(Flaw::IdenticalReplicates)
-                }
-            },
-        }
-    }
-
-    pub fn has(&self, measure: Measure) -> bool {
-        match measure {
-            Measure::Evaluations => self.counted != Counted::None,
-            Measure::Iterations => true,
-            Measure::Seconds => self.is_timed,
-        }
-    }
-
-    /// The factor between their times that may be the machine's doing.
-    fn drift(&self, other: &Self) -> f64 {
-        if self.run == other.run {
-            DRIFT_IN_A_RUN
-        } else if self.machines.len() == 1 && self.machines == other.machines {
-            DRIFT_BETWEEN_RUNS
-        } else {
-            f64::INFINITY
-        }
-    }
-
-    pub fn is_trusted(&self) -> bool {
-        self.setting.is_trusted(self.counted)
-    }
-}
-
-/// A trial that is cut off may lose its count, and is charged a whole budget. So a setting has no
-/// count only if a success lacks one, or all of its trials do.
-fn counted(setting: &Setting, trials: &[TrialRecord]) -> Counted {
-    let telling = (trials.iter()).filter(|trial| trial.solved() || trial.counted != Counted::None);
-    let has_only_errors = || trials.iter().all(|trial| trial.stop == Stop::Error);
-    match telling.map(|trial| trial.counted).max() {
-        Some(counted) => counted,
-        None if setting.counts_evaluations && has_only_errors() => Counted::Bench,
-        None => Counted::None,
-    }
-}
-
-/// Whether the replicates of every puzzle ended alike, beyond what short searches do by chance.
-fn are_identical(trials: &[TrialRecord]) -> bool {
-    let ending = |trial: &TrialRecord| (trial.stop, trial.evaluations, trial.best_fitness);
-    let mut pairs = by_puzzle(trials).flat_map(|own| own.windows(2));
-    let solved = pairs.clone().filter(|pair| pair[0].solved());
-    let odds: f64 = solved
-        .map(|pair| pair[0].evaluations.max(1) as f64)
-        .product();
-    pairs.all(|pair| ending(&pair[0]) == ending(&pair[1])) && odds > COINCIDENCE
-}
-
-/// Whether an evaluation is the same work for all of these, on a word that can be trusted.
-pub(crate) fn count_alike<'a>(settings: impl IntoIterator<Item = &'a Provenance<'a>>) -> bool {
-    let mut first = None;
-    settings.into_iter().all(|each| {
-        let work = (&each.setting.family, each.setting.propagates());
-        each.is_trusted() && *first.get_or_insert(work) == work
-    })
-}
-
-/// The geometric mean over puzzles of each one's capped ERT. It is NaN if the cost was not measured.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Typical {
-    pub value: f64,
-    pub interval: Option<Interval>,
-    pub puzzles: usize,
-    /// The puzzles that met the cap.
-    pub capped: usize,
-}
-
-/// The trials of one setting, or of several pooled.
+/// The trials of one setting, or of several pooled: one side of a comparison.
 pub(crate) struct Side<'a> {
     pub settings: Vec<Provenance<'a>>,
     /// In order of puzzle.
@@ -129,92 +21,172 @@ pub(crate) struct Side<'a> {
     pub limits: Limits,
 }
 
+impl Totals {
+    /// The success rate, with its interval for more trials on the same puzzles.
+    pub fn success(self) -> Estimate {
+        let interval = || Interval::exact(self.solved as f64, self.trials as f64);
+        Estimate::new(self.success_rate(), (self.trials > 0).then(interval))
+    }
+}
+
 impl<'a> Side<'a> {
-    pub fn new(
-        settings: Vec<Provenance<'a>>,
-        trials: impl Into<Cow<'a, [TrialRecord]>>,
-        limits: Limits,
-    ) -> Self {
-        let lacking = (Measure::ALL.into_iter())
-            .filter(|&measure| !settings.iter().all(|each| each.has(measure)));
+    pub fn new(settings: Vec<Provenance<'a>>, trials: Cow<'a, [TrialRecord]>, all: Limits) -> Self {
+        let lacks = |&measure: &Measure| !settings.iter().all(|each| each.has(measure));
+        let lacking = Measure::ALL.into_iter().filter(lacks);
         Self {
-            limits: lacking.fold(limits, Limits::without),
+            limits: lacking.fold(all, Limits::without),
             settings,
-            trials: trials.into(),
+            trials,
         }
     }
 
-    /// The factor by which a cost may differ from another side's through the machine alone: if they
-    /// had been run together, and as they were.
-    pub fn margins(&self, other: &Self, measure: Measure) -> [f64; 2] {
-        let drifts = iproduct!(&self.settings, &other.settings).map(|(a, b)| a.drift(b));
-        match measure {
-            Measure::Seconds => [DRIFT_IN_A_RUN, drifts.fold(DRIFT_IN_A_RUN, f64::max)],
-            _ => [1.0; 2],
-        }
+    /// Its part on each puzzle.
+    pub fn by_puzzle(&self) -> impl Iterator<Item = Side<'_>> {
+        by_puzzle(&self.trials).map(|own| Side::new(self.settings.clone(), own.into(), self.limits))
     }
 
     pub fn is_flawed(&self) -> bool {
         self.settings.iter().any(|each| each.flaw.is_some())
     }
 
+    /// Whether each trial ended as the other's did, after the same evaluations.
+    pub fn repeats(&self, other: &Self) -> bool {
+        (self.trials.iter().map(ending)).eq(other.trials.iter().map(ending))
+    }
+
     pub fn totals(&self) -> Totals {
         self.limits.totals(&*self.trials)
     }
 
-    pub fn typical(&self, measure: Measure) -> Typical {
-        typical(&self.trials, measure, self.limits)
+    /// The capped ERT on each puzzle.
+    pub fn erts(&self, measure: Measure) -> Vec<f64> {
+        self.limits.erts(&self.trials, measure).collect()
     }
-}
 
-pub(super) fn typical(trials: &[TrialRecord], measure: Measure, limits: Limits) -> Typical {
-    let erts: Vec<_> = limits.erts(trials, measure).collect();
-    let capped = (erts.iter().filter(|&&ert| ert == limits.cap(measure))).count();
-    let interval = match erts.len() {
-        _ if !limits.has(measure) => None,
-        1 => ert_interval(trials, measure, limits).map(|Interval { low, high }| Interval {
-            low: limits.capped(low, measure),
-            high: limits.capped(high, measure),
-        }),
-        puzzles if are_enough(puzzles - capped, puzzles) => Interval::geometric(&erts),
-        _ => None,
-    };
-    Typical {
-        value: geometric_mean(&erts),
-        interval,
-        puzzles: erts.len(),
-        capped,
+    /// The geometric mean of those.
+    pub fn typical(&self, measure: Measure) -> Estimate {
+        let erts = self.erts(measure);
+        let interval = match erts.len() {
+            1 => (self.pooled(measure).interval)
+                .map(|ends| ends.map(|end| self.limits.capped(end, measure))),
+            puzzles if are_enough(self.capped(measure), puzzles) => Interval::geometric(&erts),
+            _ => None,
+        };
+        Estimate::new(geometric_mean(&erts), interval)
+    }
+
+    /// The puzzles that met the cap.
+    pub fn capped(&self, measure: Measure) -> usize {
+        let erts = self.limits.erts(&self.trials, measure);
+        erts.filter(|&ert| ert == self.limits.cap(measure)).count()
+    }
+
+    /// The ERT of all its trials together, with its interval for more trials on the same puzzles.
+    pub fn pooled(&self, measure: Measure) -> Estimate {
+        let draw = |trial| (self.limits.charge(trial, measure), trial.solved().into());
+        let interval = Interval::ert(self.trials.iter().map(draw));
+        Estimate::new(self.totals().ert(measure), interval)
+    }
+
+    /// The interval of the pooled ERT for other puzzles like these.
+    pub fn ert_over_puzzles(&self, measure: Measure) -> Option<Interval> {
+        by_puzzle(&self.trials).nth(PUZZLES_FOR_POOLING - 1)?;
+        let totals = by_puzzle(&self.trials).map(|own| self.limits.totals(own));
+        Interval::ert(totals.map(|own| (own.spent(measure), own.solved as f64)))
+    }
+
+    /// For other puzzles like these. A puzzle's trials may all end alike, so they count as one.
+    pub fn success_over_puzzles(&self) -> Option<Interval> {
+        let puzzles = by_puzzle(&self.trials).count() as f64;
+        (puzzles > 1.0).then(|| Interval::exact(self.totals().success_rate() * puzzles, puzzles))
+    }
+
+    /// What each trial spent, in order. A failure counts as infinite, and so ranks last.
+    pub fn costs_of_solving(&self, measure: Measure) -> Vec<f64> {
+        sorted(self.trials.iter().map(|trial| match trial.solved() {
+            _ if !self.limits.has(measure) => f64::NAN,
+            true => measure.of(trial),
+            false => f64::INFINITY,
+        }))
+    }
+
+    pub fn median(&self, measure: Measure) -> f64 {
+        quantile(&self.costs_of_solving(measure), 0.5)
+    }
+
+    pub fn median_fitness(&self) -> f64 {
+        let fitnesses = self.trials.iter().map(|trial| trial.best_fitness.into());
+        quantile(&sorted(fitnesses), 0.5)
+    }
+
+    /// The mean, standard deviation, median, least and most of what the solved trials spent, as
+    /// papers tabulate it.
+    pub fn description(&self, measure: Measure) -> [f64; 5] {
+        let mut spent = self.costs_of_solving(measure);
+        spent.retain(|cost| cost.is_finite());
+        if spent.is_empty() {
+            return [f64::NAN; 5];
+        }
+        let [median, least, most] = [0.5, 0.0, 1.0].map(|share| quantile(&spent, share));
+        let moments = Moments::of(&spent);
+        [moments.mean, moments.sd(), median, least, most]
+    }
+
+    /// The trials that reached the smallest completion, if that is known for all of them.
+    pub fn smallest(&self) -> Option<u64> {
+        let found = |trial: &TrialRecord| trial.is_smallest.map(u64::from);
+        self.trials.iter().map(found).sum()
+    }
+
+    /// What it costs to be 99% sure of a solution, in whole runs as long as the longest
+    /// (Rønnow and others, 2014). Of several puzzles, it is the median.
+    pub fn time_to_solution(&self, measure: Measure) -> f64 {
+        let on_puzzle = |own: &[TrialRecord]| {
+            let spent = own.iter().map(|trial| self.limits.charge(trial, measure));
+            let longest = spent.fold(f64::NAN, f64::max);
+            match self.limits.totals(own).success_rate() {
+                0.0 if !longest.is_nan() => f64::INFINITY,
+                rate => longest * (RISK.ln() / (1.0 - rate).ln()).max(1.0),
+            }
+        };
+        quantile(&sorted(by_puzzle(&self.trials).map(on_puzzle)), 0.5)
     }
 }
 
 /// A puzzle at the cap says nothing of the spread. When most are, Student's t needs several others.
-pub(super) fn are_enough(uncapped: usize, puzzles: usize) -> bool {
-    2 * uncapped >= puzzles || uncapped >= MIN_SAMPLE
-}
-
-/// The interval of these trials' pooled ERT.
-pub(super) fn ert_interval(
-    trials: &[TrialRecord],
-    measure: Measure,
-    limits: Limits,
-) -> Option<Interval> {
-    let spent = |trial: &TrialRecord| (limits.charge(trial, measure), f64::from(trial.solved()));
-    Interval::ert(trials.iter().map(spent))
+pub(super) fn are_enough(capped: usize, puzzles: usize) -> bool {
+    2 * capped <= puzzles || puzzles - capped >= MIN_SAMPLE
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Budget;
 
     #[test]
-    fn replicates_are_identical_only_beyond_chance() {
-        let trials = |spent: &[u64]| -> Vec<_> {
-            let solved = |&spent| TrialRecord::example(true, spent);
-            spent.iter().map(solved).collect()
+    fn failures_count_in_the_ert_the_median_and_the_time_to_solution() {
+        let figures = |trials: &[(bool, u64)]| {
+            let trial = |&(solved, spent)| TrialRecord::example(solved, spent);
+            let trials: Vec<_> = trials.iter().map(trial).collect();
+            let limits = Limits::new(Budget::UNLIMITED, trials.iter());
+            let side = Side::new(Vec::new(), trials.into(), limits);
+            let cost = Measure::Evaluations;
+            [
+                side.pooled(cost).value,
+                side.median(cost),
+                side.time_to_solution(cost).round(),
+            ]
         };
-        assert!(are_identical(&trials(&[900, 900, 900])));
-        assert!(!are_identical(&trials(&[900, 900, 900, 901])));
-        assert!(!are_identical(&trials(&[1; 50])) && !are_identical(&trials(&[12, 12])));
-        assert!(!are_identical(&[TrialRecord::example(false, 9000); 9]));
+        // Two runs in five fail, and 0.4 to the power 5.026 is 0.01.
+        let mixed = [
+            (true, 100),
+            (false, 50),
+            (true, 300),
+            (false, 1000),
+            (true, 200),
+        ];
+        assert_eq!(figures(&mixed), [550.0, 300.0, 5026.0]);
+        assert_eq!(figures(&[(true, 10), (true, 30)]), [20.0, 20.0, 30.0]);
+        assert_eq!(figures(&[(false, 10), (false, 10)]), [f64::INFINITY; 3]);
     }
 }

@@ -8,9 +8,8 @@ use statrs::distribution::{Binomial, Discrete};
 use super::contrast::{Contrast, Direction};
 use super::interval::Interval;
 use super::side::Side;
-use super::summary::Summary;
 use crate::budget::Budget;
-use crate::results::{Cost, Limits, Measure, TrialRecord};
+use crate::results::{Limits, Measure, TrialRecord};
 use crate::rng::Rng;
 
 const BUDGET: f64 = 1e6;
@@ -71,7 +70,7 @@ impl Solver {
             .map(trial)
             .collect();
         let limits = Limits::new(Budget::UNLIMITED.with_evaluations(BUDGET as u64), [].iter());
-        Side::new(Vec::new(), trials, limits)
+        Side::new(Vec::new(), trials.into(), limits)
     }
 }
 
@@ -113,13 +112,13 @@ fn errors(hardness: Draw, lengths: Draw, puzzles: usize, trials: usize, runs: us
         };
         let found = contrast(rivals, &fresh, trials, rng);
         let side = solver.run(&own, trials, rng);
-        let pooled = Summary::of(&side.trials, side.limits).ert_interval(Cost::Evaluations);
-        let gain = contrast(rivals, &own, trials, rng).success_gain().1;
+        let pooled = side.pooled(EVALUATIONS).interval;
+        let gain = contrast(rivals, &own, trials, rng).success_gain().interval;
         let wrong = [
             misses(found.typical[0].interval, truth.typical[0].value),
             misses(found.ratio.interval, truth.ratio.value),
             misses(pooled, own_truth.totals[0].ert(EVALUATIONS)),
-            misses(Some(gain), own_truth.success_gain().0),
+            misses(gain, own_truth.success_gain().value),
             contrast([solver; 2], &fresh, trials, rng).verdict.is_ok(),
         ];
         for (share, is_wrong) in errors.iter_mut().zip(wrong) {
@@ -191,6 +190,18 @@ fn a_twofold_gap_shows() {
         contrast(rivals, &puzzles, 10, rng).verdict == Ok(Direction::Better)
     });
     assert!(shown.count() > 180);
+}
+
+/// Where the interval of a ratio misses most often, it is wrong about the size of the gap only.
+#[test]
+fn a_gap_between_steady_solvers_is_never_reversed() {
+    let (rng, solver) = (&mut Rng::new(3), Solver::new(LENGTHS[1].1));
+    let slowness = 2.0;
+    for ((name, hardness), count, _) in iproduct!(PUZZLES, [2, 5, 10, 20], 0..250) {
+        let puzzles = draw(hardness, count, rng);
+        let found = contrast([solver, Solver { slowness, ..solver }], &puzzles, 5, rng);
+        assert_ne!(found.verdict, Ok(Direction::Worse), "{count} {name}");
+    }
 }
 
 #[test]

@@ -1,18 +1,13 @@
 //! Who won and how sure that is, in words.
 
-use std::borrow::Borrow;
-
 use itertools::Itertools;
 
 use super::progress::Progress;
-use super::unit::{Unit, counted};
+use super::unit::{Unit, counted, grouped, listed, only_if};
 use crate::analysis::{Analysis, Contrast, Direction, Doubt, Provenance, Standing};
 use crate::harness::Origin;
-use crate::results::{Cost, Measure};
+use crate::results::Measure;
 use crate::search::Counted;
-
-/// The names that a sentence gives before it counts the rest.
-const MAX_LISTED: usize = 6;
 
 /// A conclusion in a sentence, and what it rests on.
 pub(super) struct Finding {
@@ -20,47 +15,18 @@ pub(super) struct Finding {
     pub detail: String,
 }
 
-/// Such as "a, b and c".
-pub(super) fn listed(items: &[impl Borrow<str>]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.borrow().to_owned(),
-        _ if items.len() > MAX_LISTED + 1 => {
-            format!(
-                "{} and {} others",
-                items[..MAX_LISTED].join(", "),
-                items.len() - MAX_LISTED
-            )
-        }
-        [first @ .., last] => format!("{} and {}", first.join(", "), last.borrow()),
-    }
-}
-
-impl Cost {
-    pub(super) fn other(self) -> Self {
-        match self {
-            Self::Evaluations => Self::Seconds,
-            Self::Seconds => Self::Evaluations,
-        }
-    }
-}
-
 pub(super) fn answer(analysis: &Analysis, progress: &Progress) -> Finding {
-    let has_solved = |standing: &Standing| standing.totals.solved > 0;
+    let stored = progress.stored();
     let (headline, detail) = match Race::on(analysis, analysis.cost) {
-        Some(race) if has_solved(race.leader) => {
-            let prefix = if progress.is_finished() {
-                ""
-            } else {
-                "So far, "
-            };
+        Some(race) if race.leader.totals.solved > 0 => {
+            let prefix = only_if(!progress.is_finished(), "So far, ");
             (format!("{prefix}{}", race.headline()), race.detail())
         }
         Some(_) if progress.is_finished() => (
             "Nothing was solved, so there is no winner.".to_owned(),
-            nearest(analysis),
+            nearest(&analysis.ranking),
         ),
-        _ if progress.stored().trials == 0 => (
+        _ if stored.trials == 0 => (
             "No trial has finished.".to_owned(),
             "Run the experiment to get results.".to_owned(),
         ),
@@ -68,8 +34,8 @@ pub(super) fn answer(analysis: &Analysis, progress: &Progress) -> Finding {
             "The run is unfinished, and it is too early to compare the settings.".to_owned(),
             format!(
                 "Of the {} so far, {} found a solution.",
-                counted(progress.stored().trials, "trial"),
-                Unit::Count.show(progress.stored().solved as f64)
+                counted(stored.trials, "trial"),
+                grouped(stored.solved as f64)
             ),
         ),
     };
@@ -77,45 +43,33 @@ pub(super) fn answer(analysis: &Analysis, progress: &Progress) -> Finding {
 }
 
 /// Of settings that solved nothing, whose order is therefore by fitness.
-fn nearest(analysis: &Analysis) -> String {
+fn nearest(ranking: &[Standing]) -> String {
     let fitness = |standing: &Standing| Unit::Number.show(standing.totals.mean_fitness());
-    let (first, best) = (&analysis.ranking[0], fitness(&analysis.ranking[0]));
-    let level = analysis
-        .ranking
-        .iter()
-        .take_while(|standing| fitness(standing) == best);
-    let names = level.map(|standing| analysis.label(standing)).collect_vec();
-    let sound = analysis
-        .ranking
-        .iter()
-        .filter(|standing| standing.totals.errors < standing.totals.trials);
-    let place = match (names.len(), sound.count()) {
-        _ if first.totals.errors == first.totals.trials => {
-            return "Every trial ended in an error.".to_owned();
-        }
+    let best = fitness(&ranking[0]);
+    let level = ranking.iter().take_while(|each| fitness(each) == best);
+    let sound = (ranking.iter()).filter(|each| each.totals.errors < each.totals.trials);
+    let place = match (level.clone().count(), sound.count()) {
+        (_, 0) => return "Every trial ended in an error.".to_owned(),
         (_, 1) => "ended",
         (1, _) => "came nearest,",
         _ => "came equally near,",
     };
-    format!(
-        "{} {place} with a mean best fitness of {best}; 0 is solved.",
-        listed(&names)
-    )
+    let names = listed(level.map(|each| each.label)).unwrap_or_default();
+    format!("{names} {place} with a mean best fitness of {best}; 0 is solved.")
 }
 
 /// The settings in order of one cost.
 struct Race<'a> {
     analysis: &'a Analysis<'a>,
-    cost: Cost,
-    leader: &'a Standing,
+    cost: Measure,
+    leader: &'a Standing<'a>,
     /// Each against the leader.
-    rivals: Vec<(&'a Standing, Contrast)>,
+    rivals: Vec<(&'a Standing<'a>, Contrast)>,
 }
 
 impl<'a> Race<'a> {
-    fn on(analysis: &'a Analysis<'a>, cost: Cost) -> Option<Self> {
-        let (leader, rivals) = analysis.lead(cost)?;
-        Some(Self {
+    fn on(analysis: &'a Analysis<'a>, cost: Measure) -> Option<Self> {
+        analysis.lead(cost).map(|(leader, rivals)| Self {
             analysis,
             cost,
             leader,
@@ -124,62 +78,43 @@ impl<'a> Race<'a> {
     }
 
     fn is_measured(&self) -> bool {
-        self.analysis.has(self.leader.setting, self.cost)
+        self.leader.provenance.has(self.cost)
     }
 
     fn headline(&self) -> String {
-        let name = self.analysis.label(self.leader);
-        let noun = if self.is_measured() {
-            self.cost.noun()
-        } else {
-            "success"
-        };
+        let (name, noun) = (self.leader.label, self.cost.noun());
+        let noun = if self.is_measured() { noun } else { "success" };
         match (self.rivals.first(), self.doubt()) {
             (None, _) => format!("{name} {}.", self.record()),
-            (Some((second, contrast)), Some((Doubt::TooClose, _)))
-                if contrast.ratio.value == 1.0 =>
-            {
-                format!("{name} and {} tie on {noun}.", self.analysis.label(second))
+            (Some((second, gap)), Some((Doubt::TooClose, _))) if gap.ratio.value == 1.0 => {
+                format!("{name} and {} tie on {noun}.", second.label)
             }
             (_, Some((_, doubt))) => format!("{name} leads on {noun}, but {doubt}."),
-            (_, None) => {
-                format!("{name} wins on {noun}, with a significant lead over every rival.")
-            }
+            _ => format!("{name} wins on {noun}, with a significant lead over every rival."),
         }
     }
 
     /// The gravest reason why the leader is not the winner, if there is any.
     fn doubt(&self) -> Option<(Doubt, String)> {
-        let doubts = self
-            .rivals
-            .iter()
-            .filter_map(|(rival, contrast)| match contrast.verdict {
-                Ok(Direction::Worse) => None,
-                // A rival that lacks the cost is judged on success.
-                Ok(Direction::Better) => Some((Doubt::SolvesFewer, *rival)),
-                Err(doubt) => Some((doubt, *rival)),
-            });
+        let doubts = (self.rivals.iter()).filter_map(|(rival, contrast)| match contrast.verdict {
+            Ok(Direction::Worse) => None,
+            // A rival that lacks the cost is judged on success.
+            Ok(Direction::Better) => Some((Doubt::SolvesFewer, *rival)),
+            Err(doubt) => Some((doubt, *rival)),
+        });
         let gravest = doubts.min_set_by_key(|&(doubt, _)| doubt);
-        let &(doubt, first) = gravest.first()?;
-        let name = self.analysis.label(first);
-        let rivals = match gravest.len() - 1 {
-            0 => name.to_owned(),
-            others => format!("{name} or {}", counted(others, "other")),
-        };
-        let success = |standing: &Standing| Unit::Share.show(standing.totals.success_rate());
+        let (&(doubt, rival), others) = gravest.split_first()?;
+        let name = rival.label;
         let words = match doubt {
-            Doubt::Flawed => {
-                let flawed = settings_that(self.analysis, |each| each.flaw.is_some());
-                format!(
-                    "no verdict can rest on {}, whose trials do not follow from their seeds",
-                    flawed.unwrap_or_default()
-                )
-            }
+            Doubt::Flawed => format!(
+                "no verdict can rest on {}, whose trials do not follow from their seeds",
+                settings_that(self.analysis, |each| each.flaw.is_some())?
+            ),
             Doubt::UnlikeCounts => why_unlike(self.analysis),
             Doubt::SolvesFewer => format!(
                 "it solves fewer puzzles than {name}: {} of its trials, against {}",
-                success(self.leader),
-                success(first)
+                Unit::Share.show(self.leader.totals.success_rate()),
+                Unit::Share.show(rival.totals.success_rate())
             ),
             Doubt::UnequalBudgets => {
                 format!("it could search on where the budget of evaluations stopped {name}")
@@ -191,7 +126,9 @@ impl<'a> Race<'a> {
                 format!("the {} of {name} went unmeasured", self.cost.noun())
             }
             Doubt::Unmeasured | Doubt::TooClose => {
-                format!("these trials do not show that it beats {rivals}")
+                let more = format!(" or {}", counted(others.len(), "other"));
+                let more = only_if(!others.is_empty(), more);
+                format!("these trials do not show that it beats {name}{more}")
             }
         };
         Some((doubt, words))
@@ -202,21 +139,15 @@ impl<'a> Race<'a> {
     }
 
     fn record(&self) -> String {
-        let (totals, typical) = (self.leader.totals, self.leader.typical(self.cost));
-        let mut record = format!(
-            "solved {} of {}",
-            Unit::Count.show(totals.solved as f64),
-            counted(totals.trials, "trial")
-        );
+        let (solved, trials) = (self.leader.totals.solved, self.leader.totals.trials);
+        let (solved, trials) = (grouped(solved as f64), counted(trials, "trial"));
+        let mut record = format!("solved {solved} of {trials}");
         if self.is_measured() {
             record += &format!(", at a typical {} for each solution", self.typical());
         }
-        if typical.capped > 0 {
-            record += &format!(
-                " ({} of {} met the cap)",
-                typical.capped,
-                counted(typical.puzzles, "puzzle")
-            );
+        if let capped @ 1.. = self.leader.side.capped(self.cost) {
+            let puzzles = counted(self.analysis.puzzles.len(), "puzzle");
+            record += &format!(" ({capped} of {puzzles} met the cap)");
         }
         record
     }
@@ -225,76 +156,54 @@ impl<'a> Race<'a> {
     fn margin(&self) -> Option<String> {
         let (second, Contrast { ratio, .. }) = self.rivals.first()?;
         let show = |value| Unit::Number.show(value);
-        let interval = ratio
-            .interval
-            .map(|it| format!(" (95% interval {}–{})", show(it.low), show(it.high)));
-        let more = if self.cost == Cost::Seconds {
-            "long"
-        } else {
-            "many"
+        let mut margin = match (second.totals.solved, self.cost) {
+            (0, _) => "solved nothing".to_owned(),
+            (solved, _) if ratio.value.is_nan() => format!("solved {}", grouped(solved as f64)),
+            (_, Measure::Seconds) => format!("needs {} times as long", show(ratio.value)),
+            _ => format!("needs {} times as many", show(ratio.value)),
         };
-        let margin = match second.totals.solved {
-            0 => "solved nothing".to_owned(),
-            solved if ratio.value.is_nan() => format!("solved {}", Unit::Count.show(solved as f64)),
-            _ => format!(
-                "needs {} times as {more}{}",
-                show(ratio.value),
-                interval.unwrap_or_default()
-            ),
-        };
-        Some(format!(
-            "the runner-up, {}, {margin}",
-            self.analysis.label(second)
-        ))
+        if let Some(ends) = ratio.interval.filter(|_| second.totals.solved > 0) {
+            margin += &format!(" (95% interval {}–{})", show(ends.low), show(ends.high));
+        }
+        Some(format!("the runner-up, {}, {margin}", second.label))
     }
 
     fn detail(&self) -> String {
-        let own = match self.margin() {
-            Some(margin) => format!(
-                "{} {}; {margin}.",
-                self.analysis.label(self.leader),
-                self.record()
-            ),
+        let mut text = match self.margin() {
+            Some(margin) => format!("{} {}; {margin}.", self.leader.label, self.record()),
             None => "No other setting has trials here, so nothing is compared.".to_owned(),
         };
-        let vouched = settings_that(self.analysis, |each| each.counted == Counted::Solver)
-            .filter(|_| self.analysis.is_fair(Cost::Evaluations))
-            .map(|names| {
-                format!(
-                    "The count of {names} is the solver's own word, for which its author vouches."
-                )
-            });
-        let is_stated = |each: &Provenance| {
-            each.setting.origin == Origin::Answers && each.has(Measure::Seconds)
-        };
-        let stated = settings_that(self.analysis, is_stated).map(|names| {
-            format!("The times of {names} are a file's own word, and were not measured here.")
-        });
-        [Some(own), self.on_other_cost(), vouched, stated]
-            .into_iter()
-            .flatten()
-            .join(" ")
+        text.extend(self.on_other_cost());
+        if self.analysis.is_fair(Measure::Evaluations)
+            && let Some(names) = settings_that(self.analysis, |it| it.counted == Counted::Solver)
+        {
+            text += &format!(
+                " The count of {names} is the solver's own word, for which its author vouches."
+            );
+        }
+        let is_stated =
+            |it: &Provenance| it.setting.origin == Origin::Answers && it.has(Measure::Seconds);
+        if let Some(names) = settings_that(self.analysis, is_stated) {
+            text += &format!(
+                " The times of {names} are a file's own word, and were not measured here."
+            );
+        }
+        text
     }
 
     fn on_other_cost(&self) -> Option<String> {
         if !self.analysis.is_fair(self.cost.other()) {
-            return Some(format!(
-                "Evaluations get no verdict, since {}.",
-                why_unlike(self.analysis)
-            ));
+            let reason = why_unlike(self.analysis);
+            return Some(format!(" Evaluations get no verdict, since {reason}."));
         }
         let other = Self::on(self.analysis, self.cost.other()).filter(Self::is_measured)?;
-        let (name, noun) = (self.analysis.label(other.leader), other.cost.noun());
-        let also = if other.leader.setting == self.leader.setting {
-            " also"
-        } else {
-            ""
-        };
+        let (name, noun) = (other.leader.label, other.cost.noun());
+        let also = only_if(name == self.leader.label, " also");
         let (typical, margin) = (other.typical(), other.margin()?);
         Some(match other.doubt() {
-            None => format!("{name}{also} wins on {noun}, at a typical {typical}; {margin}."),
+            None => format!(" {name}{also} wins on {noun}, at a typical {typical}; {margin}."),
             Some((_, doubt)) => {
-                format!("{name}{also} leads on {noun}, at a typical {typical}, but {doubt}.")
+                format!(" {name}{also} leads on {noun}, at a typical {typical}, but {doubt}.")
             }
         })
     }
@@ -305,23 +214,15 @@ pub(super) fn settings_that(
     analysis: &Analysis,
     test: impl Fn(&Provenance) -> bool,
 ) -> Option<String> {
-    let passing = analysis
-        .ranking
-        .iter()
-        .filter(|standing| test(&analysis.provenance[standing.setting]));
-    let labels = passing
-        .map(|standing| analysis.label(standing))
-        .collect_vec();
-    (!labels.is_empty()).then(|| listed(&labels))
+    let passing = (analysis.ranking.iter()).filter(|each| test(&each.provenance));
+    listed(passing.map(|each| each.label))
 }
 
 /// Why the evaluations of these settings do not compare.
 fn why_unlike(analysis: &Analysis) -> String {
     let uncounted = settings_that(analysis, |each| each.counted == Counted::None);
-    match (
-        uncounted,
-        settings_that(analysis, |each| !each.is_trusted()),
-    ) {
+    let untrusted = settings_that(analysis, |each| !each.is_trusted());
+    match (uncounted, untrusted) {
         (Some(names), _) => format!("there is no count for {names}"),
         (_, Some(names)) => format!("the count of {names} is the solver's own word"),
         _ => "an evaluation is not the same work for all of these settings".to_owned(),

@@ -2,82 +2,83 @@
 
 use itertools::Itertools;
 
-use super::answer::listed;
-use super::contrasts::{ratio_cell, verdict_cells, verdict_columns, verdict_note};
+use super::contrasts::verdict_note;
 use super::error::ReportError;
-use super::table::{Cell, Column, Screen, Table};
-use super::tables::known;
-use super::unit::{Unit, counted};
-use crate::analysis::{Change, Contrast, DRIFT_BETWEEN_RUNS, Doubt, Measure, Versions};
-use crate::results::{Cost, Results, Setting};
+use super::table::Level::Csv;
+use super::table::{Cell, Rows, Screen, Table};
+use super::unit::Unit::{Number, Share};
+use super::unit::{counted, listed};
+use crate::analysis::{Contrast, DRIFT_BETWEEN_RUNS, Doubt, Versions, count_alike};
+use crate::results::{Cost, Measure, Results, Setting};
 
 /// What differs between an old results folder and a new one.
 pub(crate) struct FolderComparison {
     differences: Vec<String>,
-    table: Table,
+    pub table: Table,
     pub warnings: Vec<String>,
+}
+
+/// One setting, new against old.
+struct Change<'a> {
+    label: &'a str,
+    /// In the cost that decides, and in the other.
+    own: Contrast,
+    other: Contrast,
+    is_same: bool,
 }
 
 impl FolderComparison {
     /// Without a `cost`, verdicts are on the one by which the experiments rank.
     pub fn new(folders: [&Results; 2], cost: Option<Cost>) -> Result<Self, ReportError> {
         let (versions, [old, new]) = (Versions::new(folders), folders.map(Results::design));
-        let matched = versions.matched_settings();
-        let changes: Vec<_> = matched
-            .iter()
-            .filter_map(|&pair| versions.change(pair))
-            .collect();
-        if changes.is_empty() {
-            return Err(ReportError::NothingShared(
-                match (&versions.puzzles[..], &matched[..]) {
-                    ([], _) => "puzzle; run both on the same puzzles",
-                    (_, []) => "label; give the settings that are to be compared the same label",
-                    _ => "finished trial of a setting on a puzzle; let both runs finish",
-                },
-            ));
+        let (mut differences, mut compared) = (differing("", folders.map(plan)), Vec::new());
+        differences.extend([0, 1].into_iter().filter_map(|it| unshared(&versions, it)));
+        for &pair in &versions.settings {
+            let (was, now) = (&old.settings[pair[0]], &new.settings[pair[1]]);
+            let facts = [describe(was, now), describe(now, was)];
+            differences.extend(differing(&format!("{}: ", now.label), facts));
+            compared.push((&*now.label, versions.sides(pair)));
         }
-        let settings = |[was, now]: [usize; 2]| [&old.settings[was], &new.settings[now]];
-        let is_fair = changes.iter().all(Change::counts_alike);
-        let given = [new, old]
-            .into_iter()
-            .find(|design| design.rank_by_is_given);
+        compared.retain(|(_, [side, _])| !side.trials.is_empty());
+        if compared.is_empty() {
+            let missing = match (&versions.puzzles[..], &versions.settings[..]) {
+                ([], _) => "puzzle; run both on the same puzzles",
+                (_, []) => "label; give the settings that are to be compared the same label",
+                _ => "finished trial of a setting on a puzzle; let both runs finish",
+            };
+            return Err(ReportError::NothingShared(missing));
+        }
+        let is_fair = (compared.iter())
+            .all(|(_, [old, new])| count_alike(old.settings.iter().chain(&new.settings)));
+        let given = [new, old].into_iter().find(|it| it.rank_by_is_given);
         let cost = match cost.or(given.map(|design| design.rank_by)) {
-            Some(cost) => cost,
-            None if is_fair => Cost::Evaluations,
-            None => Cost::Seconds,
+            Some(cost) => cost.into(),
+            None if is_fair => Measure::Evaluations,
+            None => Measure::Seconds,
         };
+        let rows = Rows::of(compared.iter().map(|(label, [old, new])| Change {
+            label,
+            own: Contrast::new([new, old], cost, compared.len()),
+            other: Contrast::new([new, old], cost.other(), compared.len()),
+            is_same: new.repeats(old),
+        }));
 
-        let mut differences = differing("", folders.map(plan));
-        differences.extend(unshared(&versions, &matched));
-        for pair in matched.into_iter().map(settings) {
-            differences.extend(differing(
-                &format!("{}: ", pair[1].label),
-                [describe(pair[0], pair[1]), describe(pair[1], pair[0])],
-            ));
+        let mut warnings = Vec::new();
+        if folders[0].machines != folders[1].machines {
+            let text = "The runs were on different CPU models, so their times do not compare.";
+            warnings.push(text.to_owned());
         }
-        let general = [
-            (folders[0].machines != folders[1].machines)
-                .then_some("The runs were on different CPU models, so their times do not compare."),
-            (old.budget != new.budget)
-                .then_some("The budgets differ, which by itself changes success rates and ERTs."),
-        ];
-        let rows = changes
-            .iter()
-            .map(|change| Row::new(&versions, change, cost, changes.len()));
-        let rows = rows.collect_vec();
-        let undecided = rows.iter().filter_map(|row| {
-            let reason = row.contrasts[0].verdict.err()?.reason()?;
-            Some(format!("{} is undecided, since {reason}.", row.label))
-        });
+        if old.budget != new.budget {
+            let text = "The budgets differ, which by itself changes success rates and ERTs.";
+            warnings.push(text.to_owned());
+        }
+        for Change { label, own, .. } in &rows.0 {
+            warnings.extend((own.reason()).map(|it| format!("{label} is undecided, since {it}.")));
+        }
         Ok(Self {
             differences,
-            warnings: (general
-                .into_iter()
-                .flatten()
-                .map(str::to_owned)
-                .chain(undecided))
-            .collect(),
-            table: table(&versions, &rows, cost),
+            table: table(&rows, cost, versions.puzzles.len()),
+            warnings,
         })
     }
 
@@ -86,89 +87,52 @@ impl FolderComparison {
             true => "The two folders have the same settings, puzzles, seed and budget.",
             false => "What differs, from old to new:",
         };
-        let lines = self
-            .differences
-            .iter()
-            .map(|line| screen.wrap(&format!("- {line}")));
         let table = self.table.terminal(usize::MAX, screen);
-        format!("{heading}\n{}\n{table}", lines.collect::<String>())
-    }
-
-    pub fn csv(&self) -> Vec<u8> {
-        self.table.csv()
+        format!("{heading}\n{}\n{table}", screen.list(&self.differences))
     }
 }
 
-/// Named values, of which those that are not set are left out.
-type Facts<'a> = Vec<(&'a str, String)>;
-
-fn facts<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Facts<'a> {
-    pairs
-        .into_iter()
-        .filter_map(|(name, value)| Some((name, value?)))
-        .collect()
-}
+/// Named values, which may be unset.
+type Facts<'a> = Vec<(&'a str, Option<String>)>;
 
 fn plan(results: &Results) -> Facts<'_> {
     let (design, manifest) = (results.design(), results.manifest());
-    facts([
+    let (evaluations, seconds) = (design.budget.evaluations, design.budget.seconds);
+    let (program, run) = (manifest.programs.last(), manifest.runs.last());
+    vec![
         ("seed", Some(design.seed.to_string())),
         ("trials", Some(design.trials.to_string())),
-        (
-            "budget evaluations",
-            design.budget.evaluations.map(|limit| limit.to_string()),
-        ),
-        (
-            "budget seconds",
-            design.budget.seconds.map(|limit| limit.to_string()),
-        ),
-        (
-            "version",
-            manifest
-                .programs
-                .last()
-                .map(|program| program.version.clone()),
-        ),
-        (
-            "commit",
-            manifest.runs.last().and_then(|run| run.commit.clone()),
-        ),
-    ])
+        ("budget evaluations", evaluations.map(|it| it.to_string())),
+        ("budget seconds", seconds.map(|it| it.to_string())),
+        ("version", program.map(|program| program.version.clone())),
+        ("commit", run.and_then(|run| run.commit.clone())),
+    ]
 }
 
 /// A parameter that `other` lacks is left out while it has its default, since it changes nothing.
 fn describe<'a>(setting: &'a Setting, other: &Setting) -> Facts<'a> {
-    let own = [
+    let hashes = Some(setting.hashes.values().join(" ")).filter(|all| !all.is_empty());
+    let mut facts = vec![
         ("label", Some(setting.label.clone())),
         ("method", Some(setting.name.clone())),
         ("revision", Some(setting.revision.to_string())),
-        (
-            "command",
-            setting.command.as_ref().map(|words| words.join(" ")),
-        ),
+        ("command", setting.command.as_ref().map(|it| it.join(" "))),
         ("input", setting.input.clone()),
-        (
-            "hash of its code",
-            setting
-                .hashes
-                .values()
-                .cloned()
-                .reduce(|all, next| all + " " + &next),
-        ),
+        ("hash of its code", hashes),
     ];
-    let parameters = setting
-        .parameters
-        .iter()
-        .filter(|(key, _)| other.parameters.contains_key(*key) || !setting.defaults.contains(key))
-        .map(|(key, value)| (key.as_str(), Some(value.clone())));
-    facts(own.into_iter().chain(parameters))
+    for (key, value) in &setting.parameters {
+        if other.parameters.contains_key(key) || !setting.defaults.contains(key) {
+            facts.push((key, Some(value.clone())));
+        }
+    }
+    facts
 }
 
 fn differing(prefix: &str, [old, new]: [Facts; 2]) -> Vec<String> {
     let line = |name: &str| {
         let [was, now] = [&old, &new].map(|facts| {
             let fact = facts.iter().rfind(|(own, _)| *own == name);
-            fact.map_or("unset", |(_, value)| value)
+            fact.and_then(|it| it.1.as_deref()).unwrap_or("unset")
         });
         (was != now).then(|| format!("{prefix}{name} {was} → {now}"))
     };
@@ -176,113 +140,71 @@ fn differing(prefix: &str, [old, new]: [Facts; 2]) -> Vec<String> {
     names.unique().filter_map(line).collect()
 }
 
-/// The settings and puzzles that only one of the folders has.
-fn unshared(versions: &Versions, matched: &[[usize; 2]]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (side, name) in ["old", "new"].into_iter().enumerate() {
-        let results = versions.folders[side];
-        let kept: Vec<_> = matched.iter().map(|pair| pair[side]).collect();
-        let settings =
-            (0..results.design().settings.len()).filter(|setting| !kept.contains(setting));
-        let mut only: Vec<_> = settings
-            .map(|setting| results.label(setting).to_owned())
-            .collect();
-        let contents = results
-            .puzzles()
-            .iter()
-            .unique_by(|puzzle| puzzle.content());
-        if let puzzles @ 1.. = contents.count() - versions.puzzles.len() {
-            only.push(counted(puzzles, "puzzle"));
-        }
-        if !only.is_empty() {
-            lines.push(format!(
-                "only in the {name} folder, and not compared: {}",
-                listed(&only)
-            ));
-        }
+/// The settings and puzzles that only the old folder has, which is side 0, or only the new.
+fn unshared(versions: &Versions, side: usize) -> Option<String> {
+    let (results, name) = (versions.folders[side], ["old", "new"][side]);
+    let is_unshared = |&at: &usize| versions.settings.iter().all(|pair| pair[side] != at);
+    let settings = (0..results.labels().count()).filter(is_unshared);
+    let mut only = Vec::from_iter(settings.map(|at| results.label(at).to_owned()));
+    let contents = results.puzzles().iter().unique_by(|it| it.content());
+    if let puzzles @ 1.. = contents.count() - versions.puzzles.len() {
+        only.push(counted(puzzles, "puzzle"));
     }
-    lines
+    listed(only).map(|only| format!("only in the {name} folder, and not compared: {only}"))
 }
 
-/// One setting's change, in the cost that decides and in the other.
-struct Row<'a> {
-    label: &'a str,
-    contrasts: [Contrast; 2],
-    is_same: bool,
-}
-
-impl<'a> Row<'a> {
-    fn new(versions: &Versions<'a>, change: &Change, cost: Cost, tests: usize) -> Self {
-        Self {
-            label: versions.folders[1].label(change.settings[1]),
-            contrasts: [cost, cost.other()].map(|cost| change.contrast(cost, tests)),
-            is_same: change.is_same(),
-        }
-    }
-
-    fn cells(&self, cost: Cost) -> Vec<Cell> {
-        let verdict = |contrast: &Contrast, cost| match contrast.verdict {
-            Err(Doubt::TooClose) if self.is_same && cost == Cost::Evaluations => {
-                ["same".into(), "".into()]
-            }
-            verdict => verdict_cells(verdict),
-        };
-        let [own, other] = &self.contrasts;
-        let ([new, old], [new_ert, old_ert]) = (own.totals, own.typical);
-        let ([word, reason], [other_word, _]) = (verdict(own, cost), verdict(other, cost.other()));
-        vec![
-            self.label.into(),
-            old.trials.into(),
-            new.trials.into(),
-            old.success_rate().into(),
-            new.success_rate().into(),
-            Cell::Value(known(old_ert.value)),
-            Cell::Value(known(new_ert.value)),
-            ratio_cell(own.ratio),
-            word,
-            ratio_cell(other.ratio),
-            other_word,
-            reason,
-        ]
-    }
-}
-
-fn table(versions: &Versions, rows: &[Row], cost: Cost) -> Table {
-    let (other, other_key) = (cost.other().noun(), Measure::from(cost.other()).key());
-    let [verdict, reason] = verdict_columns(rows.iter().map(|row| &row.contrasts[0]));
+fn table(rows: &Rows<Change>, cost: Measure, puzzles: usize) -> Table {
+    let (noun, key) = (cost.other().noun(), cost.other().key());
+    let verdict = |it: &Contrast, is_same: bool, cost| match (it.verdict, cost) {
+        (Err(Doubt::TooClose), Measure::Evaluations) if is_same => Cell::Text("same".to_owned()),
+        _ => it.badge(),
+    };
     Table {
         name: "compare",
         title: format!(
             "New against old in {}, on the {} that they share",
             cost.noun(),
-            counted(versions.puzzles.len(), "puzzle")
+            counted(puzzles, "puzzle")
         ),
         note: format!(
             "A ratio is the new typical ERT over the old, so below 1 is better. Both sides get as many trials of each puzzle. {} Time drifts between runs, which no interval here can see, so \
              it gets a verdict only beyond a factor of {DRIFT_BETWEEN_RUNS}. For a finer test, run both versions in one experiment.",
-            verdict_note(rows.len())
+            verdict_note(rows.0.len())
         ),
         columns: vec![
-            Column::text("solver", "Solver"),
-            Column::value("old_trials", "Old trials", Unit::Count).csv_only(),
-            Column::value("new_trials", "New trials", Unit::Count).csv_only(),
-            Column::value("old_success_rate", "Old success", Unit::Share),
-            Column::value("new_success_rate", "New success", Unit::Share),
-            Column::value("old_ert", "Old ERT", cost.unit()),
-            Column::value("new_ert", "New ERT", cost.unit()),
-            Column::estimate("ert_ratio", "Ratio", Unit::Number),
-            verdict,
-            Column::estimate(
-                &format!("ert_ratio_{other_key}"),
-                &format!("Ratio in {other}"),
-                Unit::Number,
+            rows.text("solver", "Solver", |it| it.label),
+            rows.count("old_trials", "Old trials", |it| it.own.totals[1].trials)
+                .at(Csv),
+            rows.count("new_trials", "New trials", |it| it.own.totals[0].trials)
+                .at(Csv),
+            rows.value("old_success_rate", "Old success", Share, |it| {
+                it.own.totals[1].success_rate()
+            }),
+            rows.value("new_success_rate", "New success", Share, |it| {
+                it.own.totals[0].success_rate()
+            }),
+            rows.value("old_ert", "Old ERT", cost.unit(), |it| {
+                it.own.typical[1].value
+            }),
+            rows.value("new_ert", "New ERT", cost.unit(), |it| {
+                it.own.typical[0].value
+            }),
+            rows.estimate("ert_ratio", "Ratio", Number, |it| it.own.ratio),
+            rows.cells("verdict", "Verdict", |it| {
+                verdict(&it.own, it.is_same, cost)
+            }),
+            rows.estimate(
+                &format!("ert_ratio_{key}"),
+                &format!("Ratio in {noun}"),
+                Number,
+                |it| it.other.ratio,
             ),
-            Column::text(
-                &format!("verdict_{other_key}"),
-                &format!("Verdict on {other}"),
+            rows.cells(
+                &format!("verdict_{key}"),
+                &format!("Verdict on {noun}"),
+                |it| verdict(&it.other, it.is_same, cost.other()),
             ),
-            reason,
+            rows.reasons(|it| it.own.reason()),
         ],
-        rows: rows.iter().map(|row| row.cells(cost)).collect(),
     }
 }

@@ -2,58 +2,38 @@
 
 use itertools::Itertools;
 
-use super::table::{Cell, Column, Table, Tone};
-use super::tables::{known, typical_cell};
-use super::unit::Unit;
-use crate::analysis::{Analysis, Contrast, Direction, Doubt, Ratio, Standing};
-use crate::results::Cost;
+use super::table::Level::{Csv, Page};
+use super::table::{Cell, Column, Rows, Table};
+use super::unit::Unit::{Number, Share};
+use super::unit::only_if;
+use crate::analysis::{Analysis, Contrast, Direction, Doubt, Estimate};
+use crate::results::Measure;
 
 /// How the verdicts of a table follow from its ratios.
 pub(super) fn verdict_note(tests: usize) -> String {
-    let correction = match tests {
-        0 | 1 => String::new(),
-        _ => format!(
-            " The verdicts allow for {tests} comparisons, so they are stricter than the intervals."
-        ),
-    };
+    let correction = format!(
+        " The verdicts allow for {tests} comparisons, so they are stricter than the intervals."
+    );
     format!(
         "Ratios are paired by puzzle, with 95% intervals. A verdict needs a gap that is shown across the puzzles, or on every one of them, and the cheaper \
-         side must not be shown to solve fewer.{correction}"
+         side must not be shown to solve fewer.{}",
+        only_if(tests > 1, correction)
     )
 }
 
-pub(super) fn ratio_cell(ratio: Ratio) -> Cell {
-    Cell::Estimate(known(ratio.value), ratio.interval)
-}
+impl Contrast {
+    pub(super) fn badge(&self) -> Cell {
+        match self.verdict {
+            Ok(Direction::Better) => Cell::Badge("better", "badge good"),
+            Ok(Direction::Worse) => Cell::Badge("worse", "badge bad"),
+            Err(_) => Cell::Badge("undecided", "badge"),
+        }
+    }
 
-/// The verdict, and why it is undecided if that is more than chance.
-pub(super) fn verdict_cells(verdict: Result<Direction, Doubt>) -> [Cell; 2] {
-    let (tone, word) = match verdict {
-        Ok(Direction::Better) => (Tone::Good, "better"),
-        Ok(Direction::Worse) => (Tone::Bad, "worse"),
-        Err(_) => (Tone::Neutral, "undecided"),
-    };
-    let reason = verdict.err().and_then(Doubt::reason);
-    [
-        Cell::Badge(tone, word.to_owned()),
-        reason.unwrap_or_default().into(),
-    ]
-}
-
-/// For [`verdict_cells`]. The reasons take room only if there are any.
-pub(super) fn verdict_columns<'a>(
-    mut contrasts: impl Iterator<Item = &'a Contrast>,
-) -> [Column; 2] {
-    let has_reason = contrasts.any(|each| each.verdict.err().and_then(Doubt::reason).is_some());
-    let reason = Column::text("reason", "Why undecided");
-    [
-        Column::text("verdict", "Verdict"),
-        if has_reason {
-            reason.detail()
-        } else {
-            reason.csv_only()
-        },
-    ]
+    /// Why it is undecided, if that is more than chance.
+    pub(super) fn reason(&self) -> Option<&'static str> {
+        self.verdict.err()?.reason()
+    }
 }
 
 impl Doubt {
@@ -70,151 +50,116 @@ impl Doubt {
     }
 }
 
-fn columns<'a>(
-    cost: Cost,
-    contrasts: impl Iterator<Item = &'a Contrast>,
-) -> impl Iterator<Item = Column> {
-    let own = [
-        Column::value("trials", "Trials", Unit::Count).csv_only(),
-        Column::value("solved", "Solved", Unit::Count).csv_only(),
-        Column::value("success_rate", "Success", Unit::Share),
-        Column::estimate("success_gain", "Gain in success", Unit::Share).detail(),
-        Column::estimate("ert", &format!("Typical {}", cost.noun()), cost.unit())
-            .lowest_is_best()
-            .detail(),
-        Column::estimate("ert_ratio", "Ratio", Unit::Number),
-    ];
-    own.into_iter().chain(verdict_columns(contrasts))
+impl<T> Rows<T> {
+    pub(super) fn reasons(&self, of: impl Fn(&T) -> Option<&'static str>) -> Column {
+        let column = self.text("reason", "Why undecided", |it| of(it).unwrap_or_default());
+        (column.at(Page)).shown_if(self.0.iter().any(|it| of(it).is_some()))
+    }
 }
 
-fn cells(contrast: &Contrast, is_reference: bool) -> impl Iterator<Item = Cell> + use<> {
-    let (totals, (gain, interval)) = (contrast.totals[0], contrast.success_gain());
-    let blank = || Cell::Estimate(None, None);
-    let (gain, ratio, verdict) = match is_reference {
-        true => (blank(), blank(), ["reference".into(), "".into()]),
-        false => (
-            Cell::Estimate(Some(gain), Some(interval)),
-            ratio_cell(contrast.ratio),
-            verdict_cells(contrast.verdict),
-        ),
+/// The columns that follow the names. A row that is `true` is the reference for those after it.
+fn columns(rows: Rows<(&Contrast, bool)>, cost: Measure) -> [Column; 8] {
+    let versus = |is_reference, estimate| match is_reference {
+        true => Estimate::NONE,
+        false => estimate,
     };
-    let own = [
-        totals.trials.into(),
-        totals.solved.into(),
-        totals.success_rate().into(),
-        gain,
-        typical_cell(contrast.typical[0]),
-        ratio,
-    ];
-    own.into_iter().chain(verdict)
+    let verdict = |&(it, is_reference): &(&Contrast, bool)| match is_reference {
+        true => Cell::Text("reference".to_owned()),
+        false => it.badge(),
+    };
+    let gain = |&(it, is_reference): &(&Contrast, _)| versus(is_reference, it.success_gain());
+    let ratio = |&(it, is_reference): &(&Contrast, _)| versus(is_reference, it.ratio);
+    let heading = format!("Typical {}", cost.noun());
+    let typical = rows.estimate("ert", &heading, cost.unit(), |it| it.0.typical[0]);
+    let success = |it: &(&Contrast, _)| it.0.totals[0].success_rate();
+    [
+        (rows.count("trials", "Trials", |it| it.0.totals[0].trials)).at(Csv),
+        (rows.count("solved", "Solved", |it| it.0.totals[0].solved)).at(Csv),
+        rows.value("success_rate", "Success", Share, success),
+        (rows.estimate("success_gain", "Gain in success", Share, gain)).at(Page),
+        typical.best(f64::min).at(Page),
+        rows.estimate("ert_ratio", "Ratio", Number, ratio),
+        rows.cells("verdict", "Verdict", verdict),
+        rows.reasons(|&(it, is_reference)| it.reason().filter(|_| !is_reference)),
+    ]
 }
 
 pub(super) fn leader(analysis: &Analysis) -> Option<Table> {
     let (leader, rivals) = analysis.lead(analysis.cost)?;
-    let row = |(rival, contrast): &(&Standing, Contrast)| {
-        let [behind, ahead] = contrast.ahead.map(Cell::from);
-        let own = [
-            analysis.label(rival).into(),
-            ratio_cell(contrast.ratio),
-            ahead,
-            behind,
-        ];
-        own.into_iter()
-            .chain(verdict_cells(contrast.verdict))
-            .collect()
-    };
-    let columns = [
-        Column::text("rival", "Rival"),
-        Column::estimate("ert_ratio", "Ratio", Unit::Number),
-        Column::value("ahead", "Puzzles to the leader", Unit::Count).detail(),
-        Column::value("behind", "Puzzles to the rival", Unit::Count).detail(),
-    ];
-    let verdicts = verdict_columns(rivals.iter().map(|(_, contrast)| contrast));
-    (!rivals.is_empty() && leader.totals.solved > 0).then(|| Table {
+    let rows = Rows(rivals);
+    (leader.totals.solved > 0).then(|| Table {
         name: "leader",
-        title: format!("Each rival against the leader, {}", analysis.label(leader)),
+        title: format!("Each rival against the leader, {}", leader.label),
         note: format!(
             "The ratio is the rival's typical ERT in {} over the leader's, and a puzzle goes to the one with the lower ERT on it. {}",
             analysis.cost.noun(),
             verdict_note(1),
         ),
-        columns: columns.into_iter().chain(verdicts).collect(),
-        rows: rivals.iter().map(row).collect(),
+        columns: vec![
+            rows.text("rival", "Rival", |(rival, _)| rival.label),
+            rows.estimate("ert_ratio", "Ratio", Number, |(_, it)| it.ratio),
+            rows.count("ahead", "Puzzles to the leader", |(_, it)| it.ahead[1]).at(Page),
+            rows.count("behind", "Puzzles to the rival", |(_, it)| it.ahead[0]).at(Page),
+            rows.cells("verdict", "Verdict", |(_, it)| it.badge()),
+            rows.reasons(|(_, it)| it.reason()),
+        ],
     })
 }
 
 pub(super) fn baseline(analysis: &Analysis) -> Option<Table> {
-    let (label, cost) = (analysis.results.design().baseline.as_ref()?, analysis.cost);
-    let contrasts = analysis.against_baseline();
-    let (_, any) = contrasts.first()?;
-    let row = |(setting, contrast): &(usize, Contrast)| {
-        let names = [analysis.results.label(*setting), label].map(Cell::from);
-        names.into_iter().chain(cells(contrast, false)).collect()
-    };
+    let label = analysis.results.design().baseline.as_ref()?;
+    let rows = Rows(analysis.against(label));
+    let (_, any) = rows.0.first()?;
     let names = [
-        Column::text("solver", "Solver"),
-        Column::text("baseline", "Baseline").csv_only(),
+        rows.text("solver", "Solver", |(it, _)| it.label),
+        rows.text("baseline", "Baseline", |_| label).at(Csv),
     ];
+    let contrasts = Rows::of(rows.0.iter().map(|(_, it)| (it, false)));
     Some(Table {
         name: "baseline",
         title: format!("Each setting against the baseline, {label}"),
         note: format!(
             "The baseline solved {} with a typical ERT of {}. The ratio is a setting's typical ERT over that, so below 1 is better. {}",
-            Unit::Share.show(any.totals[1].success_rate()),
-            cost.amount(any.typical[1].value),
-            verdict_note(contrasts.len()),
+            Share.show(any.totals[1].success_rate()),
+            analysis.cost.amount(any.typical[1].value),
+            verdict_note(rows.0.len()),
         ),
-        columns: (names.into_iter().chain(columns(
-            cost,
-            contrasts.iter().map(|(_, contrast)| contrast),
-        )))
-        .collect(),
-        rows: contrasts.iter().map(row).collect(),
+        columns: names
+            .into_iter()
+            .chain(columns(contrasts, analysis.cost))
+            .collect(),
     })
 }
 
 pub(super) fn effects(analysis: &Analysis) -> Option<Table> {
-    let effects = analysis.effects();
+    let rows = Rows(analysis.effects());
+    let effects = rows.0.iter();
     // Where no sweep varies two parameters, each row would repeat one of the ranking.
-    (effects.iter().tuple_windows())
+    (effects.clone().tuple_windows())
         .find(|(a, b)| a.sweep == b.sweep && a.parameter != b.parameter)?;
-    let rows = effects.iter().map(|effect| {
-        let names = [effect.sweep, effect.parameter, effect.value].map(Cell::from);
-        names
-            .into_iter()
-            .chain(cells(&effect.contrast, effect.is_reference))
-            .collect()
-    });
-    let (sweep, parameter) = (
-        Column::text("solver", "Solver"),
-        Column::text("parameter", "Parameter"),
-    );
-    let (title, names) = match effects.iter().map(|effect| effect.sweep).all_equal_value() {
+    let sweep = rows.text("solver", "Solver", |it| it.sweep);
+    let parameter = rows.text("parameter", "Parameter", |it| it.parameter);
+    let (whose, mut names) = match effects.clone().map(|it| it.sweep).all_equal_value() {
         Ok(only) => (
-            format!("The effect of each parameter of {only}"),
-            [sweep.csv_only(), parameter.grouping()],
+            format!("parameter of {only}"),
+            vec![sweep.at(Csv), parameter.grouping()],
         ),
-        Err(_) => (
-            "The effect of each swept parameter".to_owned(),
-            [sweep.grouping(), parameter],
-        ),
+        Err(_) => ("swept parameter".into(), vec![sweep.grouping(), parameter]),
     };
-    let names = names.into_iter().chain([Column::text("value", "Value")]);
+    names.push(rows.text("value", "Value", |it| it.value));
+    let contrasts = Rows::of(effects.clone().map(|it| (&it.contrast, it.is_reference)));
     Some(Table {
         name: "effects",
-        title,
+        title: format!("The effect of each {whose}"),
         note: format!(
             "Each row pools all settings with that value. The ratio is their typical ERT in {} over that of the parameter's first value, so below 1 is \
              better. A parameter may act otherwise at one value of another. {}",
             analysis.cost.noun(),
-            verdict_note(effects.iter().filter(|effect| !effect.is_reference).count()),
+            verdict_note(effects.filter(|it| !it.is_reference).count()),
         ),
         columns: names
-            .chain(columns(
-                analysis.cost,
-                effects.iter().map(|effect| &effect.contrast),
-            ))
+            .into_iter()
+            .chain(columns(contrasts, analysis.cost))
             .collect(),
-        rows: rows.collect(),
     })
 }

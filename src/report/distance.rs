@@ -17,19 +17,8 @@ pub(super) fn why_no_distance(record: &PuzzleRecord) -> &'static str {
     }
 }
 
-/// For each cell, whether it differs from the solution. A blank does.
-pub(super) fn wrong_cells<'a>(
-    cells: &'a [u8],
-    solution: &'a Grid,
-) -> impl Iterator<Item = bool> + 'a {
-    cells
-        .iter()
-        .zip(solution.cells())
-        .map(|(digit, right)| digit != right)
-}
-
+/// The cells that differ from the solution. A blank does.
 pub(super) fn distance(cells: &[u8], solution: &Grid) -> usize {
-    wrong_cells(cells, solution)
-        .filter(|&is_wrong| is_wrong)
-        .count()
+    let pairs = cells.iter().zip(solution.cells());
+    pairs.filter(|(digit, right)| digit != right).count()
 }

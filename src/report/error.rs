@@ -1,9 +1,9 @@
-//! Why a report, a figure or a replay cannot be made, and the look-up of the names that users give.
+//! Why a report, a figure or a replay cannot be made.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::results::{Results, StoreError};
+use crate::results::StoreError;
 use crate::search::nearest;
 
 /// Why a report, a comparison, a figure or a replay cannot be made.
@@ -63,29 +63,8 @@ pub(super) fn unknown<'a>(
     }
 }
 
-pub(super) fn find_puzzle(results: &Results, name: &str) -> Result<usize, ReportError> {
-    let place = results.puzzle_names().position(|other| other == name);
-    place.ok_or_else(|| unknown("puzzle", name, results.puzzle_names()))
-}
-
-pub(super) fn find_setting(results: &Results, label: &str) -> Result<usize, ReportError> {
-    let place = results.labels().position(|other| other == label);
-    place.ok_or_else(|| unknown("solver", label, results.labels()))
-}
-
-/// The setting with this label or, failing that, those of the sweep that shares it.
-pub(super) fn find_settings(results: &Results, label: &str) -> Result<Vec<usize>, ReportError> {
-    find_setting(results, label)
-        .map(|setting| vec![setting])
-        .or_else(|error| {
-            let settings = &results.design().settings;
-            let sweep: Vec<_> = (0..settings.len())
-                .filter(|&setting| settings[setting].group == label)
-                .collect();
-            if sweep.is_empty() {
-                Err(error)
-            } else {
-                Ok(sweep)
-            }
-        })
+/// In small letters, and without its dot.
+pub(super) fn ending(file: &Path) -> String {
+    let ending = file.extension().unwrap_or_default();
+    ending.to_string_lossy().to_lowercase()
 }

@@ -1,18 +1,22 @@
-//! Export for IOHanalyzer and iohinspector.
+//! Export for IOHanalyzer and iohinspector. It streams the trials, and holds two bits for each.
 
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::json;
 
-use crate::results::{Results, StoreError, TrialRecord};
+use crate::results::{Contents, StoreError, TrialId, TrialSet};
 use crate::search::{Counted, TracePoint};
 
 /// A file that lists the folders of an export while it is being written. If the export breaks off,
 /// the next one knows from it what to clear away.
 const UNFINISHED: &str = ".sudoku-bench-unfinished";
+/// The most runs that are held before they are written.
+const MAX_HELD: usize = 1000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ExportError {
@@ -23,89 +27,156 @@ pub(crate) enum ExportError {
     #[error("{} is not empty, and IOH tools would mix its files with these; choose a new folder", .0.display())]
     NotEmpty(PathBuf),
     #[error(
-        "the IOH format is made of traces, and {0} trials have none; run the experiment with traces on"
+        "the IOH format is made of traces, and some trials have none or a damaged one; run the experiment with traces on"
     )]
-    NoTraces(usize),
+    NoTraces,
     #[error(
         "IOH tools keep ids in 16 bits, so they take at most 65,535 puzzles and as many trials of each"
     )]
     TooMany,
 }
 
-/// What an index says of a trial.
-struct Run {
-    setting: u32,
-    puzzle: u16,
-    best_fitness: u32,
-    evaluations: u64,
-    /// When it reached its best fitness.
-    reached: u64,
-}
-
 /// Writes a folder for each setting, holding an index and a data file for each puzzle. The format
-/// counts evaluations, so trials with no count are left out. Returns how many were written.
-pub(crate) fn export_ioh(results: &Results, out: &Path) -> Result<usize, ExportError> {
+/// counts evaluations, so trials with no count are left out. Returns how many were written, and
+/// how many left out.
+pub(crate) fn export_ioh(folder: &Path, out: &Path) -> Result<(u64, u64), ExportError> {
     let failed = |error| ExportError::Write(out.to_owned(), error);
-    if results
-        .puzzles()
-        .len()
-        .max(results.design().trials as usize)
-        > u16::MAX.into()
-    {
+    let contents = &Contents::read(folder)?;
+    let design = contents.design();
+    if contents.puzzles.len().max(design.trials as usize) > u16::MAX.into() {
         return Err(ExportError::TooMany);
     }
-    let untraced = results.for_each_trace(|_, _| ())?;
-    if untraced > 0 {
-        return Err(ExportError::NoTraces(untraced));
-    }
+    let [mut counted, mut by_bench] = [(); 2].map(|()| TrialSet::empty(&contents.plan()));
+    let (mut searched, mut evaluations) = (HashSet::new(), 0);
+    let stored = contents.for_each_record(folder, |trial| {
+        if trial.counted != Counted::None {
+            counted.insert(trial.id);
+            evaluations += i128::from(trial.evaluations);
+        }
+        if trial.counted == Counted::Bench {
+            by_bench.insert(trial.id);
+        }
+        if trial.evaluations != 1 {
+            searched.insert(data_set(trial.id));
+        }
+    })?;
     fs::create_dir_all(out).map_err(failed)?;
     clear_unfinished(out).map_err(failed)?;
     if out.read_dir().map_err(failed)?.next().is_some() {
         return Err(ExportError::NotEmpty(out.to_owned()));
     }
-    let folders = (0..results.design().settings.len()).map(|setting| paths(results, setting, 0).0);
-    fs::write(out.join(UNFINISHED), folders.collect::<Vec<_>>().join("\n")).map_err(failed)?;
+    let mut folders = (0..design.settings.len()).map(|setting| folder_of(contents, setting));
+    fs::write(out.join(UNFINISHED), folders.join("\n")).map_err(failed)?;
 
-    let (mut runs, mut written) = (Vec::with_capacity(results.trials().len()), Ok(()));
-    results.for_each_trace(|trial, trace| {
-        if written.is_ok() && trial.counted != Counted::None {
-            let (folder, _, data) = paths(results, trial.setting(), trial.puzzle());
-            // IOHanalyzer cannot load a data set in which every run has just one row. A second row
-            // at the same fitness changes no running time to a solution.
-            let needs_a_second_row = trial.evaluations == 1
-                && results
-                    .trials_on(trial.setting(), trial.puzzle())
-                    .iter()
-                    .all(|other| other.evaluations == 1);
-            written = append_run(&out.join(folder).join(data), trace, needs_a_second_row);
-            runs.push(Run::new(trial, trace));
+    let (mut held, mut traced, mut written) = (Runs::default(), 0, Ok(()));
+    contents.for_each_trace(folder, |id, trace| {
+        // Only a solver that counts for itself may declare work before it has a grid to show.
+        let has_start = trace[0].evaluations == 1 || !by_bench.contains(id);
+        if counted.contains(id) && has_start && written.is_ok() {
+            if held.data_set != data_set(id) || held.entries.len() == MAX_HELD {
+                written = std::mem::take(&mut held).write(contents, out);
+            }
+            held.add(id, trace, !searched.contains(&data_set(id)));
+            traced += 1;
+            evaluations -= i128::from(trace[trace.len() - 1].evaluations);
         }
     })?;
-    written.map_err(failed)?;
-    // An index must list its runs in the order of its data file, which a stable sort keeps.
-    runs.sort_by_key(|run| (run.setting, run.puzzle));
-    for runs in runs.chunk_by(|a, b| (a.setting, a.puzzle) == (b.setting, b.puzzle)) {
-        let (setting, puzzle) = (runs[0].setting as usize, usize::from(runs[0].puzzle));
-        let runs = Vec::from_iter(runs.iter().map(|run| {
-            let best = json!({ "evals": run.reached, "y": run.best_fitness, "x": [] });
-            json!({ "instance": 1, "evals": run.evaluations, "best": best })
-        }));
-        let ((folder, index, data), record) =
-            (paths(results, setting, puzzle), &results.puzzles()[puzzle]);
-        let json = json!({
-            "version": "0.3.3",
-            "suite": "sudoku",
-            "function_id": puzzle + 1,
-            "function_name": record.name,
-            "maximization": false,
-            "algorithm": { "name": results.label(setting), "info": results.design().settings[setting].name },
-            "attributes": ["evaluations", "raw_y"],
-            "scenarios": [{ "dimension": record.cells(), "path": data, "runs": runs }],
-        });
-        fs::write(out.join(folder).join(index), json.to_string()).map_err(failed)?;
+    written.and(held.write(contents, out)).map_err(failed)?;
+    // A trace that has lost its end falls short of its trial's count.
+    if traced != counted.len || evaluations != 0 {
+        clear_unfinished(out).map_err(failed)?;
+        return Err(ExportError::NoTraces);
     }
     fs::remove_file(out.join(UNFINISHED)).map_err(failed)?;
-    Ok(runs.len())
+    Ok((traced, stored.len - traced))
+}
+
+/// A trial's setting and puzzle.
+fn data_set(id: TrialId) -> (usize, usize) {
+    (id.setting as usize, id.puzzle as usize)
+}
+
+/// Runs of one data set that are yet to be written.
+#[derive(Default)]
+struct Runs {
+    data_set: (usize, usize),
+    rows: String,
+    /// What the index says of each.
+    entries: Vec<String>,
+}
+
+impl Runs {
+    /// IOHanalyzer cannot load a data set in which every run has just one row. A second row at the
+    /// same fitness changes no running time to a solution.
+    fn add(&mut self, id: TrialId, trace: &[TracePoint], needs_a_second_row: bool) {
+        let last = &trace[trace.len() - 1];
+        let (best, spent) = (last.best_fitness, last.evaluations);
+        self.rows += "evaluations raw_y\n";
+        for point in trace {
+            let _ = writeln!(self.rows, "{} {}", point.evaluations, point.best_fitness);
+        }
+        if needs_a_second_row {
+            let _ = writeln!(self.rows, "2 {best}");
+        }
+        let reached = trace.iter().find(|point| point.best_fitness == best);
+        let reached = reached.unwrap_or(last).evaluations;
+        self.entries.push(format!(
+            r#"{{"best":{{"evals":{reached},"x":[],"y":{best}}},"evals":{spent},"instance":1}}"#
+        ));
+        self.data_set = data_set(id);
+    }
+
+    /// Adds them to their data file and their index, either of which may hold others.
+    fn write(self, contents: &Contents, out: &Path) -> io::Result<()> {
+        if self.entries.is_empty() {
+            return Ok(());
+        }
+        let (setting, puzzle) = self.data_set;
+        let (method, record) = (
+            &contents.design().settings[setting],
+            &contents.puzzles[puzzle],
+        );
+        let (id, name, cells) = (puzzle + 1, plain(&record.name), record.cells());
+        let folder = out.join(folder_of(contents, setting));
+        fs::create_dir_all(folder.join(format!("data_f{id}_{name}")))?;
+        let data = format!("data_f{id}_{name}/IOHprofiler_f{id}_DIM{cells}.dat");
+        let mut file = File::options()
+            .create(true)
+            .append(true)
+            .open(folder.join(&data))?;
+        file.write_all(self.rows.as_bytes())?;
+
+        let index = json!({
+            "version": "0.3.3",
+            "suite": "sudoku",
+            "function_id": id,
+            "function_name": record.name,
+            "maximization": false,
+            "algorithm": { "name": method.label, "info": method.name },
+            "attributes": ["evaluations", "raw_y"],
+            "scenarios": [{ "dimension": cells, "path": data, "runs": [] }],
+        });
+        let (index, runs) = (index.to_string(), self.entries.join(","));
+        let (head, tail) = index.split_at(index.rfind("[]").expect("it lists no runs") + 1);
+        let path = folder.join(format!("IOHprofiler_f{id}_{name}.json"));
+        if !path.exists() {
+            return fs::write(path, format!("{head}{runs}{tail}"));
+        }
+        let mut file = File::options().write(true).open(path)?;
+        file.seek(SeekFrom::End(-(tail.len() as i64)))?;
+        file.write_all(format!(",{runs}{tail}").as_bytes())
+    }
+}
+
+/// The number keeps names apart that lose their differences here.
+fn folder_of(contents: &Contents, setting: usize) -> String {
+    let label = &contents.design().settings[setting].label;
+    format!("{}-{}", setting + 1, plain(label))
+}
+
+fn plain(name: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+    name.chars().take(60).map(plain).collect()
 }
 
 fn clear_unfinished(out: &Path) -> io::Result<()> {
@@ -138,51 +209,4 @@ fn clear_exported(folder: &Path) -> io::Result<()> {
         fs::remove_dir(folder)?;
     }
     Ok(())
-}
-
-/// The setting's folder, and within it the puzzle's index and data file.
-fn paths(results: &Results, setting: usize, puzzle: usize) -> (String, String, String) {
-    // The numbers keep names apart that lose their differences here.
-    let plain = |name: &str| {
-        name.chars()
-            .take(60)
-            .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
-            .collect::<String>()
-    };
-    let (id, record) = (puzzle + 1, &results.puzzles()[puzzle]);
-    let (name, cells) = (plain(&record.name), record.cells());
-    (
-        format!("{}-{}", setting + 1, plain(results.label(setting))),
-        format!("IOHprofiler_f{id}_{name}.json"),
-        format!("data_f{id}_{name}/IOHprofiler_f{id}_DIM{cells}.dat"),
-    )
-}
-
-fn append_run(path: &Path, trace: &[TracePoint], needs_a_second_row: bool) -> io::Result<()> {
-    let mut text = "evaluations raw_y\n".to_owned();
-    for point in trace {
-        let _ = writeln!(text, "{} {}", point.evaluations, point.best_fitness);
-    }
-    if let Some(last) = trace.last().filter(|_| needs_a_second_row) {
-        let _ = writeln!(text, "2 {}", last.best_fitness);
-    }
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::options()
-        .create(true)
-        .append(true)
-        .open(path)?
-        .write_all(text.as_bytes())
-}
-
-impl Run {
-    fn new(trial: &TrialRecord, trace: &[TracePoint]) -> Self {
-        let best = (trace.iter()).find(|point| point.best_fitness == trial.best_fitness);
-        Self {
-            setting: trial.setting() as u32,
-            puzzle: trial.puzzle() as u16,
-            best_fitness: trial.best_fitness,
-            evaluations: trial.evaluations,
-            reached: best.map_or(trial.evaluations, |point| point.evaluations),
-        }
-    }
 }

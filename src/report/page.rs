@@ -4,153 +4,111 @@ use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::answer::Finding;
-use super::figures::{self, Drawn, Section};
-use super::findings::Findings;
-use super::table::{self, Table};
-use super::tables::about;
-use super::unit::{Unit, counted};
+use super::figures::{Drawn, Section};
+use super::unit::{Unit, counted, only_if};
+use super::write::Report;
 use crate::analysis::Analysis;
-use crate::results::Results;
-use crate::solvers::Registry;
+use crate::harness::{Origin, Registry};
+use crate::results::{Measure, Results, Setting};
 
 /// The rows of a table, or of each of its groups, that the page shows.
 const MAX_ROWS: usize = 40;
+/// The parts after so many are folded.
+const OPEN_PARTS: usize = 4;
+const STYLE: &str = concat!(
+    include_str!("page.css"),
+    include_str!("table/table.css"),
+    include_str!("figures/figure.css")
+);
+const SCRIPT: &str = concat!(
+    include_str!("page.js"),
+    include_str!("table/table.js"),
+    include_str!("figures/figure.js")
+);
 
-/// A part of the page, and a line of its contents.
-struct Part {
-    id: &'static str,
-    heading: &'static str,
-    is_open: bool,
-    /// Empty if these results have nothing for it.
-    body: Markup,
-}
-
-pub(super) fn page(analysis: &Analysis, findings: &Findings, figures: &[Drawn]) -> Markup {
-    let (title, registry) = (&analysis.results.design().title, Registry::standard());
-    let parts = parts(analysis, findings, figures, &registry);
+/// A whole page, which asks the network for nothing, not even an icon.
+pub(super) fn document(title: &str, style: &str, main: Markup, script: &str) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
+                link rel="icon" href="data:,";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(table::STYLE)) (PreEscaped(figures::STYLE)) }
+                style { (PreEscaped(style)) }
             }
-            body {
-                main {
-                    h1 { (title) }
-                    p.note { (plan(analysis.results)) }
-                    section #answer {
-                        (finding(&findings.answer))
-                        (methods(analysis, &registry, 2))
-                    }
-                    @for warning in &findings.warnings { p.warning { (warning) } }
-                    div.headline { @for figure in figures.iter().filter(|it| it.is_headline) { (figure.html) } }
-                    nav aria-label="Contents" { @for part in &parts { a href={ "#" (part.id) } { (part.heading) } } }
-                    @for part in &parts {
-                        details.part #(part.id) open[part.is_open] { summary { h2 { (part.heading) } } (part.body) }
-                    }
-                }
-                script { (PreEscaped(include_str!("page.js"))) (PreEscaped(table::SCRIPT)) (PreEscaped(figures::SCRIPT)) }
-            }
+            body { main { (main) } script { (PreEscaped(script)) } }
         }
     }
 }
 
-fn parts(
-    analysis: &Analysis,
-    findings: &Findings,
-    figures: &[Drawn],
-    registry: &Registry,
-) -> Vec<Part> {
+pub(super) fn page(analysis: &Analysis, report: &Report, drawn: &[Drawn]) -> Markup {
+    let (title, headlines) = (&analysis.results.design().title, headlines(analysis, drawn));
     let tables = |names: &[&str]| {
-        let found = names.iter().filter_map(|name| findings.table(name));
-        html! { @for table in found { h3 #{ "table-" (table.name) } { (table.title) } (Table::html(table, MAX_ROWS)) } }
+        let found = names.iter().filter_map(|name| report.table(name));
+        html! { @for table in found { h3 #{ "table-" (table.name) } { (table.title) } (table.html(MAX_ROWS)) } }
     };
     let figures = |section| {
-        html! { @for figure in figures.iter().filter(|it| it.section == section && !it.is_headline) { (figure.html) } }
+        let is_here =
+            |it: &&Drawn| it.section == section && headlines.iter().all(|top| top.name != it.name);
+        html! { @for figure in drawn.iter().filter(is_here) { (figure.html) } }
     };
     let claims = html! {
-        @if let Some(study) = &findings.study { (finding(study)) }
+        @if let Some(study) = &report.study { (finding(study)) }
         (tables(&["claims"]))
-        @if !findings.notes.is_empty() {
+        @if !report.notes.is_empty() {
             h3 { "Read these with care" }
-            ul { @for note in &findings.notes { li { (note) } } }
+            ul { @for note in &report.notes { li { (note) } } }
         }
         (tables(&["published", "readings"]))
     };
     let ranking = html! {
         (tables(&["progress", "ranking"]))
-        (methods(analysis, registry, MAX_ROWS))
+        (methods(analysis, MAX_ROWS))
         (tables(&["baseline", "errors"]))
     };
-    let part = |is_open| {
-        move |(id, heading, pieces): (_, _, Vec<Markup>)| Part {
-            id,
-            heading,
-            is_open,
-            body: html! { @for piece in pieces { (piece) } },
+    let sweeps = html! { (figures(Section::Sweeps)) (tables(&["effects"])) };
+    let speed = html! { (tables(&["leader"])) (figures(Section::Speed)) (tables(&["programs"])) };
+    let puzzles = html! { (figures(Section::Puzzles)) (tables(&["by-puzzle", "features"])) };
+    let search = html! { (figures(Section::Search)) (tables(&["fixed-budgets"])) };
+    let failures = html! { (tables(&["stops"])) (figures(Section::Failures)) };
+    let run = html! { (raw_rows(analysis)) (provenance(analysis.results)) };
+    let parts = [
+        ("claims", "Claims", claims),
+        ("parameters", "Parameters", sweeps),
+        ("ranking", "Ranking", ranking),
+        ("groups", "Groups of puzzles", tables(&["by-group"])),
+        ("speed", "Who is faster", speed),
+        ("puzzles", "Which puzzles are hard", puzzles),
+        ("scaling", "Size and givens", figures(Section::Scaling)),
+        ("search", "How the search goes", search),
+        ("failures", "How it fails", failures),
+        ("run", "Raw rows, and how they were made", run),
+    ];
+    let parts = (parts.iter().zip(0..)).filter(|((.., body), _)| !body.0.is_empty());
+    let main = html! {
+        h1 { (title) }
+        p.note { (plan(analysis.results)) }
+        section #answer { (finding(&report.answer)) (methods(analysis, 2)) }
+        @for warning in report.warnings() { p.warning { (warning) } }
+        div.headline { @for figure in &headlines { (figure.html) } }
+        nav aria-label="Contents" { @for ((id, heading, _), _) in parts.clone() { a href={ "#part-" (id) } { (heading) } } }
+        @for ((id, heading, body), place) in parts {
+            details.part #{ "part-" (id) } open[place < OPEN_PARTS] { summary { h2 { (heading) } } (body) }
         }
     };
-    let open = [
-        ("part-claims", "Claims", vec![claims]),
-        (
-            "part-parameters",
-            "Parameters",
-            vec![figures(Section::Sweeps), tables(&["effects"])],
-        ),
-        ("part-ranking", "Ranking", vec![ranking]),
-        (
-            "part-groups",
-            "Groups of puzzles",
-            vec![tables(&["by-group"])],
-        ),
-    ];
-    let folded = [
-        (
-            "part-speed",
-            "Who is faster",
-            vec![
-                tables(&["leader"]),
-                figures(Section::Speed),
-                tables(&["programs"]),
-            ],
-        ),
-        (
-            "part-puzzles",
-            "Which puzzles are hard",
-            vec![
-                figures(Section::Puzzles),
-                tables(&["by-puzzle", "features"]),
-            ],
-        ),
-        (
-            "part-scaling",
-            "Size and givens",
-            vec![figures(Section::Scaling)],
-        ),
-        (
-            "part-search",
-            "How the search goes",
-            vec![figures(Section::Search), tables(&["fixed-budgets"])],
-        ),
-        (
-            "part-failures",
-            "How it fails",
-            vec![tables(&["stops"]), figures(Section::Failures)],
-        ),
-        (
-            "part-run",
-            "Raw rows, and how they were made",
-            vec![raw_rows(analysis), provenance(analysis.results)],
-        ),
-    ];
-    let parts = open
-        .map(part(true))
-        .into_iter()
-        .chain(folded.map(part(false)));
-    parts.filter(|part| !part.body.0.is_empty()).collect()
+    document(title, STYLE, main, SCRIPT)
+}
+
+/// The figures of the first screen: the best there is of timing, and of convergence.
+fn headlines<'a>(analysis: &Analysis, drawn: &'a [Drawn]) -> Vec<&'a Drawn> {
+    let wanted = match analysis.cost {
+        Measure::Seconds => ["ert", "times", "convergence-seconds", "convergence"],
+        _ => ["ert-seconds", "times", "convergence", "convergence-seconds"],
+    };
+    let find = |name: &&str| drawn.iter().find(|figure| figure.name == *name);
+    Vec::from_iter(wanted.chunks(2).filter_map(|it| it.iter().find_map(find)))
 }
 
 fn finding(finding: &Finding) -> Markup {
@@ -158,23 +116,25 @@ fn finding(finding: &Finding) -> Markup {
 }
 
 /// What the methods of the best few settings are.
-fn methods(analysis: &Analysis, registry: &Registry, most: usize) -> Markup {
-    let best = analysis.ranking.iter().take(most);
-    let settings = best.map(|standing| analysis.provenance[standing.setting].setting);
+fn methods(analysis: &Analysis, most: usize) -> Markup {
+    let (registry, best) = (Registry::standard(), analysis.ranking.iter().take(most));
+    let about = |setting: &Setting| match (setting.origin, registry.find(&setting.name)) {
+        (Origin::Compiled, Ok(method)) => method.about().to_owned(),
+        (Origin::Compiled, Err(_)) => format!("The Rust solver {}", setting.name),
+        (Origin::Function, _) => format!("The function {}", setting.name),
+        (Origin::Program, _) => "An outside program".to_owned(),
+        (Origin::Answers, _) => "Answers that were made elsewhere".to_owned(),
+    };
     html! {
         @if !analysis.ranking.is_empty() {
-            dl.methods { @for setting in settings.unique_by(|setting| &setting.group) {
-                div { dt { (setting.group) } dd { (about(setting, registry)) } }
+            dl.methods { @for setting in best.map(|it| it.provenance.setting).unique_by(|it| &it.group) {
+                div { dt { (setting.group) } dd { (about(setting)) } }
             } }
         }
     }
 }
 
 fn raw_rows(analysis: &Analysis) -> Markup {
-    let (results, has_features) = (analysis.results, !analysis.features().is_empty());
-    let worked_out = ["summary.csv", "comparisons.csv"]
-        .into_iter()
-        .chain(has_features.then_some("puzzle-features.csv"));
     let stored = [
         "trials.csv",
         "traces.csv",
@@ -182,45 +142,30 @@ fn raw_rows(analysis: &Analysis) -> Markup {
         "solvers.csv",
         "manifest.json",
     ];
+    let is_there = |name: &&str| analysis.results.folder().join(name).exists();
+    let link = |folder: &str, name: &str| html! { " " a href={ (folder) (name) } { (name) } };
     html! {
         p.files {
-            "Worked out for scripts:"
-            @for name in worked_out { " " a href=(name) { (name) } }
+            "Worked out for scripts:" (link("", "summary.csv")) (link("", "comparisons.csv"))
+            @if !analysis.features().is_empty() { (link("", "puzzle-features.csv")) }
         }
-        p.files {
-            "As stored:"
-            @for name in stored.iter().filter(|name| results.folder().join(name).exists()) { " " a href={ "../" (name) } { (name) } }
-        }
+        p.files { "As stored:" @for name in stored.into_iter().filter(is_there) { (link("../", name)) } }
     }
 }
 
 fn plan(results: &Results) -> String {
-    let design = results.design();
-    let evaluations = design
-        .budget
-        .evaluations
-        .map(|evaluations| counted(evaluations, "evaluation"));
-    let limits: Vec<_> = evaluations
-        .into_iter()
-        .chain(
-            design
-                .budget
-                .seconds
-                .map(|seconds| Unit::Seconds.show(seconds)),
-        )
-        .collect();
+    let (design, budget) = (results.design(), results.design().budget);
+    let evaluations = budget.evaluations.map(|limit| counted(limit, "evaluation"));
+    let seconds = budget.seconds.map(|limit| Unit::Seconds.show(limit));
+    let untraced = " Traces were off, so there is no convergence plot.";
     format!(
         "{} × {} × {}, each limited to {}. Seed {}.{}",
         counted(design.settings.len(), "solver setting"),
         counted(results.puzzles().len(), "puzzle"),
         counted(design.trials, "trial"),
-        limits.join(" or "),
+        evaluations.into_iter().chain(seconds).join(" or "),
         design.seed,
-        if design.log.traces {
-            ""
-        } else {
-            " Traces were off, so there is no convergence plot."
-        }
+        only_if(!design.log.traces, untraced)
     )
 }
 

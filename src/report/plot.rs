@@ -4,10 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use itertools::Itertools;
-
 use super::draw::{Canvas, Width, font_warning};
-use super::error::{ReportError, find_puzzle, find_settings};
+use super::error::{ReportError, ending};
 use super::figures::{self, Figure, Source};
 use super::selection;
 use crate::analysis::Analysis;
@@ -83,22 +81,19 @@ impl Plot {
         out: impl AsRef<Path>,
     ) -> Result<Plotted, ReportError> {
         let out = out.as_ref();
-        let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
-        let encode: fn(&Canvas) -> _ = match ending.to_str() {
-            Some("pdf") => Canvas::pdf,
-            Some("svg") => |canvas| Ok(canvas.svg().into_bytes()),
-            Some("png") => |canvas| canvas.png(PRINT_PIXELS_PER_INCH),
+        let encode: fn(&Canvas) -> _ = match &*ending(out) {
+            "pdf" => Canvas::pdf,
+            "svg" => |canvas| Ok(canvas.svg().into_bytes()),
+            "png" => |canvas| canvas.png(PRINT_PIXELS_PER_INCH),
             _ => return Err(ReportError::Ending(out.to_owned(), ".pdf, .svg or .png")),
         };
         let group = self.group.as_deref();
         let (results, mut warnings) = selection::open(folder.as_ref(), group, &self.puzzles)?;
         let figure = self.figure(&results)?;
-        let canvas = figure
-            .chart
-            .draw(self.width, self.has_title.then_some(&figure.title));
+        let canvas = figure.draw(self.width, self.has_title);
         let written = encode(&canvas).and_then(|bytes| fs::write(out, bytes));
         written.map_err(|cause| ReportError::Write(out.to_owned(), cause))?;
-        warnings.extend(font_warning(canvas.missing_characters()));
+        warnings.extend(font_warning(canvas.characters()));
         Ok(Plotted {
             caption: figure.caption + &selection::note(group),
             warnings,
@@ -106,26 +101,15 @@ impl Plot {
     }
 
     fn figure(&self, results: &Results) -> Result<Figure, ReportError> {
-        let chosen = selection::settings(results, &self.solvers)?;
+        let mut chosen = selection::settings(results, &self.solvers)?;
         let mut analysis = Analysis::new(results, self.rank_by);
-        if !chosen.is_empty() {
-            analysis
-                .ranking
-                .retain(|each| chosen.contains(&each.setting));
-        }
+        (analysis.ranking).retain(|it| chosen.is_empty() || chosen.contains(&it.setting));
         let mut source = Source::new(&analysis, &self.puzzles)?;
         if !chosen.is_empty() {
-            let has_trials = |&setting: &usize| !results.trials_of(setting).is_empty();
-            source.settings = chosen.into_iter().filter(has_trials).collect_vec();
-            source.is_chosen = true;
+            chosen.retain(|&setting| !results.trials_of(setting).is_empty());
+            (source.settings, source.is_chosen) = (chosen, true);
         }
-        for stored in self.renamed.keys() {
-            find_puzzle(results, stored)
-                .map(drop)
-                .or_else(|_| find_settings(results, stored).map(drop))?;
-        }
-        source.renamed.clone_from(&self.renamed);
-        source.check_names()?;
+        source.rename(&self.renamed)?;
         // The report has such a plot only for the puzzles that it is given, but any may be asked for.
         let row = self.figure.strip_prefix(EACH_PUZZLE);
         if let Some(row) = row.and_then(|row| row.parse::<usize>().ok())

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::answer::listed;
-use super::table::{Cell, Column, Table};
-use super::unit::{Unit, counted};
+use super::table::Level::Page;
+use super::table::{Rows, Table};
+use super::unit::{Unit, counted, grouped, listed};
 use crate::results::{Limits, Measure, Results, Totals};
 
 pub(super) struct Progress {
@@ -17,15 +17,10 @@ impl Progress {
     /// Takes stock, and then leaves in `results` only the trials that every setting has matched.
     pub fn keep_common(results: &mut Results) -> Self {
         let limits = Limits::new(results.design().budget, results.trials().iter());
-        let settings = 0..results.design().settings.len();
-        let totals = settings
-            .map(|setting| limits.totals(results.trials_of(setting)))
-            .collect();
+        let totals = (0..results.labels().count()).map(|at| limits.totals(results.trials_of(at)));
+        let (totals, planned) = (totals.collect(), results.planned());
         results.keep_common();
-        Self {
-            totals,
-            planned: results.planned(),
-        }
+        Self { totals, planned }
     }
 
     pub fn stored(&self) -> Totals {
@@ -37,60 +32,42 @@ impl Progress {
     }
 
     pub fn warning(&self, results: &Results) -> Option<String> {
-        let (used, stored) = (results.trials().len() as u64, self.stored().trials);
-        let count = |trials: u64| Unit::Count.show(trials as f64);
-        let mut sentences = vec![format!(
-            "This folder holds {} of the experiment's {}.",
-            count(stored),
-            counted(self.planned, "trial")
-        )];
+        let (used, stored) = (results.trials().len() as f64, self.stored().trials as f64);
+        let (held, planned) = (grouped(stored), counted(self.planned, "trial"));
+        let mut text = format!("This folder holds {held} of the experiment's {planned}.");
         if used < stored {
-            sentences.push(format!(
-                "So that the settings are compared on the same puzzles and seeds, the report uses only the {} that all of them have run.", count(used)
-            ));
+            text += &format!(
+                " So that the settings are compared on the same puzzles and seeds, the report uses only the {} that all of them have run.",
+                grouped(used)
+            );
         }
-        let absent = self
-            .totals
-            .iter()
-            .positions(|totals| stored > 0 && totals.trials == 0);
-        let absent = absent.map(|setting| results.label(setting)).collect_vec();
-        if !absent.is_empty() {
-            sentences.push(format!("There are none of {}.", listed(&absent)));
+        let absent = (self.totals.iter()).positions(|totals| stored > 0.0 && totals.trials == 0);
+        if let Some(labels) = listed(absent.map(|setting| results.label(setting))) {
+            text += &format!(" There are none of {labels}.");
         }
-        sentences.push(match results.manifest().shard {
-            Some(_) => "It is one shard: merge them all.".to_owned(),
-            None => "If the run has stopped, the same command finishes it.".to_owned(),
-        });
-        (!self.is_finished()).then(|| sentences.join(" "))
+        text += match results.manifest().shard {
+            Some(_) => " It is one shard: merge them all.",
+            None => " If the run has stopped, the same command finishes it.",
+        };
+        (!self.is_finished()).then_some(text)
     }
 
     pub fn table(&self, results: &Results) -> Option<Table> {
-        let row = |(label, totals): (&str, &Totals)| {
-            let fitness = Some(totals.mean_fitness()).filter(|fitness| fitness.is_finite());
-            vec![
-                label.into(),
-                totals.trials.into(),
-                (self.planned / self.totals.len() as u64).into(),
-                totals.solved.into(),
-                totals.errors.into(),
-                Cell::Value(fitness),
-                totals.spent(Measure::Seconds).into(),
-            ]
-        };
+        let rows = Rows(self.totals.clone());
+        let fitness = |it: &Totals| Some(it.mean_fitness()).filter(|mean| mean.is_finite());
         (!self.is_finished()).then(|| Table {
             name: "progress",
             title: "What each setting has done so far".to_owned(),
             note: "These are all the stored trials. The settings may have met different puzzles, so the rows are no ranking.".to_owned(),
             columns: vec![
-                Column::text("solver", "Solver"),
-                Column::value("trials", "Trials", Unit::Count),
-                Column::value("planned", "Planned", Unit::Count),
-                Column::value("solved", "Solved", Unit::Count),
-                Column::value("errors", "Errors", Unit::Count).detail(),
-                Column::value("mean_best_fitness", "Mean best fitness", Unit::Number).detail(),
-                Column::value("seconds", "CPU time charged", Unit::Seconds).detail(),
+                Rows::of(results.labels()).text("solver", "Solver", |label| label),
+                rows.count("trials", "Trials", |it| it.trials),
+                rows.count("planned", "Planned", |_| self.planned / self.totals.len() as u64),
+                rows.count("solved", "Solved", |it| it.solved),
+                rows.count("errors", "Errors", |it| it.errors).at(Page),
+                rows.value("mean_best_fitness", "Mean best fitness", Unit::Number, |it| fitness(it).unwrap_or(f64::NAN)).at(Page),
+                rows.value("seconds", "CPU time charged", Unit::Seconds, |it| it.spent(Measure::Seconds)).at(Page),
             ],
-            rows: results.labels().zip(&self.totals).map(row).collect(),
         })
     }
 }

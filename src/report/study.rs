@@ -1,188 +1,224 @@
 //! A study's claims and published figures, with our verdicts.
 
-use itertools::Itertools;
+use std::path::PathBuf;
 
-use super::answer::{Finding, listed};
-use super::table::{Cell, Column, Table, Tone};
-use super::unit::{Unit, counted};
+use itertools::{Itertools, izip};
+
+use super::answer::Finding;
+use super::error::ReportError;
+use super::progress::Progress;
+use super::table::Level::{Csv, Page};
+use super::table::{Cell, Rows, Table};
+use super::unit::{Unit, counted, listed};
 use crate::analysis::{
-    Analysis, COST_MARGIN, Evidence, Judgement, Measure, Objection, RATE_MARGIN, Replication,
-    Statistic, Verdict,
+    Analysis, COST_MARGIN, Evidence, Objection, RATE_MARGIN, Replication, Verdict, paper_study,
 };
+use crate::results::{Measure, Results};
 use crate::spec::study::{Claim, Merit, Study};
 
-/// Whose a claim is if it names no source.
-const OWN: &str = "this experiment";
 /// The differing figures that the summary spells out.
 const MAX_NAMED: usize = 3;
 
-/// A study, and what the trials say of each part of it.
-pub(super) struct Assessment<'a> {
-    judgements: Vec<Judgement<'a>>,
-    replications: Vec<Replication<'a>>,
-}
+/// For each [`Verdict`], what is said of one and of several.
+type Words = [[&'static str; 2]; 3];
+const UNDECIDED: [&str; 2] = ["is undecided", "are undecided"];
+const ON_CLAIMS: Words = [
+    ["holds", "hold"],
+    ["does not hold", "do not hold"],
+    UNDECIDED,
+];
+const ON_FIGURES: Words = [["agrees", "agree"], ["differs", "differ"], UNDECIDED];
 
-impl<'a> Assessment<'a> {
-    pub fn new(analysis: &Analysis<'a>, study: &'a Study) -> Self {
-        Self {
-            judgements: study
-                .claims
-                .iter()
-                .map(|claim| analysis.judge(claim))
-                .collect(),
-            replications: analysis.replications(&study.published),
+impl Verdict {
+    fn word(self, words: Words) -> &'static str {
+        match self {
+            Self::Undecided => "undecided",
+            _ => words[self as usize][0],
         }
     }
 
-    fn sources_of_claims(&self) -> Vec<&str> {
-        self.judgements
-            .iter()
-            .map(|each| source(each.claim))
-            .unique()
-            .collect()
+    fn badge(self, words: Words) -> Cell {
+        let classes = ["badge good", "badge bad", "badge"];
+        Cell::Badge(self.word(words), classes[self as usize])
+    }
+}
+
+/// Such as "2 hold and 1 is undecided", unless there are none.
+fn tally(verdicts: impl Iterator<Item = Verdict>, words: Words) -> Option<String> {
+    let part = |(n, verdict)| format!("{n} {}", words[verdict as usize][usize::from(n > 1)]);
+    listed(verdicts.sorted().dedup_with_count().map(part))
+}
+
+/// A claim, and what the trials say of it, in words.
+struct Judgement<'a> {
+    statement: &'a str,
+    source: &'a str,
+    verdict: Verdict,
+    criterion: String,
+    found: String,
+    grounds: String,
+}
+
+impl<'a> Judgement<'a> {
+    fn new(analysis: &Analysis, claim: &'a Claim) -> Self {
+        let (verdict, evidence) = analysis.judge(claim);
+        let percent = |share| Unit::Share.show(share);
+        let (merit, unit) = match claim.by.unwrap_or(Merit::Success) {
+            Merit::Success => ("success", Unit::Share),
+            Merit::Evaluations => ("typical ERT in evaluations", Unit::Number),
+            Merit::Iterations => ("typical ERT in iterations", Unit::Number),
+            Merit::Seconds => ("typical ERT in CPU time", Unit::Seconds),
+            Merit::BestSeconds => ("the best run's mean place in time", Unit::Number),
+        };
+        let mut places = claim.order.iter().filter_map(|it| listed(it.solvers()));
+        let mut criterion = match (&claim.solver, claim.claimed_rates()) {
+            (Some(name), [least, 1.0]) => format!("{name} solves at least {}", percent(least)),
+            (Some(name), [0.0, most]) => format!("{name} solves at most {}", percent(most)),
+            (Some(name), rates) => format!("{name} solves {}", rates.map(percent).join(" to ")),
+            (None, _) => format!("by {merit}: {}", places.join(", then ")),
+        };
+        if let Some(puzzles) = claim.puzzle.as_ref().or(claim.group.as_ref()) {
+            criterion += &format!(", on {puzzles}");
+        }
+        let (found, grounds) = match evidence {
+            Evidence::Flawed(name) => (
+                "nothing".to_owned(),
+                format!("the trials of {name} do not follow from their seeds"),
+            ),
+            Evidence::Solved(totals) => (
+                format!("{} of {}", totals.solved, totals.trials),
+                match totals.success().interval {
+                    Some(rate) => format!("interval {}–{}", percent(rate.low), percent(rate.high)),
+                    None => "no trials".to_owned(),
+                },
+            ),
+            Evidence::Order(figures, objection) => {
+                let show = |(name, figure)| format!("{name} {}", unit.show(figure));
+                (figures.into_iter().map(show).join(", "), grounds(objection))
+            }
+        };
+        Self {
+            statement: &claim.statement,
+            source: match &*claim.source {
+                "" => "this experiment",
+                source => source,
+            },
+            verdict,
+            criterion,
+            found,
+            grounds,
+        }
+    }
+}
+
+fn grounds(objection: Option<Objection>) -> String {
+    match objection {
+        None => "each gap is significant".to_owned(),
+        Some(Objection::Reversed([better, worse])) => format!("{worse} beats {better}"),
+        Some(Objection::Unproved([better, worse], doubt)) => match doubt.reason() {
+            Some(reason) => format!("{better} is not shown to beat {worse}, since {reason}"),
+            None => format!("{better} is not shown to beat {worse}"),
+        },
+    }
+}
+
+impl Replication<'_> {
+    fn unit(&self) -> Unit {
+        self.measure.map_or(Unit::Share, Measure::unit)
     }
 
-    fn sources_of_figures(&self) -> Vec<&str> {
-        self.replications
-            .iter()
-            .map(|each| &*each.row.source)
-            .unique()
-            .collect()
+    /// The puzzle or group that it is about, if not all.
+    fn part(&self) -> Option<&str> {
+        self.row.puzzle.as_deref().or(self.row.group.as_deref())
+    }
+}
+
+/// A study, and what the trials say of each part of it.
+pub(super) struct Assessment<'a> {
+    claims: Rows<Judgement<'a>>,
+    figures: Rows<Replication<'a>>,
+}
+
+impl<'a> Assessment<'a> {
+    pub fn new(analysis: &Analysis, study: &'a Study) -> Self {
+        let figures = (study.published.iter()).flat_map(|row| analysis.replications(row));
+        Self {
+            claims: Rows::of(study.claims.iter().map(|it| Judgement::new(analysis, it))),
+            figures: Rows::of(figures),
+        }
     }
 
     /// `None` if there is nothing to judge.
     pub fn finding(&self) -> Option<Finding> {
-        let sources = self.sources_of_claims();
-        let claims = sources.iter().map(|&whose| {
-            let own = self
-                .judgements
-                .iter()
-                .filter(|each| source(each.claim) == whose);
-            let words = [["holds", "hold"], ["does not hold", "do not hold"]];
-            format!(
-                "Claims of {whose}: {}.",
-                tally(own.map(|each| each.verdict), words)
-            )
-        });
-        let figures = self
-            .tally_of_figures()
-            .map(|tally| format!("Published figures: {tally}."));
-        let mut sentences = claims.chain(figures).chain(self.differences());
+        let mut sentences = Vec::new();
+        for whose in self.claims.0.iter().map(|it| it.source).unique() {
+            let own = self.claims.0.iter().filter(|it| it.source == whose);
+            let tally = tally(own.map(|it| it.verdict), ON_CLAIMS)?;
+            sentences.push(format!("Claims of {whose}: {tally}."));
+        }
+        sentences.extend((self.tally_of_figures()).map(|it| format!("Published figures: {it}.")));
+        sentences.extend(self.differences());
         Some(Finding {
-            headline: sentences.next()?,
-            detail: sentences.collect::<Vec<_>>().join(" "),
+            headline: sentences.first()?.clone(),
+            detail: sentences[1..].join(" "),
         })
     }
 
     /// Times are left out, since they are never judged.
     fn tally_of_figures(&self) -> Option<String> {
-        let judged = self.replications.iter();
-        let judged = judged.filter(|each| each.statistic.measure() != Some(Measure::Seconds));
-        let words = [["agrees", "agree"], ["differs", "differ"]];
-        Some(tally(judged.map(|each| each.verdict), words)).filter(|tally| !tally.is_empty())
+        let judged = (self.figures.0.iter()).filter(|it| it.measure != Some(Measure::Seconds));
+        tally(judged.map(|it| it.verdict), ON_FIGURES)
     }
 
-    fn differences(&self) -> Option<String> {
-        let differing = self
-            .replications
-            .iter()
-            .filter(|each| each.verdict == Verdict::Refuted);
-        let describe = |each: &Replication| {
-            let show = |value| unit(each.statistic).show(value);
-            let place = each.row.puzzle.as_ref().or(each.row.group.as_ref());
-            format!(
-                "For {}{}, our {} of {} differs from the published {}.",
-                each.row.solver,
-                place
-                    .map(|place| format!(" on {place}"))
-                    .unwrap_or_default(),
-                each.statistic.key().replace('_', " "),
-                show(each.ours.unwrap_or(f64::NAN)),
-                show(each.published),
-            )
+    fn differences(&self) -> Vec<String> {
+        let describe = |it: &Replication| {
+            let on = it.part().map_or(String::new(), |it| format!(" on {it}"));
+            let (name, what) = (&it.row.solver, it.key.replace('_', " "));
+            let [ours, theirs] = [it.ours.value, it.published].map(|value| it.unit().show(value));
+            format!("For {name}{on}, our {what} of {ours} differs from the published {theirs}.")
         };
-        let mut sentences: Vec<_> = differing.map(describe).collect();
+        let differing = (self.figures.0.iter()).filter(|it| it.verdict == Verdict::Refuted);
+        let mut sentences = differing.map(describe).collect_vec();
         if sentences.len() > MAX_NAMED {
             let others = counted(sentences.split_off(MAX_NAMED).len(), "more difference");
             sentences.push(format!("published.csv has {others}."));
         }
-        Some(sentences.join(" ")).filter(|text| !text.is_empty())
+        sentences
     }
 
-    pub fn claims(&self) -> Option<Table> {
-        let row = |each: &Judgement| {
-            vec![
-                each.claim.statement.as_str().into(),
-                each.verdict.badge(each.verdict.on_claim()),
-                Cell::Text(criterion(each.claim)),
-                Cell::Text(found(&each.evidence)),
-                Cell::Text(format!(
-                    "{}; {}",
-                    found(&each.evidence),
-                    grounds(&each.evidence)
-                )),
-                source(each.claim).into(),
-            ]
-        };
-        let whose = Column::text("source", "Whose claim");
-        let (title, whose) = match self.sources_of_claims()[..] {
-            [only] => (format!("The claims of {only}"), whose.csv_only()),
-            _ => ("The claims".to_owned(), whose.detail()),
-        };
-        let note = "A claim about success holds if the whole 95% interval of our rate bears it out, and an order holds if each solver is shown to beat \
-                    every later one. A claim does not hold if its opposite is shown in the same way. Otherwise it is undecided, and more trials may settle it.";
-        (!self.judgements.is_empty()).then(|| Table {
+    pub fn claims(&self) -> Table {
+        let rows = &self.claims;
+        let only = rows.0.iter().map(|it| it.source).all_equal_value();
+        Table {
             name: "claims",
-            title,
-            note: note.to_owned(),
+            title: only.map_or("The claims".to_owned(), |only| format!("The claims of {only}")),
+            note: "A claim about success holds if the whole 95% interval of our rate bears it out, and an order holds if each solver is shown to beat \
+                   every later one. A claim does not hold if its opposite is shown in the same way. Otherwise it is undecided, and more trials may settle it."
+                .to_owned(),
             columns: vec![
-                Column::text("claim", "Claim"),
-                Column::text("verdict", "Verdict"),
-                Column::text("criterion", "Test").detail(),
-                Column::text("evidence", "Found").csv_only(),
-                Column::text("grounds", "Found"),
-                whose,
+                rows.text("claim", "Claim", |it| it.statement),
+                rows.cells("verdict", "Verdict", |it| it.verdict.badge(ON_CLAIMS)),
+                rows.text("criterion", "Test", |it| &it.criterion).at(Page),
+                rows.text("evidence", "Found", |it| &it.found).at(Csv),
+                rows.text("grounds", "Found", |it| format!("{}; {}", it.found, it.grounds)),
+                rows.text("source", "Whose claim", |it| it.source).at(Page).shown_if(only.is_err()),
             ],
-            rows: self.judgements.iter().map(row).collect(),
-        })
+        }
     }
 
-    pub fn published(&self) -> Option<Table> {
-        let row = |each: &Replication| {
-            let number = |value| Cell::In(unit(each.statistic), Box::new(Cell::Value(value)));
-            let puzzles = each.row.puzzle.as_ref().or(each.row.group.as_ref());
-            vec![
-                each.row.source.as_str().into(),
-                each.row.solver.as_str().into(),
-                puzzles.map_or("all", String::as_str).into(),
-                Cell::Text(each.statistic.key()),
-                number(Some(each.published)),
-                number(each.ours),
-                number(each.expected.map(|range| range.low)),
-                number(each.expected.map(|range| range.high)),
-                each.verdict.badge(each.verdict.on_figure()),
-            ]
+    pub fn published(&self) -> Table {
+        let rows = &self.figures;
+        let only = rows.0.iter().map(|it| &*it.row.source).all_equal_value();
+        let ours = |key, heading, field: usize| {
+            let value = |it: &Replication| it.ours.fields()[field].unwrap_or(f64::NAN);
+            rows.cells(key, heading, |it| Cell::value(value(it), it.unit()))
         };
-
-        let source = Column::text("source", "Source");
-        let (title, source) = match self.sources_of_figures()[..] {
-            [""] => (
-                "Published figures beside ours".to_owned(),
-                source.csv_only(),
-            ),
-            [only] => (
-                format!("The figures of {only} beside ours"),
-                source.csv_only(),
-            ),
-            _ => ("Published figures beside ours".to_owned(), source.detail()),
-        };
-        let value = |key, heading| Column::value(key, heading, Unit::Number);
-        let has_parts = (self.replications.iter())
-            .any(|each| each.row.puzzle.is_some() || each.row.group.is_some());
-        let puzzles = Column::text("puzzle", "Puzzles");
-        (!self.replications.is_empty()).then(|| Table {
+        Table {
             name: "published",
-            title,
+            title: match only {
+                Ok("") | Err(_) => "Published figures beside ours".to_owned(),
+                Ok(only) => format!("The figures of {only} beside ours"),
+            },
             note: format!(
                 "Had the paper run our solver, its figure would fall in the expected range 19 times in 20, given the sizes of both samples. A figure outside \
                  it differs. One inside it agrees if the trials also rule out a gap of {} points in a success rate, or a factor of {COST_MARGIN} in a cost. \
@@ -190,192 +226,97 @@ impl<'a> Assessment<'a> {
                 100.0 * RATE_MARGIN
             ),
             columns: vec![
-                source,
-                Column::text("solver", "Solver"),
-                if has_parts { puzzles } else { puzzles.csv_only() },
-                Column::text("statistic", "Statistic"),
-                value("published", "Published"),
-                value("ours", "Ours"),
-                value("low", "Expected from").detail(),
-                value("high", "Expected to").detail(),
-                Column::text("verdict", "Verdict"),
+                rows.text("source", "Source", |it| &it.row.source)
+                    .at(Page)
+                    .shown_if(only.is_err()),
+                rows.text("solver", "Solver", |it| &it.row.solver),
+                rows.text("puzzle", "Puzzles", |it| it.part().unwrap_or("all"))
+                    .shown_if(rows.0.iter().any(|it| it.part().is_some())),
+                rows.text("statistic", "Statistic", |it| it.key),
+                rows.cells("published", "Published", |it| {
+                    Cell::value(it.published, it.unit())
+                }),
+                ours("ours", "Ours", 0),
+                ours("low", "Expected from", 1).at(Page),
+                ours("high", "Expected to", 2).at(Page),
+                rows.cells("verdict", "Verdict", |it| it.verdict.badge(ON_FIGURES)),
             ],
-            rows: self.replications.iter().map(row).collect(),
-        })
+        }
     }
 
     /// Its rows of a table of several studies: each claim, and then all the figures together.
-    pub fn overview_rows(&self, title: &str) -> Vec<Vec<Cell>> {
-        let claims = self.judgements.iter().map(|each| {
-            let (claim, found) = (each.claim, found(&each.evidence));
-            [
-                title,
-                &claim.statement,
-                source(claim),
-                each.verdict.on_claim(),
-                &found,
-            ]
-            .map(Cell::from)
-        });
-        let figures = self.tally_of_figures().map(|tally| {
-            let differences = self.differences().unwrap_or_default();
-
-            [
-                title,
-                "The published figures",
-                &listed(&self.sources_of_figures()),
-                &tally,
-                &differences,
-            ]
-            .map(Cell::from)
-        });
-        claims.chain(figures).map(Vec::from).collect()
+    fn overview(&self, title: &str) -> Vec<[String; 5]> {
+        let mut rows = Vec::new();
+        for it in &self.claims.0 {
+            let verdict = it.verdict.word(ON_CLAIMS);
+            rows.push([title, it.statement, it.source, verdict, &it.found].map(str::to_owned));
+        }
+        let sources = listed(self.figures.0.iter().map(|it| &it.row.source).unique());
+        if let Some((sources, tally)) = sources.zip(self.tally_of_figures()) {
+            let (claim, found) = ("The published figures", self.differences().join(" "));
+            rows.push([title.to_owned(), claim.to_owned(), sources, tally, found]);
+        }
+        rows
     }
 }
 
-/// Such as "2 hold and 1 is undecided". `words` are for one and for several, confirmed and refuted.
-fn tally(
-    verdicts: impl Iterator<Item = Verdict> + Clone,
-    [confirmed, refuted]: [[&str; 2]; 2],
-) -> String {
-    let words = [confirmed, refuted, ["is undecided", "are undecided"]];
-    let part = |(verdict, [one, several]): (Verdict, [&str; 2])| match verdicts
-        .clone()
-        .filter(|&other| other == verdict)
-        .count()
-    {
-        0 => None,
-        1 => Some(format!("1 {one}")),
-        count => Some(format!("{count} {several}")),
+/// One table of the studies in several results folders, and its warnings.
+pub(crate) fn overview(folders: &[PathBuf]) -> Result<(Table, Vec<String>), ReportError> {
+    let (mut rows, mut warnings) = (Rows(Vec::new()), Vec::new());
+    for folder in folders {
+        let mut results = Results::open(folder)?;
+        let progress = Progress::keep_common(&mut results);
+        let analysis = Analysis::new(&results, None);
+        let own = Assessment::new(&analysis, &analysis.study()).overview(&results.design().title);
+        if own.is_empty() {
+            return Err(ReportError::NoStudy(folder.clone()));
+        }
+        rows.0.extend(own);
+        let warning = progress.warning(&results);
+        warnings.extend(warning.map(|warning| format!("{}: {warning}", folder.display())));
+    }
+    let table = Table {
+        name: "verdicts",
+        title: "Each study's claims, and our verdicts".to_owned(),
+        note: "Undecided means that the trials leave room both for a statement and for its opposite. Each study's report gives the test behind every verdict."
+            .to_owned(),
+        columns: vec![
+            rows.text("study", "Study", |row| &row[0]).grouping(),
+            rows.text("claim", "Claim", |row| &row[1]),
+            rows.text("source", "Whose claim", |row| &row[2]),
+            rows.text("verdict", "Verdict", |row| &row[3]),
+            rows.text("evidence", "Found", |row| &row[4]),
+        ],
     };
-    listed(
-        &[Verdict::Confirmed, Verdict::Refuted, Verdict::Undecided]
-            .into_iter()
-            .zip(words)
-            .filter_map(part)
-            .collect::<Vec<_>>(),
-    )
+    Ok((table, warnings))
 }
 
-fn source(claim: &Claim) -> &str {
-    if claim.source.is_empty() {
-        OWN
-    } else {
-        &claim.source
-    }
-}
-
-fn unit(statistic: Statistic) -> Unit {
-    statistic.measure().map_or(Unit::Share, Measure::unit)
-}
-
-impl Verdict {
-    pub(super) fn on_claim(self) -> &'static str {
-        match self {
-            Self::Confirmed => "holds",
-            Self::Refuted => "does not hold",
-            Self::Undecided => "undecided",
+/// With `paper = true`: the verdicts when another setting stands for one of the paper's methods.
+pub(super) fn readings(analysis: &Analysis) -> Option<Table> {
+    let design = Some(analysis.results.design()).filter(|design| design.paper)?;
+    let verdict = |claim| analysis.judge(claim).0;
+    let first = paper_study(design.settings.iter()).claims;
+    let (verdicts, mut rows) = (first.iter().map(verdict).collect_vec(), Rows(Vec::new()));
+    for standing in analysis.in_file_order() {
+        let settings = [standing.provenance.setting].into_iter();
+        let claims = paper_study(settings.chain(&design.settings)).claims;
+        let mut changes = izip!(&claims, &first, &verdicts).filter_map(|(claim, old, &was)| {
+            let now = (claim != old).then(|| analysis.judge(claim).0)?;
+            (now != was).then(|| format!("“{}”: {}", claim.statement, now.word(ON_CLAIMS)))
+        });
+        if claims != first {
+            rows.0.push((standing, changes.join("; ")));
         }
     }
-
-    fn on_figure(self) -> &'static str {
-        match self {
-            Self::Confirmed => "agrees",
-            Self::Refuted => "differs",
-            Self::Undecided => "undecided",
-        }
-    }
-
-    fn badge(self, words: &str) -> Cell {
-        let tone = match self {
-            Self::Confirmed => Tone::Good,
-            Self::Refuted => Tone::Bad,
-            Self::Undecided => Tone::Neutral,
-        };
-        Cell::Badge(tone, words.to_owned())
-    }
-}
-
-impl Measure {
-    pub(super) fn unit(self) -> Unit {
-        match self {
-            Self::Seconds => Unit::Seconds,
-            Self::Evaluations | Self::Iterations => Unit::Number,
-        }
-    }
-}
-
-impl Merit {
-    fn noun_and_unit(self) -> (&'static str, Unit) {
-        match self {
-            Self::Success => ("success", Unit::Share),
-            Self::Evaluations => ("typical ERT in evaluations", Unit::Number),
-            Self::Iterations => ("typical ERT in iterations", Unit::Number),
-            Self::Seconds => ("typical ERT in CPU time", Unit::Seconds),
-            Self::BestSeconds => ("the best run's mean place in time", Unit::Number),
-        }
-    }
-}
-
-fn criterion(claim: &Claim) -> String {
-    let percent = |share| Unit::Share.show(share);
-    let test = match (&claim.solver, claim.claimed_rates()) {
-        (Some(solver), [least, 1.0]) => format!("{solver} solves at least {}", percent(least)),
-        (Some(solver), [0.0, most]) => format!("{solver} solves at most {}", percent(most)),
-        (Some(solver), [least, most]) => {
-            format!("{solver} solves {} to {}", percent(least), percent(most))
-        }
-        (None, _) => {
-            let places: Vec<_> = claim
-                .order
-                .iter()
-                .map(|place| listed(place.solvers()))
-                .collect();
-            let (noun, _) = claim.by.unwrap_or(Merit::Success).noun_and_unit();
-            format!("by {noun}: {}", places.join(", then "))
-        }
-    };
-    match claim.puzzle.as_ref().or(claim.group.as_ref()) {
-        Some(puzzles) => format!("{test}, on {puzzles}"),
-        None => test,
-    }
-}
-
-fn found(evidence: &Evidence) -> String {
-    match evidence {
-        Evidence::Solved { totals, .. } => format!("{} of {}", totals.solved, totals.trials),
-        Evidence::Flawed(_) => "nothing".to_owned(),
-        Evidence::Order { by, figures, .. } => {
-            let (_, unit) = by.noun_and_unit();
-            let show = |&(solver, figure): &(&str, f64)| format!("{solver} {}", unit.show(figure));
-            figures.iter().map(show).collect::<Vec<_>>().join(", ")
-        }
-    }
-}
-
-fn grounds(evidence: &Evidence) -> String {
-    match *evidence {
-        Evidence::Solved { interval: None, .. } => "no trials".to_owned(),
-        Evidence::Solved {
-            interval: Some(rate),
-            ..
-        } => {
-            let [low, high] = [rate.low, rate.high].map(|end| Unit::Share.show(end));
-            format!("interval {low}–{high}")
-        }
-        Evidence::Flawed(solver) => {
-            format!("the trials of {solver} do not follow from their seeds")
-        }
-        Evidence::Order { objection, .. } => match objection {
-            None => "each gap is significant".to_owned(),
-            Some(Objection::Reversed([better, worse])) => format!("{worse} beats {better}"),
-            Some(Objection::Unproved([better, worse], doubt)) => {
-                let reason = doubt.reason().map(|reason| format!(", since {reason}"));
-                format!(
-                    "{better} is not shown to beat {worse}{}",
-                    reason.unwrap_or_default()
-                )
-            }
-        },
-    }
+    Some(Table {
+        name: "readings",
+        title: "The verdicts under other readings of the paper".to_owned(),
+        note: "Each row puts one setting in place of the first setting of its method, and tests every claim again.".to_owned(),
+        columns: vec![
+            rows.text("solver", "Reading", |(it, _)| it.label),
+            rows.value("success_rate", "Success", Unit::Share, |(it, _)| it.totals.success_rate()),
+            rows.typical(analysis.cost, |(it, _)| it.typical(analysis.cost)).at(Page),
+            rows.text("changed", "Verdicts that change", |(_, it)| if it.is_empty() { "none" } else { it }),
+        ],
+    })
 }

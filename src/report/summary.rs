@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
-use super::tables::known;
-use crate::analysis::{Analysis, Interval, Measure, Standing};
-use crate::results::{Cost, write_csv};
+use crate::analysis::{Analysis, Interval, Standing};
+use crate::results::{Measure, write_csv};
 
-const COSTS: [Cost; 2] = [Cost::Evaluations, Cost::Seconds];
+const COSTS: [Measure; 2] = [Measure::Evaluations, Measure::Seconds];
 /// The rows that are worked out at once, on all threads.
 const BATCH: usize = 4096;
 
@@ -20,55 +19,45 @@ pub(super) fn write_summary(file: &mut dyn Write, analysis: &Analysis) -> io::Re
         success_puzzles_low,success_puzzles_high,ert_evaluations_puzzles_low,ert_evaluations_puzzles_high,ert_seconds_puzzles_low,ert_seconds_puzzles_high,\
         typical_evaluations,typical_evaluations_low,typical_evaluations_high,typical_evaluations_capped,\
         typical_seconds,typical_seconds_low,typical_seconds_high,typical_seconds_capped,tts99_evaluations,tts99_seconds";
-    let ends = |interval: Option<Interval>| (interval.map(|i| i.low), interval.map(|i| i.high));
+    let ends = |interval: Option<Interval>| interval.map(|it| (it.low, it.high)).unzip();
+    let known = |value: f64| (!value.is_nan()).then_some(value);
     let row = |(standing, puzzle): (&Standing, Option<usize>)| {
-        let summary = analysis.summary(standing, puzzle);
-        let (totals, name) = (
-            summary.totals,
-            puzzle.map(|puzzle| &*analysis.results.puzzles()[puzzle].name),
-        );
-        let typical = |cost| {
-            let typical =
-                Some(standing.typical(cost)).filter(|it| puzzle.is_none() && !it.value.is_nan());
-            (
-                typical.map(|it| it.value),
-                ends(typical.and_then(|it| it.interval)),
-                typical.map(|it| it.capped),
-            )
+        let (name, puzzles) = match &puzzle {
+            &Some(at) => (&*analysis.results.puzzles()[at].name, puzzle.as_slice()),
+            None => ("all", &analysis.tried[..]),
         };
-        (
-            (
-                analysis.label(standing),
-                name.unwrap_or("all"),
-                totals.trials,
-                totals.solved,
-            ),
-            (totals.success_rate(), ends(Some(totals.success_interval()))),
-            COSTS.map(|cost| known(totals.ert(cost))),
-            COSTS.map(|cost| ends(summary.ert_interval(cost))),
-            Measure::ALL.map(|measure| known(summary.median(measure))),
-            (summary.median_fitness(), summary.smallest()),
-            ends(summary.success_over_puzzles()),
-            COSTS.map(|cost| ends(summary.ert_over_puzzles(cost))),
+        let side = analysis.side(&[standing.setting], puzzles);
+        let (totals, erts) = (side.totals(), COSTS.map(|cost| side.pooled(cost)));
+        let typical = |cost| {
+            let all = Some(standing).filter(|_| puzzle.is_none() && side.limits.has(cost));
+            let fields = all.map_or([None; 3], |it| it.typical(cost).fields());
+            (fields, all.map(|it| it.side.capped(cost)))
+        };
+        let label = analysis.results.label(standing.setting);
+        [(
+            (label, name, totals.trials, totals.solved),
+            totals.success().fields(),
+            erts.map(|ert| known(ert.value)),
+            erts.map(|ert| ends(ert.interval)),
+            Measure::ALL.map(|measure| known(side.median(measure))),
+            (side.median_fitness(), side.smallest()),
+            ends(side.success_over_puzzles()),
+            COSTS.map(|cost| ends(side.ert_over_puzzles(cost))),
             COSTS.map(typical),
-            COSTS.map(|cost| known(summary.time_to_solution(cost))),
-        )
+            COSTS.map(|cost| known(side.time_to_solution(cost))),
+        )]
     };
-    let keys = analysis.in_file_order().into_iter().flat_map(|standing| {
-        let puzzles = standing.by_puzzle.iter().map(|&(puzzle, _)| Some(puzzle));
-        puzzles.chain([None]).map(move |puzzle| (standing, puzzle))
-    });
-    write_rows(file, HEADER, keys, |key| [row(key)])
+    let puzzles = analysis.tried.iter().copied().map(Some).chain([None]);
+    let keys = iproduct!(analysis.in_file_order(), puzzles);
+    write_rows(file, HEADER, keys, row)
 }
 
 pub(super) fn write_comparisons(file: &mut dyn Write, analysis: &Analysis) -> io::Result<()> {
     const HEADER: &str = "puzzle,solver_a,solver_b,cost,u,a12,p,p_holm";
-    let puzzles = analysis.results.puzzles().iter().enumerate();
-    write_rows(file, HEADER, puzzles, |(index, puzzle)| {
-        analysis.comparisons(index).into_iter().map(|each| {
-            let test = (each.test.u, each.test.a12, each.test.p, each.p_holm);
-            (&puzzle.name, each.labels, analysis.cost, test)
-        })
+    write_rows(file, HEADER, analysis.tried.iter(), |&puzzle| {
+        let name = &analysis.results.puzzles()[puzzle].name;
+        let tests = analysis.comparisons(puzzle).into_iter();
+        tests.map(move |(labels, test, p_holm)| (name, labels, analysis.cost.key(), test, p_holm))
     })
 }
 
@@ -81,8 +70,6 @@ fn write_rows<K: Send, R: IntoIterator<Item: serde::Serialize> + Send>(
 ) -> io::Result<()> {
     let batches = keys.chunks(BATCH);
     let worked_out = |batch: Vec<K>| batch.into_par_iter().map(&rows).collect::<Vec<_>>();
-    let all = batches
-        .into_iter()
-        .flat_map(|batch| worked_out(batch.collect()));
+    let all = batches.into_iter().flat_map(|it| worked_out(it.collect()));
     write_csv(file, header, all.flatten())
 }

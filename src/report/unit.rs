@@ -1,6 +1,9 @@
-//! Numbers as people read them.
+//! Numbers and lists as people read them.
 
-use crate::results::Cost;
+use crate::results::Measure;
+
+/// The names that a sentence gives before it counts the rest.
+const MAX_LISTED: usize = 6;
 
 /// What a number measures, which decides how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +15,6 @@ pub(crate) enum Unit {
     Seconds,
     /// From 0 to 1, written as a percentage.
     Share,
-    Probability,
 }
 
 impl Unit {
@@ -32,35 +34,59 @@ impl Unit {
             Self::Share if (0.9995..1.0).contains(&value) => ">99.9%".to_owned(),
             Self::Share if 0.0 < value && value < 0.0005 => "<0.1%".to_owned(),
             Self::Share => format!("{}%", (value * 1000.0).round() / 10.0),
-            Self::Probability if value < 0.001 => "<0.001".to_owned(),
-            Self::Probability => format!("{value:.3}"),
         }
     }
 }
 
-impl Cost {
+impl Measure {
+    /// Of the two that can rank.
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::Seconds => Self::Evaluations,
+            _ => Self::Seconds,
+        }
+    }
+
     pub(super) fn unit(self) -> Unit {
         match self {
-            Self::Evaluations => Unit::Number,
             Self::Seconds => Unit::Seconds,
+            _ => Unit::Number,
         }
+    }
+
+    /// Its name in a column's or a file's.
+    pub(super) fn key(self) -> &'static str {
+        ["evaluations", "iterations", "seconds"][self as usize]
     }
 
     /// Its name in a sentence.
     pub(super) fn noun(self) -> &'static str {
-        match self {
-            Self::Evaluations => "evaluations",
-            Self::Seconds => "CPU time",
-        }
+        ["evaluations", "iterations", "CPU time"][self as usize]
     }
 
     /// An amount of it in a sentence.
     pub(super) fn amount(self, value: f64) -> String {
         match self {
-            Self::Evaluations => format!("{} evaluations", rounded(value)),
             Self::Seconds => Unit::Seconds.show(value),
+            _ => format!("{} {}", rounded(value), self.noun()),
         }
     }
+}
+
+/// Such as "a, b and c", unless there are none.
+pub(super) fn listed(items: impl IntoIterator<Item: Into<String>>) -> Option<String> {
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    let last = match items.len() > MAX_LISTED + 1 {
+        true => format!("{} others", items.drain(MAX_LISTED..).len()),
+        false => items.pop()?,
+    };
+    let and = only_if(!items.is_empty(), " and ");
+    Some(format!("{}{and}{last}", items.join(", ")))
+}
+
+/// Words that a sentence has only in some cases.
+pub(super) fn only_if<T: Default>(is_so: bool, words: T) -> T {
+    if is_so { words } else { T::default() }
 }
 
 /// A count and its noun, such as `1 puzzle` or `1,000 puzzles`.
@@ -80,7 +106,7 @@ fn rounded(value: f64) -> String {
     }
 }
 
-fn grouped(value: f64) -> String {
+pub(super) fn grouped(value: f64) -> String {
     let mut text = format!("{value:.0}");
     let first = usize::from(value < 0.0);
     for place in (first + 1..text.len().saturating_sub(2)).rev().step_by(3) {

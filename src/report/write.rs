@@ -3,19 +3,24 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::answer::{Finding, answer};
+use super::draw::font_warning;
 use super::error::ReportError;
-use super::figures;
-use super::findings::Findings;
 use super::hardness::features_csv;
 use super::page::page;
 use super::progress::Progress;
+use super::study::Assessment;
 use super::summary::{write_comparisons, write_summary};
-use super::table::Screen;
+use super::table::{Screen, Table};
+use super::warnings::warnings;
+use super::{figures, tables};
 use crate::analysis::Analysis;
 use crate::results::{Cost, Folder, Results, StoreError};
 
-/// What a report is fitted to when it is displayed as a string.
-const PLAIN_SCREEN: Screen = Screen { width: 100 };
+/// The rows of a table that a terminal gets.
+const MAX_PRINTED_ROWS: usize = 40;
+/// A terminal gets the first of these tables that the report has.
+const PRINTED: [&str; 3] = ["progress", "claims", "ranking"];
 
 /// What a user may choose about a report.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +35,12 @@ pub struct Choices {
 
 /// A report that has been written. It displays as one table and the answer.
 pub struct Report {
-    findings: Findings,
+    pub(super) answer: Finding,
+    /// How the claims and published figures fared, if there are any.
+    pub(super) study: Option<Finding>,
+    pub(super) notes: Vec<String>,
+    warnings: Vec<String>,
+    tables: Vec<Table>,
     page: PathBuf,
 }
 
@@ -44,16 +54,45 @@ impl Report {
         let source = figures::Source::new(&analysis, &choices.puzzles)?;
 
         folder.clear_report()?;
-        let mut warnings = Vec::new();
-        let (findings, drawn) = rayon::join(
-            || write_tables(folder, &analysis, &progress),
-            || figures::write_all(folder, &source, &mut warnings),
+        let (report, drawn) = rayon::join(
+            || Self::write_tables(folder, &analysis, &progress),
+            || figures::write_all(folder, &source),
         );
-        let (mut findings, drawn) = (findings?, drawn?);
-        findings.warnings.extend(warnings);
-        let page = page(&analysis, &findings, &drawn);
-        let page = folder.add_to_report("index.html", |file| file.write_all(page.0.as_bytes()))?;
-        Ok(Self { findings, page })
+        let (mut report, drawn) = (report?, drawn?);
+        let characters = drawn.iter().flat_map(|it| &it.characters).copied();
+        report.warnings.extend(font_warning(characters.collect()));
+        let html = page(&analysis, &report, &drawn).0;
+        report.page = folder.add_to_report("index.html", |file| file.write_all(html.as_bytes()))?;
+        Ok(report)
+    }
+
+    fn write_tables(to: &Folder, analysis: &Analysis, run: &Progress) -> Result<Self, StoreError> {
+        let add = |name: &str, bytes: Vec<u8>| to.add_to_report(name, |it| it.write_all(&bytes));
+        let mut tables = tables::build(analysis, None)?;
+        tables.extend(run.table(analysis.results));
+        for table in &tables {
+            add(&format!("{}.csv", table.name), table.csv())?;
+            add(&format!("{}.md", table.name), table.markdown().into())?;
+            add(&format!("{}.tex", table.name), table.latex().into())?;
+        }
+        if !analysis.features().is_empty() {
+            add("puzzle-features.csv", features_csv(analysis))?;
+        }
+        to.add_to_report("summary.csv", |file| write_summary(file, analysis))?;
+        to.add_to_report("comparisons.csv", |file| write_comparisons(file, analysis))?;
+
+        let mut all_warnings = Vec::from_iter(run.warning(analysis.results));
+        all_warnings.extend(warnings(analysis, analysis.convergence()?.untraced));
+        all_warnings.extend(tables.iter().find_map(Table::latex_warning));
+        let study = analysis.study();
+        Ok(Self {
+            answer: answer(analysis, run),
+            study: Assessment::new(analysis, &study).finding(),
+            notes: study.notes,
+            warnings: all_warnings,
+            tables,
+            page: PathBuf::new(),
+        })
     }
 
     /// The path of its page, which holds the whole report and needs no other file.
@@ -63,49 +102,36 @@ impl Report {
 
     /// Its first sentence: how a study's claims fared, or else who won.
     pub fn headline(&self) -> &str {
-        &self
-            .findings
-            .study
-            .as_ref()
-            .unwrap_or(&self.findings.answer)
-            .headline
+        &self.study.as_ref().unwrap_or(&self.answer).headline
     }
 
     /// What a reader must know before trusting it.
     pub fn warnings(&self) -> &[String] {
-        &self.findings.warnings
+        &self.warnings
     }
 
+    pub(super) fn table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == name)
+    }
+
+    /// The answer comes last, where it stays in view.
     pub(crate) fn text(&self, screen: Screen) -> String {
-        self.findings.text(screen)
+        let table = PRINTED.into_iter().find_map(|name| self.table(name));
+        let mut text = table.map_or(String::new(), |it| it.terminal(MAX_PRINTED_ROWS, screen));
+        if !self.notes.is_empty() {
+            text += &format!("Read these with care:\n{}\n", screen.list(&self.notes));
+        }
+        if let Some(Finding { headline, detail }) = &self.study {
+            text += &(screen.wrap(format!("{headline} {detail}").trim_end()) + "\n");
+        }
+        text + &screen.wrap(&self.answer.headline) + &screen.wrap(&self.answer.detail)
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(PLAIN_SCREEN))
+        f.write_str(&self.text(Screen::USUAL))
     }
-}
-
-fn write_tables(
-    folder: &Folder,
-    analysis: &Analysis,
-    progress: &Progress,
-) -> Result<Findings, StoreError> {
-    let add =
-        |name: &str, bytes: Vec<u8>| folder.add_to_report(name, |file| file.write_all(&bytes));
-    let findings = Findings::new(analysis, progress)?;
-    for table in &findings.tables {
-        add(&format!("{}.csv", table.name), table.csv())?;
-        add(&format!("{}.md", table.name), table.markdown().into())?;
-        add(&format!("{}.tex", table.name), table.latex().into())?;
-    }
-    if !analysis.features().is_empty() {
-        add("puzzle-features.csv", features_csv(analysis))?;
-    }
-    folder.add_to_report("summary.csv", |file| write_summary(file, analysis))?;
-    folder.add_to_report("comparisons.csv", |file| write_comparisons(file, analysis))?;
-    Ok(findings)
 }
 
 /// The text of a folder's `report/summary.csv`, without writing anything or locking the folder.

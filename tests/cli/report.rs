@@ -207,6 +207,41 @@ fn the_export_has_a_run_for_each_trial_from_evaluation_one() {
 }
 
 #[test]
+fn the_export_takes_traces_in_any_order_and_refuses_a_damaged_one() {
+    let lab = Lab::new(
+        "trials = 3\ngenerate = { givens = 30, count = 2 }\nsolver = [{ name = 'sa' }]\nbudget.evaluations = 200",
+    );
+    lab.run("out").succeeded();
+    let export = |out: &str| lab.command(&format!("export @out --format ioh --out @{out}"));
+    let files = |out: &str| -> Vec<_> {
+        let entries = walkdir::WalkDir::new(lab.path(out)).sort_by_file_name();
+        let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
+        paths
+            .filter_map(|path| fs::read_to_string(path).ok())
+            .collect()
+    };
+    export("sorted").succeeded();
+    assert_eq!(files("sorted").len(), 4);
+
+    // As a run that is still going has them.
+    let text = lab.read("out/traces.csv");
+    let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+    lines[1..].sort_by_key(|line| line.split(',').nth(2));
+    lab.write("out/traces.csv", lines.concat());
+    export("mixed").succeeded();
+    assert_eq!(files("mixed"), files("sorted"));
+
+    for lost in [1, lines.len() - 1] {
+        lab.write(
+            "out/traces.csv",
+            [&lines[..lost], &lines[lost + 1..]].concat().concat(),
+        );
+        export("damaged").refused(&["damaged"]);
+        assert!(files("damaged").is_empty());
+    }
+}
+
+#[test]
 fn a_run_of_one_row_gets_a_second_and_a_broken_export_can_be_repeated() {
     let lab = Lab::new(
         "trials = 2\npuzzles = 'p.txt'\nsolver = [{ name = 'sa' }]\nbudget.evaluations = 9",

@@ -156,6 +156,63 @@ fn a_count_on_the_solvers_word_ranks_only_if_its_author_vouches() {
 }
 
 #[test]
+fn no_win_rests_on_searching_past_a_rivals_budget_of_evaluations() {
+    let lab = twins();
+    // `b` runs out of evaluations after a second in four trials of five, and needs that long for
+    // the fifth. `a` solves everything in a little more, or a little less.
+    let verdict = |counted: &str, seconds: &str| {
+        rewrite(&lab, "out", |row| {
+            let fails = number(row, "replicate") > 1.0;
+            let changes = match &*row["solver"] {
+                "a" => vec![("cpu_seconds", seconds), ("counted", counted)],
+                _ if fails => vec![
+                    ("cpu_seconds", "1"),
+                    ("solved", "false"),
+                    ("stop", "evaluations"),
+                    ("best_fitness", "2"),
+                ],
+                _ => vec![("cpu_seconds", "1")],
+            };
+            for (column, value) in changes {
+                row.insert(column.to_owned(), value.to_owned());
+            }
+            true
+        });
+        prose(&lab, "report @out --rank-by seconds")
+    };
+    restate(&lab, json!({ "origin": "function", "vouched": false }));
+    assert_says(
+        &verdict("solver", "1.2"),
+        "a leads on CPU time, but it could search on where the budget of evaluations stopped b",
+    );
+    assert_eq!(
+        lab.rows("out/report/baseline.csv")[0]["reason"],
+        "the budget of evaluations stopped only one of them"
+    );
+    assert_says(&verdict("solver", "0.8"), "a wins on CPU time");
+    // The same budget held for one whose evaluations the bench counted.
+    assert_says(&verdict("bench", "1.2"), "a wins on CPU time");
+}
+
+#[test]
+fn the_note_of_a_table_names_only_the_solvers_of_its_rows() {
+    let lab = Lab::new(
+        "trials = 2\ngenerate = { givens = 30, count = 2 }\nbudget.evaluations = 500\n\
+         solver = [{ name = 'sa' }, { name = 'qsa', chains = 1, chain_length = 10 }]",
+    );
+    lab.run("out").succeeded();
+    let all = prose(&lab, "table @out ranking --column success");
+    assert_says(&all, "the cap: 2 for sa and 2 for qsa.");
+    assert_says(&all, "with budget left: 4 for qsa.");
+    let chosen = prose(&lab, "table @out ranking --solver sa");
+    assert_says(&chosen, "the cap: 2 for sa.");
+    assert!(
+        !chosen.contains("qsa") && !chosen.contains("budget left"),
+        "{chosen}"
+    );
+}
+
+#[test]
 fn a_missing_count_is_no_cheap_one() {
     let lab = twins();
     set(&lab, "counted", |_| "none".to_owned());

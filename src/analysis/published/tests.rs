@@ -49,8 +49,9 @@ fn paper(needed: Vec<f64>, limit: f64, states_sd: bool) -> Published {
 }
 
 fn verdicts(row: &Published, trials: &[TrialRecord]) -> Vec<Verdict> {
-    let verdict = |(statistic, figure)| judge(row, statistic, figure, trials).verdict;
-    figures(row).map(verdict).collect()
+    let mut figures = figures(row);
+    figures.iter_mut().for_each(|figure| figure.judge(trials));
+    figures.iter().map(|figure| figure.verdict).collect()
 }
 
 /// For the success rate, the mean, the median and the best run, the share of studies that get a

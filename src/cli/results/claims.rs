@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::screen::screen;
-use crate::cli::{Status, note, print};
-use crate::report::Overview;
+use super::screen;
+use crate::cli::console::{Status, print, warn};
+use crate::report::overview;
 
 /// Print one table of the claims in some results folders, with their verdicts
 #[derive(clap::Args)]
@@ -29,14 +29,12 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let Overview { table, warnings } = Overview::of(&args.folders)?;
+    let (table, warnings) = overview(&args.folders)?;
     match args.format {
         Format::Text => print(table.terminal(usize::MAX, screen()))?,
         Format::Markdown => print(table.markdown())?,
         Format::Csv => print(table.csv())?,
     }
-    for warning in warnings {
-        note(format_args!("warning: {warning}"));
-    }
+    warn(&warnings);
     Ok(Status::Done)
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::screen::screen;
-use crate::cli::{Status, note, print};
+use super::screen;
+use crate::cli::console::{Status, print, warn};
 use crate::report::FolderComparison;
 use crate::results::{Cost, Results};
 
@@ -34,11 +34,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let (old, new) = (Results::open(&args.old)?, Results::open(&args.new)?);
     let comparison = FolderComparison::new([&old, &new], args.rank_by)?;
     match args.csv {
-        true => print(comparison.csv())?,
+        true => print(comparison.table.csv())?,
         false => print(comparison.text(screen()))?,
     }
-    for warning in &comparison.warnings {
-        note(format_args!("warning: {warning}"));
-    }
+    warn(&comparison.warnings);
     Ok(Status::Done)
 }

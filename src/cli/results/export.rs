@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::cli::{Status, note};
+use crate::cli::console::{Status, note, warn};
 use crate::report::{counted, export_ioh};
-use crate::results::Results;
 
 /// Write results in another tool's format
 #[derive(clap::Args)]
@@ -30,20 +29,16 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let results = Results::open(&args.folder)?;
-    let exported = match args.format {
-        Format::Ioh => export_ioh(&results, &args.out)?,
+    let (exported, left_out) = match args.format {
+        Format::Ioh => export_ioh(&args.folder, &args.out)?,
     };
-    note(format_args!(
-        "Exported {} to {}",
-        counted(exported, "trial"),
-        args.out.display()
-    ));
-    if let left_out @ 1.. = results.trials().len() - exported {
+    let (exported, out) = (counted(exported, "trial"), args.out.display());
+    note(format_args!("Exported {exported} to {out}"));
+    if left_out > 0 {
         let trials = counted(left_out, "trial");
-        note(format_args!(
-            "warning: it leaves out {trials} with no count of evaluations"
-        ));
+        warn(&[format!(
+            "it leaves out {trials} with no count of evaluations"
+        )]);
     }
     Ok(Status::Done)
 }

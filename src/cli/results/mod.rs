@@ -6,10 +6,12 @@ mod export;
 mod plot;
 mod replay;
 pub(super) mod report;
-mod screen;
 mod table;
 
+use std::env;
+
 use super::Status;
+use crate::report::Screen;
 use crate::solvers::Registry;
 
 #[derive(clap::Subcommand)]
@@ -33,4 +35,12 @@ pub(super) fn run(command: Command, registry: &Registry) -> anyhow::Result<Statu
         Command::Replay(args) => replay::run(args, registry),
         Command::Export(args) => export::run(args),
     }
+}
+
+/// The terminal on which tables are printed.
+fn screen() -> Screen {
+    let asked = env::var("COLUMNS").ok().and_then(|text| text.parse().ok());
+    let measured = || terminal_size::terminal_size().map(|(width, _)| width.0.into());
+    let width = asked.filter(|&width| width > 0).or_else(measured);
+    width.map_or(Screen::USUAL, |width| Screen { width })
 }

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::cli::{Status, note, print};
+use itertools::Itertools;
+
+use crate::cli::console::{Status, print, warn};
 use crate::report::{Plot, Width};
 use crate::results::Cost;
 
@@ -58,17 +60,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         solvers: args.solvers,
         puzzles: args.puzzles,
         group: args.group,
-        renamed: (args.rename.chunks_exact(2))
-            .map(|pair| (pair[0].clone(), pair[1].clone()))
-            .collect(),
+        renamed: args.rename.into_iter().tuples().collect(),
         rank_by: args.rank_by,
         width: args.width,
         has_title: !args.no_title,
     };
     let plotted = plot.write(args.folder, args.out)?;
-    for warning in plotted.warnings {
-        note(format_args!("warning: {warning}"));
-    }
-    print(super::screen::screen().wrap(&plotted.caption))?;
+    warn(&plotted.warnings);
+    print(super::screen().wrap(&plotted.caption))?;
     Ok(Status::Done)
 }

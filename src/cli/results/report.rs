@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::screen::screen;
-use crate::cli::{Status, note, print, while_showing};
+use super::screen;
+use crate::cli::console::{Status, note, print, warn, while_showing};
 use crate::report::{Choices, Report};
 use crate::results::Cost;
 
@@ -19,19 +19,14 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "COST")]
     rank_by: Option<Cost>,
 
-    /// Plot convergence and failures on this puzzle; repeatable [default: convergence on ten, failures on all]
+    /// Add a convergence plot of this puzzle, and show only its failures; repeatable
     #[arg(long = "puzzle", value_name = "NAME")]
     puzzles: Vec<String>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    write(
-        &args.folder,
-        &Choices {
-            cost: args.rank_by,
-            puzzles: args.puzzles,
-        },
-    )?;
+    let (cost, puzzles) = (args.rank_by, args.puzzles);
+    write(&args.folder, &Choices { cost, puzzles })?;
     Ok(Status::Done)
 }
 
@@ -39,12 +34,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 pub(in crate::cli) fn write(folder: &Path, choices: &Choices) -> anyhow::Result<()> {
     let report = while_showing("Writing the report", || Report::write(folder, choices))?;
     print(report.text(screen()))?;
-    for warning in report.warnings() {
-        note(format_args!("warning: {warning}"));
-    }
-    note(format_args!(
-        "\nThe full report is {}",
-        report.page().display()
-    ));
+    warn(report.warnings());
+    let page = report.page().display();
+    note(format_args!("\nThe full report is {page}"));
     Ok(())
 }

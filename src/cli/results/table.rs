@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::screen::screen;
-use crate::cli::{Status, note, print};
+use super::screen;
+use crate::cli::console::{Status, print, warn};
 use crate::report::TableRequest;
 use crate::results::Cost;
 
@@ -57,8 +57,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             warnings
         }
     };
-    for warning in warnings {
-        note(format_args!("warning: {warning}"));
-    }
+    warn(&warnings);
     Ok(Status::Done)
 }

@@ -6,6 +6,7 @@ use plotters::coord::types::RangedCoordf64;
 
 use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, Pen};
 use super::labels;
+use crate::analysis::Estimate;
 use crate::report::unit::Unit;
 
 const TICK: f64 = 2.5;
@@ -30,15 +31,15 @@ enum Spacing {
 
 #[derive(Clone)]
 pub(crate) struct Axis {
-    title: String,
-    unit: Unit,
+    pub title: String,
+    pub(super) unit: Unit,
     spacing: Spacing,
     /// Whether it spans only its data, and not 0 or a least range.
     is_tight: bool,
-    /// Ticks that the caller chose.
-    marks: Option<Vec<(f64, String)>>,
+    /// Ticks that the caller chose, if any, in order.
+    pub marks: Vec<(f64, String)>,
     /// Whether they are names, with nothing in between.
-    is_named: bool,
+    pub(super) is_named: bool,
 }
 
 impl Axis {
@@ -49,24 +50,22 @@ impl Axis {
             unit,
             spacing: Spacing::Linear,
             is_tight: false,
-            marks: None,
+            marks: Vec::new(),
             is_named: false,
         }
     }
 
     pub fn log(title: impl Into<String>, unit: Unit) -> Self {
-        Self {
-            spacing: Spacing::Log,
-            ..Self::linear(title, unit)
-        }
+        Self::linear(title, unit).spaced(Spacing::Log)
     }
 
     /// An axis from zero with room for the last few faults, where results are decided.
     pub fn fitness(title: impl Into<String>) -> Self {
-        Self {
-            spacing: Spacing::Stretched,
-            ..Self::linear(title, Unit::Count)
-        }
+        Self::linear(title, Unit::Count).spaced(Spacing::Stretched)
+    }
+
+    fn spaced(self, spacing: Spacing) -> Self {
+        Self { spacing, ..self }
     }
 
     /// Makes it span only its data.
@@ -75,43 +74,29 @@ impl Axis {
         self
     }
 
-    /// An axis with a tick at each of these values, logarithmic if they span a wide range.
-    pub fn marked(title: impl Into<String>, marks: Vec<(f64, String)>) -> Self {
-        let (least, most) = extent(marks.iter().map(|&(value, _)| value)).unwrap_or_default();
-        Self {
-            spacing: match least > 0.0 && most / least >= WIDE_RANGE {
-                true => Spacing::Log,
-                false => Spacing::Linear,
-            },
-            is_tight: true,
-            marks: Some(marks),
-            ..Self::linear(title, Unit::Number)
+    /// An axis with a tick for each of these values of a parameter. If all are numbers, they lie at
+    /// their sizes, on a log scale if they span a wide range. Otherwise they lie at 0, 1, 2 and so on.
+    pub fn marked<'a>(title: &str, values: impl Iterator<Item = &'a str>) -> Self {
+        let names = values.unique().map(str::to_owned).collect_vec();
+        let number = |name: &String| name.parse().ok().filter(|it: &f64| it.is_finite());
+        let numbers: Option<Vec<f64>> = names.iter().map(number).collect();
+        let mut axis = Self::linear(title, Unit::Number).tight();
+        axis.is_named = numbers.is_none();
+        let places = numbers.unwrap_or_else(|| (0..names.len()).map(|at| at as f64).collect());
+        let (least, most) = extent(places.iter().copied()).unwrap_or_default();
+        if least > 0.0 && most / least >= WIDE_RANGE {
+            axis.spacing = Spacing::Log;
         }
-    }
-
-    /// An axis with names at 0, 1, 2 and so on, and nothing in between.
-    pub fn named(title: impl Into<String>, marks: Vec<(f64, String)>) -> Self {
-        Self {
-            is_named: true,
-            ..Self::marked(title, marks)
-        }
-    }
-
-    pub(super) fn is_named(&self) -> bool {
-        self.is_named
-    }
-
-    pub(super) fn is_share(&self) -> bool {
-        self.unit == Unit::Share
+        axis.marks = places.into_iter().zip(names).collect();
+        axis.marks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        axis
     }
 
     /// A value in few characters, such as 20k.
     pub(super) fn show(&self, value: f64) -> String {
         let prefixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
-        match prefixes
-            .iter()
-            .find(|(size, _)| value.is_finite() && value >= size * 0.9995)
-        {
+        let reaches = |&(size, _): &(f64, _)| value.is_finite() && value >= size * 0.9995;
+        match prefixes.into_iter().find(reaches) {
             Some((size, prefix)) if matches!(self.unit, Unit::Number | Unit::Count) => {
                 Unit::Number.show(value / size) + prefix
             }
@@ -122,7 +107,7 @@ impl Axis {
 
     /// A value as a table has it, or its name.
     pub(super) fn spell(&self, value: f64) -> String {
-        let mark = self.marks.iter().flatten().find(|mark| mark.0 == value);
+        let mark = self.marks.iter().find(|mark| mark.0 == value);
         mark.map_or(self.unit.show(value), |(_, name)| name.clone())
     }
 
@@ -136,8 +121,8 @@ impl Axis {
 
     /// What to fit the axis to, for a value with a range. The interval of a very few puzzles can
     /// span many decades, and would leave no room for the values.
-    pub(super) fn reach(&self, value: f64, range: Option<(f64, f64)>) -> [f64; 3] {
-        let (low, high) = range.unwrap_or((value, value));
+    pub(super) fn reach(&self, Estimate { value, interval }: Estimate) -> [f64; 3] {
+        let (low, high) = interval.map_or((value, value), |it| (it.low, it.high));
         match self.spacing {
             Spacing::Log => [low.max(value / REACH), value, high.min(value * REACH)],
             _ => [low, value, high],
@@ -146,7 +131,7 @@ impl Axis {
 
     /// The axis stretched over those of the values that it can show.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Scale<'_> {
-        let marks = self.marks.iter().flatten().map(|&(value, _)| value);
+        let marks = self.marks.iter().map(|&(value, _)| value);
         let (mut low, mut high) =
             extent(values.chain(marks).map(|value| self.transform(value))).unwrap_or((0.0, 1.0));
         let is_flat = high - low < 1e-9 * high.abs().max(1.0);
@@ -161,10 +146,9 @@ impl Axis {
             _ if is_flat && high == 0.0 => high = 1.0,
             _ => (low, high) = (low.min(0.0), high.max(0.0)),
         }
-        let padding = if self.is_named {
-            0.5
-        } else {
-            0.03 * (high - low)
+        let padding = match self.is_named {
+            true => 0.5,
+            false => 0.03 * (high - low),
         };
         Scale {
             axis: self,
@@ -196,6 +180,13 @@ impl Scale<'_> {
         Self { start, end, ..self }
     }
 
+    /// With this many points to spare at each end.
+    pub fn padded(self, points: f64) -> Self {
+        let more = (self.high - self.low) * points / (self.end - self.start - 2.0 * points);
+        let (low, high) = (self.low - more, self.high + more);
+        Self { low, high, ..self }
+    }
+
     pub fn shows(&self, value: f64) -> bool {
         (self.low..=self.high).contains(&self.axis.transform(value))
     }
@@ -203,19 +194,14 @@ impl Scale<'_> {
     /// Where a value lies. One that the axis cannot show lies at the nearer end.
     pub fn place(&self, value: f64) -> f64 {
         let share = (self.axis.transform(value) - self.low) / (self.high - self.low);
-        self.start
-            + (self.end - self.start)
-                * if share.is_nan() {
-                    0.0
-                } else {
-                    share.clamp(0.0, 1.0)
-                }
+        let share = if share.is_nan() { 0.0 } else { share };
+        self.start + (self.end - self.start) * share.clamp(0.0, 1.0)
     }
 
     /// At most `most` of them, unless the caller chose them.
     fn ticks(&self, most: usize) -> Vec<(f64, String)> {
-        if let Some(marks) = &self.axis.marks {
-            return marks.clone();
+        if !self.axis.marks.is_empty() {
+            return self.axis.marks.clone();
         }
         let (decades, most) = (self.high - self.low, most.max(3));
         let round = |low, high| RangedCoordf64::from(low..high).key_points(most.min(7));
@@ -249,10 +235,7 @@ impl Scale<'_> {
         };
         values.retain(|&value| self.shows(value));
         values.retain(|value| self.axis.unit != Unit::Count || value.fract() == 0.0);
-        values
-            .into_iter()
-            .map(|value| (value, self.axis.show(value)))
-            .collect()
+        Vec::from_iter(values.into_iter().map(|it| (it, self.axis.show(it))))
     }
 
     /// Adds it at the bottom, under a plot that reaches up to `top`.
@@ -268,30 +251,19 @@ impl Scale<'_> {
         canvas.line([(self.start, bottom), (self.end, bottom)], INK, THIN);
         labels::draw_under(canvas, &ticks, !self.axis.is_named);
         canvas.grow(2.0);
-        canvas.paragraph(
-            f64::midpoint(self.start, self.end),
-            &self.title(),
-            Pen::CENTRE,
-        );
+        canvas.paragraph(self.middle(), &self.title(), Pen::CENTRE);
     }
 
     /// Draws it at the left of a plot that reaches to `right`, and gives the plot's left.
     pub fn draw_up(&self, canvas: &mut Canvas, right: f64) -> f64 {
         let length = self.start - self.end;
-        let (title, ticks) = (
-            Pen::CENTRE.wrap(&self.title(), length),
-            self.ticks((length / LINE / 1.6) as usize),
-        );
+        let title = Pen::CENTRE.wrap(&self.title(), length);
+        let ticks = self.ticks((length / LINE / 1.6) as usize);
         let title_width = LINE * title.len() as f64;
-        let middle = (
-            MARGIN + title_width / 2.0,
-            f64::midpoint(self.start, self.end),
-        );
+        let middle = (MARGIN + title_width / 2.0, self.middle());
         canvas.lines(middle, &title, Pen::CENTRE.upright());
-        let left = MARGIN
-            + title_width
-            + Pen::RIGHT.widest(ticks.iter().map(|(_, label)| label))
-            + 3.0 * TICK;
+        let label_width = Pen::RIGHT.widest(ticks.iter().map(|(_, label)| label));
+        let left = MARGIN + title_width + label_width + 3.0 * TICK;
         for (value, label) in ticks {
             let y = self.place(value);
             canvas.line([(left, y), (right, y)], FAINT, THIN);
@@ -300,6 +272,10 @@ impl Scale<'_> {
         }
         canvas.line([(left, self.start), (left, self.end)], INK, THIN);
         left
+    }
+
+    pub fn middle(&self) -> f64 {
+        f64::midpoint(self.start, self.end)
     }
 
     fn title(&self) -> String {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
 
 use super::font;
 use super::width::Width;
@@ -11,8 +11,11 @@ use crate::report::wrap::wrap;
 
 pub(crate) type Point = (f64, f64);
 
+/// The pattern of a line without gaps.
+pub(super) const SOLID: [f64; 2] = [f64::INFINITY, 0.0];
 /// The smallest text that journals accept. No text is smaller.
 pub(super) const TEXT_SIZE: f64 = 8.0;
+const TITLE_SIZE: f64 = 9.0;
 /// From one line of text to the next.
 pub(super) const LINE: f64 = 10.0;
 /// Around the figure: only enough that nothing touches the edge, since a page adds its own.
@@ -28,37 +31,28 @@ pub(super) const WHITE: RGBColor = RGBColor(255, 255, 255);
 pub(super) const FIXED_BLACK: RGBColor = RGBColor(20, 20, 20);
 pub(super) const FIXED_WHITE: RGBColor = RGBColor(254, 254, 254);
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Align {
-    Left,
-    Centre,
-    Right,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
     pub size: f64,
     pub colour: RGBColor,
-    pub align: Align,
+    pub align: HPos,
     /// Whether the text reads upwards.
     pub upright: bool,
 }
 
 impl Pen {
-    pub const LEFT: Self = Self {
-        size: TEXT_SIZE,
-        colour: INK,
-        align: Align::Left,
-        upright: false,
-    };
-    pub const CENTRE: Self = Self {
-        align: Align::Centre,
-        ..Self::LEFT
-    };
-    pub const RIGHT: Self = Self {
-        align: Align::Right,
-        ..Self::LEFT
-    };
+    pub const LEFT: Self = Self::new(HPos::Left);
+    pub const CENTRE: Self = Self::new(HPos::Center);
+    pub const RIGHT: Self = Self::new(HPos::Right);
+
+    const fn new(align: HPos) -> Self {
+        Self {
+            size: TEXT_SIZE,
+            colour: INK,
+            align,
+            upright: false,
+        }
+    }
 
     pub fn coloured(self, colour: RGBColor) -> Self {
         Self { colour, ..self }
@@ -68,11 +62,9 @@ impl Pen {
         Self { size, ..self }
     }
 
-    pub fn upright(self) -> Self {
-        Self {
-            upright: true,
-            ..self
-        }
+    pub fn upright(mut self) -> Self {
+        self.upright = true;
+        self
     }
 
     pub fn width(self, text: &str) -> f64 {
@@ -91,9 +83,9 @@ impl Pen {
     /// The point on the baseline that lies `along` from the start of a text written at `(x, y)`.
     pub fn baseline(self, (x, y): Point, text: &str, along: f64) -> Point {
         let before = match self.align {
-            Align::Left => 0.0,
-            Align::Centre => self.width(text) / 2.0,
-            Align::Right => self.width(text),
+            HPos::Left => 0.0,
+            HPos::Center => self.width(text) / 2.0,
+            HPos::Right => self.width(text),
         };
         let drop = font::DROP * self.size;
         match self.upright {
@@ -123,14 +115,19 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(on_paper: Width) -> Self {
-        Self {
+    pub fn new(on_paper: Width, title: Option<&str>) -> Self {
+        let mut canvas = Self {
             on_paper,
             width: on_paper.points().min(WIDEST_LAYOUT),
             bottom: MARGIN,
             shapes: Vec::new(),
             tips: Vec::new(),
+        };
+        if let Some(title) = title {
+            canvas.paragraph(MARGIN, title, Pen::LEFT.sized(TITLE_SIZE));
+            canvas.grow(4.0);
         }
+        canvas
     }
 
     pub(super) fn height(&self) -> f64 {
@@ -152,44 +149,38 @@ impl Canvas {
         self.bottom - height
     }
 
+    /// Takes this much more height, and gives the middle of it.
+    pub(super) fn row(&mut self, height: f64) -> f64 {
+        self.grow(height) + height / 2.0
+    }
+
     pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
         self.shapes.push(Shape::Line(points.into(), colour, width));
     }
 
-    /// `pattern` has the lengths of dashes and gaps in turn. With none, the line is solid.
+    /// `pattern` has the lengths of a dash and of a gap.
     pub(super) fn dashed(
         &mut self,
         points: &[Point],
-        pattern: &[f64],
-        colour: RGBColor,
+        pattern: [f64; 2],
+        ink: RGBColor,
         width: f64,
     ) {
-        let Some(&(mut from)) = points.first() else {
-            return;
-        };
-        let (mut part, mut dash) = (0, vec![from]);
-        let mut left = pattern.first().copied().unwrap_or(f64::INFINITY);
-        for &to in &points[1..] {
-            let mut length = libm::hypot(to.0 - from.0, to.1 - from.1);
-            while length > left {
-                let share = left / length;
-                from = (
-                    from.0 + share * (to.0 - from.0),
-                    from.1 + share * (to.1 - from.1),
-                );
-                dash.push(from);
-                let ended = std::mem::replace(&mut dash, vec![from]);
-                if part % 2 == 0 {
-                    self.line(ended, colour, width);
-                }
-                part += 1;
-                (length, left) = (length - left, pattern[part % pattern.len()]);
+        // The path is cut into pieces, of which every other one is drawn.
+        let (mut pieces, mut piece, mut left) = (Vec::new(), points[..1].to_vec(), pattern[0]);
+        for &[mut from, to] in points.array_windows() {
+            while distance(from, to) > left {
+                from = towards(from, to, left);
+                piece.push(from);
+                pieces.push(std::mem::replace(&mut piece, vec![from]));
+                left = pattern[pieces.len() % 2];
             }
-            dash.push(to);
-            (from, left) = (to, left - length);
+            piece.push(to);
+            left -= distance(from, to);
         }
-        if part % 2 == 0 && dash.len() > 1 {
-            self.line(dash, colour, width);
+        pieces.extend((piece.len() > 1).then_some(piece));
+        for dash in pieces.into_iter().step_by(2) {
+            self.line(dash, ink, width);
         }
     }
 
@@ -197,18 +188,9 @@ impl Canvas {
         self.shapes.push(Shape::Fill(corners, colour, opacity));
     }
 
-    pub(super) fn rectangle(
-        &mut self,
-        (left, top): Point,
-        (right, bottom): Point,
-        colour: RGBColor,
-        opacity: f64,
-    ) {
-        self.fill(
-            vec![(left, top), (right, top), (right, bottom), (left, bottom)],
-            colour,
-            opacity,
-        );
+    pub(super) fn rectangle(&mut self, from: Point, to: Point, colour: RGBColor, opacity: f64) {
+        let corners = vec![from, (to.0, from.1), to, (from.0, to.1)];
+        self.fill(corners, colour, opacity);
     }
 
     /// `at` is at the middle of the text's height.
@@ -227,23 +209,17 @@ impl Canvas {
     pub(super) fn lines(&mut self, (x, y): Point, lines: &[String], pen: Pen) {
         for (index, line) in lines.iter().enumerate() {
             let offset = LINE * (index as f64 - (lines.len() - 1) as f64 / 2.0);
-            self.text(
-                if pen.upright {
-                    (x + offset, y)
-                } else {
-                    (x, y + offset)
-                },
-                line,
-                pen,
-            );
+            match pen.upright {
+                true => self.text((x + offset, y), line, pen),
+                false => self.text((x, y + offset), line, pen),
+            }
         }
     }
 
     /// Adds text at the bottom, as near to `x` as it can be kept within the margins.
     pub(super) fn paragraph(&mut self, x: f64, text: &str, pen: Pen) {
         for line in pen.wrap(text, self.room()) {
-            let height = LINE * pen.size / TEXT_SIZE;
-            let y = self.grow(height) + height / 2.0;
+            let y = self.row(LINE * pen.size / TEXT_SIZE);
             self.text((self.within(x, &line, pen), y), &line, pen);
         }
     }
@@ -254,31 +230,27 @@ impl Canvas {
         x + (start.min(self.right() - pen.width(text)).max(MARGIN) - start)
     }
 
-    pub(super) fn characters(&self) -> Vec<char> {
-        let texts = self.shapes.iter().filter_map(|shape| match shape {
-            Shape::Text(_, text, _) => Some(text),
-            _ => None,
+    pub fn characters(&self) -> BTreeSet<char> {
+        let texts = self.shapes.iter().map(|shape| match shape {
+            Shape::Text(_, text, _) => text,
+            _ => "",
         });
-        texts
-            .flat_map(|text| text.chars())
-            .sorted()
-            .dedup()
-            .collect_vec()
+        texts.flat_map(str::chars).collect()
     }
+}
 
-    /// The characters of its text that the font lacks.
-    pub fn missing_characters(&self) -> BTreeSet<char> {
-        self.characters()
-            .into_iter()
-            .filter(|&character| !font::has(character))
-            .collect()
-    }
+fn distance(from: Point, to: Point) -> f64 {
+    libm::hypot(to.0 - from.0, to.1 - from.1)
+}
+
+/// The point at this distance from one point towards another.
+pub(super) fn towards(from @ (x, y): Point, to: Point, length: f64) -> Point {
+    let share = length / distance(from, to);
+    (x + share * (to.0 - x), y + share * (to.1 - y))
 }
 
 /// Without the characters that XML has no way to write.
 fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_unwritable, " ")
 }

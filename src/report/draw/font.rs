@@ -15,10 +15,6 @@ pub(super) fn data() -> &'static [u8] {
 pub(super) static FACE: LazyLock<Face<'static>> =
     LazyLock::new(|| Face::parse(data(), 0).expect("the bundled font is valid"));
 
-pub(super) fn has(character: char) -> bool {
-    FACE.glyph_index(character).is_some()
-}
-
 /// An empty box, if the font lacks the character.
 pub(super) fn glyph(character: char) -> GlyphId {
     FACE.glyph_index(character).unwrap_or_default()
@@ -30,14 +26,13 @@ pub(super) fn ems(units: impl Into<f64>) -> f64 {
 
 /// A missing character gets a whole em, which is what an SVG viewer's own font is likely to take.
 pub(super) fn advance(character: char) -> f64 {
-    let units = FACE
-        .glyph_index(character)
-        .and_then(|glyph| FACE.glyph_hor_advance(glyph));
+    let units = (FACE.glyph_index(character)).and_then(|glyph| FACE.glyph_hor_advance(glyph));
     units.map_or(1.0, ems)
 }
 
-/// What to tell the user if the font lacks some characters.
-pub(crate) fn font_warning(missing: BTreeSet<char>) -> Option<String> {
+/// What to tell the user if the font lacks some of these characters.
+pub(crate) fn font_warning(mut missing: BTreeSet<char>) -> Option<String> {
+    missing.retain(|&character| FACE.glyph_index(character).is_none());
     (!missing.is_empty()).then(|| {
         format!(
             "the figures' font, DejaVu Sans, lacks {}, so PDF and PNG show empty boxes there. Print another name with \

@@ -2,9 +2,11 @@
 
 use plotters::style::RGBColor;
 
+use super::Chart;
 use super::axis::{Axis, Scale};
 use super::canvas::{Canvas, FIXED_BLACK, FIXED_WHITE, LINE, MARGIN, MUTED, Pen};
 use super::labels::{self, Label, Labels};
+use crate::report::unit::{Unit, only_if};
 
 /// More rows than this are made thinner than their labels, and only some are labelled.
 const MAX_LABELLED: usize = 60;
@@ -23,72 +25,34 @@ pub(crate) struct HeatMap {
     pub cells: Vec<([usize; 2], f64)>,
 }
 
-impl HeatMap {
-    /// The colour of a place along the scale, and that of text on it. It goes from pale to dark in
-    /// one hue, which reads the same to every eye and in grey.
-    fn shade(&self, place: f64) -> (RGBColor, RGBColor) {
-        let share = if self.shading.is_share() {
-            1.0 - place
-        } else {
-            place
-        };
-        let mix = |pale: f64, dark: f64| (pale + (dark - pale) * share) as u8;
-        let colour = RGBColor(mix(240.0, 8.0), mix(246.0, 69.0), mix(252.0, 148.0));
-        (
-            colour,
-            if share > 0.55 {
-                FIXED_WHITE
-            } else {
-                FIXED_BLACK
-            },
-        )
-    }
-
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
+impl Chart for HeatMap {
+    fn draw(&self, canvas: &mut Canvas) {
         let ((x_title, columns), (y_title, rows)) = (&self.across, &self.down);
         let labels = Labels::fit(rows.iter(), 0.38 * canvas.room());
         let stride = rows.len().div_ceil(MAX_LABELLED);
         // A map of few rows gets taller ones.
-        let least = (110.0 / rows.len() as f64)
-            .min(22.0)
-            .max(Pen::LEFT.width(y_title) / rows.len() as f64);
-        let heights =
-            (0..rows.len()).map(|row| (labels.height(row) / stride as f64 + 1.0).max(least));
-        let top = canvas.bottom;
-        let bands: Vec<_> = heights
-            .map(|height| (canvas.grow(height), height))
-            .collect();
+        let count = rows.len() as f64;
+        let least = f64::max((110.0 / count).min(22.0), Pen::LEFT.width(y_title) / count);
+        let height = |row| (labels.height(row) / stride as f64 + 1.0).max(least);
+        let (top, heights) = (canvas.bottom, (0..rows.len()).map(height));
+        let bands = Vec::from_iter(heights.map(|height| (canvas.grow(height), height)));
         let length = canvas.bottom - top;
         let y_title = Pen::CENTRE.wrap(y_title, length.max(LINE));
-        let title_width = if y_title[0].is_empty() {
-            0.0
-        } else {
-            LINE * y_title.len() as f64 + 3.0
-        };
+        let title_width = only_if(!y_title[0].is_empty(), LINE * y_title.len() as f64 + 3.0);
         let (left, right) = (MARGIN + title_width + labels.width() + 4.0, canvas.right());
         let width = (right - left) / columns.len() as f64;
 
-        canvas.lines(
-            (MARGIN + title_width / 2.0 - 1.5, top + length / 2.0),
-            &y_title,
-            Pen::CENTRE.upright(),
-        );
+        let middle = (MARGIN + title_width / 2.0 - 1.5, top + length / 2.0);
+        canvas.lines(middle, &y_title, Pen::CENTRE.upright());
         for (&(y, height), label) in bands.iter().zip(&labels.each).step_by(stride) {
             canvas.lines((left - 4.0, y + height / 2.0), label, Pen::RIGHT);
         }
         let scale = self.shading.fit(self.cells.iter().map(|&(_, value)| value));
-        let texts = self
-            .cells
-            .iter()
-            .map(|&(_, value)| self.shading.show(value));
+        let texts = (self.cells.iter()).map(|&(_, value)| self.shading.show(value));
         let has_values = stride == 1 && Pen::CENTRE.widest(texts) + 3.0 <= width;
         let gap = (width / 12.0).min(0.6);
-        canvas.rectangle(
-            (left - gap, top - gap),
-            (right, top + length),
-            FIXED_WHITE,
-            1.0,
-        );
+        let (from, to) = ((left - gap, top - gap), (right, top + length));
+        canvas.rectangle(from, to, FIXED_WHITE, 1.0);
         for &([column, row], value) in &self.cells {
             let (x, (y, height)) = (left + width * column as f64, bands[row]);
             let middle = (x + width / 2.0, y + height / 2.0);
@@ -107,11 +71,7 @@ impl HeatMap {
         }
         canvas.grow(1.0);
         let places = (0..).map(|column| left + width * (f64::from(column) + 0.5));
-        labels::draw_under(
-            canvas,
-            &places.zip(columns.clone()).collect::<Vec<_>>(),
-            false,
-        );
+        labels::draw_under(canvas, &Vec::from_iter(places.zip(columns.clone())), false);
         canvas.grow(2.0);
         canvas.paragraph(f64::midpoint(left, right), x_title, Pen::CENTRE);
 
@@ -120,10 +80,22 @@ impl HeatMap {
             self.draw_key(canvas, key);
         }
         if self.cells.iter().any(|(_, value)| value.is_infinite()) {
-            let middle = f64::midpoint(key.start, key.end);
-            canvas.paragraph(middle, "× never solved", Pen::CENTRE.coloured(MUTED));
+            canvas.paragraph(key.middle(), "× never solved", Pen::CENTRE.coloured(MUTED));
         }
         labels.draw_key(canvas);
+    }
+}
+
+impl HeatMap {
+    /// The colour of a place along the scale, and that of text on it. It goes from pale to dark in
+    /// one hue, which reads the same to every eye and in grey.
+    fn shade(&self, place: f64) -> (RGBColor, RGBColor) {
+        let is_success = self.shading.unit == Unit::Share;
+        let dark = if is_success { 1.0 - place } else { place };
+        let mix = |from: f64, to: f64| (from + (to - from) * dark) as u8;
+        let colour = RGBColor(mix(240.0, 8.0), mix(246.0, 69.0), mix(252.0, 148.0));
+        let inks = [FIXED_BLACK, FIXED_WHITE];
+        (colour, inks[usize::from(dark > 0.55)])
     }
 
     fn draw_key(&self, canvas: &mut Canvas, key: Scale) {
@@ -132,12 +104,8 @@ impl HeatMap {
         for index in (0..KEY_STEPS).map(f64::from) {
             // Each reaches to the end, under those that follow, so that no seams show.
             let (colour, _) = self.shade((index + 0.5) / f64::from(KEY_STEPS));
-            canvas.rectangle(
-                (key.start + step * index, key_top),
-                (key.end, canvas.bottom),
-                colour,
-                1.0,
-            );
+            let from = (key.start + step * index, key_top);
+            canvas.rectangle(from, (key.end, canvas.bottom), colour, 1.0);
         }
         key.draw_across(canvas, canvas.bottom);
     }
@@ -145,10 +113,7 @@ impl HeatMap {
 
 fn cross(canvas: &mut Canvas, (x, y): (f64, f64), arm: f64) {
     for slope in [-arm, arm] {
-        canvas.line(
-            [(x - arm, y - slope), (x + arm, y + slope)],
-            FIXED_WHITE,
-            0.6,
-        );
+        let ends = [(x - arm, y - slope), (x + arm, y + slope)];
+        canvas.line(ends, FIXED_WHITE, 0.6);
     }
 }

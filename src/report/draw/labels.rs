@@ -78,7 +78,7 @@ pub(super) fn draw_under(canvas: &mut Canvas, labels: &[(f64, String)], are_numb
         && spans.iter().all(|&(_, end)| end <= canvas.width);
     let mut taken = f64::MIN;
     if are_numbers || all_fit {
-        let y = canvas.grow(LINE) + LINE / 2.0;
+        let y = canvas.row(LINE);
         for ((_, label), (start, end)) in labels.iter().zip(spans) {
             if start >= taken + APART {
                 canvas.text((f64::midpoint(start, end), y), label, pen);
@@ -87,16 +87,9 @@ pub(super) fn draw_under(canvas: &mut Canvas, labels: &[(f64, String)], are_numb
         }
         return;
     }
-    let are_close = labels
-        .windows(2)
-        .any(|pair| pair[1].0 - pair[0].0 < 2.0 * LINE);
-    let room = if are_close {
-        3.0 * UPRIGHT_ROOM
-    } else {
-        UPRIGHT_ROOM
-    };
-    let wrapped = labels.iter().map(|(x, label)| (*x, pen.wrap(label, room)));
-    let wrapped: Vec<_> = wrapped.collect();
+    let are_close = (labels.windows(2)).any(|pair| pair[1].0 - pair[0].0 < 2.0 * LINE);
+    let room = UPRIGHT_ROOM * if are_close { 3.0 } else { 1.0 };
+    let wrapped = Vec::from_iter(labels.iter().map(|(x, label)| (*x, pen.wrap(label, room))));
     let top = canvas.grow(pen.widest(wrapped.iter().flat_map(|(_, lines)| lines)) + 2.0) + 1.0;
     for (x, lines) in wrapped {
         let half = (LINE * lines.len() as f64 - 2.0) / 2.0;

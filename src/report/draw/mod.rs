@@ -31,33 +31,7 @@ pub(super) use ranks::RankChart;
 pub(super) use ruling::{Disc, Ruling, Stroke};
 pub use width::Width;
 
-use canvas::{MARGIN, Pen};
-
-const TITLE_SIZE: f64 = 9.0;
-
-/// Any chart, not yet laid out.
-pub(crate) enum Chart {
-    Lines(LineChart),
-    Bars(BarChart),
-    Ranks(RankChart),
-    HeatMap(HeatMap),
-    Grid(GridChart),
-}
-
-impl Chart {
-    pub fn draw(&self, width: Width, title: Option<&str>) -> Canvas {
-        let mut canvas = Canvas::new(width);
-        if let Some(title) = title {
-            canvas.paragraph(MARGIN, title, Pen::LEFT.sized(TITLE_SIZE));
-            canvas.grow(4.0);
-        }
-        match self {
-            Self::Lines(chart) => chart.draw(&mut canvas),
-            Self::Bars(chart) => chart.draw(&mut canvas),
-            Self::Ranks(chart) => chart.draw(&mut canvas),
-            Self::HeatMap(chart) => chart.draw(&mut canvas),
-            Self::Grid(chart) => chart.draw(&mut canvas),
-        }
-        canvas
-    }
+pub(crate) trait Chart {
+    /// Lays it out under what the canvas already holds.
+    fn draw(&self, canvas: &mut Canvas);
 }

@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::canvas::{Canvas, Point, WHITE};
+use super::canvas::{Canvas, Point, SOLID, WHITE};
 
 pub(super) const BLUE: RGBColor = RGBColor(0, 114, 178);
 pub(super) const VERMILION: RGBColor = RGBColor(213, 94, 0);
@@ -60,10 +60,10 @@ impl Style {
 
     pub(super) fn draw_line(self, canvas: &mut Canvas, points: &[Point]) {
         let pattern = match self.dash {
-            Dash::Solid => &[][..],
-            Dash::Short => &[3.0, 1.5],
-            Dash::Long => &[7.0, 1.8],
-            Dash::Dotted => &[1.1, 1.1],
+            Dash::Solid => SOLID,
+            Dash::Short => [3.0, 1.5],
+            Dash::Long => [7.0, 1.8],
+            Dash::Dotted => [1.1, 1.1],
         };
         canvas.dashed(points, pattern, self.colour(), 1.1);
     }
@@ -71,13 +71,10 @@ impl Style {
     /// `size` is 1 for the usual size.
     pub(super) fn draw_marker(self, canvas: &mut Canvas, at: Point, size: f64) {
         let (corners, turn, radius) = OUTLINES[self.marker % OUTLINES.len()];
-        canvas.fill(
-            polygon(at, radius * size, corners, turn),
-            self.colour(),
-            1.0,
-        );
+        let outline = |share| polygon(at, radius * size * share, corners, turn);
+        canvas.fill(outline(1.0), self.colour(), 1.0);
         if self.marker >= OUTLINES.len() {
-            canvas.fill(polygon(at, radius * size * 0.55, corners, turn), WHITE, 1.0);
+            canvas.fill(outline(0.55), WHITE, 1.0);
         }
     }
 }

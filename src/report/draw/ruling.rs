@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::canvas::Point;
+use super::canvas::{Point, towards};
 use crate::puzzle::{Mark, Rule, Structure};
 
 /// How far inside its cells the outline of a killer's cage runs.
@@ -79,24 +79,16 @@ impl Ruling {
     }
 
     fn add_rule(&mut self, rule: &Rule, structure: &Structure) {
-        let (cells, side) = (rule.cells(), self.width as f64);
-        let middle = |&cell: &usize| {
-            (
-                (cell % self.width) as f64 + 0.5,
-                (cell / self.width) as f64 + 0.5,
-            )
-        };
-        let mut steps: Vec<[Point; 2]> = cells
-            .array_windows()
-            .map(|pair| pair.each_ref().map(middle))
-            .collect();
-        let start = cells.first().map(middle).unwrap_or_default();
+        let (cells, width, side) = (rule.cells(), self.width, self.width as f64);
+        let middle = |cell: usize| ((cell % width) as f64 + 0.5, (cell / width) as f64 + 0.5);
+        let mut steps = Vec::from_iter(cells.array_windows().map(|pair| pair.map(middle)));
+        let start = cells.first().copied().map(middle).unwrap_or_default();
         match rule.definition().mark {
             Mark::None => {}
-            Mark::Diagonals => self.add(
-                Stroke::Extra,
-                [[(0.0, 0.0), (side, side)], [(side, 0.0), (0.0, side)]],
-            ),
+            Mark::Diagonals => {
+                let diagonals = [[(0.0, 0.0), (side, side)], [(side, 0.0), (0.0, side)]];
+                self.add(Stroke::Extra, diagonals);
+            }
             Mark::Windows => {
                 for window in rule.constraints(structure) {
                     self.surround(window.cells(), Stroke::Extra, CAGE_INSET / 2.0);
@@ -114,10 +106,7 @@ impl Ruling {
             }
             Mark::Line => {
                 self.add(Stroke::Band, steps);
-                self.add_clue(
-                    cells[0],
-                    &format!("{}{}", initial(rule), rule.numbers().iter().join("")),
-                );
+                self.add_clue(cells[0], &(initial(rule) + &rule.numbers().iter().join("")));
             }
             Mark::Thermometer => {
                 self.add(Stroke::Band, steps);
@@ -127,46 +116,33 @@ impl Ruling {
                 let [before, tip] = steps[steps.len() - 1];
                 // It runs from its ring to near the edge of its last cell, clear of the digit there.
                 let (x, y) = towards(tip, before, -0.4);
-                let (back_x, back_y) =
-                    towards((0.0, 0.0), (before.0 - tip.0, before.1 - tip.1), 0.12);
+                let back = towards((0.0, 0.0), (before.0 - tip.0, before.1 - tip.1), 0.12);
+                let barb = |turn: f64| (x + back.0 - turn * back.1, y + back.1 + turn * back.0);
                 steps[0][0] = towards(start, steps[0][1], Disc::Ring.radius());
-                let barb = |turn: f64| {
-                    [
-                        (x + back_x - turn * back_y, y + back_y + turn * back_x),
-                        (x, y),
-                    ]
-                };
-                self.add(
-                    Stroke::Extra,
-                    steps
-                        .into_iter()
-                        .chain([[tip, (x, y)], barb(1.0), barb(-1.0)]),
-                );
+                steps.extend([tip, barb(1.0), barb(-1.0)].map(|from| [from, (x, y)]));
+                self.add(Stroke::Extra, steps);
                 self.discs.push((Disc::Ring, start));
             }
             Mark::Dot { filled } => {
                 let disc = if filled { Disc::Black } else { Disc::White };
-                let between =
-                    |[from, to]: [Point; 2]| ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
-                self.discs
-                    .extend(steps.iter().map(|&step| (disc, between(step))));
+                for [from, to] in &steps {
+                    let between = (from.0.midpoint(to.0), from.1.midpoint(to.1));
+                    self.discs.push((disc, between));
+                }
                 // A dot alone could join any two cells, unless they are neighbours.
                 steps.retain(|[from, to]| (from.0 - to.0).abs() + (from.1 - to.1).abs() > 1.5);
                 self.add(Stroke::Dashed, steps);
             }
             Mark::Digits => {
-                let digits =
-                    rule.numbers()
-                        .iter()
-                        .join(if structure.digits > 9 { "," } else { "" });
+                let comma = if structure.digits > 9 { "," } else { "" };
+                let digits = rule.numbers().iter().join(comma);
                 cells.iter().for_each(|&cell| self.add_clue(cell, &digits));
             }
         }
     }
 
     fn add(&mut self, stroke: Stroke, pieces: impl IntoIterator<Item = [Point; 2]>) {
-        self.strokes
-            .extend(pieces.into_iter().map(|ends| (stroke, ends)));
+        (self.strokes).extend(pieces.into_iter().map(|ends| (stroke, ends)));
     }
 
     fn surround(&mut self, cells: &[usize], stroke: Stroke, inset: f64) {
@@ -184,42 +160,23 @@ fn initial(rule: &Rule) -> String {
 }
 
 fn legend(rules: &[Rule]) -> String {
-    let marked = |mark| {
-        rules
-            .iter()
-            .filter(move |rule| rule.definition().mark == mark)
-    };
-    let lines =
-        marked(Mark::Line).map(|rule| format!("{} is {}", initial(rule), rule.definition().word));
+    let marked = |mark| (rules.iter()).filter(move |rule| rule.definition().mark == mark);
+    let meaning = |rule: &Rule| format!("{} is {}", initial(rule), rule.definition().word);
+    let lines = marked(Mark::Line).map(meaning).unique().join(", ");
     let unseen = marked(Mark::None).map(|rule| rule.definition().word);
-    let parts = [
-        ("On lines, ", lines.unique().join(", ")),
-        (
-            "In the corner of a cell with no cage are ",
-            marked(Mark::Digits)
-                .take(1)
-                .map(|_| "its allowed digits")
-                .collect(),
-        ),
-        ("Not drawn: ", unseen.unique().join(", ")),
+    let unseen = unseen.unique().join(", ");
+    let corners = "In the corner of a cell with no cage are its allowed digits.";
+    let sentences = [
+        (!lines.is_empty()).then(|| format!("On lines, {lines}.")),
+        marked(Mark::Digits).next().map(|_| corners.to_owned()),
+        (!unseen.is_empty()).then(|| format!("Not drawn: {unseen}.")),
     ];
-    let parts = parts.into_iter().filter(|(_, list)| !list.is_empty());
-    parts
-        .map(|(opening, list)| format!("{opening}{list}."))
-        .join(" ")
-}
-
-/// The point at this distance from one point towards another.
-fn towards((x, y): Point, (to_x, to_y): Point, distance: f64) -> Point {
-    let share = distance / ((to_x - x).powi(2) + (to_y - y).powi(2)).sqrt();
-    (x + share * (to_x - x), y + share * (to_y - y))
+    sentences.into_iter().flatten().join(" ")
 }
 
 /// The straight pieces of the border of some cells, drawn `inset` inside it.
 fn outline(cells: &[usize], width: usize, inset: f64) -> Vec<[Point; 2]> {
-    let places = cells
-        .iter()
-        .map(|&cell| ((cell % width) as i32, (cell / width) as i32));
+    let places = (cells.iter()).map(|&cell| ((cell % width) as i32, (cell / width) as i32));
     let inside = places.sorted().dedup().collect_vec();
     let holds = |place| inside.binary_search(&place).is_ok();
     let mut pieces = Vec::new();
@@ -229,23 +186,16 @@ fn outline(cells: &[usize], width: usize, inset: f64) -> Vec<[Point; 2]> {
         let is_edge = |&(x, y): &(i32, i32)| holds((x, y)) && !holds((x + out_x, y + out_y));
         let end = |(x, y): (i32, i32), way: i32| {
             // At an inner corner the outline runs past the cell's end to meet the next piece.
-            let reach = if holds(step((x, y), way)) {
-                0.5 + inset
-            } else {
-                0.5 - inset
-            };
+            let is_inner = holds(step((x, y), way));
+            let reach = if is_inner { 0.5 + inset } else { 0.5 - inset };
             let place = |cell: i32, out: i32, along: i32| {
-                f64::from(cell)
-                    + 0.5
-                    + f64::from(out) * (0.5 - inset)
-                    + f64::from(way * along) * reach
+                let edge = f64::from(cell) + 0.5 + f64::from(out) * (0.5 - inset);
+                edge + f64::from(way * along) * reach
             };
             (place(x, out_x, along_x), place(y, out_y, along_y))
         };
-        for &first in inside
-            .iter()
-            .filter(|&cell| is_edge(cell) && !is_edge(&step(*cell, -1)))
-        {
+        let begins_edge = |&&cell: &&(i32, i32)| is_edge(&cell) && !is_edge(&step(cell, -1));
+        for &first in inside.iter().filter(begins_edge) {
             let last = (0..).map(|by| step(first, by)).take_while(is_edge).last();
             pieces.push([end(first, -1), end(last.unwrap_or(first), 1)]);
         }

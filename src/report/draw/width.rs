@@ -2,38 +2,34 @@
 
 use std::str::FromStr;
 
-const POINTS_PER_INCH: f64 = 72.0;
-const POINTS_PER_MM: f64 = POINTS_PER_INCH / 25.4;
 /// In millimetres. Any narrower, and text of 8 points leaves no room for the data.
-const RANGE: std::ops::RangeInclusive<f64> = 60.0..=1000.0;
+const RANGE: [f64; 2] = [60.0, 1000.0];
+/// The millimetres in each unit. The point is TeX's, so that what `\the\columnwidth` prints can be
+/// used as it is.
+const UNITS: [(&str, f64); 4] = [
+    ("mm", 1.0),
+    ("cm", 10.0),
+    ("in", INCH),
+    ("pt", INCH / 72.27),
+];
+pub(super) const INCH: f64 = 25.4;
 
 /// The width of a figure on paper, read from text such as `85mm`, `12cm`, `3.3in` or `229.5pt`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Width {
-    points: f64,
+    pub(super) millimetres: f64,
 }
 
 impl Width {
     /// One column of a journal's two: 85 mm.
-    pub const COLUMN: Self = Self::millimetres(85.0);
+    pub const COLUMN: Self = Self { millimetres: 85.0 };
     /// Of the report's figures, which are meant for a screen.
-    pub(crate) const SCREEN: Self = Self::millimetres(200.0);
-
+    pub(crate) const SCREEN: Self = Self { millimetres: 200.0 };
     /// Of the same figures where the page has little room, as on a phone.
-    pub(crate) const NARROW: Self = Self::millimetres(100.0);
-
-    const fn millimetres(length: f64) -> Self {
-        Self {
-            points: length * POINTS_PER_MM,
-        }
-    }
+    pub(crate) const NARROW: Self = Self { millimetres: 100.0 };
 
     pub(super) fn points(self) -> f64 {
-        self.points
-    }
-
-    pub(super) fn inches(self) -> f64 {
-        self.points / POINTS_PER_INCH
+        self.millimetres * (72.0 / INCH)
     }
 }
 
@@ -41,25 +37,14 @@ impl FromStr for Width {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        // TeX's point, so that what `\the\columnwidth` prints can be used as it is.
-        let units = [
-            ("mm", 1.0),
-            ("cm", 10.0),
-            ("in", 25.4),
-            ("pt", 25.4 / 72.27),
-        ];
-        let length = units.iter().find_map(|(unit, millimetres)| {
+        let length = UNITS.iter().find_map(|(unit, millimetres)| {
             let number: f64 = text.trim().strip_suffix(unit)?.trim().parse().ok()?;
             Some(number * millimetres)
         });
-        match length {
-            Some(length) if RANGE.contains(&length) => Ok(Self::millimetres(length)),
-            Some(_) => Err(format!(
-                "a figure must be from {} to {} mm wide",
-                RANGE.start(),
-                RANGE.end()
-            )),
-            None => Err("write a number and mm, cm, in or pt, such as 85mm".to_owned()),
+        let [least, most] = RANGE;
+        match length.ok_or("write a number and mm, cm, in or pt, such as 85mm")? {
+            millimetres if (least..=most).contains(&millimetres) => Ok(Self { millimetres }),
+            _ => Err(format!("a figure must be from {least} to {most} mm wide")),
         }
     }
 }

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use super::Figure;
 use super::source::{Source, cost_axis, spread};
 use crate::analysis::{Cutoffs, Selection};
-use crate::report::draw::{Axis, Chart, LineChart, Mark, Trace};
+use crate::report::draw::{Axis, LineChart, Mark, Trace};
 use crate::report::table::csv;
-use crate::report::unit::{Unit, counted};
-use crate::results::Cost;
+use crate::report::unit::{Unit, counted, grouped, only_if};
+use crate::results::Measure;
 
 /// Enough puzzles to choose a cutoff by.
 const MAX_PUZZLES: usize = 2000;
@@ -20,9 +20,7 @@ const WORTH_NAMING: f64 = 0.9;
 
 pub(super) fn cutoff(source: &Source) -> Option<Figure> {
     let (analysis, cost) = (source.analysis, source.analysis.cost);
-    let puzzles = spread(&analysis.puzzles, MAX_PUZZLES)
-        .copied()
-        .collect_vec();
+    let puzzles = Vec::from_iter(spread(&analysis.puzzles, MAX_PUZZLES).copied());
     let find = |&setting: &usize| Some((setting, Cutoffs::new(analysis, setting, &puzzles)?));
     let found: Vec<_> = source.settings.par_iter().filter_map(find).collect();
     let (mut series, mut rows, mut gains) = (Vec::new(), Vec::new(), Vec::new());
@@ -35,18 +33,11 @@ pub(super) fn cutoff(source: &Source) -> Option<Figure> {
             rows.push((line.label.text.clone(), cutoff, ert, judged));
         }
         if cutoffs.judged < WORTH_NAMING * cutoffs.uncut {
-            let [best, judged, uncut] = [cutoffs.best, cutoffs.judged, cutoffs.uncut];
-            let doubt = if cutoffs.is_gain {
-                ""
-            } else {
-                ", though that may be chance"
-            };
+            let [uncut, judged] = [cutoffs.uncut, cutoffs.judged].map(|ert| cost.unit().show(ert));
+            let (label, best) = (&line.label.text, cost.amount(cutoffs.best));
+            let doubt = only_if(!cutoffs.is_gain, ", though that may be chance");
             gains.push(format!(
-                "{} from {} to {}, at a cutoff of {}{doubt}",
-                line.label.text,
-                cost.unit().show(uncut),
-                cost.unit().show(judged),
-                cost.amount(best),
+                "{label} from {uncut} to {judged}, at a cutoff of {best}{doubt}"
             ));
         }
         series.push(line);
@@ -55,6 +46,7 @@ pub(super) fn cutoff(source: &Source) -> Option<Figure> {
         true => "These trials show no restart that saves a tenth.".to_owned(),
         false => format!("Restarts would bring {}.", gains.join("; ")),
     };
+    let x = Axis::log(format!("Cutoff in {}", cost.noun()), cost.unit());
     (!series.is_empty()).then(|| Figure {
         name: "cutoff".to_owned(),
         title: "What restarting would cost".to_owned(),
@@ -65,12 +57,7 @@ pub(super) fn cutoff(source: &Source) -> Option<Figure> {
             source.note()
         ),
         data: csv("solver,cutoff,typical_ert,cross_validated", rows),
-        chart: Chart::Lines(LineChart {
-            x: Axis::log(format!("Cutoff in {}", cost.noun()), cost.unit()),
-            y: cost_axis(cost),
-            trace: Trace::Bands,
-            series,
-        }),
+        chart: Box::new(LineChart::new(Trace::Bands, [x, cost_axis(cost)], series)),
     })
 }
 
@@ -82,8 +69,8 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
         false => (analysis.ranking.iter().map(|each| each.setting)).next_tuple()?,
     };
     let (pair, puzzles) = ([first, second], &analysis.puzzles);
-    let have_cost = pair.iter().all(|&setting| analysis.has(setting, cost));
-    if puzzles.len() < 2 || !have_cost || source.totals(&pair, puzzles).solved == 0 {
+    let both = analysis.side(&pair, puzzles);
+    if puzzles.len() < 2 || !both.limits.has(cost) || both.totals().solved == 0 {
         return None;
     }
     let selection = Selection::new(analysis, pair, puzzles);
@@ -98,31 +85,20 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
             ..Mark::at(x, y)
         });
         let mut series = source.series_of(pair[side], marks.collect());
-        let ties = if side == 0 && has_ties {
-            ", or they tie"
-        } else {
-            ""
-        };
+        let ties = only_if(side == 0 && has_ties, ", or they tie");
         series.label = format!("{} is cheaper{ties}", labels[side]).into();
         series
     });
 
     let [above, below] = [0, 1].map(|side| {
-        let ahead = selection
-            .erts
-            .iter()
-            .filter(|erts| erts[side] < erts[1 - side]);
-        format!(
-            "{} is cheaper on {}",
-            labels[side],
-            Unit::Count.show(ahead.count() as f64)
-        )
+        let ahead = (selection.erts.iter()).filter(|erts| erts[side] < erts[1 - side]);
+        let ahead = grouped(ahead.count() as f64);
+        format!("{} is cheaper on {ahead}", labels[side])
     });
-    let sample = match points.len() {
-        ..=MAX_POINTS => String::new(),
-        _ => format!(" It shows an even spread of {MAX_POINTS} of them."),
-    };
-    let [x, y] = (labels.each_ref())
+    let sample = format!(" It shows an even spread of {MAX_POINTS} of them.");
+    let sample = only_if(points.len() > MAX_POINTS, sample);
+    let rows = (points.iter()).map(|&(&puzzle, erts)| (source.puzzle_name(puzzle), &labels, erts));
+    let axes = (labels.each_ref())
         .map(|label| Axis::log(format!("{label}: ERT in {}", cost.noun()), cost.unit()));
     Some(Figure {
         name: "scatter".to_owned(),
@@ -130,24 +106,16 @@ pub(super) fn scatter(source: &Source) -> Option<Figure> {
         caption: format!(
             "Each point is one of {}, and no ERT counts for more than {}.{sample} {above}, above the line, and {below}. {}",
             counted(points.len(), "puzzle"),
-            cost.amount(analysis.cap(cost)),
+            cost.amount(analysis.limits.cap(cost)),
             gain(&selection, &labels, cost),
         ),
-        data: csv(
-            "puzzle,solver_x,solver_y,ert_x,ert_y",
-            (points.iter()).map(|&(&puzzle, erts)| (source.puzzle_name(puzzle), &labels, erts)),
-        ),
-        chart: Chart::Lines(LineChart {
-            x,
-            y,
-            trace: Trace::Pairs,
-            series: series.into(),
-        }),
+        data: csv("puzzle,solver_x,solver_y,ert_x,ert_y", rows),
+        chart: Box::new(LineChart::new(Trace::Pairs, axes, series.into())),
     })
 }
 
 /// What a choice for each puzzle would gain, in words.
-fn gain(selection: &Selection, labels: &[String; 2], cost: Cost) -> String {
+fn gain(selection: &Selection, labels: &[String; 2], cost: Measure) -> String {
     let better = usize::from(selection.alone[1] < selection.alone[0]);
     let (label, alone) = (&labels[better], selection.alone[better]);
     if selection.perfect >= alone {

@@ -1,16 +1,17 @@
 //! How a search fails: how far the failed trials end from the solution, and the nearest misses.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
 use super::Figure;
 use super::source::Source;
 use crate::puzzle::Grid;
-use crate::report::distance::{distance, only_solution, why_no_distance, wrong_cells};
-use crate::report::draw::{Axis, Chart, GridChart, LineChart, Mark, Ruling, Square, Trace};
+use crate::report::distance::{distance, only_solution, why_no_distance};
+use crate::report::draw::{Axis, GridChart, LineChart, Mark, Ruling, Square, Trace};
 use crate::report::table::csv;
-use crate::report::unit::{Unit, counted};
+use crate::report::unit::{Unit, counted, only_if};
 use crate::results::{Results, StoreError, TrialRecord};
 use crate::search::Scoring;
 
@@ -42,7 +43,7 @@ fn gather(results: &Results, puzzles: &[usize]) -> Result<Vec<Failures>, StoreEr
     if results.trials().iter().all(TrialRecord::solved) {
         return Ok(all);
     }
-    let mut solutions = HashMap::new();
+    let solutions = vec![OnceCell::new(); results.puzzles().len()];
     results.for_each_grid(|trial, text| {
         if trial.solved() || !(puzzles.is_empty() || puzzles.contains(&trial.puzzle())) {
             return;
@@ -50,31 +51,20 @@ fn gather(results: &Results, puzzles: &[usize]) -> Result<Vec<Failures>, StoreEr
         let record = &results.puzzles()[trial.puzzle()];
         let givens = record.puzzle().givens();
         // An exact method that gives up has only the givens to show.
-        let Some(grid) = record
-            .parse_grid(text)
-            .filter(|grid| grid.extends(givens) && grid != givens)
-        else {
+        let grid = record.parse_grid(text);
+        let Some(grid) = grid.filter(|grid| grid.extends(givens) && grid != givens) else {
             return;
         };
         let failures = &mut all[trial.setting()];
-        match solutions
-            .entry(trial.puzzle())
-            .or_insert_with(|| only_solution(record))
-        {
+        match solutions[trial.puzzle()].get_or_init(|| only_solution(record)) {
             Some(solution) => {
-                *failures
-                    .ends
-                    .entry((distance(grid.cells(), solution), trial.best_fitness))
-                    .or_default() += 1
+                let end = (distance(grid.cells(), solution), trial.best_fitness);
+                *failures.ends.entry(end).or_default() += 1
             }
             None => failures.unmeasured += 1,
         }
         let order = |trial: &TrialRecord| (trial.best_fitness, trial.puzzle(), trial.replicate());
-        if failures
-            .nearest
-            .as_ref()
-            .is_none_or(|(other, _)| order(trial) < order(other))
-        {
+        if (failures.nearest.as_ref()).is_none_or(|(other, _)| order(trial) < order(other)) {
             failures.nearest = Some((*trial, grid));
         }
     })?;
@@ -86,39 +76,26 @@ fn fitness_against_distance(source: &Source, failures: &[Failures]) -> Option<Fi
         count,
         ..Mark::at(distance as f64, fitness.into())
     };
-    let chart = LineChart {
-        x: Axis::linear("Cells that differ from the solution", Unit::Count),
-        y: Axis::fitness("Best fitness (0 is solved)"),
-        trace: Trace::Cloud,
-        series: source.series(|setting| failures[setting].ends.iter().map(mark).collect()),
-    };
-    let lowest = chart.marks().map(|(_, mark)| mark.y).reduce(f64::min)?;
-    let lowest_marks = chart.marks().filter(|(_, mark)| mark.y == lowest);
-    let (least, most) = (lowest_marks.map(|(_, mark)| mark.x).minmax()).into_option()?;
-    let range = if least == most {
-        least.to_string()
-    } else {
-        format!("{least} to {most}")
-    };
-    let left_out = match source
-        .settings
-        .iter()
-        .map(|&setting| failures[setting].unmeasured)
-        .sum::<u64>()
-    {
-        0 => String::new(),
-        trials => format!(
-            " It leaves out {} on puzzles not known to have just one solution.",
-            counted(trials, "failed trial")
-        ),
-    };
-    let scope = match &source.puzzles[..] {
-        [] => String::new(),
-        named => format!(" on {}", source.scope(named)),
-    };
-    let rows = chart
-        .marks()
-        .map(|(series, mark)| (&series.label.text, mark.x as u64, mark.y as u64, mark.count));
+    let x = Axis::linear("Cells that differ from the solution", Unit::Count);
+    let y = Axis::fitness("Best fitness (0 is solved)");
+    let series = source.series(|setting| failures[setting].ends.iter().map(mark).collect());
+    let chart = LineChart::new(Trace::Cloud, [x, y], series);
+    let rows = Vec::from_iter(chart.marks().map(|(series, mark)| {
+        let (distance, fitness) = (mark.x as u64, mark.y.value as u64);
+        (&series.label.text, distance, fitness, mark.count)
+    }));
+    let nearest = rows.iter().min_set_by_key(|&(_, _, fitness, _)| fitness);
+    let (least, most) = nearest.iter().map(|row| row.1).minmax().into_option()?;
+    let (lowest, range) = (nearest[0].2, [least, most].iter().dedup().join(" to "));
+    let unmeasured: u64 = (source.settings.iter())
+        .map(|&at| failures[at].unmeasured)
+        .sum();
+    let trials = counted(unmeasured, "failed trial");
+    let left_out =
+        format!(" It leaves out {trials} on puzzles not known to have just one solution.");
+    let left_out = only_if(unmeasured > 0, left_out);
+    let scope = format!(" on {}", source.scope(&source.puzzles));
+    let scope = only_if(!source.puzzles.is_empty(), scope);
     Some(Figure {
         name: "fitness-distance".to_owned(),
         title: format!("Where failed trials end{scope}"),
@@ -128,7 +105,7 @@ fn fitness_against_distance(source: &Source, failures: &[Failures]) -> Option<Fi
             source.note()
         ),
         data: csv("solver,distance,fitness,trials", rows),
-        chart: Chart::Lines(chart),
+        chart: Box::new(chart),
     })
 }
 
@@ -136,51 +113,42 @@ fn nearest_miss(source: &Source, trial: &TrialRecord, grid: &Grid, number: usize
     let record = &source.results.puzzles()[trial.puzzle()];
     let (puzzle, solution, cells) = (record.puzzle(), only_solution(record), grid.cells());
     let clashes = Scoring::new(puzzle).clashes(cells);
-    let wrong: Option<Vec<_>> = solution
-        .as_ref()
-        .map(|solution| wrong_cells(cells, solution).collect());
+    let is_wrong = |cell: usize| Some(cells[cell] != solution.as_ref()?.cells()[cell]);
     let square = |cell: usize| Square {
         digit: (cells[cell] != 0).then(|| puzzle.extent().label(cells[cell])),
         is_given: puzzle.givens().cells()[cell] != 0,
         clashes: clashes[cell],
-        is_wrong: wrong.as_ref().is_some_and(|wrong| wrong[cell]),
+        is_wrong: is_wrong(cell) == Some(true),
     };
     let squares: Vec<_> = (0..cells.len()).map(square).collect();
 
     let clashing = counted(clashes.iter().filter(|&&clashes| clashes).count(), "cell");
     let finding = match &solution {
-        Some(solution) => format!(
-            "It has {clashing} in a clash, and differs from the solution in {}.",
-            distance(cells, solution)
+        Some(it) => format!(
+            ", and differs from the solution in {}.",
+            distance(cells, it)
         ),
-        None => format!("It has {clashing} in a clash. {}", why_no_distance(record)),
+        None => format!(". {}", why_no_distance(record)),
     };
     let rows = squares.iter().enumerate().map(|(cell, square)| {
         let place = (cell / grid.width() + 1, cell % grid.width() + 1);
         // In Takuzu 0 is a digit, so there a blank must be an empty field.
-        let digit = square
-            .digit
-            .or((puzzle.extent().label(1) != 0).then_some(0));
-        (
-            place,
-            digit,
-            square.is_given,
-            square.clashes,
-            solution.as_ref().map(|_| square.is_wrong),
-        )
+        let digit = (square.digit).or((puzzle.extent().label(1) != 0).then_some(0));
+        let flags = (square.is_given, square.clashes, is_wrong(cell));
+        (place, digit, flags)
     });
     let label = source.label(trial.setting()).text;
     Figure {
         name: format!("failed-grid-{number}"),
         title: format!("Nearest miss of {label}"),
         caption: format!(
-            "The failed trial of {label} with the lowest fitness, {} (replicate {} on {}). {finding}",
+            "The failed trial of {label} with the lowest fitness, {} (replicate {} on {}). It has {clashing} in a clash{finding}",
             trial.best_fitness,
             trial.replicate(),
             source.name(&record.name),
         ),
         data: csv("row,column,digit,given,conflict,wrong", rows),
-        chart: Chart::Grid(GridChart {
+        chart: Box::new(GridChart {
             width: grid.width(),
             ruling: Ruling::new(&puzzle.structure()),
             squares,

@@ -16,22 +16,19 @@ pub(super) use source::Source;
 
 use itertools::Itertools;
 
-use super::draw::{Chart, LineChart};
+use super::draw::{Canvas, Chart, LineChart, Width};
 use super::error::ReportError;
 use super::table::csv;
+use super::unit::only_if;
 use crate::results::StoreError;
 use crate::search::nearest;
-
-/// What a page that holds figures must include.
-pub(super) const STYLE: &str = include_str!("figure.css");
-pub(super) const SCRIPT: &str = include_str!("figure.js");
 
 pub(crate) struct Figure {
     /// The stem of its files. It never holds a user's text.
     pub name: String,
     pub title: String,
     pub caption: String,
-    pub chart: Chart,
+    pub chart: Box<dyn Chart>,
     /// The CSV behind it.
     pub data: Vec<u8>,
 }
@@ -170,10 +167,7 @@ const FAMILIES: &[Family] = &[
 
 /// The figure of this name. Only its family is built.
 pub(super) fn named(source: &Source, name: &str) -> Result<Figure, ReportError> {
-    let word = |word: &'_ str| match word.parse::<usize>() {
-        Ok(_) => "N".to_owned(),
-        Err(_) => word.to_owned(),
-    };
+    let word = |word| str::parse::<usize>(word).map_or(word, |_| "N");
     let pattern = name.split('-').map(word).join("-");
     let unknown = |advice| ReportError::Unknown {
         kind: "figure",
@@ -188,36 +182,27 @@ pub(super) fn named(source: &Source, name: &str) -> Result<Figure, ReportError> 
     let place = figures.iter().position(|figure| figure.name == name);
     place.map(|at| figures.swap_remove(at)).ok_or_else(|| {
         let others = figures.iter().map(|figure| &figure.name).join(", ");
-        match others.is_empty() {
-            true => unknown(format!("it needs {}", family.needs)),
-            false => unknown(format!("it needs {}. They have {others}", family.needs)),
-        }
+        let others = only_if(!others.is_empty(), format!(". They have {others}"));
+        unknown(format!("it needs {}{others}", family.needs))
     })
 }
 
 impl Figure {
-    /// The figure of a chart, unless it would be empty. `header` names the columns of its data:
-    /// the series, x, y and, if it has five, the ends of the range.
-    fn of_lines(
-        name: impl Into<String>,
-        title: String,
-        caption: String,
-        header: &str,
-        chart: LineChart,
-    ) -> Option<Self> {
-        chart.marks().find(|(_, mark)| mark.y.is_finite())?;
-        let columns = header.split(',').count() - 1;
-        let rows = chart.marks().map(|(series, mark)| {
-            let (low, high) = mark.range.unzip();
-            let numbers = [Some(mark.x), Some(mark.y), low, high];
-            (&series.label.text, numbers[..columns].to_vec())
-        });
-        Some(Self {
-            name: name.into(),
-            title,
-            caption,
-            data: csv(header, rows),
-            chart: Chart::Lines(chart),
-        })
+    pub fn draw(&self, width: Width, has_title: bool) -> Canvas {
+        let mut canvas = Canvas::new(width, has_title.then_some(&self.title));
+        self.chart.draw(&mut canvas);
+        canvas
     }
+}
+
+/// A chart's data, unless it would be empty. `header` names its columns: the series, x, y and, if
+/// it has five, the ends of the interval.
+fn data(header: &str, chart: &LineChart) -> Option<Vec<u8>> {
+    chart.marks().find(|(_, mark)| mark.y.value.is_finite())?;
+    let fields = header.split(',').count() - 2;
+    let rows = chart.marks().map(|(series, mark)| {
+        let y = mark.y.fields()[..fields].to_vec();
+        (&series.label.text, mark.x, y)
+    });
+    Some(csv(header, rows))
 }

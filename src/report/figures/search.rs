@@ -2,94 +2,84 @@
 
 use itertools::Itertools;
 
-use super::Figure;
 use super::source::Source;
 use super::speed::spent_axis;
-use crate::analysis::{Convergence, MeanSample, mean_samples};
+use super::{Figure, data};
+use crate::analysis::{Convergence, mean_samples};
 use crate::report::draw::{Axis, LineChart, Mark, Series, Trace};
-use crate::report::unit::Unit;
-use crate::results::{Cost, Measure, Setting, StoreError};
+use crate::report::unit::{Unit, only_if};
+use crate::results::{Measure, Setting, StoreError};
 
 /// A control parameter gets a log axis if its largest value is this many times its least.
 const WIDE_RANGE: f64 = 30.0;
-/// The key and the meaning of each of [`MeanSample::means`].
-const QUANTITIES: [(&str, &str); 3] = [
-    (
-        "fitness",
-        "The fitness of the current grid, or the mean of a population",
-    ),
-    (
-        "diversity",
-        "The share of free cells in which two members of a population differ",
-    ),
-    ("control", "The control parameter that steers the search"),
+/// The key and the meaning of each quantity that is sampled.
+const KEYS: [&str; 3] = ["fitness", "diversity", "control"];
+const MEANINGS: [&str; 3] = [
+    "The fitness of the current grid, or the mean of a population",
+    "The share of free cells in which two members of a population differ",
+    "The control parameter that steers the search",
 ];
 const CONTROL: usize = 2;
 
 pub(super) fn convergence(source: &Source) -> Result<Vec<Figure>, StoreError> {
-    let gathered = &*source.analysis.convergence()?;
-    let scope = source.scope(&source.tried());
-    let figures = [
-        curves(source, gathered, Cost::Evaluations, "convergence", &scope),
-        curves(
-            source,
-            gathered,
-            Cost::Seconds,
-            "convergence-seconds",
-            &scope,
-        ),
-    ];
-    Ok(figures.into_iter().flatten().collect())
+    let (all, scope) = (
+        source.analysis.convergence()?,
+        source.scope(&source.analysis.tried),
+    );
+    let in_evaluations = curves(source, &all, Measure::Evaluations, "", &scope);
+    let in_seconds = curves(source, &all, Measure::Seconds, "-seconds", &scope);
+    Ok(in_evaluations.into_iter().chain(in_seconds).collect())
 }
 
 /// For each puzzle that the user named.
 pub(super) fn convergence_by_puzzle(source: &Source) -> Result<Vec<Figure>, StoreError> {
     let figure = |&puzzle: &usize| {
-        let gathered = Convergence::on_puzzle(source.results, Some(puzzle))?;
-        let name = format!("convergence-puzzle-{}", puzzle + 1);
-        let scope = source.puzzle_name(puzzle);
-        Ok(curves(source, &gathered, Cost::Evaluations, &name, scope))
+        let own = Convergence::gather(source.results, Some(puzzle))?;
+        let (ending, scope) = (
+            format!("-puzzle-{}", puzzle + 1),
+            source.puzzle_name(puzzle),
+        );
+        Ok(curves(source, &own, Measure::Evaluations, &ending, scope))
     };
     source.puzzles.iter().map(figure).flatten_ok().collect()
 }
 
+/// `ending` is that of its name.
 fn curves(
     source: &Source,
-    convergence: &Convergence,
-    cost: Cost,
-    name: &str,
+    of: &Convergence,
+    cost: Measure,
+    ending: &str,
     scope: &str,
 ) -> Option<Figure> {
-    let (budgets, curves, in_one) = match cost {
-        Cost::Evaluations => (&convergence.budgets, &convergence.overall, 1.0),
-        Cost::Seconds => (&convergence.nanoseconds, &convergence.timed, 1e9),
+    let (curves, in_one) = match cost {
+        Measure::Seconds => (&of.nanoseconds, 1e9),
+        _ => (&of.evaluations, 1.0),
     };
-    let marks = |setting: usize| {
+    let series = source.series(|setting| {
         let mark = |(index, &budget): (usize, &u64)| {
-            let [low, median, high] = curves[setting].quartiles(index)?;
-            let band = high.is_finite().then_some((low, high));
-            Some(Mark::within(budget as f64 / in_one, median, band))
+            let mut median = curves.median(setting, index)?;
+            median.interval = median.interval.filter(|band| band.high.is_finite());
+            let has_cost = source.analysis.provenance[setting].has(cost);
+            has_cost.then(|| Mark::new(budget as f64 / in_one, median))
         };
-        let has_cost = |_: &_| source.analysis.has(setting, cost);
-        (budgets.iter().enumerate().filter(has_cost))
-            .filter_map(mark)
-            .collect()
-    };
-    let (key, (x, note)) = (Measure::from(cost).key(), spent_axis(source, cost));
-    Figure::of_lines(
-        name,
-        format!("Convergence in {} on {scope}", cost.noun()),
-        format!(
+        curves.budgets.iter().enumerate().filter_map(mark).collect()
+    });
+    let ((x, note), y) = (
+        spent_axis(source, cost),
+        Axis::fitness("Best fitness (0 is solved)"),
+    );
+    let chart = LineChart::new(Trace::Bands, [x, y], series);
+    let header = format!("solver,{},median,lower_quartile,upper_quartile", cost.key());
+    Some(Figure {
+        name: format!("convergence{ending}"),
+        title: format!("Convergence in {} on {scope}", cost.noun()),
+        caption: format!(
             "The median best fitness so far on {scope}, with a band between the quartiles; a trial that has ended keeps its last value.{note}"
         ),
-        &format!("solver,{key},median,lower_quartile,upper_quartile"),
-        LineChart {
-            x,
-            y: Axis::fitness("Best fitness (0 is solved)"),
-            trace: Trace::Bands,
-            series: source.series(marks),
-        },
-    )
+        data: data(&header, &chart)?,
+        chart: Box::new(chart),
+    })
 }
 
 pub(super) fn samples(source: &Source) -> Result<Vec<Figure>, StoreError> {
@@ -97,71 +87,47 @@ pub(super) fn samples(source: &Source) -> Result<Vec<Figure>, StoreError> {
         mean_samples(source.results)?,
         &source.results.design().settings,
     );
-    let marks = |setting: usize, quantity: usize| {
-        let mark = |sample: &MeanSample| {
-            sample.means[quantity].map(|mean| Mark::at(sample.evaluations as f64, mean))
-        };
-        curves[setting].iter().filter_map(mark).collect_vec()
+    let series = |quantity: usize, is_wanted: &dyn Fn(usize) -> bool| {
+        source.series(|setting| {
+            let points = curves[setting][quantity]
+                .iter()
+                .filter(|_| is_wanted(setting));
+            points.map(|&(x, y)| Mark::at(x, y)).collect()
+        })
     };
-    let figure = |name: &str, quantity: usize, title: &str, y: Axis, series| {
-        let (key, meaning) = QUANTITIES[quantity];
-        let (x, trace) = (Axis::linear("Evaluations", Unit::Number), Trace::Bands);
-        Figure::of_lines(
-            name,
-            format!("{title} during the search"),
-            format!(
-                "{meaning}, averaged over the trials that are still running.{}",
-                source.note()
-            ),
-            &format!("solver,evaluations,mean_{key}"),
-            LineChart {
-                x,
-                y,
-                trace,
-                series,
-            },
-        )
+    let figure = |quantity: usize, ending: &str, y: Axis, series| {
+        let (key, meaning, note) = (KEYS[quantity], MEANINGS[quantity], source.note());
+        let title = format!("{} during the search", y.title);
+        let x = Axis::linear("Evaluations", Unit::Number);
+        let chart = LineChart::new(Trace::Bands, [x, y], series);
+        Some(Figure {
+            name: format!("samples-{key}{ending}"),
+            title,
+            caption: format!("{meaning}, averaged over the trials that are still running.{note}"),
+            data: data(&format!("solver,evaluations,mean_{key}"), &chart)?,
+            chart: Box::new(chart),
+        })
     };
-    let [fitness, diversity] = [0, 1].map(|at| source.series(|setting| marks(setting, at)));
-    let axes = (
-        Axis::fitness("Current fitness"),
-        Axis::linear("Diversity", Unit::Share),
-    );
+    let (fitness, diversity) = (series(0, &|_| true), series(1, &|_| true));
     let mut figures = vec![
-        figure("samples-fitness", 0, "Current fitness", axes.0, fitness),
-        figure("samples-diversity", 1, "Diversity", axes.1, diversity),
+        figure(0, "", Axis::fitness("Current fitness"), fitness),
+        figure(1, "", Axis::linear("Diversity", Unit::Share), diversity),
     ];
 
     // A temperature and a count of swaps cannot share an axis, so each kind of control gets a
     // figure. They are numbered over all settings, so that choosing some renames none.
-    let sampled = (0..settings.len()).filter(|&setting| !marks(setting, CONTROL).is_empty());
+    let sampled = curves.iter().positions(|own| !own[CONTROL].is_empty());
     for (kind, number) in sampled.map(|at| control(&settings[at])).unique().zip(1..) {
-        let series = source.series(|setting| match control(&settings[setting]) == kind {
-            true => marks(setting, CONTROL),
-            false => Vec::new(),
-        });
-        let name = match number {
-            1 => "samples-control".to_owned(),
-            _ => format!("samples-control-{number}"),
-        };
-        figures.push(figure(
-            &name,
-            CONTROL,
-            &kind,
-            control_axis(&kind, &series),
-            series,
-        ));
+        let own = series(CONTROL, &|setting| control(&settings[setting]) == kind);
+        let ending = only_if(number > 1, format!("-{number}"));
+        figures.push(figure(CONTROL, &ending, control_axis(&kind, &own), own));
     }
     Ok(figures.into_iter().flatten().collect())
 }
 
 /// What its control parameter is, with a capital. One with no name is like no other solver's.
 fn control(setting: &Setting) -> String {
-    match setting
-        .control
-        .as_deref()
-        .and_then(|name| name.split_at_checked(1))
-    {
+    match (setting.control.as_deref()).and_then(|name| name.split_at_checked(1)) {
         Some((first, rest)) => first.to_uppercase() + rest,
         None => format!("Control parameter of {}", setting.name),
     }
@@ -169,10 +135,9 @@ fn control(setting: &Setting) -> String {
 
 fn control_axis(title: &str, series: &[Series]) -> Axis {
     let marks = series.iter().flat_map(|series| &series.marks);
-    match marks.map(|mark| mark.y).minmax().into_option() {
-        Some((least, most)) if least > 0.0 && most > WIDE_RANGE * least => {
-            Axis::log(title, Unit::Number)
-        }
-        _ => Axis::linear(title, Unit::Number),
+    let range = marks.map(|mark| mark.y.value).minmax().into_option();
+    match range.is_some_and(|(least, most)| least > 0.0 && most > WIDE_RANGE * least) {
+        true => Axis::log(title, Unit::Number),
+        false => Axis::linear(title, Unit::Number),
     }
 }

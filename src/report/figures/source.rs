@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::styles::styles;
-use crate::analysis::{Analysis, Standing};
+use crate::analysis::{Analysis, Estimate, Standing};
 use crate::report::draw::{Axis, COLOURS, Label, Mark, Series, Style};
-use crate::report::error::{ReportError, find_puzzle};
-use crate::report::unit::counted;
-use crate::results::{Cost, Results, Totals};
+use crate::report::error::ReportError;
+use crate::report::selection;
+use crate::report::unit::{counted, only_if};
+use crate::results::{Measure, Results};
 
 /// The most settings in a chart that gives each a row.
 const MAX_ROWS: usize = 40;
@@ -24,29 +25,43 @@ pub(crate) struct Source<'a> {
     /// Those that the user named. If there are any, failures on other puzzles are left out.
     pub puzzles: Vec<usize>,
     /// What to print in place of a label or a puzzle's name.
-    pub renamed: HashMap<String, String>,
-    styles: HashMap<String, Style>,
+    renamed: HashMap<String, String>,
+    /// Of each setting's label, and of each label that a sweep shares.
+    pub(super) styles: HashMap<String, Style>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(analysis: &'a Analysis, puzzles: &[String]) -> Result<Self, ReportError> {
-        let results = analysis.results;
         // The best of each sweep comes before the second best of any.
-        let mut groups = HashSet::new();
-        let ranked = analysis.ranking.iter().map(|standing| standing.setting);
-        let (firsts, others): (Vec<_>, Vec<_>) = (ranked.enumerate())
-            .partition(|&(_, setting)| groups.insert(&results.design().settings[setting].group));
+        let (results, mut groups) = (analysis.results, HashSet::new());
+        let (firsts, others): (Vec<_>, Vec<_>) = (0..analysis.ranking.len())
+            .partition(|&at| groups.insert(&analysis.ranking[at].provenance.setting.group));
         let shown = firsts.into_iter().chain(others).take(COLOURS).sorted();
-        let puzzles = puzzles.iter().map(|name| find_puzzle(results, name));
         Ok(Self {
             analysis,
             results,
-            settings: shown.map(|(_, setting)| setting).collect(),
+            settings: shown.map(|at| analysis.ranking[at].setting).collect(),
             is_chosen: false,
-            puzzles: puzzles.process_results(|found| found.unique().collect())?,
+            puzzles: selection::puzzles(results, puzzles)?,
             renamed: HashMap::new(),
             styles: styles(&results.design().settings),
         })
+    }
+
+    /// Refuses an unknown name, and a renaming that would print two settings, sweeps or puzzles alike.
+    pub fn rename(&mut self, renamed: &HashMap<String, String>) -> Result<(), ReportError> {
+        let is_label = |name: &&String| !self.results.puzzle_names().contains(name.as_str());
+        let labels = renamed.keys().filter(is_label).cloned().collect_vec();
+        selection::settings(self.results, &labels)?;
+        self.renamed.clone_from(renamed);
+        let ranking = self.analysis.ranking.iter();
+        let labels = ranking.clone().map(|it| self.label(it.setting).text);
+        let groups = ranking.map(|it| &*it.provenance.setting.group).unique();
+        let groups = groups.map(|group| self.name(group)).duplicates();
+        let puzzles = self.results.puzzle_names().map(|name| self.name(name));
+        let mut namesakes =
+            (labels.duplicates()).chain(groups.chain(puzzles.duplicates()).map_into());
+        (namesakes.next()).map_or(Ok(()), |name| Err(ReportError::Namesakes(name)))
     }
 
     /// A puzzle's name or a sweep's label, as it is to be printed.
@@ -66,39 +81,16 @@ impl<'a> Source<'a> {
         let Some(values) = values.filter(|_| !self.renamed.contains_key(&setting.label)) else {
             return self.name(&setting.label).to_owned().into();
         };
-        let group = self.name(&setting.group);
+        let (group, keys) = (self.name(&setting.group), &setting.swept);
         // A key could not serve two different sweeps of one solver.
         let mut sweeps = settings.iter().filter(|other| other.group == setting.group);
-        let has_key = !setting.swept.is_empty()
-            && sweeps.all(|other| other.swept.is_empty() || other.swept == setting.swept);
-        let mut swept = setting.swept.iter().map(|key| &setting.parameters[key]);
+        let has_key = !keys.is_empty() && sweeps.all(|it| it.swept.is_empty() || it.swept == *keys);
+        let swept = keys.iter().map(|key| &setting.parameters[key]).join(", ");
+        let brief = [swept, keys.join(", ")].map(|list| format!("{group}[{list}]"));
         Label {
             text: format!("{group}{values}"),
-            brief: has_key.then(|| {
-                let keys = setting.swept.join(", ");
-                let values = swept.join(", ");
-                (format!("{group}[{values}]"), format!("{group}[{keys}]"))
-            }),
+            brief: has_key.then_some(brief.into()),
         }
-    }
-
-    /// Refuses a renaming that would print two settings, sweeps or puzzles alike.
-    pub fn check_names(&self) -> Result<(), ReportError> {
-        let settings = &self.results.design().settings;
-        let ranked = self.analysis.ranking.iter().map(|each| each.setting);
-        let groups = ranked.clone().map(|at| &*settings[at].group).unique();
-        let labels = ranked.map(|at| self.label(at).text);
-        let namesake = (labels.duplicates().next()).or_else(|| {
-            let groups = groups.map(|group| self.name(group)).duplicates();
-            let puzzles = self.results.puzzle_names().map(|name| self.name(name));
-            groups.chain(puzzles.duplicates()).next().map(str::to_owned)
-        });
-        namesake.map_or(Ok(()), |name| Err(ReportError::Namesakes(name)))
-    }
-
-    /// Of a setting's label, or of the label that a sweep shares.
-    pub(super) fn style(&self, label: &str) -> Style {
-        self.styles[label]
     }
 
     /// A series for each shown setting that has any marks.
@@ -108,39 +100,30 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn series_of(&self, setting: usize, marks: Vec<Mark>) -> Series {
-        let style = self.style(self.results.label(setting));
-        Series::new(self.label(setting), style, marks)
+        Series {
+            label: self.label(setting),
+            style: self.styles[self.results.label(setting)],
+            marks,
+            highlight: None,
+        }
     }
 
     /// What the caption of a line chart must add if some settings are left out.
     pub(super) fn note(&self) -> String {
         let (shown, total) = (self.settings.len(), self.analysis.ranking.len());
-        if shown == total {
-            return String::new();
-        }
-        format!(
-            " It shows {shown} of the {total} settings: the best of each solver, then the next best."
-        )
+        let order = "the best of each solver, then the next best";
+        let note = format!(" It shows {shown} of the {total} settings: {order}.");
+        only_if(shown < total, note)
     }
 
     /// The settings of a chart that gives each a row, and what its caption must add.
-    pub(super) fn rows(&self) -> (&'a [Standing], String) {
-        let ranking = &self.analysis.ranking[..];
-        match ranking.len() {
-            ..=MAX_ROWS => (ranking, String::new()),
-            total => (
-                &ranking[..MAX_ROWS],
-                format!(" It shows the best {MAX_ROWS} of {total} settings."),
-            ),
-        }
-    }
-
-    /// The puzzles that have trials.
-    pub(super) fn tried(&self) -> Vec<usize> {
-        let first = self.analysis.ranking.iter().take(1);
-        (first.flat_map(|standing| &standing.by_puzzle))
-            .map(|&(puzzle, _)| puzzle)
-            .collect()
+    pub(super) fn rows(&self) -> (&'a [Standing<'a>], String) {
+        let (ranking, total) = (&self.analysis.ranking, self.analysis.ranking.len());
+        let note = format!(" It shows the best {MAX_ROWS} of {total} settings.");
+        (
+            &ranking[..total.min(MAX_ROWS)],
+            only_if(total > MAX_ROWS, note),
+        )
     }
 
     /// Some puzzles, as words that follow "on".
@@ -152,29 +135,18 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub(super) fn totals(&self, settings: &[usize], puzzles: &[usize]) -> Totals {
-        self.analysis.side(settings, puzzles).totals()
-    }
-
-    /// Their typical ERT, and its interval. If they solved nothing it is infinite, since a point at
-    /// the cap would pass for a cost.
-    pub(super) fn typical(
-        &self,
-        settings: &[usize],
-        puzzles: &[usize],
-        cost: Cost,
-    ) -> (f64, Option<(f64, f64)>) {
-        match self.analysis.typical(settings, puzzles, cost) {
-            Some(typical) if self.totals(settings, puzzles).solved > 0 => (
-                typical.value,
-                typical.interval.map(|ends| (ends.low, ends.high)),
-            ),
-            _ => (f64::INFINITY, None),
+    /// Their typical ERT. If they solved nothing it is infinite, since a point at the cap would pass
+    /// for a cost.
+    pub(super) fn typical(&self, settings: &[usize], puzzles: &[usize], cost: Measure) -> Estimate {
+        let side = (self.analysis).side(settings, &self.analysis.without_copies(puzzles));
+        match side.totals().solved {
+            0 => Estimate::new(f64::INFINITY, None),
+            _ => side.typical(cost),
         }
     }
 }
 
-pub(super) fn cost_axis(cost: Cost) -> Axis {
+pub(super) fn cost_axis(cost: Measure) -> Axis {
     Axis::log(format!("Typical ERT in {}", cost.noun()), cost.unit())
 }
 

@@ -2,137 +2,113 @@
 
 use itertools::Itertools;
 
-use super::Figure;
+use super::paired::success_axis;
 use super::source::{Source, cost_axis, spread};
-use crate::analysis::{Standing, quantile, sorted};
-use crate::report::draw::{Axis, Bar, BarChart, Chart, LineChart, Mark, RankChart, Trace};
+use super::{Figure, data};
+use crate::analysis::{Estimate, Standing, quantile, sorted};
+use crate::report::draw::{Axis, Bar, BarChart, LineChart, Mark, RankChart, Trace};
 use crate::report::table::csv;
 use crate::report::unit::{Unit, counted};
-use crate::results::{Cost, Measure};
+use crate::results::Measure;
 
 /// The most steps in a run-length curve.
 const MAX_STEPS: usize = 200;
 
-fn bar(source: &Source, standing: &Standing, middle: f64, whiskers: Option<(f64, f64)>) -> Bar {
+fn bar(source: &Source, it: &Standing, middle: Estimate, quartiles: Option<(f64, f64)>) -> Bar {
     Bar {
-        label: source.label(standing.setting),
-        style: source.style(source.analysis.label(standing)),
+        label: source.label(it.setting),
+        style: source.styles[it.label],
         middle,
-        quartiles: None,
-        whiskers,
-        solved: standing.totals.success_rate(),
+        quartiles,
+        solved: it.totals.success_rate(),
     }
 }
 
 /// The axis of what a trial has spent, and what a caption must add to it.
-pub(super) fn spent_axis(source: &Source, cost: Cost) -> (Axis, String) {
-    let has_cost = |&&setting: &&usize| source.analysis.has(setting, cost);
-    let (shown, others): (Vec<_>, Vec<_>) = source.settings.iter().partition(has_cost);
-    let mut families =
-        (shown.iter()).map(|&at: &usize| &source.results.design().settings[at].family);
+pub(super) fn spent_axis(source: &Source, cost: Measure) -> (Axis, String) {
+    let provenance = &source.analysis.provenance;
+    let (shown, others): (Vec<usize>, Vec<usize>) =
+        (source.settings.iter()).partition(|&&at| provenance[at].has(cost));
+    let mut families = shown.iter().map(|&at| &provenance[at].setting.family);
     let mut note = String::new();
-    if cost == Cost::Evaluations && !families.all_equal() {
+    if cost == Measure::Evaluations && !families.all_equal() {
         note += " These methods do very different amounts of work for one evaluation, so only CPU time compares them fairly.";
     }
     if !others.is_empty() {
         let labels = others.iter().map(|&at| source.label(at).text).join(", ");
         note += &format!(" There is no record of the {} of {labels}.", cost.noun());
     }
-    let title = match cost {
-        Cost::Evaluations => "Evaluations",
-        Cost::Seconds => "CPU time",
-    };
+    let title = cost.noun()[..1].to_uppercase() + &cost.noun()[1..];
     (Axis::log(title, cost.unit()), note + &source.note())
 }
 
 /// In the cost that ranks, and also in time.
 pub(super) fn erts(source: &Source) -> Vec<Figure> {
-    let ((standings, note), puzzles) = (source.rows(), source.tried());
-    let figure = |(name, cost): (&str, Cost)| {
-        let bar = |standing: &Standing| {
-            let (middle, whiskers) = source.typical(&[standing.setting], &puzzles, cost);
-            bar(source, standing, middle, whiskers)
-        };
+    let (standings, note) = source.rows();
+    let figure = |(cost, name): (Measure, &str)| {
+        let typical = |it: &Standing| source.typical(&[it.setting], &source.analysis.tried, cost);
+        let bar = |it: &Standing| bar(source, it, typical(it), None);
         let bars = standings.iter().map(bar).collect_vec();
-        bars.iter().find(|bar| bar.middle.is_finite())?;
-        let row = |bar: &Bar| (bar.label.text.clone(), bar.middle, bar.whiskers.unzip());
+        bars.iter().find(|bar| bar.middle.value.is_finite())?;
+        let rows = bars.iter().map(|it| (&it.label.text, it.middle.fields()));
         Some(Figure {
             name: name.to_owned(),
             title: format!("What a solution costs in {}", cost.noun()),
             caption: format!(
                 "Further left is better: each point is what one solution of a typical puzzle costs, failed trials included, with its 95% interval.{note}"
             ),
-            data: csv("solver,typical_ert,low,high", bars.iter().map(row)),
-            chart: Chart::Bars(BarChart {
+            data: csv("solver,typical_ert,low,high", rows),
+            chart: Box::new(BarChart {
                 x: cost_axis(cost),
                 reference: None,
                 bars,
             }),
         })
     };
-    let costs = [
-        ("ert", source.analysis.cost),
-        ("ert-seconds", Cost::Seconds),
-    ];
-    let costs = costs.into_iter().dedup_by(|a, b| a.1 == b.1);
-    costs.filter_map(figure).collect()
+    let costs = [source.analysis.cost, Measure::Seconds].into_iter().dedup();
+    Vec::from_iter(costs.zip(["ert", "ert-seconds"]).filter_map(figure))
 }
 
 pub(super) fn times(source: &Source) -> Option<Figure> {
-    let (standings, note) = source.rows();
-    let bar = |standing: &Standing| {
-        let trials = source.results.trials_of(standing.setting);
+    let ((standings, note), mut bars, mut rows) = (source.rows(), Vec::new(), Vec::new());
+    for it in (standings.iter()).filter(|it| it.provenance.has(Measure::Seconds)) {
+        let trials = source.results.trials_of(it.setting);
         let times = sorted(trials.iter().map(|trial| trial.cpu_seconds));
-        let [least, lower, median, upper, most] =
-            [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&times, share));
-        Bar {
-            quartiles: Some((lower, upper)),
-            ..bar(source, standing, median, Some((least, most)))
-        }
-    };
-    let is_timed = |each: &&Standing| source.analysis.has(each.setting, Cost::Seconds);
-    let bars = standings.iter().filter(is_timed).map(bar).collect_vec();
-    let data = csv(
-        "solver,median_seconds,lower_quartile,upper_quartile,least,most",
-        (bars.iter()).map(|bar| (&bar.label.text, bar.middle, bar.quartiles, bar.whiskers)),
-    );
+        let quantiles = [0.5, 0.25, 0.75, 0.0, 1.0].map(|share| quantile(&times, share));
+        let [median, lower, upper, least, most] = quantiles;
+        let middle = Estimate::within(median, least, most);
+        bars.push(bar(source, it, middle, Some((lower, upper))));
+        rows.push((source.label(it.setting).text, quantiles));
+    }
     (!bars.is_empty()).then(|| Figure {
         name: "times".to_owned(),
         title: "Time taken by a trial".to_owned(),
         caption: format!(
             "Each box spans the quartiles of all trials, with the median marked and whiskers to the extremes; a failed trial counts with the time at which it stopped.{note}"
         ),
-        chart: Chart::Bars(BarChart {
-            x: Axis::log("CPU time", Unit::Seconds),
-            reference: None,
-            bars,
-        }),
-        data,
+        data: csv("solver,median_seconds,lower_quartile,upper_quartile,least,most", rows),
+        chart: Box::new(BarChart { x: Axis::log("CPU time", Unit::Seconds), reference: None, bars }),
     })
 }
 
 pub(super) fn run_lengths(source: &Source) -> Vec<Figure> {
-    let costs = [Cost::Evaluations, Cost::Seconds].into_iter();
+    let costs = [Measure::Evaluations, Measure::Seconds].into_iter();
     costs.filter_map(|cost| ecdf(source, cost)).collect()
 }
 
-fn ecdf(source: &Source, cost: Cost) -> Option<Figure> {
-    let trials_of = |setting| match source.analysis.has(setting, cost) {
+fn ecdf(source: &Source, cost: Measure) -> Option<Figure> {
+    let trials_of = |setting: usize| match source.analysis.provenance[setting].has(cost) {
         true => source.results.trials_of(setting),
         false => &[],
     };
     let trials = source.settings.iter().flat_map(|&at| trials_of(at));
     let solved = trials.clone().filter(|trial| trial.solved());
-    let first = solved
-        .map(|trial| Measure::from(cost).of(trial))
-        .reduce(f64::min)?;
-    let last = trials
-        .map(|trial| Measure::from(cost).of(trial))
-        .fold(first, f64::max);
-    let marks = |setting: usize| {
+    let first = solved.map(|trial| cost.of(trial)).reduce(f64::min)?;
+    let last = trials.map(|trial| cost.of(trial)).fold(first, f64::max);
+    let series = source.series(|setting| {
         let trials = trials_of(setting);
         let solved = trials.iter().filter(|trial| trial.solved());
-        let costs = sorted(solved.map(|trial| Measure::from(cost).of(trial)));
+        let costs = sorted(solved.map(|trial| cost.of(trial)));
         let (mut marks, mut share) = (vec![Mark::at(first, 0.0)], 0.0);
         for &spent in spread(&costs, MAX_STEPS).chain([&last]) {
             marks.push(Mark::at(spent, share));
@@ -141,60 +117,52 @@ fn ecdf(source: &Source, cost: Cost) -> Option<Figure> {
         }
         marks.dedup_by_key(|mark| (mark.x, mark.y));
         if trials.is_empty() { Vec::new() } else { marks }
-    };
-    let (key, (x, note)) = (Measure::from(cost).key(), spent_axis(source, cost));
-    Figure::of_lines(
-        format!("ecdf-{key}"),
-        format!("Run lengths in {}", cost.noun()),
-        format!(
-            "The share of all trials that were solved within the {} shown; higher and further left is better.{note}",
-            cost.noun(),
+    });
+    let (key, noun, (x, note)) = (cost.key(), cost.noun(), spent_axis(source, cost));
+    let chart = LineChart::new(Trace::Bands, [x, success_axis()], series);
+    Some(Figure {
+        name: format!("ecdf-{key}"),
+        title: format!("Run lengths in {noun}"),
+        caption: format!(
+            "The share of all trials that were solved within the {noun} shown; higher and further left is better.{note}",
         ),
-        &format!("solver,{key},share_solved"),
-        LineChart {
-            x,
-            y: Axis::linear("Trials solved", Unit::Share),
-            trace: Trace::Bands,
-            series: source.series(marks),
-        },
-    )
+        data: data(&format!("solver,{key},share_solved"), &chart)?,
+        chart: Box::new(chart),
+    })
 }
 
 pub(super) fn ranks(source: &Source) -> Option<Figure> {
     let (analysis, (standings, note)) = (source.analysis, source.rows());
     standings.iter().find(|each| each.totals.solved > 0)?;
-    let test = analysis.friedman()?;
+    let (test, puzzles) = (analysis.friedman()?, analysis.puzzles.len());
     let ranked = analysis.ranking.iter().zip(&test.mean_ranks);
-    let summary = (
-        test.puzzles,
-        test.statistic,
-        test.p,
-        test.critical_difference,
-    );
-    let ranks = (ranked.clone().sorted_by(|a, b| a.1.total_cmp(b.1))).map(|(standing, &rank)| {
-        let style = source.style(analysis.label(standing));
-        (source.label(standing.setting), style, rank)
-    });
+    let summary = (puzzles, test.statistic, test.p, test.critical_difference);
+    let rows = ranked.clone().map(|(it, rank)| (it.label, rank, summary));
+    let ranks = (ranked.sorted_by(|a, b| a.1.total_cmp(b.1)))
+        .map(|(it, &rank)| (source.label(it.setting), source.styles[it.label], rank));
+    let p = match test.p {
+        ..0.001 => "<0.001".to_owned(),
+        p => format!("{p:.3}"),
+    };
     Some(Figure {
         name: "critical-difference".to_owned(),
         title: format!(
             "Mean rank by ERT in {} over {}",
             analysis.cost.noun(),
-            counted(test.puzzles, "puzzle")
+            counted(puzzles, "puzzle")
         ),
         caption: format!(
-            "Rank 1 is best, and solvers joined by a bar cannot be told apart by Nemenyi's test at 5% (Friedman's χ² is {}; p: {}). \
+            "Rank 1 is best, and solvers joined by a bar cannot be told apart by Nemenyi's test at 5% (Friedman's χ² is {}; p: {p}). \
              The test uses only the ranks, so it can join solvers whose costs clearly differ.{note}",
             Unit::Number.show(test.statistic),
-            Unit::Probability.show(test.p),
         ),
-        chart: Chart::Ranks(RankChart {
+        data: csv(
+            "solver,mean_rank,puzzles,chi_squared,p,critical_difference",
+            rows,
+        ),
+        chart: Box::new(RankChart {
             ranks: ranks.take(standings.len()).collect(),
             critical: test.critical_difference,
         }),
-        data: csv(
-            "solver,mean_rank,puzzles,chi_squared,p,critical_difference",
-            ranked.map(|(standing, rank)| (analysis.label(standing), rank, summary)),
-        ),
     })
 }

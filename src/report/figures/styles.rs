@@ -46,12 +46,8 @@ fn style_of(name: &str) -> Style {
 
 /// The style of each label, and of each label that a sweep's settings share.
 pub(super) fn styles(settings: &[Setting]) -> HashMap<String, Style> {
-    let groups = settings
-        .iter()
-        .map(|setting| (&*setting.name, &*setting.group))
-        .sorted()
-        .dedup()
-        .collect_vec();
+    let groups = settings.iter().map(|it| (&*it.name, &*it.group));
+    let groups = groups.sorted().dedup().collect_vec();
     let is_plain = |&&(solver, group): &&(&str, &str)| {
         group == solver || groups.iter().filter(|(other, _)| *other == solver).count() == 1
     };
@@ -62,32 +58,19 @@ pub(super) fn styles(settings: &[Setting]) -> HashMap<String, Style> {
         styles.insert(group.to_owned(), taken.take(style_of(solver)));
     }
     for (solver, group) in others {
-        let Style { colour, marker, .. } = style_of(group);
-        let wanted = taken.with_rare_colour(Style {
-            colour,
-            marker,
-            ..style_of(solver)
-        });
+        let mut wanted = style_of(group);
+        (wanted.colour, wanted.dash) = (taken.rare_colour(wanted), style_of(solver).dash);
         styles.insert(group.to_owned(), taken.take(wanted));
     }
     // A sweep's first setting stands for its group, unless an unswept one does.
-    let unswept = settings
-        .iter()
-        .filter(|setting| setting.label == setting.group);
-    let mut represented: HashSet<_> = unswept.map(|setting| &setting.group).collect();
-    for setting in settings
-        .iter()
-        .filter(|setting| setting.label != setting.group)
-    {
+    let (unswept, swept): (Vec<_>, Vec<_>) = settings.iter().partition(|it| it.label == it.group);
+    let mut represented: HashSet<_> = unswept.iter().map(|setting| &setting.group).collect();
+    for setting in swept {
         let mut style = styles[&setting.group];
         if !represented.insert(&setting.group) {
-            let colour = taken.with_rare_colour(style).colour;
-            let marker = (style.marker + COLOURS + colour - style.colour) % MARKERS;
-            style = taken.take(Style {
-                colour,
-                marker,
-                ..style
-            });
+            let colour = taken.rare_colour(style);
+            style.marker = (style.marker + COLOURS + colour - style.colour) % MARKERS;
+            style = taken.take(Style { colour, ..style });
         }
         styles.insert(setting.label.clone(), style);
     }
@@ -107,9 +90,8 @@ impl Taken {
         Style { marker, ..wanted }
     }
 
-    fn with_rare_colour(&self, style: Style) -> Style {
-        let colour = rarest(style.colour, COLOURS, |colour| self.0[colour].iter().sum());
-        Style { colour, ..style }
+    fn rare_colour(&self, style: Style) -> usize {
+        rarest(style.colour, COLOURS, |colour| self.0[colour].iter().sum())
     }
 }
 

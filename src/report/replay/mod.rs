@@ -5,7 +5,8 @@ mod page;
 use std::fs;
 use std::path::Path;
 
-use super::error::{ReportError, find_puzzle, find_setting};
+use super::error::{ReportError, ending};
+use super::selection::find;
 use crate::harness::{Origin, Task};
 use crate::results::{Digest, Results, TrialRecord};
 use crate::search::{Logging, Stop};
@@ -37,38 +38,29 @@ pub fn replay(
     out: impl AsRef<Path>,
 ) -> Result<(), ReportError> {
     let out = out.as_ref();
-    let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
-    if ending != "html" && ending != "htm" {
+    if !["html", "htm"].contains(&&*ending(out)) {
         return Err(ReportError::Ending(out.to_owned(), ".html"));
     }
-    let refuse = |reason: String| ReportError::Replay {
+    let refuse = |reason: &str| ReportError::Replay {
         trial: format!("replicate {replicate} of {solver} on {puzzle}"),
-        reason,
+        reason: reason.to_owned(),
     };
-    let (setting, puzzle) = (
-        find_setting(results, solver)?,
-        find_puzzle(results, puzzle)?,
-    );
-    let configured = results.solver(setting, registry, false).map_err(refuse)?;
-    if matches!(
-        configured.method().origin(),
-        Origin::Program | Origin::Answers
-    ) {
-        return Err(refuse("the bench did not see its search".to_owned()));
+    let setting = find("solver", solver, || results.labels())?;
+    let puzzle = find("puzzle", puzzle, || results.puzzle_names())?;
+    let configured = (results.solver(setting, registry, false)).map_err(|why| refuse(&why))?;
+    if let Origin::Program | Origin::Answers = configured.method().origin() {
+        return Err(refuse("the bench did not see its search"));
     }
     if configured.is_complete() {
-        return Err(refuse(
-            "it is an exact method, and only a stochastic one has a series of grids to play"
-                .to_owned(),
-        ));
+        let why = "it is an exact method, and only a stochastic one has a series of grids to play";
+        return Err(refuse(why));
     }
     let trials = results.trials_on(setting, puzzle);
     let trial = trials.iter().find(|trial| trial.replicate() == replicate);
-    let trial = trial.ok_or_else(|| refuse(stored_replicates(trials)))?;
+    let trial = trial.ok_or_else(|| refuse(&stored_replicates(trials)))?;
     if trial.stop == Stop::Error {
-        return Err(refuse(
-            "it ended in an error, so its grids cannot be trusted".to_owned(),
-        ));
+        let why = "it ended in an error, so its grids cannot be trusted";
+        return Err(refuse(why));
     }
     let mut stored = None;
     results.for_each_grid(|other, grid| {
@@ -79,20 +71,12 @@ pub fn replay(
 
     let record = &results.puzzles()[puzzle];
     let frames = (FRAME_BYTES / page::frame_bytes(record.cells())).min(MAX_FRAMES);
-    let task = Task::new(
-        results.seed_of(trial),
-        results.design().budget,
-        Logging::NONE,
-    );
-    let outcome = configured.record(
-        record.puzzle(),
-        task.again(trial.stop, trial.evaluations),
-        trial.evaluations,
-        frames,
-    );
+    let (seed, budget) = (results.seed_of(trial), results.design().budget);
+    let task = Task::new(seed, budget, Logging::NONE).again(trial.stop, trial.evaluations);
+    let outcome = configured.record(record.puzzle(), task, trial.evaluations, frames);
     let again = Digest::of(&outcome, record.puzzle());
     if let Some(difference) = stored.and_then(|row| row.difference_to(&again)) {
-        return Err(refuse(format!(
+        return Err(refuse(&format!(
             "{difference}. Either its stored row was edited, or the solver has changed without raising its revision"
         )));
     }

@@ -1,13 +1,14 @@
 //! The replay's page. Users' text goes only into its markup, and its script gets only numbers and
 //! the names of rules.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
 use crate::puzzle::{Grid, Puzzle, Sudoku};
 use crate::report::distance::{distance, only_solution, why_no_distance};
 use crate::report::draw::{Disc, Ruling, Stroke};
-use crate::report::unit::{Unit, counted};
+use crate::report::page::document;
+use crate::report::unit::{Unit, counted, grouped};
 use crate::results::{Results, TrialRecord};
 use crate::search::{Frame, Outcome, Scoring, Stop, TracePoint};
 
@@ -58,11 +59,7 @@ impl FrameData {
     fn new(frame: &Frame, scoring: &Scoring, solution: Option<&Grid>) -> Self {
         let cells = frame.grid.iter().zip(scoring.clashes(&frame.grid));
         let seen = frame.observation;
-        let finite = |value: Option<f64>| {
-            value
-                .map(|value| value as f32)
-                .filter(|value| value.is_finite())
-        };
+        let finite = |value: Option<f64>| Some(value? as f32).filter(|value| value.is_finite());
         Self {
             cells: cells
                 .map(|(&digit, clashes)| format!("{:02x}", digit << 1 | u8::from(clashes)))
@@ -131,53 +128,40 @@ pub(super) fn page(
     let is_still = playback.frames.len() == 1;
     let title = format!("{} on {}", results.label(trial.setting()), record.name);
     let has_population = playback.frames.iter().any(|frame| frame.mean.is_some());
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                link rel="icon" href="data:,";
-                title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+    let main = html! {
+        header {
+            h1 { (title) }
+            p #summary { (ending(results, trial)) " " (progress(results, trial, found)) }
+            noscript { p { "The page needs JavaScript to play the trial." } }
+        }
+        section.player {
+            (grid(puzzle))
+            p.key {
+                span { i.given {} "given" }
+                @if solution.is_some() { span { i.wrong {} "wrong" } }
+                span { i.clash {} "clashes" }
             }
-            body { main {
-                header {
-                    h1 { (title) }
-                    p #summary { (ending(results, trial)) " " (progress(results, trial, found)) }
-                    noscript { p { "The page needs JavaScript to play the trial." } }
-                }
-                section.player {
-                    (grid(puzzle))
-                    p.key {
-                        span { i.given {} "given" }
-                        @if solution.is_some() { span { i.wrong {} "wrong" } }
-                        span { i.clash {} "clashes" }
-                    }
-                    div hidden[is_still] { (controls(playback.frames.len())) }
-                    p #broken {}
-                }
-                section.curves hidden[is_still] {
-                    (curves(&playback, control))
-                    label { input #log type="checkbox"; " Evaluations on a log scale" }
-                    p.note {
-                        "Space plays and pauses, the arrow keys step, and Home and End jump. Click or drag along a curve to go there. "
-                        "A line has a gap where the solver reported no value. "
-                        @if has_population { "The grid is the population's fittest member. " }
-                        @if playback.goes_back { "The last frame goes back to the trial's best grid, which a ring marks." }
-                    }
-                }
-                footer { p.note {
-                    "Fitness counts a grid's faults, such as the digits that a row, column or box lacks, so 0 is solved. "
-                    "A cell clashes if it breaks a rule, and is wrong if it differs from the solution. " (caveat)
-                    }
-                }
-            }
-            script #playback type="application/json" { (PreEscaped(serde_json::to_string(&playback).expect("it has no maps"))) }
-            script { (PreEscaped(include_str!("page.js"))) }
+            div hidden[is_still] { (controls(playback.frames.len())) }
+            p #broken {}
+        }
+        section.curves hidden[is_still] {
+            (curves(&playback, control))
+            label { input #log type="checkbox"; " Evaluations on a log scale" }
+            p.note {
+                "Space plays and pauses, the arrow keys step, and Home and End jump. Click or drag along a curve to go there. "
+                "A line has a gap where the solver reported no value. "
+                @if has_population { "The grid is the population's fittest member. " }
+                @if playback.goes_back { "The last frame goes back to the trial's best grid, which a ring marks." }
             }
         }
-    }
+        footer { p.note {
+            "Fitness counts a grid's faults, such as the digits that a row, column or box lacks, so 0 is solved. "
+            "A cell clashes if it breaks a rule, and is wrong if it differs from the solution. " (caveat)
+        } }
+        script #playback type="application/json" { (PreEscaped(serde_json::to_string(&playback).expect("it has no maps"))) }
+    };
+    let (style, script) = (include_str!("page.css"), include_str!("page.js"));
+    document(&title, style, main, script)
 }
 
 /// Why the trial ended.
@@ -213,7 +197,7 @@ fn progress(results: &Results, trial: &TrialRecord, best: Option<&TracePoint>) -
         Some(best) if best.evaluations < trial.evaluations => format!(
             "It had been stuck at fitness {} since evaluation {}, for {} of the trial.",
             trial.best_fitness,
-            Unit::Count.show(best.evaluations as f64),
+            grouped(best.evaluations as f64),
             Unit::Share.show(1.0 - best.evaluations as f64 / trial.evaluations as f64),
         ),
         _ => format!(

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::printed::{Entry, Printed, SHORT_TEXT, on_one_line};
-use super::{Level, Table};
+use super::{Cell, Level, Table};
+use crate::report::unit::only_if;
 use crate::report::wrap::breakable;
 
 /// The characters that fit in one column of a journal's two.
@@ -48,20 +49,17 @@ impl Table {
              {}\\medskip\\raggedright\\noindent {}\\par\n\\endgroup\n",
             paragraph(&self.title),
             pages(&table).into_iter().map(tabular).join(""),
-            paragraph(&self.note),
+            paragraph(&self.full_note()),
         )
     }
 
     /// What to tell the user if pdflatex lacks some of its characters.
     pub fn latex_warning(&self) -> Option<String> {
         let table = Printed::new(self, Level::Main, usize::MAX);
-        let texts = (table.rows().flatten().map(|entry| &entry.text))
-            .chain(table.headings.iter().map(|heading| &heading.text))
-            .chain([&self.title, &self.note]);
-        let characters = texts.flat_map(|text| text.chars());
-        let missing: BTreeSet<_> = characters
-            .filter(|&character| !character.is_ascii() && spell(character).is_none())
-            .collect();
+        let entries = table.rows().flatten().map(|entry| &entry.text);
+        let characters = (entries.chain([&self.title, &self.note])).flat_map(|text| text.chars());
+        let missing =
+            BTreeSet::from_iter(characters.filter(|&it| !it.is_ascii() && spell(it).is_none()));
         Some(format!(
             "pdflatex's fonts lack {}, so the .tex tables have codes such as [U+{:04X}] in their place. \
              Replace those there, or use labels and names in Latin or Greek letters",
@@ -77,13 +75,9 @@ fn columns(table: &Printed) -> (String, String) {
     for (at, heading) in table.headings.iter().enumerate() {
         let side = if heading.is_number { "r" } else { "l" };
         let is_long = table.rows().any(|row| width(&row[at].text) > SHORT_TEXT);
-        types += if is_long && !heading.is_number {
-            WRAPPED
-        } else {
-            side
-        };
-        let text = table.widest(at, |entry| &entry.text);
-        let room = text.max(table.widest(at, |entry| &entry.interval));
+        let is_wrapped = is_long && !heading.is_number;
+        types += if is_wrapped { WRAPPED } else { side };
+        let room = heading.widths[0].max(heading.widths[1]);
         let wrapping = textwrap::Options::new(room.clamp(HEADING, SHORT_TEXT)).break_words(false);
         headings.push(match &textwrap::wrap(&heading.text, wrapping)[..] {
             [only] => escape(only),
@@ -124,19 +118,18 @@ fn pages(table: &Printed) -> Vec<String> {
 
 /// The first row of a tabular names its group again.
 fn cell(entry: &Entry, with_interval: bool, is_first: bool) -> String {
-    let text = match entry.value {
-        Some(_) => number(&entry.text),
-        None if is_first => paragraph(&entry.text),
-        None => paragraph(entry.in_order()),
+    let mut text = match entry.cell {
+        Cell::Number(..) => number(&entry.text),
+        _ if is_first => paragraph(&entry.text),
+        _ => paragraph(entry.in_order()),
     };
-    let text = match entry.is_best {
-        true => format!("\\textbf{{{text}}}"),
-        false => text,
-    };
-    match with_interval && !entry.interval.is_empty() {
-        true => format!("{text} {}", number(&entry.interval)),
-        false => text,
+    if entry.is_best {
+        text = format!("\\textbf{{{text}}}");
     }
+    if with_interval && !entry.interval.is_empty() {
+        text += &format!(" {}", number(&entry.interval));
+    }
+    text
 }
 
 fn line(mut cells: impl Iterator<Item = String>) -> String {
@@ -203,16 +196,10 @@ fn spell(character: char) -> Option<String> {
 /// A missing character is written as its code, so that the file compiles and labels stay distinct.
 fn escape(text: &str) -> String {
     let code = |character| format!("{{[U+{:04X}]}}", u32::from(character));
-    let spellings = text
-        .chars()
-        .map(|character| spell(character).unwrap_or_else(|| code(character)));
+    let spellings = text.chars().map(|it| spell(it).unwrap_or_else(|| code(it)));
     spellings.fold(String::new(), |escaped, next| {
         // Two hyphens would become a dash.
-        let apart = if escaped.ends_with('-') && next.starts_with('-') {
-            "{}"
-        } else {
-            ""
-        };
+        let apart = only_if(escaped.ends_with('-') && next.starts_with('-'), "{}");
         escaped + apart + &next
     })
 }

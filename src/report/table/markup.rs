@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::printed::{Entry, Heading, Printed, SHORT_TEXT, on_one_line};
-use super::{Level, Table, Tone};
+use super::{Cell, Level, Table};
 
 impl Table {
     /// With at most `limit` rows of each group, its note, and links to its files.
@@ -21,8 +21,8 @@ impl Table {
                 } } } }
             } }
             p.note {
-                @if shown < self.rows.len() { "This shows " (shown) " of " (self.rows.len()) " rows, and the CSV file has them all. " }
-                (self.note) " Files:"
+                @if shown < self.rows() { "This shows " (shown) " of " (self.rows()) " rows, and the CSV file has them all. " }
+                (self.full_note()) " Files:"
                 @for ending in ["csv", "md", "tex"] { " " a href={ (self.name) "." (ending) } { (ending) } }
             }
         }
@@ -39,19 +39,18 @@ impl Table {
             line(headings.clone().map(|each| escape(&each.text)).collect()),
             line(headings.map(rule).collect()),
             rows.join(""),
-            escape(&on_one_line(&self.note))
+            escape(&on_one_line(&self.full_note()))
         )
     }
 }
 
 fn html_entry(entry: &Entry, heading: &Heading) -> Markup {
-    let badge = entry.tone.map(|tone| match tone {
-        Tone::Good => "badge good",
-        Tone::Bad => "badge bad",
-        Tone::Neutral => "badge",
-    });
+    let badge = match *entry.cell {
+        Cell::Badge(_, classes) => Some(classes),
+        _ => None,
+    };
     html! {
-        td.number[heading.is_number].long[entry.text.len() > SHORT_TEXT] data-value=[entry.value] {
+        td.number[heading.is_number].long[entry.text.len() > SHORT_TEXT] data-value=[entry.cell.number()] {
             @if entry.is_best || badge.is_some() { strong class=[badge] { (entry.text) } } @else { (entry.text) }
             @if !entry.interval.is_empty() { " " small { (entry.interval) } }
         }
@@ -61,9 +60,8 @@ fn html_entry(entry: &Entry, heading: &Heading) -> Markup {
 fn markdown_entry(entry: &Entry) -> String {
     let stars = if entry.is_best { "**" } else { "" };
     let (text, interval) = (escape(entry.in_order()), escape(&entry.interval));
-    format!("{stars}{text}{stars} {interval}")
-        .trim_end()
-        .to_owned()
+    let gap = if interval.is_empty() { "" } else { " " };
+    format!("{stars}{text}{stars}{gap}{interval}")
 }
 
 fn escape(text: &str) -> String {

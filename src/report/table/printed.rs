@@ -3,139 +3,108 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Cell, Column, Level, Table, Tone};
+use super::{Cell, Column, Level, Table};
 use crate::analysis::Interval;
 use crate::report::unit::Unit;
 
 /// Text of more characters than this may be wrapped.
 pub(super) const SHORT_TEXT: usize = 16;
 
-pub(super) struct Printed {
+pub(super) struct Printed<'a> {
     pub headings: Vec<Heading>,
     /// The rows of each group. A table without groups is one.
-    pub groups: Vec<Vec<Vec<Entry>>>,
+    pub groups: Vec<Vec<Vec<Entry<'a>>>>,
 }
 
 pub(super) struct Heading {
     pub text: String,
     pub is_number: bool,
-    /// The seconds in the unit that it names, if it is of times.
-    seconds: Option<f64>,
+    /// The most characters in any text of the column, and in any interval.
+    pub widths: [usize; 2],
 }
 
-#[derive(Default)]
-pub(super) struct Entry {
+pub(super) struct Entry<'a> {
+    pub cell: &'a Cell,
     pub text: String,
     /// Empty if it has none.
     pub interval: String,
-    pub value: Option<f64>,
-    pub tone: Option<Tone>,
     pub is_best: bool,
     /// Whether it names a group that the row above has named.
-    pub is_repeat: bool,
+    is_repeat: bool,
 }
 
-impl Printed {
+impl<'a> Printed<'a> {
     /// With at most `limit` rows of each group. The best is still the best of all its rows.
-    pub fn new(table: &Table, level: Level, limit: usize) -> Self {
-        let columns = table.columns.iter().enumerate();
-        let columns = columns.filter(|(_, column)| column.level <= level);
-        let columns = columns.collect_vec();
-        let heading = |&(at, column): &(usize, &Column)| {
-            Heading::new(column, table.rows.iter().filter_map(|row| number(&row[at])))
-        };
-        let headings = columns.iter().map(heading).collect_vec();
-        let group = |rows: &[Vec<Cell>]| {
-            let mut printed: Vec<Vec<_>> = rows.iter().take(limit).map(|_| Vec::new()).collect();
-            for (&(at, column), heading) in columns.iter().zip(&headings) {
-                let best = best(column, rows.iter().filter_map(|row| number(&row[at])));
-                let show = |value: f64| match heading.seconds {
-                    Some(seconds) => Unit::Number.show(value / seconds),
-                    None => column.unit.unwrap_or(Unit::Number).show(value),
-                };
-                for (place, (entries, row)) in printed.iter_mut().zip(rows).enumerate() {
+    pub fn new(table: &'a Table, level: Level, limit: usize) -> Self {
+        let grouping = table.columns.iter().find(|column| column.is_grouping);
+        let rows = (0..table.rows()).collect_vec();
+        let members = rows.chunk_by(|&a, &b| grouping.is_none_or(|it| it.cells[a] == it.cells[b]));
+        let blank = |rows: &[usize]| rows.iter().take(limit).map(|_| Vec::new()).collect_vec();
+        let (mut groups, mut headings) = (members.clone().map(blank).collect_vec(), Vec::new());
+        for column in table.shown(level) {
+            let (unit, mut widths) = (time_unit(column), [0; 2]);
+            for (printed, rows) in groups.iter_mut().zip(members.clone()) {
+                let cells = &column.cells[rows[0]..][..rows.len()];
+                let best = best(column, cells.iter().filter_map(Cell::number));
+                for (place, (entries, cell)) in printed.iter_mut().zip(cells).enumerate() {
+                    let [text, interval] = print(cell, unit.map(|(_, seconds)| seconds));
+                    widths = [widths[0].max(text.width()), widths[1].max(interval.width())];
                     entries.push(Entry {
-                        is_best: best.is_some() && number(&row[at]) == best,
+                        cell,
+                        text,
+                        interval,
+                        is_best: best.is_some() && cell.number() == best,
                         is_repeat: column.is_grouping && place > 0,
-                        ..Entry::new(&row[at], &show)
                     });
                 }
             }
-            printed
-        };
-        let grouping = table.columns.iter().position(|column| column.is_grouping);
-        let groups = (table.rows).chunk_by(|a, b| grouping.is_none_or(|at| a[at] == b[at]));
-        let groups = groups.map(group).collect();
+            let symbol = unit.map(|(symbol, _)| format!(" ({symbol})"));
+            headings.push(Heading {
+                text: on_one_line(&column.heading) + &symbol.unwrap_or_default(),
+                is_number: matches!(column.cells[..], [Cell::Number(..), ..]),
+                widths,
+            });
+        }
         Self { headings, groups }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &Vec<Entry>> {
+    pub fn rows(&self) -> impl Iterator<Item = &Vec<Entry<'a>>> {
         self.groups.iter().flatten()
-    }
-
-    /// The most characters in this part of any entry of a column.
-    pub fn widest(&self, column: usize, part: fn(&Entry) -> &str) -> usize {
-        let widths = self.rows().map(|row| part(&row[column]).width());
-        widths.max().unwrap_or(0)
     }
 
     /// Whether a line of so many characters has room for intervals beside their values.
     pub fn fits_beside(&self, line: usize) -> bool {
-        let width = |(column, heading): (usize, &Heading)| {
-            let entries = self.widest(column, |entry| &entry.text).min(SHORT_TEXT)
-                + self.widest(column, |entry| &entry.interval);
-            let words = heading.text.split(' ').map(str::width);
-            words.fold(entries + 1, usize::max) + 2
+        let width = |heading: &Heading| {
+            let ([text, interval], words) = (heading.widths, heading.text.split(' '));
+            (words.map(str::width)).fold(text.min(SHORT_TEXT) + 1 + interval, usize::max) + 2
         };
-        self.headings.iter().enumerate().map(width).sum::<usize>() <= line
+        self.headings.iter().map(width).sum::<usize>() <= line
     }
 }
 
-impl Heading {
-    fn new(column: &Column, values: impl Iterator<Item = f64>) -> Self {
-        let is_time = column.unit == Some(Unit::Seconds);
-        let (symbol, seconds) = is_time.then(|| time_unit(values)).flatten().unzip();
-        let text = on_one_line(&column.heading);
-        Self {
-            text: symbol.map_or(text.clone(), |symbol| format!("{text} ({symbol})")),
-            is_number: column.unit.is_some(),
-            seconds,
-        }
-    }
-}
-
-impl Entry {
-    fn new(cell: &Cell, show: &dyn Fn(f64) -> String) -> Self {
-        let words = |text: &str, tone| Self {
-            text: on_one_line(text),
-            tone,
-            ..Self::default()
-        };
-        let (value, interval) = match *cell {
-            Cell::Text(ref text) => return words(text, None),
-            Cell::Badge(tone, ref text) => return words(text, Some(tone)),
-            Cell::In(unit, ref cell) => return Self::new(cell, &|value| unit.show(value)),
-            Cell::Value(value) => (value, None),
-            Cell::Estimate(value, interval) => (value, interval),
-        };
-        let ends = |Interval { low, high }| {
-            // A dash beside a minus sign would be misread.
-            let to = if low < 0.0 { " to " } else { "–" };
-            format!("({}{to}{})", show(low), show(high))
-        };
-        let interval = interval.filter(|ends| ends.low.is_finite());
-        Self {
-            text: show(value.unwrap_or(f64::NAN)),
-            interval: interval.map(ends).unwrap_or_default(),
-            value,
-            ..Self::default()
-        }
-    }
-
+impl Entry<'_> {
     /// Its text where rows keep their order, so that a group need be named only once.
     pub fn in_order(&self) -> &str {
         if self.is_repeat { "" } else { &self.text }
     }
+}
+
+/// Its text and its interval. Times are in a unit of so many `seconds`, if one is given.
+fn print(cell: &Cell, seconds: Option<f64>) -> [String; 2] {
+    let &Cell::Number(estimate, unit) = cell else {
+        return [on_one_line(cell.text()), String::new()];
+    };
+    let show = |value: f64| match seconds {
+        Some(seconds) => Unit::Number.show(value / seconds),
+        None => unit.show(value),
+    };
+    let interval = match estimate.interval.filter(|ends| ends.low.is_finite()) {
+        // A dash beside a minus sign would be misread.
+        Some(Interval { low, high }) if low < 0.0 => format!("({} to {})", show(low), show(high)),
+        Some(Interval { low, high }) => format!("({}–{})", show(low), show(high)),
+        None => String::new(),
+    };
+    [show(estimate.value), interval]
 }
 
 /// Where all are alike, none stands out.
@@ -145,16 +114,11 @@ fn best(column: &Column, mut values: impl Iterator<Item = f64> + Clone) -> Optio
     values.any(|value| value != best).then_some(best)
 }
 
-/// The value of a cell that is in its column's unit.
-fn number(cell: &Cell) -> Option<f64> {
-    match *cell {
-        Cell::Value(value) | Cell::Estimate(value, _) => value,
-        Cell::Text(_) | Cell::Badge(..) | Cell::In(..) => None,
-    }
-}
-
-/// The symbol and length of the unit that suits the middle of these times, on a log scale.
-fn time_unit(times: impl Iterator<Item = f64>) -> Option<(&'static str, f64)> {
+/// For a column of times, the symbol and length of the unit that suits their middle on a log scale.
+fn time_unit(column: &Column) -> Option<(&'static str, f64)> {
+    let is_time = |cell: &Cell| matches!(cell, Cell::Number(_, Unit::Seconds));
+    let cells = Some(&column.cells).filter(|cells| cells.iter().all(is_time))?;
+    let times = cells.iter().filter_map(Cell::number);
     let times = times.filter(|&time| time > 0.0 && time.is_finite());
     let (least, most) = times.minmax().into_option()?;
     Some(match (least * most).sqrt() {

@@ -1,6 +1,5 @@
 //! One table of the report, with chosen columns and rows.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
@@ -8,10 +7,9 @@ use itertools::Itertools;
 
 use super::{Cell, Column, Level, Table};
 use crate::analysis::Analysis;
-use crate::report::error::ReportError;
+use crate::report::error::{ReportError, ending, unknown};
 use crate::report::{selection, tables};
 use crate::results::{Cost, Folder, Results};
-use crate::search::nearest;
 
 /// The keys of the columns that say which setting a row is about.
 const SOLVER_KEYS: [&str; 2] = ["solver", "rival"];
@@ -60,11 +58,10 @@ impl TableRequest {
         out: impl AsRef<Path>,
     ) -> Result<Vec<String>, ReportError> {
         let out = out.as_ref();
-        let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
-        let encode: fn(&Table) -> _ = match ending.to_str() {
-            Some("tex") => |table| table.latex().into_bytes(),
-            Some("md") => |table| table.markdown().into_bytes(),
-            Some("csv") => Table::csv,
+        let encode: fn(&Table) -> _ = match &*ending(out) {
+            "tex" => |table| table.latex().into_bytes(),
+            "md" => |table| table.markdown().into_bytes(),
+            "csv" => Table::csv,
             _ => return Err(ReportError::Ending(out.to_owned(), ".tex, .md or .csv")),
         };
         let failed = |cause| ReportError::Write(out.to_owned(), cause);
@@ -72,7 +69,7 @@ impl TableRequest {
             return Err(failed(io::Error::other("it holds stored results")));
         }
         let (table, mut warnings) = self.table(folder.as_ref())?;
-        warnings.extend(table.latex_warning().filter(|_| ending == "tex"));
+        warnings.extend(table.latex_warning().filter(|_| ending(out) == "tex"));
         fs::write(out, encode(&table)).map_err(failed)?;
         Ok(warnings)
     }
@@ -90,62 +87,56 @@ impl TableRequest {
         if !self.columns.is_empty() {
             let chosen = self.columns.iter().map(|key| table.find_column(key));
             let chosen: Vec<_> = chosen.try_collect()?;
-            table.keep_columns(&naming.into_iter().chain(chosen).unique().collect_vec());
+            table.keep_columns(&[naming, chosen].concat());
         }
         Ok((table, warnings))
     }
 }
 
 impl Table {
-    /// The fewest first columns of text that tell its rows apart, and at least one.
-    fn naming_columns(&self) -> Vec<usize> {
-        let shown = (0..self.columns.len()).filter(|&at| self.columns[at].level < Level::Csv);
+    /// The keys of the fewest first columns of text that tell its rows apart, and at least one.
+    fn naming_columns(&self) -> Vec<String> {
+        let is_text = |column: &&Column| !matches!(column.cells[0], Cell::Number(..));
         let mut naming = Vec::new();
-        for at in shown.take_while(|&at| self.columns[at].unit.is_none()) {
-            naming.push(at);
-            let name = |row: &Vec<Cell>| naming.iter().map(|&at| row[at].fields()).collect_vec();
-            if !self.columns[at].is_grouping && self.rows.iter().map(name).all_unique() {
+        for column in self.shown(Level::Page).take_while(is_text) {
+            naming.push(column);
+            let name = |row: usize| naming.iter().map(|it| it.cells[row].text()).collect_vec();
+            if !column.is_grouping && (0..self.rows()).map(name).all_unique() {
                 break;
             }
         }
-        naming
+        naming.iter().map(|column| column.key.clone()).collect()
     }
 
-    /// The end of an interval stands for its whole column.
-    fn find_column(&self, key: &str) -> Result<usize, ReportError> {
-        let has_key = |column: &Column| column.keys().iter().any(|own| own == key);
-        self.columns.iter().position(has_key).ok_or_else(|| {
-            let keys = self.columns.iter().map(|column| &*column.key);
-            ReportError::Unknown {
-                kind: "column",
-                name: key.to_owned(),
-                advice: nearest(key, &keys.collect_vec()),
-            }
-        })
+    /// Its key. The end of an interval stands for its whole column.
+    fn find_column(&self, key: &str) -> Result<String, ReportError> {
+        let keys = self.shown(Level::Csv).map(|column| &*column.key);
+        let found = (self.shown(Level::Csv)).find(|it| it.keys().iter().any(|own| own == key));
+        let found = found.ok_or_else(|| unknown("column", key, keys))?;
+        Ok(found.key.clone())
     }
 
-    fn keep_columns(&mut self, kept: &[usize]) {
-        let column = |&at: &usize| Column {
-            level: Level::Main,
-            ..self.columns[at].clone()
-        };
-        self.columns = kept.iter().map(column).collect();
-        for row in &mut self.rows {
-            *row = kept.iter().map(|&at| row[at].clone()).collect();
+    fn keep_columns(&mut self, keys: &[String]) {
+        let place = |column: &Column| keys.iter().position(|key| *key == column.key);
+        (self.columns).sort_by_key(|column| place(column).unwrap_or(usize::MAX));
+        for column in &mut self.columns {
+            column.level = place(column).map_or(Level::Hidden, |_| Level::Main);
         }
     }
 
     /// A row may be about a setting, or about a whole sweep.
     fn keep_solvers(&mut self, results: &Results, labels: &[String]) -> Result<(), ReportError> {
-        let settings = selection::settings(results, labels)?.into_iter();
-        let labels: HashSet<_> = (settings.map(|setting| results.label(setting)))
-            .chain(labels.iter().map(String::as_str))
-            .collect();
-        let is_solver = |column: &Column| SOLVER_KEYS.contains(&&*column.key);
-        let at = self.columns.iter().position(is_solver);
-        let at = at.ok_or(ReportError::NoSolverRows(self.name))?;
-        (self.rows)
-            .retain(|row| matches!(&row[at], Cell::Text(label) if labels.contains(&**label)));
+        let settings = selection::settings(results, labels)?;
+        let is_chosen = |cell: &Cell| {
+            labels.iter().any(|label| label == cell.text())
+                || settings.iter().any(|&at| results.label(at) == cell.text())
+        };
+        let solvers = (self.columns.iter()).find(|column| SOLVER_KEYS.contains(&&*column.key));
+        let solvers = solvers.ok_or(ReportError::NoSolverRows(self.name))?;
+        let kept = solvers.cells.iter().positions(is_chosen).collect_vec();
+        for column in &mut self.columns {
+            column.cells = kept.iter().map(|&row| column.cells[row].clone()).collect();
+        }
         Ok(())
     }
 }

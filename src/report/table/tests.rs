@@ -2,47 +2,31 @@ use unicode_width::UnicodeWidthStr;
 
 use super::*;
 
-fn table(columns: Vec<Column>, rows: Vec<Vec<Cell>>) -> Table {
+fn table(columns: Vec<Column>) -> Table {
     Table {
         name: "t",
         title: "Title".to_owned(),
         note: "A note.".to_owned(),
         columns,
-        rows,
     }
 }
 
-fn estimate(value: f64, low: f64, high: f64) -> Cell {
-    Cell::Estimate(Some(value), Some(Interval { low, high }))
-}
-
 fn by_class(label: &str) -> Table {
-    let row = |class: &str, label: &str, solved: f64, seconds: f64| {
-        vec![
-            class.into(),
-            label.into(),
-            solved.into(),
-            estimate(seconds, seconds / 2.0, seconds * 2.0),
-            7.0.into(),
-            8.0.into(),
-        ]
-    };
-    table(
-        vec![
-            Column::text("group", "Class").grouping(),
-            Column::text("solver", "Solver"),
-            Column::value("solved", "Solved", Unit::Share).highest_is_best(),
-            Column::estimate("mean", "Mean", Unit::Seconds).lowest_is_best(),
-            Column::value("hidden", "Hidden", Unit::Count).csv_only(),
-            Column::value("more", "More", Unit::Count).detail(),
-        ],
-        vec![
-            row("easy", "sa", 1.0, 0.000_5),
-            row("easy", label, 1.0, 0.04),
-            row("hard", "sa", 0.5, 2.0),
-            row("hard", label, 0.75, 0.8),
-        ],
-    )
+    let rows = Rows::of([
+        ("easy", "sa", 1.0, 0.000_5),
+        ("easy", label, 1.0, 0.04),
+        ("hard", "sa", 0.5, 2.0),
+        ("hard", label, 0.75, 0.8),
+    ]);
+    let around = |seconds: f64| Estimate::within(seconds, seconds / 2.0, seconds * 2.0);
+    table(vec![
+        rows.text("group", "Class", |row| row.0).grouping(),
+        rows.text("solver", "Solver", |row| row.1),
+        (rows.value("solved", "Solved", Unit::Share, |row| row.2)).best(f64::max),
+        (rows.estimate("mean", "Mean", Unit::Seconds, |row| around(row.3))).best(f64::min),
+        rows.count("hidden", "Hidden", |_| 7).at(Level::Csv),
+        rows.count("more", "More", |_| 8).at(Level::Page),
+    ])
 }
 
 #[test]
@@ -94,16 +78,11 @@ fn a_terminal_table_fits_and_breaks_no_number() {
 
 #[test]
 fn users_text_stays_text_in_every_markup() {
-    let table = table(
-        vec![
-            Column::text("solver", "Solver"),
-            Column::estimate("ert", "ERT", Unit::Number),
-        ],
-        vec![vec![
-            r#"[<b>&_%|,"\"#.into(),
-            estimate(1500.0, 2.0, f64::INFINITY),
-        ]],
-    );
+    let rows = Rows::of([Estimate::within(1500.0, 2.0, f64::INFINITY)]);
+    let table = table(vec![
+        rows.text("solver", "Solver", |_| r#"[<b>&_%|,"\"#),
+        rows.estimate("ert", "ERT", Unit::Number, |&ert| ert),
+    ]);
     assert!(
         table
             .markdown()
