@@ -26,7 +26,7 @@ mod exact {
 }
 
 use formats::{
-    Entry, Input, Layout, ReadError, ReadOptions, Reader, Record, Sources, load, puzzle_record,
+    Entry, Input, Layout, ReadError, ReadOptions, Reader, Record, load, puzzle_record,
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -73,13 +73,9 @@ fn typed(text: &str) -> Input {
 }
 
 fn stream(inputs: &[Input], options: &ReadOptions) -> Vec<Entry> {
-    let sources = Sources::find(inputs).unwrap();
-    let mut reader = Reader::new(&sources, options);
-    let (mut all, mut entries) = (Vec::new(), Vec::new());
-    while reader.read(&mut entries, 2) {
-        all.append(&mut entries);
-    }
-    all
+    let mut reader = Reader::new(inputs, options, false);
+    let batches = std::iter::repeat_with(|| reader.read(2));
+    batches.take_while(|batch| !batch.is_empty()).flatten().collect()
 }
 
 fn read_back(record: &Record) {

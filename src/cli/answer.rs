@@ -4,34 +4,28 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::{Status, note};
-use crate::formats::{Layout, ReadError, Record, Sources, write_grid};
+use crate::formats::{Input, Layout, ReadError, Record, write_grid};
 use crate::puzzle::Grid;
 
 /// What some consecutive records have to print.
+#[derive(Default)]
 pub(super) struct Printout {
     text: Vec<u8>,
     /// Messages for standard error, each with the length of the text that comes before it.
     notes: Vec<(usize, String)>,
-    pub status: Status,
+    /// The worst of their failures.
+    pub status: Option<Status>,
 }
 
 impl Printout {
-    pub fn new() -> Self {
-        Self {
-            text: Vec::new(),
-            notes: Vec::new(),
-            status: Status::Done,
-        }
-    }
-
     /// Reports a bad record, or a bad input, which has no place of its own among the answers.
     pub fn refuse(&mut self, error: &ReadError) {
-        self.notes
-            .push((self.text.len(), format!("error: {error}")));
+        let note = format!("error: {error}");
+        self.notes.push((self.text.len(), note));
         if error.position().is_some() {
             self.text.extend(b"invalid\n");
         }
-        self.status = Status::Failed;
+        self.status = Some(Status::Failed);
     }
 
     /// About how many bytes of memory it holds.
@@ -54,9 +48,9 @@ impl Printout {
 
 /// Takes the answer to one record.
 pub(super) struct Answer<'a> {
-    pub(super) printout: &'a mut Printout,
-    pub(super) sources: &'a Sources,
-    pub(super) record: &'a Record,
+    pub printout: &'a mut Printout,
+    pub file: &'a Input,
+    pub record: &'a Record,
     /// Whether this is the input's only puzzle and the answer goes to a terminal.
     pub is_alone_on_terminal: bool,
 }
@@ -67,19 +61,20 @@ impl Answer<'_> {
         writeln!(self.printout.text, "{line}").expect("memory takes any write");
     }
 
-    /// Prints a count, with a `+` if there may be more.
+    /// Prints a count. Formatting would show beside the solving of an easy puzzle.
     #[inline]
-    pub fn count(&mut self, count: u64, may_be_more: bool) {
-        // Formatting would show beside the solving of an easy puzzle.
-        match (count, may_be_more) {
-            (0..=9, false) => self.printout.text.extend([b'0' + count as u8, b'\n']),
-            (_, false) => self.line(count),
-            (_, true) => self.line(format_args!("{count}+")),
+    pub fn count(&mut self, count: u64) {
+        match count {
+            0 => self.none("0"),
+            1..=9 => self.printout.text.extend([b'0' + count as u8, b'\n']),
+            _ => self.line(count),
         }
     }
 
-    /// Prints a grid in the notation of the puzzle.
-    pub fn grid(&mut self, grid: &Grid, layout: Layout) {
+    /// Prints a grid in the notation of the puzzle. By default it is drawn only for a person to read.
+    pub fn grid(&mut self, grid: &Grid, layout: Option<Layout>) {
+        let drawn = self.is_alone_on_terminal.then_some(Layout::Grid);
+        let layout = layout.or(drawn).unwrap_or(Layout::Line);
         let (boxes, notation) = (self.record.puzzle.box_shape(), &self.record.notation);
         if let Err(error) = write_grid(&mut self.printout.text, grid, boxes, notation, layout) {
             self.invalid(error);
@@ -97,41 +92,32 @@ impl Answer<'_> {
         Ok(())
     }
 
-    /// Prints `none`, with a warning if two givens clash.
-    pub fn none(&mut self) {
-        self.warn_of_clash();
-        self.line("none");
-    }
-
-    /// Prints `unsolved` and makes the exit status at least 1.
-    pub fn unsolved(&mut self) {
+    /// Prints `unsolved` with a warning, and makes the exit status at least 1.
+    pub fn unsolved(&mut self, reason: impl Display) {
+        self.note("warning", reason);
         self.line("unsolved");
-        self.printout.status = self.printout.status.max(Status::Unsolved);
+        self.printout.status = self.printout.status.max(Some(Status::Unsolved));
     }
 
     /// Prints `invalid` for a puzzle that the command cannot take, and makes the exit status 2.
     pub fn invalid(&mut self, reason: impl Display) {
         self.note("error", reason);
         self.line("invalid");
-        self.printout.status = Status::Failed;
+        self.printout.status = Some(Status::Failed);
     }
 
-    /// Writes to standard error, after the file and line of the puzzle.
-    pub fn warn(&mut self, message: impl Display) {
-        self.note("warning", message);
-    }
-
-    /// Names two givens that clash, if any do. Only a puzzle with no solution is worth the search.
-    pub fn warn_of_clash(&mut self) {
+    /// Prints that there is no solution, with a warning if the cause is plain, as when two givens clash.
+    pub fn none(&mut self, line: &str) {
         if let Some(flaw) = self.record.puzzle.flaw() {
-            self.warn(flaw);
+            self.note("warning", flaw);
         }
+        self.line(line);
     }
 
     /// Writes to standard error, after a word for the kind of message and the puzzle's place.
     pub fn note(&mut self, kind: &str, message: impl Display) {
-        let place = self.sources.locate(self.record);
-        let note = format!("{kind}: {place}: {message}");
+        let (file, line) = (self.file.name(), self.record.line);
+        let note = format!("{kind}: {file}:{line}: {message}");
         self.printout.notes.push((self.printout.text.len(), note));
     }
 }

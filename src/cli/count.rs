@@ -43,8 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let limit = args.limit.get();
     // A listing is printed as it is found, which takes the puzzles one at a time.
     let threads = args.list.then_some(NonZeroUsize::MIN).or(args.threads);
-    answer_all(&args.input, threads, &|record, answer| {
-        let puzzle = &record.puzzle;
+    answer_all(&args.input, threads, &|puzzle, answer| {
         let counted = if args.list {
             list(puzzle, limit, &mut Meter::new(args.limits.budget()), answer)
         } else {
@@ -52,16 +51,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             args.limits.search(puzzle, count)
         };
         match counted {
-            Ok(count) => {
-                if count == 0 {
-                    answer.warn_of_clash();
-                }
-                answer.count(count, count >= limit);
-            }
-            Err(exhausted) => {
-                answer.warn(args.limits.explain(exhausted));
-                answer.unsolved();
-            }
+            Ok(count) if count < limit => answer.count(count),
+            Ok(count) => answer.line(format_args!("{count}+")),
+            Err(exhausted) => answer.unsolved(args.limits.explain(exhausted)),
         }
     })
 }
@@ -75,7 +67,7 @@ fn list(
 ) -> Result<u64, Exhausted> {
     let mut listed = 0;
     exact::for_each_solution(puzzle, meter, |grid| {
-        answer.grid(grid, Layout::Line);
+        answer.grid(grid, Some(Layout::Line));
         listed += 1;
         // The stream meets a failed write again, and reports it.
         if answer.spill().is_err() || listed == limit {

@@ -4,13 +4,13 @@ use std::ffi::OsString;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::formats::{Alphabet, Input, Layout, ReadOptions};
+use crate::formats::{Alphabet, Input, ReadOptions};
 use crate::puzzle::{BoxShape, Kind};
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
     /// Files, folders or typed puzzles; - or nothing for standard input
-    #[arg(value_name = "INPUT")]
+    #[arg(value_name = "INPUT", default_value = "-", hide_default_value = true)]
     inputs: Vec<OsString>,
 
     #[command(flatten)]
@@ -34,15 +34,10 @@ pub(super) struct NotationArgs {
 
 impl InputArgs {
     pub fn inputs(&self) -> Vec<Input> {
-        if self.inputs.is_empty() {
-            return vec![Input::Stdin];
-        }
         let mut inputs: Vec<_> = self.inputs.iter().map(Input::from_argument).collect();
-        if inputs.len() > 1 {
-            for (input, place) in inputs.iter_mut().zip(1..) {
-                if let Input::Text { name, .. } = input {
-                    *name = format!("{name} {place}");
-                }
+        for (input, place) in inputs.iter_mut().zip(1..) {
+            if let (Input::Text { name, .. }, 2..) = (input, self.inputs.len()) {
+                *name = format!("{name} {place}");
             }
         }
         inputs
@@ -63,24 +58,6 @@ impl NotationArgs {
     }
 }
 
-impl clap::ValueEnum for Layout {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Line, Self::Grid, Self::Order]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            Self::Line => ("line", "The cells in reading order, on one line"),
-            Self::Grid => ("grid", "A row on each line, with the boxes drawn"),
-            Self::Order => (
-                "order",
-                "The literature's order format: the box side, a 1, then rows with -1 for a blank",
-            ),
-        };
-        Some(PossibleValue::new(name).help(help))
-    }
-}
-
 /// Parses `--kind`, and lists the kinds in the help.
 pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
     let value = |kind: &Kind| PossibleValue::new(kind.name()).aliases(&kind.names()[1..]);
@@ -89,19 +66,13 @@ pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
 
 /// The arguments, with a space before any puzzle whose first cell is a `-`, which
 /// would otherwise be taken for a flag.
-pub(super) fn guarded(
-    arguments: impl IntoIterator<Item = OsString>,
-) -> impl Iterator<Item = OsString> {
-    arguments
-        .into_iter()
-        .map(|argument| match argument.to_str() {
-            Some(text)
-                if text.starts_with('-')
-                    && !text.contains('=')
-                    && matches!(Input::from_argument(text), Input::Text { .. }) =>
-            {
-                format!(" {text}").into()
-            }
-            _ => argument,
-        })
+pub(super) fn guarded(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let is_puzzle = |text: &str| matches!(Input::from_argument(text), Input::Text { .. });
+    let guard = |argument: OsString| match argument.to_str() {
+        Some(text) if text.starts_with('-') && !text.contains('=') && is_puzzle(text) => {
+            format!(" {text}").into()
+        }
+        _ => argument,
+    };
+    arguments.into_iter().map(guard).collect()
 }

@@ -27,32 +27,27 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut allowed, mut written) = (0..args.limit.get(), Ok(()));
     let census = queens::search(args.digits.into(), |grid| {
-        if allowed.next().is_none() {
+        if allowed.next().is_none() || written.is_err() {
             return ControlFlow::Break(());
         }
-        written = writeln!(out, "{}", grid.to_string().replace('/', ""));
-        match written {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
+        written = writeln!(out, "{}", grid.text(1, ""));
+        ControlFlow::Continue(())
     });
     written?;
     out.flush()?;
 
-    note(format_args!(
-        "{} placements of nine queens, {} with one queen in each box",
-        census.placements, census.boxed_placements
-    ));
+    let (all, boxed) = (census.placements, census.boxed_placements);
     let (sets, digits) = (census.sets, args.digits);
+    let (grids, distinct, classes) = (census.grids, census.up_to_relabelling, census.classes);
+    note(format_args!(
+        "{all} placements of nine queens, {boxed} with one queen in each box"
+    ));
     note(format_args!("{sets} sets of {digits} disjoint placements"));
-    let (grids, distinct) = (census.grids, census.up_to_relabelling);
-    note(if census.is_complete {
-        format!(
-            "{grids} grids, {distinct} up to relabelling, {} classes under the square's symmetries",
-            census.classes
-        )
-    } else {
-        format!("{grids}+ grids, {distinct}+ up to relabelling; raise --limit for more")
+    note(match census.is_complete {
+        true => format!(
+            "{grids} grids, {distinct} up to relabelling, {classes} classes under the square's symmetries"
+        ),
+        false => format!("{grids}+ grids, {distinct}+ up to relabelling; raise --limit for more"),
     });
     Ok(Status::Done)
 }

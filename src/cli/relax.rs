@@ -8,13 +8,12 @@ use super::input::InputArgs;
 use super::limits::LimitArgs;
 use super::stream::answer_all;
 use crate::budget::Meter;
-use crate::formats::Layout;
 use crate::model::{self, ModelError, Relaxation};
 use crate::puzzle::Puzzle;
 
 pub(super) fn run(input: &InputArgs, limits: &LimitArgs) -> anyhow::Result<Status> {
-    answer_all(input, Some(NonZeroUsize::MIN), &|record, answer| {
-        relax(&record.puzzle, limits, answer);
+    answer_all(input, Some(NonZeroUsize::MIN), &|puzzle, answer| {
+        relax(puzzle, limits, answer)
     })
 }
 
@@ -28,20 +27,15 @@ fn relax(puzzle: &Puzzle, limits: &LimitArgs, answer: &mut Answer) {
                     "not pinned: the LP relaxation leaves {open} of {cells} cells open"
                 )),
             }
-            let is_drawn = answer.is_alone_on_terminal;
-            answer.grid(&grid, if is_drawn { Layout::Grid } else { Layout::Line });
+            answer.grid(&grid, None);
         }
         Ok(Relaxation::Infeasible) => {
-            answer.warn_of_clash();
-            answer.line("none: the LP relaxation is infeasible, so there is no solution");
+            answer.none("none: the LP relaxation is infeasible, so there is no solution")
         }
         Ok(Relaxation::OnlyFractional) => {
             answer.line("none: there is no solution, though the LP relaxation is feasible");
         }
-        Err(ModelError::Exhausted(limit)) => {
-            answer.warn(limits.explain(limit));
-            answer.unsolved();
-        }
+        Err(ModelError::Exhausted(limit)) => answer.unsolved(limits.explain(limit)),
         Err(error) => answer.invalid(error),
     }
 }

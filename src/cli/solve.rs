@@ -13,7 +13,7 @@ use crate::budget::{Exhausted, Meter};
 use crate::exact;
 use crate::formats::Layout;
 use crate::puzzle::Puzzle;
-use crate::search::{Outcome, Stop};
+use crate::search::Stop;
 use crate::solvers::{Configured, Registry};
 
 /// Solve each puzzle
@@ -59,15 +59,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     // `exact` is asked directly, since a trial does not tell whether there are other solutions.
     let is_exact = solver.is_complete() && args.solver == "exact";
     let several = AtomicU64::new(0);
-    let status = answer_all(&args.input, args.threads, &|record, answer| {
-        let layout = args.format.unwrap_or(if answer.is_alone_on_terminal {
-            Layout::Grid
-        } else {
-            Layout::Line
-        });
-        let puzzle = &record.puzzle;
+    let status = answer_all(&args.input, args.threads, &|puzzle, answer| {
         if !is_exact {
-            return args.try_with(&solver, puzzle, layout, answer);
+            return args.try_with(&solver, puzzle, answer);
         }
         let found = args.limits.search(puzzle, |meter| match args.quiet {
             true => Ok(exact::smallest(puzzle, meter)?.map(|grid| (grid, false))),
@@ -78,16 +72,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
                 if has_others {
                     several.fetch_add(1, Ordering::Relaxed);
                 }
-                answer.grid(&grid, layout);
+                answer.grid(&grid, args.format);
             }
-            Ok(None) => answer.none(),
-            Err(limit) => {
-                let limit = args.limits.explain(limit);
-                answer.warn(format_args!(
-                    "{limit}, or try --solver auto, which finds some solution instead of the smallest"
-                ));
-                answer.unsolved();
-            }
+            Ok(None) => answer.none("none"),
+            Err(limit) => answer.unsolved(format_args!(
+                "{}, or try --solver auto, which finds some solution instead of the smallest",
+                args.limits.explain(limit)
+            )),
         }
     })?;
     if let count @ 1.. = several.into_inner() {
@@ -100,43 +91,32 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
 }
 
 impl Args {
-    fn try_with(&self, solver: &Configured, puzzle: &Puzzle, layout: Layout, answer: &mut Answer) {
+    fn try_with(&self, solver: &Configured, puzzle: &Puzzle, answer: &mut Answer) {
         if let Err(unfit) = solver.check(puzzle) {
             return answer.invalid(unfit);
         }
         let limits = self.limits.for_solver(solver);
         let outcome = solver.solve(puzzle, self.seed, Meter::new(limits.budget()));
-        let Outcome {
-            evaluations,
-            iterations,
-            best_fitness,
-            ..
-        } = outcome;
+        let (evaluations, iterations) = (outcome.evaluations, outcome.iterations);
         let spent = format_args!("{evaluations} evaluations, {iterations} iterations");
+        let (name, best) = (&self.solver, outcome.best_fitness);
         let reason = match outcome.stop {
             Stop::Solved => {
                 // `auto` is for answers, and a note would cost more than an easy one.
-                if !self.quiet && !solver.is_complete() && self.solver != "auto" {
+                if !self.quiet && !solver.is_complete() && name != "auto" {
                     answer.note("solved", spent);
                 }
-                return answer.grid(&outcome.grid, layout);
+                return answer.grid(&outcome.grid, self.format);
             }
-            Stop::Infeasible => return answer.none(),
+            Stop::Infeasible => return answer.none("none"),
             Stop::Evaluations => limits.explain(Exhausted::Evaluations),
             Stop::Seconds => limits.explain(Exhausted::Seconds),
-            Stop::Finished => format!("the schedule of {} ended; try another --seed", self.solver),
-            Stop::Error => format!(
-                "{} failed: {}",
-                self.solver,
-                outcome.fault.unwrap_or_default()
-            ),
+            Stop::Finished => format!("the schedule of {name} ended; try another --seed"),
+            Stop::Error => format!("{name} failed: {}", outcome.fault.unwrap_or_default()),
         };
         match solver.is_complete() {
-            true => answer.warn(reason),
-            false => answer.warn(format_args!(
-                "{reason} ({spent}, best fitness {best_fitness})"
-            )),
+            true => answer.unsolved(reason),
+            false => answer.unsolved(format_args!("{reason} ({spent}, best fitness {best})")),
         }
-        answer.unsolved();
     }
 }

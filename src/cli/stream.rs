@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 use super::answer::{Answer, Printout};
 use super::input::InputArgs;
 use super::{Status, note};
-use crate::formats::{Entry, Reader, Record, Sources};
+use crate::formats::{Entry, Input, Reader, files_of};
+use crate::puzzle::Puzzle;
 
 const BATCH_TIME: Duration = Duration::from_millis(1);
 const MAX_BATCH: usize = 1024;
@@ -28,7 +29,8 @@ const MAX_THREADS: usize = 1024;
 /// As much as the main thread usually has.
 const STACK: usize = 8 << 20;
 
-type Answerer<'a> = dyn Fn(&Record, &mut Answer) + Sync + 'a;
+type Answerer<'a> = dyn Fn(&Puzzle, &mut Answer) + Sync + 'a;
+type Guard<'s, 'a> = MutexGuard<'s, State<'a>>;
 
 /// Prints what `answer` says of each record, and `invalid` for each bad one. Without `threads`
 /// it uses every core.
@@ -37,50 +39,47 @@ pub(super) fn answer_all(
     threads: Option<NonZeroUsize>,
     answer: &Answerer,
 ) -> anyhow::Result<Status> {
-    let (sources, options) = (Sources::find(&input.inputs())?, input.options());
+    let (files, options) = (files_of(&input.inputs())?, input.options());
+    let (mut reader, mut state) = (Reader::new(&files, &options, false), State::default());
+    state.add(reader.read(2));
+    // Starting threads would take longer than many puzzles do.
+    let is_single = state.read == 1 && reader.has_ended();
+    state.reader = Some(reader);
+    let threads = is_single.then_some(NonZeroUsize::MIN).or(threads);
     let threads = threads.or_else(|| thread::available_parallelism().ok());
-    let threads = threads.map_or(1, usize::from).min(MAX_THREADS);
     let stream = &Stream {
-        sources: &sources,
+        files: &files,
         answer,
-        threads,
-        state: Mutex::new(State {
-            reader: Some(Reader::new(&sources, &options)),
-            ended: false,
-            read: 0,
-            waiting: BTreeMap::new(),
-            finished: BTreeMap::new(),
-            held: 0,
-            printed: 0,
-            status: Status::Done,
-            notes: Vec::new(),
-        }),
+        threads: threads.map_or(1, usize::from).min(MAX_THREADS),
+        state: Mutex::new(state),
         changed: Condvar::new(),
         ticks: AtomicU32::new(0),
     };
     thread::scope(|scope| {
         let is_alone = io::stdout().is_terminal() && stream.has_one_record(scope);
-        let (running, stopped) = mpsc::channel::<()>();
-        // Should the system refuse a thread, the others do the work.
-        let _ = thread::Builder::new().spawn_scoped(scope, move || {
+        let (_running, stopped) = mpsc::channel::<()>();
+        let tick = move || {
             while stopped.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
                 stream.ticks.fetch_add(1, Ordering::Relaxed);
             }
-        });
-        for _ in 1..threads {
+        };
+        // Should the system refuse a thread, the others do the work.
+        let _ = (!is_single).then(|| thread::Builder::new().spawn_scoped(scope, tick));
+        for _ in 1..stream.threads {
             let worker = thread::Builder::new().stack_size(STACK);
             let _ = worker.spawn_scoped(scope, move || stream.work(is_alone));
         }
         stream.work(is_alone);
-        drop(running);
     });
     let state = stream.lock();
-    state.notes.iter().for_each(note);
-    Ok(state.status)
+    for (level, message) in state.reader.iter().flat_map(Reader::notes) {
+        note(format_args!("{level}: {message}"));
+    }
+    Ok(state.status.unwrap_or(Status::Done))
 }
 
 struct Stream<'a> {
-    sources: &'a Sources,
+    files: &'a [Input],
     answer: &'a Answerer<'a>,
     threads: usize,
     state: Mutex<State<'a>>,
@@ -90,10 +89,10 @@ struct Stream<'a> {
 }
 
 /// Entries are numbered from 0, and a run of them goes by the number of its first.
+#[derive(Default)]
 struct State<'a> {
-    /// Absent while a thread is reading, and after the end.
+    /// Absent while a thread is reading.
     reader: Option<Reader<'a>>,
-    ended: bool,
     read: usize,
     /// Read, but no thread's to answer.
     waiting: BTreeMap<usize, VecDeque<Entry>>,
@@ -101,52 +100,41 @@ struct State<'a> {
     finished: BTreeMap<usize, (usize, Printout)>,
     held: usize,
     printed: usize,
-    status: Status,
-    /// What the reader had to say, once it has ended.
-    notes: Vec<String>,
+    /// The worst so far.
+    status: Option<Status>,
 }
 
 impl<'a> Stream<'a> {
-    fn lock(&self) -> MutexGuard<'_, State<'a>> {
+    fn lock(&self) -> Guard<'_, 'a> {
         self.state.lock().expect("a panic ends the process")
     }
 
     /// Reads ahead on another thread, since a slow pipe may not say for a long time.
     fn has_one_record<'scope>(&'scope self, scope: &'scope thread::Scope<'scope, '_>) -> bool {
-        let read_ahead = || {
-            let mut entries = Vec::new();
-            let first = self.read(self.lock(), &mut entries, 2);
-            self.lock().put_back(first, entries);
-            self.changed.notify_all();
-        };
-        read_ahead();
         if self.lock().read != 1 {
             return false;
         }
-        let _ = thread::Builder::new().spawn_scoped(scope, read_ahead);
-        let is_unsure = |state: &mut State| state.read == 1 && !state.ended;
-        let waited = self
-            .changed
-            .wait_timeout_while(self.lock(), PATIENCE, is_unsure);
-        waited.is_ok_and(|(state, _)| state.read == 1 && state.ended)
+        let _ = thread::Builder::new().spawn_scoped(scope, || drop(self.read(self.lock(), 1)));
+        let is_unsure = |state: &mut State| state.read == 1 && !state.has_ended();
+        let waited = (self.changed).wait_timeout_while(self.lock(), PATIENCE, is_unsure);
+        waited.is_ok_and(|(state, _)| state.read == 1 && state.has_ended())
     }
 
     fn work(&self, is_alone_on_terminal: bool) {
-        let _guard = ExitOnPanic;
-        let (mut batch, mut size) = (Vec::new(), 1);
-        while let Some(first) = self.take(&mut batch, size) {
+        let (_guard, mut size) = (ExitOnPanic, 1);
+        while let Some((first, mut batch)) = self.take(size) {
             let (began, tick) = (Instant::now(), self.ticks.load(Ordering::Relaxed));
-            let (mut printout, mut answered) = (Printout::new(), 0);
+            let (mut printout, mut answered) = (Printout::default(), 0);
             for entry in &batch {
                 match entry {
                     Ok(record) => {
                         let mut answer = Answer {
                             printout: &mut printout,
-                            sources: self.sources,
+                            file: &self.files[record.file],
                             record,
                             is_alone_on_terminal,
                         };
-                        (self.answer)(record, &mut answer);
+                        (self.answer)(&record.puzzle, &mut answer);
                     }
                     Err(error) => printout.refuse(error),
                 }
@@ -162,62 +150,57 @@ impl<'a> Stream<'a> {
             state.hand_in(first, first + answered, printout);
             drop(state);
             self.changed.notify_all();
-            batch.clear();
         }
     }
 
-    /// Fills `batch` with at most `size` entries and gives the number of the first, or `None`
-    /// when all is printed.
-    fn take(&self, batch: &mut Vec<Entry>, size: usize) -> Option<usize> {
-        let mut state = self.lock();
+    /// At most `size` entries and the number of the first, or `None` when all is printed.
+    fn take(&self, size: usize) -> Option<(usize, VecDeque<Entry>)> {
+        let (mut state, mut sharers) = (self.lock(), self.threads);
         loop {
             if let Some((first, mut entries)) = state.waiting.pop_first() {
-                // These may be slower than the last that this thread saw, so all get a share.
-                let share = size.min(entries.len().div_ceil(self.threads));
-                batch.extend(entries.drain(..share));
-                state.put_back(first + batch.len(), entries);
-                return Some(first);
-            } else if state.reader.is_some() && state.held < MAX_HELD {
-                let first = self.read(state, batch, size);
-                if (1..=size).contains(&batch.len()) {
-                    return Some(first);
+                // What another thread has left may be slower than what this one saw, so all get a share.
+                let share = size.min(entries.len().div_ceil(sharers));
+                if share == entries.len() {
+                    return Some((first, entries));
                 }
-                state = self.lock();
-                state.put_back(first, std::mem::take(batch));
-                self.changed.notify_all();
-            } else if state.ended && state.printed == state.read {
+                let batch = entries.drain(..share).collect();
+                state.put_back(first + share, entries);
+                return Some((first, batch));
+            } else if state.reader.is_some() && !state.has_ended() && state.held < MAX_HELD {
+                (state, sharers) = (self.read(state, size), 1);
+            } else if state.has_ended() && state.printed == state.read {
                 return None;
             } else {
-                state = self.changed.wait(state).ok()?;
+                (state, sharers) = (self.changed.wait(state).ok()?, self.threads);
             }
         }
     }
 
     /// Reads without the lock, so that others can print while this thread waits for input.
-    fn read(&self, mut state: MutexGuard<State<'a>>, batch: &mut Vec<Entry>, size: usize) -> usize {
-        let first = state.read;
+    fn read<'s>(&'s self, mut state: Guard<'s, 'a>, size: usize) -> Guard<'s, 'a> {
         if let Some(mut reader) = state.reader.take() {
             drop(state);
-            let goes_on = reader.read(batch, size);
-            let mut state = self.lock();
-            state.read += batch.len();
-            state.ended = !goes_on;
-            if !goes_on {
-                let notes = reader.notes.iter();
-                state
-                    .notes
-                    .extend(notes.map(|note| format!("{}: {note}", note.level)));
-            }
-            state.reader = goes_on.then_some(reader);
+            let entries = reader.read(size);
+            state = self.lock();
+            state.add(entries);
+            state.reader = Some(reader);
             self.changed.notify_all();
         }
-        first
+        state
     }
 }
 
 impl State<'_> {
-    fn put_back(&mut self, first: usize, entries: impl Into<VecDeque<Entry>>) {
-        let entries = entries.into();
+    fn has_ended(&self) -> bool {
+        self.reader.as_ref().is_some_and(Reader::has_ended)
+    }
+
+    fn add(&mut self, entries: Vec<Entry>) {
+        self.read += entries.len();
+        self.put_back(self.read - entries.len(), entries.into());
+    }
+
+    fn put_back(&mut self, first: usize, entries: VecDeque<Entry>) {
         if !entries.is_empty() {
             self.waiting.insert(first, entries);
         }

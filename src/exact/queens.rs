@@ -3,9 +3,10 @@
 //! Up to relabelling, a grid is a cut of the 81 cells into nine patterns, each with one cell in
 //! every row, column and box. The search picks the patterns of queens first, then fills the rest.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use crate::puzzle::{BoxShape, Grid};
+use crate::puzzle::{BoxShape, Grid, Word};
 
 const SIDE: usize = 9;
 const FULL: Pattern = (1 << (SIDE * SIDE)) - 1;
@@ -77,7 +78,9 @@ fn patterns(clash: &dyn Fn(usize, usize) -> bool) -> Vec<Pattern> {
     for row in 0..SIDE {
         let extensions = |&pattern: &Pattern| {
             let is_free = move |&new: &usize| {
-                cells(pattern).all(|old| old % SIDE != new % SIDE && !clash(old, new))
+                pattern
+                    .members()
+                    .all(|old| old % SIDE != new % SIDE && !clash(old, new))
             };
             let free = (row * SIDE..(row + 1) * SIDE).filter(is_free);
             free.map(move |cell| pattern | 1 << cell)
@@ -88,22 +91,15 @@ fn patterns(clash: &dyn Fn(usize, usize) -> bool) -> Vec<Pattern> {
     patterns
 }
 
-fn cells(mut pattern: Pattern) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (pattern != 0).then(|| pattern.trailing_zeros() as usize)?;
-        pattern &= pattern - 1;
-        Some(cell)
-    })
-}
-
 fn union(patterns: &[Pattern]) -> Pattern {
     patterns.iter().fold(0, |union, pattern| union | pattern)
 }
 
 /// Whether no two cells share a diagonal.
 fn is_queens(pattern: Pattern) -> bool {
-    cells(pattern)
-        .all(|one| cells(pattern).all(|other| one == other || !attack_as_queens(one, other)))
+    let is_safe =
+        |one| (pattern.members()).all(|other| other <= one || !attack_as_queens(one, other));
+    pattern.members().all(is_safe)
 }
 
 /// Extends `set` to `size` disjoint patterns in every way, keeping the order of `pool`.
@@ -134,7 +130,7 @@ fn complete(
     cut: &mut Vec<Pattern>,
     visit: &mut impl FnMut(&[Pattern]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let Some(cell) = cells(FULL & !union(cut)).next() else {
+    let Some(cell) = (FULL & !union(cut)).members().next() else {
         return visit(cut);
     };
     for &pattern in pool.iter().filter(|&pattern| pattern >> cell & 1 == 1) {
@@ -151,7 +147,7 @@ fn labelled(cut: &[Pattern]) -> Grid {
     cut.sort_by_key(|&pattern| (!is_queens(pattern), pattern.trailing_zeros()));
     let mut digits = [0; SIDE * SIDE];
     for (digit, pattern) in (1..).zip(cut) {
-        cells(pattern).for_each(|cell| digits[cell] = digit);
+        pattern.members().for_each(|cell| digits[cell] = digit);
     }
     Grid::new(SIDE, &digits).expect("81 cells make a 9×9")
 }
@@ -165,28 +161,18 @@ fn labellings(cut: &[Pattern], digits: usize) -> u64 {
 
 /// True for one cut of each class under the square's eight symmetries.
 fn is_least_of_its_images(cut: &[Pattern]) -> bool {
-    let image = |symmetry: u8| {
-        let moved = |cell: usize| {
-            let mirrored = |line: usize, bit: u8| {
-                if symmetry & bit == 0 {
-                    line
-                } else {
-                    SIDE - 1 - line
-                }
-            };
-            let (row, column) = (mirrored(cell / SIDE, 1), mirrored(cell % SIDE, 2));
-            if symmetry & 4 == 0 {
-                row * SIDE + column
-            } else {
-                column * SIDE + row
-            }
-        };
-        let patterns = cut
-            .iter()
-            .map(|&pattern| cells(pattern).map(|cell| 1 << moved(cell)).sum());
-        let mut image: Vec<Pattern> = patterns.collect();
-        image.sort_unstable();
-        image
+    let moved = |cell: usize, symmetry: u8| {
+        let mut lines = [cell / SIDE, cell % SIDE];
+        // Each step turns the square by a quarter, and the last four are mirrored too.
+        for _ in 0..symmetry % 4 {
+            lines = [lines[1], SIDE - 1 - lines[0]];
+        }
+        lines.rotate_left(usize::from(symmetry / 4));
+        1 << (lines[0] * SIDE + lines[1])
+    };
+    let image = |symmetry| {
+        let image = |pattern: &Pattern| pattern.members().map(|cell| moved(cell, symmetry)).sum();
+        cut.iter().map(image).collect::<BTreeSet<Pattern>>()
     };
     let itself = image(0);
     (1..8).all(|symmetry| itself <= image(symmetry))

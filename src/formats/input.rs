@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::error::ReadError;
+use super::ReadError;
 use super::read::looks_typed;
-use super::record::Record;
 
 /// Something that holds puzzles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,26 +51,17 @@ impl Input {
         }
     }
 
-    /// The name of its file, which may hint at a kind of puzzle.
-    pub(super) fn file_name(&self) -> String {
+    pub(super) fn path(&self) -> Option<&Path> {
         match self {
-            Self::Path(path) => path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-            _ => String::new(),
+            Self::Path(path) => Some(path),
+            _ => None,
         }
     }
 
     /// The name of the folder that holds its file.
     pub(super) fn folder(&self) -> Option<String> {
-        let Self::Path(path) = self else { return None };
-        let folder = std::path::absolute(path)
-            .ok()?
-            .parent()?
-            .canonicalize()
-            .ok()?;
+        let path = std::path::absolute(self.path()?).ok()?;
+        let folder = path.parent()?.canonicalize().ok()?;
         Some(folder.file_name()?.to_string_lossy().into_owned())
     }
 
@@ -93,48 +83,36 @@ impl Input {
     }
 }
 
-/// Some inputs, with each folder replaced by its files.
-#[derive(Debug)]
-pub(crate) struct Sources(pub(super) Vec<Input>);
-
-impl Sources {
-    /// Fails at once on a path that is not there, before any work is spent on the others.
-    pub fn find(inputs: &[Input]) -> Result<Self, ReadError> {
-        let mut files = Vec::new();
-        for input in inputs {
-            let before = files.len();
-            match input {
-                Input::Path(path) => walk(path, &mut files)?,
-                _ => files.push(input.clone()),
+/// The inputs, with each folder replaced by its files. It fails at once on a path that is not there,
+/// before any work is spent on the others.
+pub(crate) fn files_of(inputs: &[Input]) -> Result<Vec<Input>, ReadError> {
+    let mut files = Vec::new();
+    for input in inputs {
+        let before = files.len();
+        match input {
+            Input::Path(path) if path.is_dir() => walk(path, &mut files)?,
+            Input::Path(path) if let Err(error) = path.metadata() => {
+                return Err(unreadable(path.display(), &error));
             }
-            if files.len() == before {
-                let message = "this folder holds no puzzle file";
-                return Err(ReadError::of_input(input.name(), message));
-            }
+            _ => files.push(input.clone()),
         }
-        Ok(Self(files))
+        if files.len() == before {
+            let message = "this folder holds no puzzle file";
+            return Err(ReadError::of_input(input.name(), message));
+        }
     }
-
-    /// The file and line of a record, for a message.
-    #[cfg(feature = "cli")]
-    pub fn locate(&self, record: &Record) -> String {
-        format!("{}:{}", self.0[record.source].name(), record.line)
-    }
+    Ok(files)
 }
 
 fn walk(path: &Path, files: &mut Vec<Input>) -> Result<(), ReadError> {
     let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
     let order = move |entry: &DirEntry| (natural_key(&name(entry)), name(entry));
     let entries = WalkDir::new(path).follow_links(true).sort_by_key(order);
-    for entry in entries
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_clutter(&name(entry)))
-    {
+    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_clutter(&name(entry));
+    for entry in entries.into_iter().filter_entry(is_wanted) {
         match entry {
-            // A pipe is read when it is named, but would stall the walk of a folder.
-            Ok(entry) if entry.file_type().is_file() || entry.depth() == 0 && !path.is_dir() => {
-                files.push(Input::Path(entry.into_path()));
-            }
+            // A pipe would stall the walk.
+            Ok(entry) if entry.file_type().is_file() => files.push(Input::Path(entry.into_path())),
             // A link back to a folder above is the only error with no cause.
             Err(ref error) if let Some(cause) = error.io_error() => {
                 return Err(unreadable(error.path().unwrap_or(path).display(), cause));
@@ -165,9 +143,7 @@ fn is_clutter(name: &str) -> bool {
 /// Sorts names without regard to case, and the numbers in them by value.
 fn natural_key(name: &str) -> Vec<(u8, usize, Vec<u8>)> {
     let name = name.to_lowercase();
-    let parts = name
-        .as_bytes()
-        .chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit());
+    let is_number = |left: &u8, right: &u8| left.is_ascii_digit() && right.is_ascii_digit();
     let key = |part: &[u8]| {
         if !part[0].is_ascii_digit() {
             return (part[0], 0, Vec::new());
@@ -175,7 +151,7 @@ fn natural_key(name: &str) -> Vec<(u8, usize, Vec<u8>)> {
         let zeros = part.iter().take_while(|&&digit| digit == b'0').count();
         (b'0', part.len() - zeros, part[zeros..].to_vec())
     };
-    parts.map(key).collect()
+    name.as_bytes().chunk_by(is_number).map(key).collect()
 }
 
 #[cfg(test)]
@@ -192,9 +168,9 @@ mod tests {
         }
         #[cfg(unix)]
         std::os::unix::fs::symlink(folder.path(), folder.path().join("a9/loop")).unwrap();
-        let found = Sources::find(&[Input::Path(folder.path().into())]).unwrap();
+        let found = files_of(&[Input::Path(folder.path().into())]).unwrap();
         let expected = expected.map(|name| Input::Path(folder.path().join(name)));
-        assert_eq!(found.0, expected);
+        assert_eq!(found, expected);
     }
 
     #[test]

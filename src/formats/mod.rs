@@ -15,30 +15,26 @@
 //! ```
 
 mod alphabet;
-mod error;
 mod input;
-
 mod names;
-
 mod read;
-mod reader;
 mod record;
-mod stored;
 #[cfg(test)]
 mod tests;
 mod variants;
 mod write;
 
-pub use alphabet::{Alphabet, AlphabetError};
-pub use error::ReadError;
+pub use alphabet::Alphabet;
 pub use input::Input;
+pub use record::ReadError;
 
-pub(crate) use input::Sources;
+pub(crate) use input::files_of;
 pub(crate) use read::last_grid;
-pub(crate) use reader::Reader;
 pub(crate) use record::{Entry, Record};
 pub(crate) use write::{Layout, puzzle_record, puzzle_text, write_grid};
 
+use self::read::Parser;
+use self::record::Sink;
 use crate::puzzle::{BoxShape, Kind, Puzzle};
 
 /// The records read at a time.
@@ -82,32 +78,66 @@ impl NamedPuzzle {
     }
 }
 
+/// Reads some files one after another, a few records at a time and in constant memory.
+pub(crate) struct Reader<'a> {
+    options: &'a ReadOptions,
+    parser: Option<Parser<'a>>,
+    sink: Sink<'a>,
+}
+
+impl<'a> Reader<'a> {
+    /// Ids and titles cost more than solving an easy puzzle, so only one that `keeps_labels` has them all.
+    pub fn new(files: &'a [Input], options: &'a ReadOptions, keeps_labels: bool) -> Self {
+        let sink = Sink {
+            files,
+            keeps_labels,
+            ..Sink::default()
+        };
+        Self {
+            options,
+            parser: None,
+            sink,
+        }
+    }
+
+    /// About `wanted` entries, or fewer rather than wait for the input. Only at the end are there none.
+    pub fn read(&mut self, wanted: usize) -> Vec<Entry> {
+        self.sink.entries.reserve(wanted);
+        while self.sink.entries.is_empty() && !self.has_ended() {
+            let file = &self.sink.files[self.sink.file];
+            let open = || Parser::new(file, file.open(), self.options);
+            let parser = self.parser.get_or_insert_with(open);
+            if !parser.read(&mut self.sink, wanted) {
+                self.parser = None;
+            }
+        }
+        std::mem::take(&mut self.sink.entries)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.sink.file == self.sink.files.len()
+    }
+
+    /// What the user should know of the reading so far, each after its level, such as `warning`.
+    pub fn notes(&self) -> &[(&'static str, String)] {
+        &self.sink.notes
+    }
+
+    fn entries(&mut self) -> impl Iterator<Item = Entry> {
+        let batches = std::iter::repeat_with(|| self.read(BATCH));
+        batches.take_while(|batch| !batch.is_empty()).flatten()
+    }
+}
+
 /// Hands each record of the inputs to `visit`, in order and in constant memory. Reading goes on
 /// after a bad record, and fails only if an input is not there.
-///
-/// ```
-/// use sudoku_bench::formats::{Input, ReadOptions, for_each_record};
-///
-/// let input = Input::from_argument("12....1.2......1\n12....1.2.....1\n");
-/// let mut lines = Vec::new();
-/// for_each_record(&[input], &ReadOptions::default(), |record| {
-///     lines.extend(record.err().and_then(|error| error.position()).map(|(line, _)| line));
-/// })?;
-/// assert_eq!(lines, [2]);
-/// # Ok::<(), sudoku_bench::formats::ReadError>(())
-/// ```
 pub fn for_each_record(
     inputs: &[Input],
     options: &ReadOptions,
     mut visit: impl FnMut(Result<&Puzzle, &ReadError>),
 ) -> Result<(), ReadError> {
-    let sources = Sources::find(inputs)?;
-    let (mut reader, mut entries) = (Reader::new(&sources, options), Vec::new());
-    while reader.read(&mut entries, BATCH) {
-        for entry in &entries {
-            visit(entry.as_ref().map(|record| &record.puzzle));
-        }
-        entries.clear();
+    for entry in Reader::new(&files_of(inputs)?, options, false).entries() {
+        visit(entry.as_ref().map(|record| &record.puzzle));
     }
     Ok(())
 }
@@ -122,29 +152,24 @@ pub fn load_with_notes(
     inputs: &[Input],
     options: &ReadOptions,
 ) -> Result<(Vec<NamedPuzzle>, Vec<String>), ReadError> {
-    let sources = Sources::find(inputs)?;
-    let mut reader = Reader::new(&sources, options).keeping_labels();
-    let (mut records, mut entries) = (Vec::new(), Vec::new());
-    while reader.read(&mut entries, BATCH) {
-        for entry in entries.drain(..) {
-            match entry {
-                Ok(record) => records.push(record),
-                Err(error) if records.is_empty() => return Err(error.with_advice(reader::ADVICE)),
-                Err(error) => return Err(error),
-            }
+    let (files, mut records) = (files_of(inputs)?, Vec::new());
+    let mut reader = Reader::new(&files, options, true);
+    for entry in reader.entries() {
+        match entry {
+            Ok(record) => records.push(record),
+            Err(error) if records.is_empty() => return Err(error.with_advice()),
+            Err(error) => return Err(error),
         }
     }
-    let names = names::assign(&records, &sources);
-    let folders: Vec<_> = sources.0.iter().map(Input::folder).collect();
+    let names = names::assign(&records, &files);
+    let folders: Vec<_> = files.iter().map(Input::folder).collect();
     let named = |(name, record): (String, Record)| NamedPuzzle {
         name,
         puzzle: record.puzzle,
-        attributes: record.label.unwrap_or_default().attributes,
-        folder: folders[record.source].clone(),
+        attributes: record.label.map_or(Vec::new(), |label| label.attributes),
+        folder: folders[record.file].clone(),
     };
     let puzzles = names.into_iter().zip(records).map(named).collect();
-    Ok((
-        puzzles,
-        reader.notes.iter().map(ToString::to_string).collect(),
-    ))
+    let notes = reader.notes().iter().map(|(_, note)| note.clone());
+    Ok((puzzles, notes.collect()))
 }

@@ -1,10 +1,16 @@
-//! Writing a grid in forms that read back.
+//! Writing puzzles and grids in forms that read back.
+
+use itertools::Itertools;
 
 use super::alphabet::{NUMERALS, Notation};
-use crate::puzzle::{BoxShape, Grid, Puzzle, Sudoku};
+use crate::puzzle::{BoxShape, Extent, Grid, Parsed, Puzzle, Sudoku, refuse};
+
+const NOT_SQUARE: &str =
+    "the order format holds only classic grids with square boxes; use the format line or grid";
 
 /// How a grid is laid out as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Layout {
     /// The cells in reading order, on one line
@@ -16,42 +22,76 @@ pub(crate) enum Layout {
     Order,
 }
 
-/// The order format states one number for both sides of a box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the order format holds only classic grids with square boxes; use the format line or grid")]
-pub(crate) struct NotSquare;
+impl Puzzle {
+    /// A variant's plain form on one line, givens and all; empty for a classic puzzle.
+    /// It is stored in results and hashed into seeds, so it must never change.
+    pub(crate) fn rules_text(&self) -> String {
+        self.as_sudoku()
+            .map_or_else(|| self.line(), |_| String::new())
+    }
+
+    /// A grid of this puzzle as results store it: rows joined by `/`.
+    pub fn grid_text(&self, grid: &Grid) -> String {
+        grid.text(self.extent().lowest, "/")
+    }
+
+    /// A grid of this puzzle in the one-line form. Beyond side 9 its numbers have spaces between them.
+    pub fn grid_line(&self, grid: &Grid) -> String {
+        let between = if grid.width() > NUMERALS { " " } else { "" };
+        grid.text(self.extent().lowest, between)
+    }
+
+    /// The puzzle on one line: a classic one's givens, or a variant's plain form.
+    pub fn line(&self) -> String {
+        match self {
+            Self::Sudoku(_) => self.grid_line(self.givens()),
+            Self::Variant(variant) => variant.to_string(),
+        }
+    }
+
+    /// Reads what [`Puzzle::grid_text`] writes.
+    pub(crate) fn parse_grid(&self, text: &str) -> Parsed<Grid> {
+        self.extent().parse(text.split('/'))
+    }
+
+    /// The puzzle that results store in the columns `kind`, `box`, `grid` and `rules`.
+    pub(crate) fn from_stored(kind: &str, boxes: &str, grid: &str, rules: &str) -> Parsed<Self> {
+        let puzzle = if rules.is_empty() {
+            let shape: BoxShape = boxes.parse()?;
+            let givens = Extent::square(shape.side()).parse(grid.split('/'))?;
+            Self::Sudoku(Sudoku::new(shape, givens.cells())?)
+        } else {
+            Self::Variant(rules.parse()?)
+        };
+        if puzzle.kind() != kind || puzzle.grid_text(puzzle.givens()) != grid {
+            refuse!("the kind {kind:?}, the grid and the rules are not those of one puzzle");
+        }
+        Ok(puzzle)
+    }
+}
 
 /// A puzzle as a program's input. A variant is written in its plain form, which states its rules.
-pub(crate) fn puzzle_text(puzzle: &Puzzle, layout: Layout) -> Result<String, NotSquare> {
+pub(crate) fn puzzle_text(puzzle: &Puzzle, layout: Layout) -> Parsed<String> {
     match (puzzle, layout) {
         (Puzzle::Variant(variant), Layout::Line) => Ok(format!("{variant}\n")),
         (Puzzle::Variant(variant), Layout::Grid) => Ok(format!("{variant:#}\n")),
-        (Puzzle::Variant(_), Layout::Order) => Err(NotSquare),
-        (Puzzle::Sudoku(sudoku), _) => {
-            let (mut text, boxes) = (Vec::new(), Some(sudoku.shape()));
-            write_grid(
-                &mut text,
-                sudoku.givens(),
-                boxes,
-                &Notation::Numbers,
-                layout,
-            )?;
+        (Puzzle::Variant(_), Layout::Order) => refuse!("{NOT_SQUARE}"),
+        (Puzzle::Sudoku(_), _) => {
+            let (mut text, grid, boxes) = (Vec::new(), puzzle.givens(), puzzle.box_shape());
+            write_grid(&mut text, grid, boxes, &Notation::Numbers, layout)?;
             Ok(text.into_iter().map(char::from).collect())
         }
     }
 }
 
 /// A puzzle as a file keeps it. Boxes that a reader could not tell are stated, in the plain form.
-pub(crate) fn puzzle_record(puzzle: &Puzzle, layout: Layout) -> Result<String, NotSquare> {
-    let shape = puzzle.as_sudoku().map(Sudoku::shape);
-    let Some(shape) = shape.filter(|&shape| BoxShape::for_side(shape.side()) != Ok(shape)) else {
-        return puzzle_text(puzzle, layout);
-    };
-    let rows = puzzle.givens().to_string();
-    match layout {
-        Layout::Line => Ok(format!("sudoku {shape}; {rows}\n")),
-        Layout::Grid if !has_drawn_boxes(shape) => {
-            Ok(format!("sudoku {shape}\n{}\n", rows.replace('/', "\n")))
+pub(crate) fn puzzle_record(puzzle: &Puzzle, layout: Layout) -> Parsed<String> {
+    let is_unusual = |&shape: &BoxShape| BoxShape::for_side(shape.side()) != Ok(shape);
+    let (shape, givens) = (puzzle.as_sudoku().map(Sudoku::shape), puzzle.givens());
+    match (shape.filter(is_unusual), layout) {
+        (Some(shape), Layout::Line) => Ok(format!("sudoku {shape}; {givens}\n")),
+        (Some(shape), Layout::Grid) if !has_drawn_boxes(shape) => {
+            Ok(format!("sudoku {shape}\n{}\n", givens.text(1, "\n")))
         }
         _ => puzzle_text(puzzle, layout),
     }
@@ -68,14 +108,15 @@ pub(crate) fn write_grid(
     boxes: Option<BoxShape>,
     notation: &Notation,
     layout: Layout,
-) -> Result<(), NotSquare> {
-    match layout {
-        Layout::Line => write_line(text, grid, notation),
-        Layout::Grid => write_boxed(text, grid, boxes, notation),
-        Layout::Order => {
-            let square = boxes.filter(|boxes| boxes.rows() == boxes.columns());
-            write_order(text, grid, square.ok_or(NotSquare)?.rows());
-        }
+) -> Parsed<()> {
+    match (
+        layout,
+        boxes.filter(|boxes| boxes.rows() == boxes.columns()),
+    ) {
+        (Layout::Line, _) => write_line(text, grid, notation),
+        (Layout::Grid, _) => write_boxed(text, grid, boxes, notation),
+        (Layout::Order, Some(boxes)) => write_order(text, grid, boxes.rows()),
+        (Layout::Order, None) => refuse!("{NOT_SQUARE}"),
     }
     Ok(())
 }
@@ -126,18 +167,9 @@ fn write_boxed(text: &mut Vec<u8>, grid: &Grid, boxes: Option<BoxShape>, notatio
 }
 
 fn write_order(text: &mut Vec<u8>, grid: &Grid, order: usize) {
-    text.extend(format!("{order}\n1\n").bytes());
-    for row in grid.rows() {
-        for &digit in row {
-            match digit {
-                0 => text.extend(b"-1"),
-                _ => write_cell(text, digit, &Notation::Numbers, 1),
-            }
-            text.push(b'\t');
-        }
-        text.pop();
-        text.push(b'\n');
-    }
+    let cell = |&digit: &u8| if digit == 0 { -1 } else { i16::from(digit) };
+    let mut rows = grid.rows().map(|row| row.iter().map(cell).format("\t"));
+    text.extend(format!("{order}\n1\n{}\n", rows.join("\n")).bytes());
 }
 
 fn write_cell(text: &mut Vec<u8>, digit: u8, notation: &Notation, width: usize) {
@@ -149,10 +181,7 @@ fn write_cell(text: &mut Vec<u8>, digit: u8, notation: &Notation, width: usize) 
         (_, Notation::NumbersFromZero) => number.format(digit - 1).as_bytes(),
         (_, Notation::Characters(alphabet)) => &alphabet.symbols()[usize::from(digit) - 1..][..1],
     };
-    text.extend(std::iter::repeat_n(
-        b' ',
-        width.saturating_sub(symbol.len()),
-    ));
+    (symbol.len()..width).for_each(|_| text.push(b' '));
     symbol.iter().for_each(|&byte| text.push(byte));
 }
 
@@ -160,7 +189,7 @@ fn write_cell(text: &mut Vec<u8>, digit: u8, notation: &Notation, width: usize) 
 mod tests {
     use super::*;
 
-    fn written(grid: &str, notation: &Notation, layout: Layout) -> Result<String, NotSquare> {
+    fn written(grid: &str, notation: &Notation, layout: Layout) -> Parsed<String> {
         let (grid, mut text): (Grid, _) = (grid.parse().unwrap(), Vec::new());
         let boxes = BoxShape::for_side(grid.width()).ok();
         write_grid(&mut text, &grid, boxes, notation, layout)?;
@@ -191,7 +220,7 @@ mod tests {
             (Notation::Characters("a-j".parse().unwrap()), "a.cdefghij\n"),
         ] {
             assert_eq!(written(row, &notation, Layout::Line).unwrap(), expected);
-            assert_eq!(written(row, &notation, Layout::Order), Err(NotSquare));
+            assert!(written(row, &notation, Layout::Order).is_err());
         }
     }
 }

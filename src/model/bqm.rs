@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use serde::Serialize;
 
 use super::contents::{divide_out, primes};
@@ -14,9 +14,6 @@ use crate::puzzle::{Condition, Constraint, Puzzle};
 
 /// These take about 320 MB while they are gathered. An empty 49×49 grid has half as many.
 const MAX_PRODUCTS: usize = 20_000_000;
-
-/// A variable and its weight in a sum.
-type Term = (u32, f64);
 
 /// What dimod's `BinaryQuadraticModel.from_serializable` reads.
 #[derive(Serialize)]
@@ -53,7 +50,7 @@ pub(super) fn write(
         linear: vec![0.0; labels.len()],
         products: Vec::new(),
     };
-    for cell in 0..model.extent().cells() {
+    for cell in 0..model.extent.cells() {
         energy.equate(&[cell], |_, _| 1.0, 1.0)?;
     }
     for constraint in puzzle.structure().constraints() {
@@ -67,17 +64,11 @@ pub(super) fn write(
     }
 
     energy.products.sort_unstable_by_key(|product| product.0);
-    let merged = energy
-        .products
-        .chunk_by(|one, other| one.0 == other.0)
-        .map(|alike| {
-            let [head, tail] = alike[0].0;
-            (
-                alike.iter().map(|product| product.1).sum::<f64>(),
-                head,
-                tail,
-            )
-        });
+    let runs = energy.products.chunk_by(|one, other| one.0 == other.0);
+    let merged = runs.map(|alike| {
+        let ([head, tail], biases) = (alike[0].0, alike.iter().map(|product| product.1));
+        (biases.sum::<f64>(), head, tail)
+    });
     let (quadratic_biases, quadratic_head, quadratic_tail) = merged.multiunzip();
     let file = BinaryQuadraticModel {
         version: serde_json::json!({ "bqm_schema": "3.0.0" }),
@@ -100,7 +91,7 @@ fn refusal(reason: String) -> io::Error {
 
 impl Energy<'_> {
     fn penalise(&mut self, constraint: &Constraint) -> io::Result<()> {
-        let (cells, digits) = (constraint.cells(), self.model.extent().digits);
+        let (cells, digits) = (constraint.cells(), self.model.extent.digits);
         let is = |wanted: u8| move |_, digit: u8| f64::from(digit == wanted);
         if constraint.is_unit(digits) {
             return (1..=digits).try_for_each(|digit| self.equate(cells, is(digit), 1.0));
@@ -120,11 +111,10 @@ impl Energy<'_> {
             Condition::Pair(table) => self.forbid(cells, |one, other| {
                 lacks(table[usize::from(one) - 1], other)
             }),
-            Condition::Sum { weights, total, .. } => self.equate(
-                cells,
-                |place, digit| weights[place] as f64 * f64::from(digit),
-                *total as f64,
-            ),
+            Condition::Sum { weights, total, .. } => {
+                let weight = |place: usize, digit: u8| weights[place] as f64 * f64::from(digit);
+                self.equate(cells, weight, *total as f64)
+            }
             // A product is a sum of exponents for each prime.
             &Condition::Product(mut target) => {
                 for prime in primes(digits) {
@@ -152,12 +142,10 @@ impl Energy<'_> {
         weight: impl Fn(usize, u8) -> f64,
         target: f64,
     ) -> io::Result<()> {
-        let mut terms: Vec<Term> = Vec::new();
+        let mut terms = Vec::new();
         for (place, &cell) in cells.iter().enumerate() {
-            terms.extend(
-                self.choices(cell)
-                    .map(|(digit, variable)| (variable, weight(place, digit))),
-            );
+            let choices = self.choices(cell);
+            terms.extend(choices.map(|(digit, variable)| (variable, weight(place, digit))));
         }
         terms.retain(|term| term.1 != 0.0);
         self.offset += target * target;
@@ -171,11 +159,10 @@ impl Energy<'_> {
     /// Adds one for each two of the cells whose digits, the earlier cell's first, are barred.
     fn forbid(&mut self, cells: &[usize], is_barred: impl Fn(u8, u8) -> bool) -> io::Result<()> {
         for (&first, &second) in cells.iter().tuple_combinations() {
-            for one in self.choices(first) {
-                let mut barred = self
-                    .choices(second)
-                    .filter(|other| is_barred(one.0, other.0));
-                barred.try_for_each(|other| self.add([one.1, other.1], 1.0))?;
+            for (one, other) in iproduct!(self.choices(first), self.choices(second).collect_vec()) {
+                if is_barred(one.0, other.0) {
+                    self.add([one.1, other.1], 1.0)?;
+                }
             }
         }
         Ok(())

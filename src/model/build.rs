@@ -28,7 +28,7 @@ impl Model {
     }
 
     fn add(&mut self, constraint: &Constraint, givens: &[u8]) {
-        let (cells, digits) = (constraint.cells(), self.extent().digits);
+        let (cells, digits) = (constraint.cells(), self.extent.digits);
         if constraint.is_distinct() {
             let is_unit = constraint.is_unit(digits);
             self.each_digit(cells, if is_unit { Exactly } else { AtMost }, givens);
@@ -38,11 +38,9 @@ impl Model {
             // Only a given can have a variable that is not allowed.
             Condition::Allowed(allowed) => self.at_most(self.choices_in(cells[0], !allowed), 0),
             Condition::Run => {
-                let runs = Vec::from_iter(1..=digits);
-                self.select(
-                    cells,
-                    &Vec::from_iter(runs.windows(cells.len()).map(Vec::from)),
-                );
+                let all = Vec::from_iter(1..=digits);
+                let runs = all.windows(cells.len()).map(Vec::from);
+                self.select(cells, &Vec::from_iter(runs));
             }
             Condition::Sum { weights, total, .. } => self.sum(constraint, weights, *total),
             Condition::Product(target) => self.product(constraint, *target),
@@ -54,9 +52,13 @@ impl Model {
 
     /// The variables of those placements that have one.
     pub(crate) fn literals(&self, made: impl IntoIterator<Item = (usize, u8)>) -> Vec<Literal> {
-        let made = made.into_iter();
-        made.filter_map(|(cell, digit)| self.placement(cell, digit))
-            .collect()
+        let placement = |(cell, digit)| self.placement(cell, digit);
+        made.into_iter().filter_map(placement).collect()
+    }
+
+    /// The variables that put a digit in one of these cells.
+    pub(super) fn places(&self, cells: &[usize], digit: u8) -> Vec<Literal> {
+        self.literals(cells.iter().map(|&cell| (cell, digit)))
     }
 
     /// Like [`Model::count`], but leaves out a constraint that cannot fail.
@@ -68,8 +70,8 @@ impl Model {
     }
 
     fn each_digit(&mut self, cells: &[usize], relation: Relation, givens: &[u8]) {
-        for digit in 1..=self.extent().digits {
-            let places = self.literals(cells.iter().map(|&cell| (cell, digit)));
+        for digit in 1..=self.extent.digits {
+            let places = self.places(cells, digit);
             // A given is already fixed by its cell's constraint.
             let is_settled = places.len() == 1 && cells.iter().any(|&cell| givens[cell] == digit);
             match relation {
@@ -114,13 +116,10 @@ impl Model {
     }
 
     fn balance(&mut self, line: &[usize]) {
-        let holding = |model: &Self, cells: &[usize], digit| {
-            model.literals(cells.iter().map(|&cell| (cell, digit)))
-        };
-        self.count(holding(self, line, 2), Exactly, line.len() as u32 / 2);
+        self.count(self.places(line, 2), Exactly, line.len() as u32 / 2);
         for three in line.windows(3) {
             for digit in [1, 2] {
-                self.at_most(holding(self, three, digit), 2);
+                self.at_most(self.places(three, digit), 2);
             }
         }
     }

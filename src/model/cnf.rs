@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use itertools::{Itertools, chain, iproduct};
+
 use super::linear::{Constraint, Literal, Model, Relation, Term};
 
 /// Past this many literals, "at most one" is cheaper with helper variables than pair by pair.
@@ -15,11 +17,11 @@ pub(super) fn encode<E>(
     emit: impl FnMut(&[Literal]) -> Result<(), E>,
 ) -> Result<usize, E> {
     let mut encoder = Encoder {
-        variables: model.variables(),
+        variables: model.variables,
         pairwise_limit,
         emit,
     };
-    for constraint in model.constraints() {
+    for constraint in &model.constraints {
         encoder.constraint(constraint)?;
     }
     Ok(encoder.variables)
@@ -38,11 +40,11 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
         variables.map(Literal::positive).collect()
     }
 
-    fn constraint(&mut self, constraint: Constraint) -> Result<(), E> {
+    fn constraint(&mut self, constraint: &Constraint) -> Result<(), E> {
         let is_equation = constraint.relation == Relation::Exactly;
         if constraint.terms.iter().any(|&(_, weight)| weight != 1) {
             assert!(is_equation, "only equations have weights");
-            return self.weighted_sum(constraint.terms, constraint.bound);
+            return self.weighted_sum(&constraint.terms, constraint.bound);
         }
         let literals: Vec<_> = constraint.terms.iter().map(|term| term.0).collect();
         match constraint.bound as usize {
@@ -70,12 +72,8 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
 
     fn at_most_one(&mut self, literals: &[Literal]) -> Result<(), E> {
         if literals.len() <= self.pairwise_limit {
-            for (index, &one) in literals.iter().enumerate() {
-                for &other in &literals[index + 1..] {
-                    (self.emit)(&[!one, !other])?;
-                }
-            }
-            return Ok(());
+            let mut pairs = literals.iter().tuple_combinations();
+            return pairs.try_for_each(|(&one, &other)| (self.emit)(&[!one, !other]));
         }
         // Chen's product encoding: set out in a table, the literals may use one row and one column.
         let columns = self.fresh(literals.len().isqrt());
@@ -98,24 +96,13 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
         let total = self.fresh(literals.len().min(most));
         let fewer_than = |tally: &[Literal], count: usize| Some(!tally[count.checked_sub(1)?]);
         let more_than = |tally: &[Literal], count: usize| tally.get(count).copied();
-        let mut clause = Vec::new();
-        for i in 0..=left.len() {
-            for j in 0..=right.len().min(total.len() - i) {
-                if let Some(short) = fewer_than(&total, i + j) {
-                    clause.clear();
-                    clause.extend(
-                        fewer_than(&left, i)
-                            .into_iter()
-                            .chain(fewer_than(&right, j)),
-                    );
-                    clause.push(!short);
-                    (self.emit)(&clause)?;
-                }
-                if let Some(over) = more_than(&total, i + j) {
-                    clause.clear();
-                    clause.extend(more_than(&left, i).into_iter().chain(more_than(&right, j)));
-                    clause.push(!over);
-                    (self.emit)(&clause)?;
+        let counts = iproduct!(0..=left.len(), 0..=right.len());
+        for (i, j) in counts.filter(|(i, j)| i + j <= total.len()) {
+            for says in [fewer_than, more_than] {
+                // The total is below, or above, `i + j` only if a half is so with its own count.
+                if let Some(whole) = says(&total, i + j) {
+                    let clause = chain!(says(&left, i), says(&right, j), [!whole]);
+                    (self.emit)(&clause.collect_vec())?;
                 }
             }
         }
@@ -128,12 +115,8 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
         for bit in 0..u64::BITS {
             let is_set = |number: u32| (u64::from(number) >> bit) & 1 == 1;
             let mut column = std::mem::take(&mut carries);
-            column.extend(
-                terms
-                    .iter()
-                    .filter(|term| is_set(term.1))
-                    .map(|term| term.0),
-            );
+            let members = terms.iter().filter(|term| is_set(term.1));
+            column.extend(members.map(|term| term.0));
             while column.len() > 1 {
                 let inputs: Vec<_> = column.drain(..column.len().min(3)).collect();
                 let (sum, carry) = self.adder(&inputs)?;
@@ -152,23 +135,12 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
     /// The low and the high bit of the sum of two or three literals.
     fn adder(&mut self, inputs: &[Literal]) -> Result<(Literal, Literal), E> {
         let (sum, carry) = (self.fresh(1)[0], self.tally(inputs, 2)?[1]);
+        let signed = |literal: Literal, is_kept: bool| if is_kept { literal } else { !literal };
         for ones in 0..1u32 << inputs.len() {
-            let inputs = inputs.iter().enumerate();
-            let mut clause: Vec<_> = inputs
-                .map(|(index, &input)| {
-                    if ones >> index & 1 == 1 {
-                        !input
-                    } else {
-                        input
-                    }
-                })
-                .collect();
-            clause.push(if ones.count_ones() % 2 == 1 {
-                sum
-            } else {
-                !sum
-            });
-            (self.emit)(&clause)?;
+            let inputs = inputs.iter().zip(0..);
+            let others = inputs.map(|(&input, bit)| signed(input, ones >> bit & 1 == 0));
+            let clause = others.chain([signed(sum, ones.count_ones() % 2 == 1)]);
+            (self.emit)(&clause.collect_vec())?;
         }
         Ok((sum, carry))
     }

@@ -16,6 +16,9 @@ const MAX_COLLECTIONS: usize = 1_000;
 /// A search for factors can run long and find nothing.
 const MAX_STEPS: usize = 50_000;
 
+/// Each is the digits that some cells may hold together, the largest first.
+type Collections = Vec<Vec<u8>>;
+
 impl Model {
     pub(super) fn sum(&mut self, constraint: &Constraint, weights: &[i64], total: i64) {
         let cells = constraint.cells();
@@ -24,7 +27,7 @@ impl Model {
             Some(collections) => self.select(cells, &collections),
             None => {
                 // Weights must be positive, so a digit that is taken away counts from the top.
-                let top = i64::from(self.extent().digits);
+                let top = i64::from(self.extent.digits);
                 let lift = |place: usize| top * (-weights[place]).max(0);
                 let weight = |place, digit| lift(place) + weights[place] * i64::from(digit);
                 let target = total + (0..cells.len()).map(lift).sum::<i64>();
@@ -41,13 +44,8 @@ impl Model {
         }
     }
 
-    fn listed(
-        &self,
-        cage: &Constraint,
-        operation: Operation,
-        target: u128,
-    ) -> Option<Vec<Vec<u8>>> {
-        let (cells, extent) = (cage.cells(), self.extent());
+    fn listed(&self, cage: &Constraint, operation: Operation, target: u128) -> Option<Collections> {
+        let (cells, extent) = (cage.cells(), self.extent);
         let rows = cells.iter().unique_by(|&cell| cell / extent.width).count();
         let columns = cells.iter().unique_by(|&cell| cell % extent.width).count();
         // How often the other rules let one digit appear here. The lower, the smaller the model.
@@ -63,12 +61,10 @@ impl Model {
     pub(super) fn select(&mut self, cells: &[usize], collections: &[Vec<u8>]) {
         let selectors: Vec<_> = collections.iter().map(|_| self.new_helper()).collect();
         self.count(selectors.iter().copied(), Exactly, 1);
-        for digit in 1..=self.extent().digits {
-            let places = self.literals(cells.iter().map(|&cell| (cell, digit)));
-            let copies: Vec<usize> = collections
-                .iter()
-                .map(|collection| collection.iter().filter(|&&held| held == digit).count())
-                .collect();
+        for digit in 1..=self.extent.digits {
+            let places = self.places(cells, digit);
+            let copies = |held: &Vec<u8>| held.iter().filter(|&&own| own == digit).count();
+            let copies = collections.iter().map(copies).collect_vec();
             // One helper for "at least once", one for "at least twice", and so on.
             let mut levels = Vec::new();
             for level in 1..=copies.iter().copied().max().unwrap_or(0) {
@@ -105,13 +101,9 @@ impl Model {
 
     /// A product is a sum of exponents for each prime.
     fn factorise(&mut self, cells: &[usize], mut target: u128) {
-        for prime in primes(self.extent().digits) {
-            let exponent = divide_out(&mut target, prime);
-            self.weigh(
-                cells,
-                |_, digit| divide_out(&mut digit.into(), prime),
-                exponent,
-            );
+        for prime in primes(self.extent.digits) {
+            let exponent = |_, digit: u8| divide_out(&mut digit.into(), prime);
+            self.weigh(cells, exponent, divide_out(&mut target, prime));
         }
         if target != 1 {
             self.count([], Exactly, 1);
@@ -162,7 +154,7 @@ struct Listing {
     operation: Operation,
     copies: usize,
     chosen: Vec<u8>,
-    found: Vec<Vec<u8>>,
+    found: Collections,
     steps: usize,
 }
 
@@ -174,7 +166,7 @@ impl Listing {
         cells: usize,
         largest: u8,
         copies: usize,
-    ) -> Option<Vec<Vec<u8>>> {
+    ) -> Option<Collections> {
         let mut listing = Self {
             operation,
             copies,

@@ -2,7 +2,7 @@
 
 use super::linear::Model;
 use crate::budget::Exhausted;
-use crate::puzzle::Sudoku;
+use crate::puzzle::{Sudoku, Word};
 
 /// Why a back end gave no answer. None of these says that the puzzle has no solution.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,11 +33,8 @@ pub(crate) fn check_size(sudoku: &Sudoku, limit: usize) -> Result<(), ModelError
     if sudoku.shape().side().pow(3) <= limit {
         return Ok(());
     }
-    let candidates = sudoku
-        .candidates()
-        .into_iter()
-        .map(|digits| digits.count_ones() as usize);
-    match sudoku.givens().filled() + candidates.sum::<usize>() {
+    let candidates: usize = sudoku.candidates().into_iter().map(Word::len).sum();
+    match sudoku.givens().filled() + candidates {
         variables if variables > limit => Err(ModelError::TooLarge { variables, limit }),
         _ => Ok(()),
     }
@@ -45,7 +42,7 @@ pub(crate) fn check_size(sudoku: &Sudoku, limit: usize) -> Result<(), ModelError
 
 impl Model {
     pub(super) fn within(self, limit: usize) -> Result<Self, ModelError> {
-        match self.variables() {
+        match self.variables {
             variables if variables > limit => Err(ModelError::TooLarge { variables, limit }),
             _ => Ok(self),
         }

@@ -1,13 +1,13 @@
-//! The model in the files that outside solvers read.
+//! The model in the files that outside solvers read, and a SAT solver's answer to it.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
-use std::fmt;
 use std::io::{self, Write};
 
 use super::linear::{Model, Relation};
 use super::{bqm, cnf};
 use crate::budget::Meter;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Grid, Puzzle};
 
 /// Some readers of LP files limit the length of a line.
 const TERMS_PER_LINE: usize = 9;
@@ -44,63 +44,42 @@ pub enum Format {
 /// ```
 pub fn export(puzzle: &Puzzle, format: Format, mut out: impl Write) -> io::Result<()> {
     let model = Model::new(puzzle, &Meter::unlimited()).expect("there is no limit to reach");
-    let names = names(&model);
+    let placements = placement_names(&model);
+    let helpers = (1..=model.variables - placements.len()).map(|number| format!("y_{number}"));
+    let names = || Vec::from_iter(placements.iter().cloned().chain(helpers));
     match format {
-        Format::Lp => write_lp(&model, &names, &mut out),
-        Format::Mps => write_mps(&model, &names, puzzle.kind(), &mut out),
-        Format::Bqm => {
-            let placements = names
-                .iter()
-                .filter(|name| matches!(name, Name::Placement { .. }));
-            bqm::write(
-                puzzle,
-                &model,
-                placements.map(Name::to_string).collect(),
-                &mut out,
-            )
-        }
-        Format::Dimacs => {
-            // Classic puzzles get the encoding that published comparisons use, at any size.
-            let classic = puzzle.as_sudoku();
-            let pairwise_limit = classic.map_or(cnf::PAIRWISE_LIMIT, |_| usize::MAX);
-            write_dimacs(&model, &names, pairwise_limit, &mut out)
-        }
+        Format::Lp => write_lp(&model, &names(), &mut out),
+        Format::Mps => write_mps(&model, &names(), puzzle.kind(), &mut out),
+        Format::Bqm => bqm::write(puzzle, &model, placements, &mut out),
+        Format::Dimacs => write_dimacs(puzzle, &model, &placements, &mut out),
     }?;
     out.flush()
 }
 
-enum Name {
-    Placement { row: u8, column: u8, digit: u8 },
-    Helper(u32),
+/// The grid that the `v` lines of `output` stand for, if it has any.
+pub(crate) fn read_assignment(output: &str, puzzle: &Puzzle) -> Option<Grid> {
+    let lines = output.lines().filter_map(|line| line.strip_prefix("v "));
+    let literals = lines.flat_map(str::split_whitespace);
+    let is_true: HashSet<usize> = literals.flat_map(str::parse).collect();
+    let model = (!is_true.is_empty()).then(|| Model::new(puzzle, &Meter::unlimited()).ok())??;
+    Some(model.grid(|literal| is_true.contains(&(literal.variable() + 1))))
 }
 
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Placement { row, column, digit } => write!(f, "x_{row}_{column}_{digit}"),
-            Self::Helper(number) => write!(f, "y_{number}"),
-        }
+fn placement_names(model: &Model) -> Vec<String> {
+    let (extent, mut names) = (model.extent, Vec::new());
+    for cell in 0..extent.cells() {
+        let (row, column) = (cell / extent.width + 1, cell % extent.width + 1);
+        let labels = model.choices(cell).map(|(digit, _)| extent.label(digit));
+        names.extend(labels.map(|label| format!("x_{row}_{column}_{label}")));
     }
+    names
 }
 
-fn names(model: &Model) -> Vec<Name> {
-    let extent = model.extent();
-    let placements = (0..extent.cells()).flat_map(|cell| {
-        model.choices(cell).map(move |(digit, _)| Name::Placement {
-            row: (cell / extent.width + 1) as u8,
-            column: (cell % extent.width + 1) as u8,
-            digit: extent.label(digit),
-        })
-    });
-    let names = placements.chain((1..).map(Name::Helper));
-    names.take(model.variables()).collect()
-}
-
-fn write_lp(model: &Model, names: &[Name], out: &mut impl Write) -> io::Result<()> {
+fn write_lp(model: &Model, names: &[String], out: &mut impl Write) -> io::Result<()> {
     // The format has no empty sum.
     let nothing = format!("0 {}", names[0]);
     writeln!(out, "Minimize\n obj: {nothing}\nSubject To")?;
-    for (number, constraint) in (1..).zip(model.constraints()) {
+    for (number, constraint) in (1..).zip(&model.constraints) {
         write!(out, " c{number}:")?;
         if constraint.terms.is_empty() {
             write!(out, " {nothing}")?;
@@ -132,10 +111,10 @@ fn write_lp(model: &Model, names: &[Name], out: &mut impl Write) -> io::Result<(
     writeln!(out, "End")
 }
 
-fn write_mps(model: &Model, names: &[Name], kind: &str, out: &mut impl Write) -> io::Result<()> {
+fn write_mps(model: &Model, names: &[String], kind: &str, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "NAME {kind}\nROWS\n N obj")?;
     let mut columns = vec![Vec::new(); names.len()];
-    for (number, constraint) in (1u32..).zip(model.constraints()) {
+    for (number, constraint) in (1u32..).zip(&model.constraints) {
         let relation = match constraint.relation {
             Relation::AtMost => 'L',
             Relation::Exactly => 'E',
@@ -152,7 +131,7 @@ fn write_mps(model: &Model, names: &[Name], kind: &str, out: &mut impl Write) ->
         }
     }
     writeln!(out, " M2 'MARKER' 'INTEND'\nRHS")?;
-    for (number, constraint) in (1..).zip(model.constraints()) {
+    for (number, constraint) in (1..).zip(&model.constraints) {
         writeln!(out, " rhs c{number} {}", constraint.right_side())?;
     }
     writeln!(out, "BOUNDS")?;
@@ -163,16 +142,17 @@ fn write_mps(model: &Model, names: &[Name], kind: &str, out: &mut impl Write) ->
 }
 
 fn write_dimacs(
+    puzzle: &Puzzle,
     model: &Model,
-    names: &[Name],
-    pairwise_limit: usize,
+    placements: &[String],
     out: &mut impl Write,
 ) -> io::Result<()> {
-    for (number, name) in (1..).zip(names) {
-        if let Name::Placement { .. } = name {
-            writeln!(out, "c {name} {number}")?;
-        }
+    for (number, name) in (1..).zip(placements) {
+        writeln!(out, "c {name} {number}")?;
     }
+    // Classic puzzles get the encoding that published comparisons use, at any size.
+    let classic = puzzle.as_sudoku();
+    let pairwise_limit = classic.map_or(cnf::PAIRWISE_LIMIT, |_| usize::MAX);
     // Encoding twice keeps the clauses, which may be many millions, out of memory.
     let mut clauses = 0u64;
     let Ok(variables) = cnf::encode::<Infallible>(model, pairwise_limit, |clause| {

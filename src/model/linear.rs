@@ -1,8 +1,8 @@
 //! The model itself: 0/1 variables and linear constraints on them.
 
-use std::ops::{Not, Range};
+use std::ops::Not;
 
-use crate::puzzle::{Extent, Grid};
+use crate::puzzle::{Extent, Grid, Word};
 
 /// A variable, or one minus a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +41,13 @@ pub(super) enum Relation {
 
 /// A sum of terms, no two of one variable, set against a bound. Weights other than 1 appear only
 /// in equations.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Constraint<'a> {
-    pub terms: &'a [Term],
+pub(super) struct Constraint {
+    pub terms: Vec<Term>,
     pub relation: Relation,
     pub bound: u32,
 }
 
-impl Constraint<'_> {
+impl Constraint {
     /// Each variable with its signed coefficient, as linear programs want them.
     pub fn coefficients(&self) -> impl Iterator<Item = (usize, i64)> {
         self.terms.iter().map(|&(literal, weight)| {
@@ -67,38 +66,31 @@ impl Constraint<'_> {
 /// A puzzle's 0/1 model. The first variables are placements, each saying that a cell holds a
 /// digit. The rest are helpers whose values follow from those, so that the model and the puzzle
 /// have equally many solutions.
-///
-/// Constraint `c`, for each cell `c`, says that the cell holds one digit.
-#[derive(Clone, Debug)]
 pub(crate) struct Model {
-    extent: Extent,
+    pub(super) extent: Extent,
     /// For each cell, bit `d - 1` is set if digit `d` has a variable.
     candidates: Vec<u128>,
-    /// Each cell's first variable, and then the first helper.
+    /// Each cell's first variable.
     starts: Vec<usize>,
-    variables: usize,
-    terms: Vec<Term>,
-    constraints: Vec<(Range<usize>, Relation, u32)>,
+    pub(super) variables: usize,
+    pub(super) constraints: Vec<Constraint>,
 }
 
 impl Model {
     /// The model in which each cell holds one of its candidates.
     pub(super) fn with_candidates(extent: Extent, candidates: Vec<u128>) -> Self {
-        let mut starts = vec![0];
-        for (cell, digits) in candidates.iter().enumerate() {
-            starts.push(starts[cell] + digits.count_ones() as usize);
-        }
         let mut model = Self {
             extent,
             candidates,
-            variables: starts[extent.cells()],
-            starts,
-            terms: Vec::new(),
+            starts: Vec::new(),
+            variables: 0,
             constraints: Vec::new(),
         };
         for cell in 0..extent.cells() {
-            let variables = model.starts[cell]..model.starts[cell + 1];
-            model.count(variables.map(Literal::positive), Relation::Exactly, 1);
+            model.starts.push(model.variables);
+            model.variables += model.candidates[cell].len();
+            let choices = model.choices(cell).map(|(_, literal)| literal);
+            model.count(choices, Relation::Exactly, 1);
         }
         model
     }
@@ -108,16 +100,12 @@ impl Model {
         Literal::positive(self.variables - 1)
     }
 
-    pub(super) fn constrain(
-        &mut self,
-        terms: impl IntoIterator<Item = Term>,
-        relation: Relation,
-        bound: u32,
-    ) {
-        let start = self.terms.len();
-        self.terms.extend(terms);
-        self.constraints
-            .push((start..self.terms.len(), relation, bound));
+    pub(super) fn constrain(&mut self, terms: Vec<Term>, relation: Relation, bound: u32) {
+        self.constraints.push(Constraint {
+            terms,
+            relation,
+            bound,
+        });
     }
 
     /// Bounds how many of the literals are true.
@@ -128,28 +116,7 @@ impl Model {
         bound: u32,
     ) {
         let terms = literals.into_iter().map(|literal| (literal, 1));
-        self.constrain(terms, relation, bound);
-    }
-
-    pub(super) fn extent(&self) -> Extent {
-        self.extent
-    }
-
-    pub(crate) fn variables(&self) -> usize {
-        self.variables
-    }
-
-    pub(super) fn constraints(&self) -> impl ExactSizeIterator<Item = Constraint<'_>> {
-        (0..self.constraints.len()).map(|index| self.constraint(index))
-    }
-
-    pub(super) fn constraint(&self, index: usize) -> Constraint<'_> {
-        let (terms, relation, bound) = self.constraints[index].clone();
-        Constraint {
-            terms: &self.terms[terms],
-            relation,
-            bound,
-        }
+        self.constrain(terms.collect(), relation, bound);
     }
 
     /// The variable that puts `digit` in `cell`, unless a given rules that out.
@@ -161,12 +128,8 @@ impl Model {
 
     /// The digits that `cell` may hold, in order, with their variables.
     pub(crate) fn choices(&self, cell: usize) -> impl Iterator<Item = (u8, Literal)> + use<> {
-        let mut digits = self.candidates[cell];
-        (self.starts[cell]..self.starts[cell + 1]).map(move |variable| {
-            let digit = digits.trailing_zeros() as u8 + 1;
-            digits &= digits - 1;
-            (digit, Literal::positive(variable))
-        })
+        let digits = self.candidates[cell].members().map(|bit| bit as u8 + 1);
+        digits.zip((self.starts[cell]..).map(Literal::positive))
     }
 
     /// The grid of the placements that `is_true` accepts.
@@ -176,6 +139,6 @@ impl Model {
             choice.map_or(0, |(digit, _)| digit)
         };
         let cells: Vec<u8> = (0..self.extent.cells()).map(digit).collect();
-        Grid::new(self.extent.width, &cells).expect("a extent has the size of its givens")
+        Grid::new(self.extent.width, &cells).expect("an extent has the size of its givens")
     }
 }

@@ -18,7 +18,7 @@ const TOLERANCE: f64 = 1e-6;
 pub fn solve_ilp(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Grid>, ModelError> {
     meter.tick()?;
     let model = Model::new(puzzle, meter)?.within(MAX_VARIABLES)?;
-    let point = minimise(&model, Domain::Binary, &[], meter)?;
+    let point = minimise(&model, Problem::add_binary_var, &[], meter)?;
     Ok(point.map(|point| model.grid(|literal| point[literal.variable()] > 0.5)))
 }
 
@@ -36,7 +36,7 @@ pub(crate) enum Relaxation {
 pub(crate) fn relax(puzzle: &Puzzle, meter: &mut Meter) -> Result<Relaxation, ModelError> {
     let mut sat = Sat::new(Model::new(puzzle, meter)?.within(MAX_VARIABLES)?, meter)?;
     let Some(mut decided) = sat.solve(&[], meter)? else {
-        return Ok(match minimise(sat.model(), Domain::Real, &[], meter)? {
+        return Ok(match minimise(sat.model(), add_fraction, &[], meter)? {
             Some(_) => Relaxation::OnlyFractional,
             None => Relaxation::Infeasible,
         });
@@ -48,7 +48,7 @@ pub(crate) fn relax(puzzle: &Puzzle, meter: &mut Meter) -> Result<Relaxation, Mo
         let cells = decided.cells().iter().copied().enumerate();
         let standing: Vec<_> = cells.filter(|&(_, digit)| digit != 0).collect();
         let literals = model.literals(standing.iter().copied());
-        let point = minimise(model, Domain::Real, &literals, meter)?
+        let point = minimise(model, add_fraction, &literals, meter)?
             .ok_or_else(|| ModelError::Numerical("it missed a known solution".into()))?;
         for (&(cell, _), literal) in standing.iter().zip(literals) {
             if point[literal.variable()] < 1.0 - TOLERANCE {
@@ -61,32 +61,25 @@ pub(crate) fn relax(puzzle: &Puzzle, meter: &mut Meter) -> Result<Relaxation, Mo
     }
 }
 
-#[derive(Clone, Copy)]
-enum Domain {
-    Binary,
-    Real,
+fn add_fraction(problem: &mut Problem, cost: f64) -> Variable {
+    problem.add_var(cost, (0.0, 1.0))
 }
 
 /// The value of each variable where the sum of `costly` is least; `None` if there is no point.
 fn minimise(
     model: &Model,
-    domain: Domain,
+    add_variable: fn(&mut Problem, f64) -> Variable,
     costly: &[Literal],
     meter: &mut Meter,
 ) -> Result<Option<Vec<f64>>, ModelError> {
-    let mut costs = vec![0.0; model.variables()];
+    let mut costs = vec![0.0; model.variables];
     for literal in costly {
         costs[literal.variable()] = 1.0;
     }
     let mut problem = Problem::new(OptimizationDirection::Minimize);
-    let variables: Vec<Variable> = costs
-        .into_iter()
-        .map(|cost| match domain {
-            Domain::Binary => problem.add_binary_var(cost),
-            Domain::Real => problem.add_var(cost, (0.0, 1.0)),
-        })
-        .collect();
-    for constraint in model.constraints() {
+    let add = |cost| add_variable(&mut problem, cost);
+    let variables: Vec<_> = costs.into_iter().map(add).collect();
+    for constraint in &model.constraints {
         let sum = constraint.coefficients();
         let sum = sum.map(|(variable, weight)| (variables[variable], weight as f64));
         let comparison = match constraint.relation {

@@ -11,7 +11,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assignment;
 mod bqm;
 mod build;
 mod cnf;
@@ -27,11 +26,11 @@ mod sat;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use assignment::read_assignment;
 #[cfg(feature = "ilp")]
 pub(crate) use deadline::wait_for_stragglers;
 pub use error::ModelError;
 pub(crate) use error::check_size;
+pub(crate) use export::read_assignment;
 pub use export::{Format, export};
 pub(crate) use linear::{Literal, Model};
 #[cfg(feature = "ilp")]

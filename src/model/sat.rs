@@ -50,14 +50,13 @@ impl Sat {
 
     fn load(model: Model, options: SolverOpts, meter: &Meter) -> Result<Self, Exhausted> {
         // Placing one of many digits settles far more than ruling it out, so that is the guess.
-        let places = model.extent().digits > 2 && !options.rnd_pol;
+        let places = model.extent.digits > 2 && !options.rnd_pol;
         let guess = if places { lbool::TRUE } else { lbool::UNDEF };
         let mut solver = Solver::new(options, Halt::default());
-        for _ in 0..model.variables() {
+        for _ in 0..model.variables {
             solver.new_var(guess, true);
         }
-        let mut clause = Vec::new();
-        let mut clauses = 0u32;
+        let (mut clause, mut clauses) = (Vec::new(), 0u32);
         cnf::encode(&model, cnf::PAIRWISE_LIMIT, |literals| {
             clause.clear();
             for &literal in literals {
@@ -99,15 +98,11 @@ impl Sat {
             uncounted: assumed.len(),
         };
         let answer = self.solver.solve_limited_th(&mut nodes, &assumed);
+        let is_true = |literal| self.solver.value_lit(to_lit(literal)) == lbool::TRUE;
         match halt.0.take() {
             Some(limit) => Err(limit),
-            None => Ok((answer == lbool::TRUE).then(|| self.model.grid(|one| self.is_true(one)))),
+            None => Ok((answer == lbool::TRUE).then(|| self.model.grid(is_true))),
         }
-    }
-
-    /// Whether `literal` holds in the solution last found.
-    fn is_true(&self, literal: Literal) -> bool {
-        self.solver.value_lit(to_lit(literal)) == lbool::TRUE
     }
 }
 

@@ -180,8 +180,9 @@ fn cages_too_large_to_list_are_solved_and_counted() {
         let is_weighted = |terms: &[linear::Term]| terms.iter().any(|term| term.1 > 1);
         assert!(
             model(&puzzle)
-                .constraints()
-                .any(|one| is_weighted(one.terms))
+                .constraints
+                .iter()
+                .any(|one| is_weighted(&one.terms))
         );
 
         let open = Sudoku::new(BoxShape::new(1, side).unwrap(), puzzle.givens().cells());

@@ -1,12 +1,6 @@
 //! A puzzle of any kind.
 
-use super::extent::Extent;
-use super::grid::Grid;
-use super::kind::Kind;
-use super::shape::BoxShape;
-use super::structure::Structure;
-use super::sudoku::Sudoku;
-use super::variant::Variant;
+use super::{BoxShape, Extent, Grid, Kind, Structure, Sudoku, Variant};
 
 /// Anything the bench can be asked to solve.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,11 +3,7 @@
 
 use itertools::Itertools;
 
-use super::constraint::{Condition, Constraint};
-use super::grid::Grid;
-use super::shape::MAX_SIDE;
-use super::sudoku::Sudoku;
-use super::variant::Variant;
+use super::{Condition, Constraint, Grid, MAX_SIDE, Sudoku, Variant};
 
 impl Sudoku {
     /// Whether `grid` keeps the givens and has each digit once in every row, column and box.
@@ -61,9 +57,7 @@ fn is_met(condition: &Condition, digits: &[u8]) -> bool {
     match condition {
         Condition::Allowed(set) => is_in(*set, digits[0]),
         Condition::Distinct => digits.iter().all_unique(),
-        Condition::Run => {
-            (digits.iter().sorted().tuple_windows()).all(|(low, high)| *high == low + 1)
-        }
+        Condition::Run => digits.iter().sorted().is_sorted_by(|&&a, &&b| b == a + 1),
         Condition::Sum {
             weights,
             total,

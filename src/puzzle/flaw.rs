@@ -2,11 +2,7 @@
 
 use itertools::Itertools;
 
-use super::any::Puzzle;
-use super::constraint::Constraint;
-use super::grid::Grid;
-use super::structure::{Lines, Structure};
-use super::sudoku::Clash;
+use super::{Constraint, Lines, Puzzle, Rule, Structure};
 
 /// How many Takuzu lines of 2, 4, 6 and 8 cells are legal. Longer ones outnumber any grid's lines.
 const LEGAL_LINES: [usize; 4] = [2, 6, 14, 34];
@@ -14,55 +10,56 @@ const LEGAL_LINES: [usize; 4] = [2, 6, 14, 34];
 impl Puzzle {
     /// One such reason, if there is any.
     pub(crate) fn flaw(&self) -> Option<String> {
-        let Self::Variant(variant) = self else {
-            return Some(self.as_sudoku()?.clash()?.to_string());
+        let (digits, width) = (self.givens().cells(), self.givens().width());
+        let describe = |cells: [usize; 2]| {
+            let place = |cell| format!("row {}, column {}", cell / width + 1, cell % width + 1);
+            let [first, second] = cells.map(place);
+            format!("the givens at {first} and at {second} clash")
         };
-        let constraints = variant.structure().constraints();
-        let mut distinct = constraints.iter().filter(|group| group.is_distinct());
-        let clash = distinct.find_map(|group| clash(group, self.givens()));
-        (clash.map(|clash| clash.to_string())).or_else(|| variant.structure().impossibility())
+        let structure = match self {
+            Self::Sudoku(sudoku) => return sudoku.clash().map(describe),
+            Self::Variant(variant) => variant.structure(),
+        };
+        let clash = |group: Constraint| {
+            let given = group.cells.iter().filter(|&&cell| digits[cell] != 0);
+            let mut pairs = given.tuple_combinations().map(|(&a, &b)| [a, b]);
+            pairs.find(|&[a, b]| digits[a] == digits[b]).map(describe)
+        };
+        let groups = structure.constraints().into_iter();
+        let clash = groups.filter(Constraint::is_distinct).find_map(clash);
+        clash.or_else(|| structure.impossibility())
     }
-}
-
-fn clash(group: &Constraint, givens: &Grid) -> Option<Clash> {
-    let (digits, width) = (givens.cells(), givens.width());
-    let given = group.cells.iter().filter(|&&cell| digits[cell] != 0);
-    let mut pairs = given.tuple_combinations();
-    let (&one, &other) = pairs.find(|&(&one, &other)| digits[one] == digits[other])?;
-    Some(Clash {
-        digit: digits[one],
-        cells: [one, other].map(|cell| (cell / width, cell % width)),
-    })
 }
 
 impl Structure {
     /// Why no grid obeys these rules, where that comes down to counting. A search is slow to see that.
     pub(crate) fn impossibility(&self) -> Option<String> {
+        let lines = [(self.height, self.width), (self.width, self.height)];
+        let too_few = |(count, length): (usize, usize)| {
+            let legal = LEGAL_LINES
+                .get(length / 2 - 1)
+                .filter(|&&few| few < count)?;
+            Some(format!(
+                "{count} lines must differ, but only {legal} lines of {length} cells are legal"
+            ))
+        };
         match self.lines {
             Lines::EachOnce => self.wrong_total(),
             Lines::Balanced { distinct: false } => None,
-            Lines::Balanced { distinct: true } => {
-                let sides = [(self.height, self.width), (self.width, self.height)];
-                sides.into_iter().find_map(|(count, length)| {
-                    let patterns = LEGAL_LINES.get(length / 2 - 1).filter(|&&few| few < count)?;
-                    Some(format!(
-                        "{count} lines must differ, but only {patterns} lines of {length} cells are legal"
-                    ))
-                })
-            }
+            Lines::Balanced { distinct: true } => lines.into_iter().find_map(too_few),
         }
     }
 
     /// Killer sums that cover the grid and miss its total are the usual trace of a typing slip.
     fn wrong_total(&self) -> Option<String> {
-        let cages = || {
-            self.cages()
-                .filter(|cage| cage.definition().word.is_empty())
-        };
-        let covered = cages().flat_map(|cage| cage.cells()).copied().sorted();
+        let is_killers = |rule: &&Rule| rule.definition().word.is_empty();
+        let cages = self.rules.iter().filter(is_killers);
+        let covered = cages.clone().flat_map(Rule::cells).copied().sorted();
         let side = self.width as u128;
         let due = side * side * (side + 1) / 2;
-        let total = (cages().map(|cage| cage.numbers()[0])).fold(0, u128::saturating_add);
+        let total = cages.fold(0_u128, |total, cage| {
+            total.saturating_add(cage.numbers()[0])
+        });
         (covered.eq(0..self.width * self.height) && total != due)
             .then(|| format!("the cage sums add up to {total}, but a full grid's to {due}"))
     }

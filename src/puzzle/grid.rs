@@ -1,12 +1,16 @@
 //! A rectangle of digits and blanks, and the text in which results store it.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::num::NonZeroU8;
 use std::str::FromStr;
 
+use itertools::Either;
 use smallvec::SmallVec;
 
-use super::shape::MAX_SIDE;
+use super::{MAX_SIDE, Parsed, PuzzleError, refuse};
+
+/// The marks for a blank, besides a 0 that is no digit.
+pub(crate) const BLANKS: [char; 5] = ['.', '_', '-', '*', '?'];
 
 /// Cells in reading order: 0 for a blank, otherwise a digit from 1.
 ///
@@ -19,7 +23,7 @@ use super::shape::MAX_SIDE;
 /// let grid: Grid = "12../34../..../...1".parse()?;
 /// assert_eq!(grid.cells()[..4], [1, 2, 0, 0]);
 /// assert_eq!(grid.filled(), 5);
-/// # Ok::<(), sudoku_bench::puzzle::GridError>(())
+/// # Ok::<(), sudoku_bench::puzzle::PuzzleError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Grid {
@@ -29,43 +33,20 @@ pub struct Grid {
     cells: SmallVec<[u8; 81]>,
 }
 
-/// Why some cells do not make a grid or a puzzle.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    /// The cells do not fill the rows that were asked for.
-    #[error("{cells} cells do not make a grid {width} wide")]
-    Size {
-        /// The cells given.
-        cells: usize,
-        /// The cells in a row.
-        width: usize,
-    },
-    /// A cell holds something other than a blank or one of the grid's digits.
-    #[error("{0:?} is not a digit of this grid; use 1 up to its side, or . for a blank")]
-    Digit(String),
-}
-
 impl Grid {
     /// The grid with `width` of these cells in each row.
     #[inline]
-    pub fn new(width: usize, cells: &[u8]) -> Result<Self, GridError> {
-        let sides = 1..=MAX_SIDE;
+    pub fn new(width: usize, cells: &[u8]) -> Result<Self, PuzzleError> {
+        let (sides, count) = (1..=MAX_SIDE, cells.len());
         if sides.contains(&width)
-            && let Some(stored) = NonZeroU8::new(width as u8)
-            && cells.len().is_multiple_of(width)
-            && sides.contains(&(cells.len() / width))
+            && count.is_multiple_of(width)
+            && sides.contains(&(count / width))
+            && let Some(width) = NonZeroU8::new(width as u8)
         {
-            Ok(Self {
-                width: stored,
-                cells: SmallVec::from_slice(cells),
-            })
-        } else {
-            Err(GridError::Size {
-                cells: cells.len(),
-                width,
-            })
+            let cells = SmallVec::from_slice(cells);
+            return Ok(Self { width, cells });
         }
+        refuse!("{count} cells do not make a grid {width} wide")
     }
 
     /// A 9×9, without the checks and copies of [`Grid::new`].
@@ -122,26 +103,30 @@ impl Grid {
         let counts = self.cells.iter().map(|&digit| u16::from(digit != 0));
         counts.sum::<u16>().into()
     }
+
+    /// Its rows with `between` them, where the digit 1 is written as `lowest`.
+    pub(crate) fn text(&self, lowest: u8, between: &str) -> String {
+        let mut text = String::with_capacity(self.cells.len() + self.height());
+        for row in self.rows() {
+            text += if text.is_empty() { "" } else { between };
+            for (column, &digit) in row.iter().enumerate() {
+                if column > 0 && row.len() > 9 {
+                    text.push(' ');
+                }
+                match digit.checked_sub(1).map(|index| index + lowest) {
+                    None => text.push('.'),
+                    Some(label @ ..=9) => text.push(char::from(b'0' + label)),
+                    Some(label) => text += itoa::Buffer::new().format(label),
+                }
+            }
+        }
+        text
+    }
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, row) in self.rows().enumerate() {
-            if index > 0 {
-                f.write_char('/')?;
-            }
-            for (column, &digit) in row.iter().enumerate() {
-                if column > 0 && self.width() > 9 {
-                    f.write_char(' ')?;
-                }
-                match digit {
-                    0 => f.write_char('.')?,
-                    1..=9 => f.write_char(char::from(b'0' + digit))?,
-                    _ => write!(f, "{digit}")?,
-                }
-            }
-        }
-        Ok(())
+        f.write_str(&self.text(1, "/"))
     }
 }
 
@@ -152,32 +137,85 @@ impl fmt::Debug for Grid {
 }
 
 impl FromStr for Grid {
-    type Err = GridError;
+    type Err = PuzzleError;
 
     /// Reads what `Display` writes. For puzzles as people keep them, see `formats`.
-    fn from_str(text: &str) -> Result<Self, GridError> {
-        let digit = |token: &str| match token {
-            "." => Ok(0),
-            _ => token
-                .parse()
-                .map_err(|_| GridError::Digit(token.to_owned())),
-        };
-        let row = |row: &str| -> Result<Vec<u8>, GridError> {
-            if row.contains(' ') {
-                row.split(' ').map(digit).collect()
-            } else {
-                row.split_inclusive(|_| true).map(digit).collect()
-            }
-        };
-        let rows = text.split('/').map(row).collect::<Result<Vec<_>, _>>()?;
-        let (width, cells) = (rows[0].len(), rows.concat());
-        if rows.iter().any(|row| row.len() != width) {
-            return Err(GridError::Size {
-                cells: cells.len(),
-                width,
-            });
+    fn from_str(text: &str) -> Parsed<Self> {
+        let rows = text.split('/');
+        let mut extent = Extent::square(MAX_SIDE);
+        extent.height = rows.clone().count();
+        extent.width = rows.clone().flat_map(|row| extent.marks(row)).count() / extent.height;
+        extent.parse(rows)
+    }
+}
+
+/// The size of a puzzle's grid, and what its cells can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub width: usize,
+    pub height: usize,
+    /// A [`Grid`] holds 1 up to this, whatever people call those digits.
+    pub digits: u8,
+    /// How the digit 1 is written: 0 in Takuzu.
+    pub lowest: u8,
+}
+
+impl Extent {
+    /// A square that holds the digits 1 to `side`.
+    pub fn square(side: usize) -> Self {
+        Self {
+            width: side,
+            height: side,
+            digits: side as u8,
+            lowest: 1,
         }
-        Self::new(width, &cells)
+    }
+
+    pub fn cells(self) -> usize {
+        self.width * self.height
+    }
+
+    /// The number that people write for a grid's digit.
+    pub fn label(self, digit: u8) -> u8 {
+        digit - 1 + self.lowest
+    }
+
+    /// Reads all the rows of a grid, or one unbroken run of its cells.
+    pub fn parse<'a>(self, rows: impl IntoIterator<Item = &'a str>) -> Parsed<Grid> {
+        let (lowest, highest) = (self.lowest, self.label(self.digits));
+        let digit = |mark: &str| match mark.parse() {
+            Ok(label) if (lowest..=highest).contains(&label) => Ok(label - lowest + 1),
+            Ok(0) => Ok(0),
+            _ if mark.strip_prefix(BLANKS) == Some("") => Ok(0),
+            _ => refuse!("{mark:?} cannot be a given; use {lowest} to {highest}, or . for a blank"),
+        };
+        let (mut cells, mut widths) = (Vec::with_capacity(self.cells()), Vec::new());
+        for row in rows {
+            let above = cells.len();
+            for mark in self.marks(row) {
+                cells.push(digit(mark)?);
+            }
+            widths.push(cells.len() - above);
+        }
+        let (Self { width, height, .. }, rows) = (self, widths.len());
+        match widths.iter().zip(1..).find(|&(&own, _)| own != width) {
+            _ if widths == [self.cells()] => {}
+            _ if rows != height => refuse!(
+                "the givens have {rows} rows, but the grid has {height}; give every row or none, \
+                 with . for a blank"
+            ),
+            Some((own, row)) => refuse!("row {row} of the givens has {own} cells, not {width}"),
+            None => {}
+        }
+        Grid::new(width, &cells)
+    }
+
+    /// The cells of a row: its words if it has spaces and digits pass 9, and else its characters.
+    fn marks(self, row: &str) -> impl Iterator<Item = &str> {
+        match self.digits > 9 && row.contains(char::is_whitespace) {
+            true => Either::Left(row.split_whitespace()),
+            false => Either::Right(row.matches(|mark: char| !mark.is_whitespace())),
+        }
     }
 }
 

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use super::{Parsed, PuzzleError, refuse};
 
 /// The rules that a puzzle goes by. One that combines rules has the last kind here that fits it,
 /// so a killer with diagonals is a killer.
@@ -38,11 +41,6 @@ pub enum Kind {
     /// A puzzle with any other rule, such as thermometers or knights' moves.
     Composed,
 }
-
-/// A name that is not that of a [`Kind`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{name:?} is not a kind of puzzle that the bench takes; the kinds are {kinds}", name = .0, kinds = Kind::listed())]
-pub struct KindError(String);
 
 impl Kind {
     /// Every kind that fixes the rules, which is all but [`Kind::Composed`].
@@ -84,8 +82,7 @@ impl Kind {
 
     /// Every name, for a message.
     pub(crate) fn listed() -> String {
-        let names: Vec<_> = Self::ALL.iter().map(|kind| kind.name()).collect();
-        names.join(", ")
+        Self::ALL.iter().join(", ")
     }
 }
 
@@ -96,17 +93,21 @@ impl fmt::Display for Kind {
 }
 
 impl FromStr for Kind {
-    type Err = KindError;
+    type Err = PuzzleError;
 
-    fn from_str(name: &str) -> Result<Self, KindError> {
-        Self::named(name).ok_or_else(|| KindError(name.to_owned()))
+    fn from_str(name: &str) -> Parsed<Self> {
+        let Some(kind) = Self::named(name) else {
+            let kinds = Self::listed();
+            refuse!("{name:?} is not a kind of puzzle that the bench takes; the kinds are {kinds}");
+        };
+        Ok(kind)
     }
 }
 
 impl TryFrom<String> for Kind {
-    type Error = KindError;
+    type Error = PuzzleError;
 
-    fn try_from(name: String) -> Result<Self, KindError> {
+    fn try_from(name: String) -> Result<Self, PuzzleError> {
         name.parse()
     }
 }

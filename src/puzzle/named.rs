@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
-use super::constraint::{Condition, Constraint};
-use super::kind::Kind;
-use super::structure::Structure;
+use super::{Condition, Constraint, Kind, Structure};
+
+/// The primitives for a rule's numbers and cells.
+type Expand = fn(&Structure, &[u128], &[usize]) -> Vec<Constraint>;
 
 pub(crate) struct Definition {
     /// For a cage, the sign after its target.
@@ -17,8 +18,7 @@ pub(crate) struct Definition {
     pub cells: Cells,
     #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub mark: Mark,
-    /// The primitives for these numbers and cells.
-    pub expand: fn(&Structure, &[u128], &[usize]) -> Vec<Constraint>,
+    pub expand: Expand,
 }
 
 /// The numbers that a rule takes.
@@ -129,7 +129,7 @@ const fn rule(
     numbers: Numbers,
     cells: Cells,
     mark: Mark,
-    expand: fn(&Structure, &[u128], &[usize]) -> Vec<Constraint>,
+    expand: Expand,
 ) -> Definition {
     Definition {
         word,
@@ -140,11 +140,7 @@ const fn rule(
     }
 }
 
-const fn flag(
-    word: &'static str,
-    mark: Mark,
-    expand: fn(&Structure, &[u128], &[usize]) -> Vec<Constraint>,
-) -> Definition {
+const fn flag(word: &'static str, mark: Mark, expand: Expand) -> Definition {
     rule(word, Numbers::None, Cells::Grid, mark, expand)
 }
 

@@ -4,10 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::constraint::Constraint;
-use super::error::{Parsed, refuse};
 use super::named::{Cells, Definition, Numbers, RULES};
-use super::structure::{Lines, Structure};
+use super::{Constraint, Lines, Parsed, Structure, Variant, refuse};
 
 /// A flag, cage or line of a puzzle. It is displayed as the plain form writes it before the colon:
 /// `antiknight`, `12x` or `whisper 5`.
@@ -19,18 +17,16 @@ pub struct Rule {
     numbers: Vec<u128>,
 }
 
-impl Rule {
-    /// The rule called `word`, on cells of `grid`. It refuses what would make no sense.
-    pub(crate) fn new(
-        grid: &Structure,
-        word: &str,
-        numbers: Vec<u128>,
-        cells: Vec<usize>,
-    ) -> Parsed<Self> {
+impl Variant {
+    /// The rule called `word`, on cells that are in this grid. It refuses what would make no sense.
+    pub(crate) fn rule(&self, word: &str, numbers: Vec<u128>, cells: Vec<usize>) -> Parsed<Rule> {
+        // One digit is its own sum and its own product, and such a cage has one spelling.
+        let is_lone_product = word == "x" && cells.len() == 1;
+        let (word, grid) = (if is_lone_product { "+" } else { word }, self.structure());
         let Some(row) = RULES.iter().position(|rule| rule.word == word) else {
-            refuse!("{word:?} is not a rule; {}", Self::listed());
+            refuse!("{word:?} is not a rule; {}", Rule::listed());
         };
-        let mut rule = Self {
+        let mut rule = Rule {
             row,
             cells,
             numbers,
@@ -40,7 +36,9 @@ impl Rule {
         rule.tidy_cells(grid.width)?;
         Ok(rule)
     }
+}
 
+impl Rule {
     /// The row of the table for a word.
     pub(crate) fn defined(word: &str) -> Option<&'static Definition> {
         RULES.iter().find(|rule| rule.word == word)
@@ -95,12 +93,8 @@ impl Rule {
 
     /// Puzzles list their flags, then their cages by their first cells, and then the rest.
     pub(super) fn sort_key(&self) -> (bool, Option<usize>, Self) {
-        let group = match self.is_cage() {
-            true => Some(self.cells[0]),
-            false => None,
-        };
         let is_line = !self.is_cage() && !self.definition().is_flag();
-        (is_line, group, self.clone())
+        (is_line, self.is_cage().then(|| self.cells[0]), self.clone())
     }
 
     fn check_grid(&self, grid: &Structure) -> Parsed<()> {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::{Parsed, PuzzleError, refuse};
+
 /// The largest side of a grid.
 pub const MAX_SIDE: usize = 100;
 /// The smallest side of a classic grid.
@@ -17,27 +19,12 @@ pub(crate) const MIN_SIDE: usize = 4;
 ///
 /// let shape: BoxShape = "2x3".parse()?;
 /// assert_eq!((shape.side(), shape.cells()), (6, 36));
-/// # Ok::<(), sudoku_bench::puzzle::ShapeError>(())
+/// # Ok::<(), sudoku_bench::puzzle::PuzzleError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BoxShape {
     rows: u8,
     columns: u8,
-}
-
-/// Why a box shape cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ShapeError {
-    /// The side is too small or too large.
-    #[error("a side of {0} is outside the supported {MIN_SIDE} to {MAX_SIDE}")]
-    Side(usize),
-    /// The side is prime, so its only boxes are whole lines.
-    #[error("a side of {0} cannot be cut into boxes; for a Latin square, give the box as 1x{0}")]
-    Prime(usize),
-    /// The text is not of the form `RxC`.
-    #[error("{0:?} is not a box shape; write rows x columns, such as 2x3")]
-    Syntax(String),
 }
 
 impl BoxShape {
@@ -48,22 +35,25 @@ impl BoxShape {
     };
 
     /// Boxes of `rows` by `columns` cells. With one row they make a Latin square.
-    pub fn new(rows: usize, columns: usize) -> Result<Self, ShapeError> {
+    pub fn new(rows: usize, columns: usize) -> Result<Self, PuzzleError> {
         match rows.saturating_mul(columns) {
             MIN_SIDE..=MAX_SIDE => Ok(Self {
                 rows: rows as u8,
                 columns: columns as u8,
             }),
-            side => Err(ShapeError::Side(side)),
+            side => refuse!("a side of {side} is outside the supported {MIN_SIDE} to {MAX_SIDE}"),
         }
     }
 
     /// The squarest boxes for a side, wider than tall.
-    pub fn for_side(side: usize) -> Result<Self, ShapeError> {
+    pub fn for_side(side: usize) -> Result<Self, PuzzleError> {
         Self::new(1, side)?;
-        let rows = (2..=side.isqrt()).rfind(|&rows| side.is_multiple_of(rows));
-        let rows = rows.ok_or(ShapeError::Prime(side))?;
-        Self::new(rows, side / rows)
+        match (2..=side.isqrt()).rfind(|&rows| side.is_multiple_of(rows)) {
+            Some(rows) => Self::new(rows, side / rows),
+            None => refuse!(
+                "a side of {side} cannot be cut into boxes; for a Latin square, give the box as 1x{side}"
+            ),
+        }
     }
 
     /// The height of a box.
@@ -125,16 +115,11 @@ impl BoxShape {
     pub fn unit_cells(self, unit: usize) -> impl Iterator<Item = usize> + Clone {
         let side = self.side();
         let index = unit % side;
+        let (top, left) = (index / self.rows() * self.rows(), index % self.rows());
         let (first, width) = match unit / side {
             0 => (index * side, side),
             1 => (index, 1),
-            _ => {
-                let top = index / self.rows() * self.rows();
-                (
-                    top * side + index % self.rows() * self.columns(),
-                    self.columns(),
-                )
-            }
+            _ => (top * side + left * self.columns(), self.columns()),
         };
         (0..side).map(move |place| first + place / width * side + place % width)
     }
@@ -159,16 +144,14 @@ impl fmt::Display for BoxShape {
 }
 
 impl FromStr for BoxShape {
-    type Err = ShapeError;
+    type Err = PuzzleError;
 
-    fn from_str(text: &str) -> Result<Self, ShapeError> {
-        let numbers = text
-            .split_once(['x', 'X', '×'])
-            .and_then(|(rows, columns)| {
-                Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
-            });
-        let (rows, columns) = numbers.ok_or_else(|| ShapeError::Syntax(text.to_owned()))?;
-        Self::new(rows, columns)
+    fn from_str(text: &str) -> Parsed<Self> {
+        let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or_default();
+        match (rows.trim().parse(), columns.trim().parse()) {
+            (Ok(rows), Ok(columns)) => Self::new(rows, columns),
+            _ => refuse!("{text:?} is not a box shape; write rows x columns, such as 2x3"),
+        }
     }
 }
 
@@ -187,8 +170,8 @@ mod tests {
         ] {
             assert_eq!(BoxShape::for_side(side).unwrap().to_string(), shape);
         }
-        assert_eq!(BoxShape::for_side(7), Err(ShapeError::Prime(7)));
-        assert_eq!(BoxShape::for_side(102), Err(ShapeError::Side(102)));
+        let refusal = |side| BoxShape::for_side(side).unwrap_err().to_string();
+        assert!(refusal(7).contains("1x7") && refusal(102).contains("outside"));
     }
 
     #[test]

@@ -1,9 +1,6 @@
 //! The rules of any puzzle as data.
 
-use super::constraint::{Condition, Constraint};
-use super::extent::Extent;
-use super::rule::Rule;
-use super::shape::BoxShape;
+use super::{BoxShape, Condition, Constraint, Extent, Rule};
 
 /// A puzzle's rules, apart from its givens: those of its lines and regions, and any named ones.
 /// Cells are numbered from 0 in reading order.
@@ -16,7 +13,7 @@ use super::shape::BoxShape;
 /// assert_eq!(structure.rules[1].to_string(), "thermo");
 /// assert_eq!(structure.units().len(), 4 + 4 + 4 + 2);
 /// assert_eq!(structure.constraints().last().unwrap().cells(), [1, 2]);
-/// # Ok::<(), sudoku_bench::puzzle::VariantError>(())
+/// # Ok::<(), sudoku_bench::puzzle::PuzzleError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,7 +63,7 @@ impl Structure {
     }
 
     /// The classic rules.
-    pub(super) fn boxed(shape: BoxShape) -> Self {
+    pub(crate) fn boxed(shape: BoxShape) -> Self {
         let side = shape.side();
         let boxes = (2 * side..3 * side).map(|unit| shape.unit_cells(unit).collect());
         Self {
@@ -84,11 +81,8 @@ impl Structure {
 
     /// The cells of each column.
     pub fn columns(&self) -> Vec<Vec<usize>> {
-        let column = |column| {
-            (column..self.width * self.height)
-                .step_by(self.width)
-                .collect()
-        };
+        let cells = self.extent().cells();
+        let column = |column| (column..cells).step_by(self.width).collect();
         (0..self.width).map(column).collect()
     }
 
@@ -155,16 +149,14 @@ impl Structure {
         let open = |&given: &u8| if given == 0 { any } else { 0 };
         let mut candidates: Vec<u128> = givens.iter().map(open).collect();
         for constraint in self.constraints() {
-            let bits = constraint
-                .cells
-                .iter()
-                .map(|&cell| (1u128 << givens[cell]) >> 1);
+            let cells = constraint.cells.iter();
+            let bits = cells.clone().map(|&cell| (1u128 << givens[cell]) >> 1);
             let kept = match constraint.condition {
                 Condition::Allowed(digits) => digits,
                 _ if constraint.is_distinct() => !bits.fold(0, |taken, bit| taken | bit),
                 _ => continue,
             };
-            (constraint.cells.iter()).for_each(|&cell| candidates[cell] &= kept);
+            cells.for_each(|&cell| candidates[cell] &= kept);
         }
         candidates
     }

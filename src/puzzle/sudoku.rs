@@ -1,10 +1,8 @@
 //! The classic puzzle: a box shape and its givens.
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::grid::{Grid, GridError};
-use super::shape::BoxShape;
+use super::{BoxShape, Grid, Parsed, PuzzleError, refuse};
 
 /// A classic Sudoku. Its givens are in range, but they may clash.
 ///
@@ -13,7 +11,7 @@ use super::shape::BoxShape;
 ///
 /// let sudoku: Sudoku = "12../..1./2.../...1".parse()?;
 /// assert!(sudoku.is_solved_by(&"1234/3412/2143/4321".parse()?));
-/// # Ok::<(), sudoku_bench::puzzle::GridError>(())
+/// # Ok::<(), sudoku_bench::puzzle::PuzzleError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sudoku {
@@ -21,40 +19,25 @@ pub struct Sudoku {
     givens: Grid,
 }
 
-/// Two equal givens in one row, column or box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clash {
-    /// The digit given twice.
-    pub digit: u8,
-    /// The row and column of each, counted from 0.
-    pub cells: [(usize, usize); 2],
-}
-
 impl Sudoku {
     /// The puzzle with these cells, in reading order and with 0 for a blank.
     #[inline]
-    pub fn new(shape: BoxShape, cells: &[u8]) -> Result<Self, GridError> {
-        if cells.len() != shape.cells() {
-            return Err(GridError::Size {
-                cells: cells.len(),
-                width: shape.side(),
-            });
-        }
+    pub fn new(shape: BoxShape, cells: &[u8]) -> Result<Self, PuzzleError> {
+        let (side, count) = (shape.side(), cells.len());
         let largest = cells.iter().fold(0, |largest, &digit| digit.max(largest));
-        if usize::from(largest) > shape.side() {
-            return Err(GridError::Digit(largest.to_string()));
+        if count != shape.cells() {
+            refuse!("{count} cells do not make a square of side {side}");
+        } else if usize::from(largest) > side {
+            refuse!("{largest} is not a digit of this grid; use 1 to {side}, or 0 for a blank");
         }
-        Ok(Self {
-            shape,
-            givens: Grid::new(shape.side(), cells)?,
-        })
+        let givens = Grid::new(side, cells)?;
+        Ok(Self { shape, givens })
     }
 
-    /// A puzzle whose shape the caller knows to be of side 9, and its cells to be in range.
+    /// A 9×9 whose cells the caller knows to be in range.
     #[inline(always)]
-    pub(crate) fn of_side_nine(shape: BoxShape, cells: [u8; 81]) -> Self {
-        let givens = Grid::of_side_nine(cells);
+    pub(crate) fn of_side_nine(cells: [u8; 81]) -> Self {
+        let (shape, givens) = (BoxShape::CLASSIC, Grid::of_side_nine(cells));
         Self { shape, givens }
     }
 
@@ -88,21 +71,15 @@ impl Sudoku {
         &self.givens
     }
 
-    /// The first two givens that break a rule, if any do.
-    pub fn clash(&self) -> Option<Clash> {
+    /// The cells of the first two givens that break a rule, if any do.
+    pub fn clash(&self) -> Option<[usize; 2]> {
         let side = self.shape.side();
         let mut holder = vec![None; 3 * side * side];
-        for (cell, &digit) in self
-            .givens
-            .cells()
-            .iter()
-            .enumerate()
-            .filter(|(_, digit)| **digit != 0)
-        {
+        let cells = self.givens.cells().iter().enumerate();
+        for (cell, &digit) in cells.filter(|&(_, &digit)| digit != 0) {
             for unit in self.shape.units_of(cell) {
                 if let Some(first) = holder[unit * side + usize::from(digit) - 1].replace(cell) {
-                    let cells = [first, cell].map(|cell| (cell / side, cell % side));
-                    return Some(Clash { digit, cells });
+                    return Some([first, cell]);
                 }
             }
         }
@@ -111,23 +88,12 @@ impl Sudoku {
 }
 
 impl FromStr for Sudoku {
-    type Err = GridError;
+    type Err = PuzzleError;
 
     /// Reads a [`Grid`]'s text and gives it the default boxes for its side.
-    fn from_str(text: &str) -> Result<Self, GridError> {
+    fn from_str(text: &str) -> Parsed<Self> {
         let grid: Grid = text.parse()?;
-        let (cells, width) = (grid.cells().len(), grid.width());
-        let shape = BoxShape::for_side(width).map_err(|_| GridError::Size { cells, width })?;
-        Self::new(shape, grid.cells())
-    }
-}
-
-impl fmt::Display for Clash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [first, second] = self
-            .cells
-            .map(|(row, column)| format!("row {}, column {}", row + 1, column + 1));
-        write!(f, "the givens at {first} and at {second} clash")
+        Self::new(BoxShape::for_side(grid.width())?, grid.cells())
     }
 }
 
@@ -137,29 +103,14 @@ mod tests {
 
     #[test]
     fn a_clash_in_a_box_names_both_cells() {
-        let clash = "3.../.3../..../...."
-            .parse::<Sudoku>()
-            .unwrap()
-            .clash()
-            .unwrap();
-        assert_eq!(
-            clash,
-            Clash {
-                digit: 3,
-                cells: [(0, 0), (1, 1)]
-            }
-        );
-        assert_eq!(
-            "3.../..3./..../....".parse::<Sudoku>().unwrap().clash(),
-            None
-        );
+        let clash = |text: &str| text.parse::<Sudoku>().unwrap().clash();
+        assert_eq!(clash("3.../.3../..../...."), Some([0, 5]));
+        assert_eq!(clash("3.../..3./..../...."), None);
     }
 
     #[test]
     fn a_digit_past_the_side_is_refused() {
-        assert_eq!(
-            "5.../..../..../....".parse::<Sudoku>(),
-            Err(GridError::Digit("5".into()))
-        );
+        let refusal = "5.../..../..../....".parse::<Sudoku>().unwrap_err();
+        assert!(refusal.to_string().starts_with("5 is not a digit"));
     }
 }

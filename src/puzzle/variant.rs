@@ -2,12 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::error::{Parsed, refuse};
-use super::grid::Grid;
-use super::kind::Kind;
-use super::rule::{Rule, cell_name};
-use super::shape::BoxShape;
-use super::structure::{Lines, Structure};
+use super::{BoxShape, Grid, Kind, Lines, Parsed, Rule, Structure, cell_name, refuse};
 
 /// The largest side of a jigsaw or a calcudoku.
 const MAX_SIDE_WITHOUT_BOXES: usize = 36;
@@ -30,14 +25,11 @@ pub(super) const MAX_TAKUZU_SIDE: usize = 50;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Variant(Box<Parts>);
-
-/// Boxed, so that variants do not make every puzzle larger.
-#[derive(Clone, PartialEq, Eq)]
-struct Parts {
+pub struct Variant {
     kind: Kind,
-    structure: Structure,
-    givens: Grid,
+    // Boxed, so that variants do not make every puzzle larger.
+    structure: Box<Structure>,
+    givens: Box<Grid>,
 }
 
 /// The size of a grid.
@@ -50,23 +42,11 @@ pub(crate) enum Size {
     Rectangle(usize, usize),
 }
 
-impl From<usize> for Size {
-    fn from(side: usize) -> Self {
-        Self::Side(side)
-    }
-}
-
-impl From<BoxShape> for Size {
-    fn from(shape: BoxShape) -> Self {
-        Self::Boxes(shape)
-    }
-}
-
 impl Variant {
     /// The puzzle with no givens, cages or jigsaw regions yet, which combines the rules of `kinds`.
     /// A calcudoku that is given boxes is a Sudoku, for which its cages are rules like any others.
-    pub(crate) fn blank(kinds: &[Kind], size: impl Into<Size>) -> Parsed<Self> {
-        let (size, has) = (size.into(), |kind| kinds.contains(&kind));
+    pub(crate) fn blank(kinds: &[Kind], size: Size) -> Parsed<Self> {
+        let has = |kind| kinds.contains(&kind);
         let mut kind = kinds.iter().copied().max().unwrap_or_default();
         let excludes = |other| match kind {
             Kind::Takuzu => other != kind,
@@ -85,11 +65,9 @@ impl Variant {
             _ if kind == Kind::Takuzu => takuzu(width, height)?,
             _ if width != height => refuse!("a {kind} is square, so give just its side"),
             Size::Boxes(shape) if !has(Kind::Jigsaw) => {
-                kind = if has(Kind::Calcudoku) {
-                    Kind::Sudoku
-                } else {
-                    kind
-                };
+                if has(Kind::Calcudoku) {
+                    kind = Kind::Sudoku;
+                }
                 Structure::boxed(shape)
             }
             _ if has(Kind::Jigsaw) || has(Kind::Calcudoku) => {
@@ -97,41 +75,43 @@ impl Variant {
             }
             _ => Structure::boxed(BoxShape::for_side(width)?),
         };
-        let flags = [Kind::Diagonal, Kind::Hyper]
-            .into_iter()
-            .filter(|&kind| has(kind));
-        let flags = flags.map(|kind| Rule::new(&structure, kind.name(), Vec::new(), Vec::new()));
-        let flags = flags.collect::<Parsed<_>>()?;
-        let mut blank = Self(Box::new(Parts {
+        let mut blank = Self {
             kind,
-            givens: Grid::new(width, &vec![0; width * height])?,
-            structure,
-        }));
-        blank.add(flags);
+            structure: structure.into(),
+            givens: Grid::new(width, &vec![0; width * height])?.into(),
+        };
+        for flag in [Kind::Diagonal, Kind::Hyper]
+            .into_iter()
+            .filter(|&kind| has(kind))
+        {
+            blank.add(vec![blank.rule(flag.name(), Vec::new(), Vec::new())?]);
+        }
         Ok(blank)
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        self.0.kind
+        self.kind
     }
 
     pub(crate) fn structure(&self) -> &Structure {
-        &self.0.structure
+        &self.structure
     }
 
     pub(crate) fn givens(&self) -> &Grid {
-        &self.0.givens
+        &self.givens
     }
 
     /// The same rules with other givens, which the caller knows to fit.
     pub(crate) fn with_givens(mut self, cells: &[u8]) -> Self {
-        self.0.givens.cells_mut().copy_from_slice(cells);
+        self.givens.cells_mut().copy_from_slice(cells);
         self
     }
 
-    /// A Takuzu whose lines may be alike.
-    pub(crate) fn with_repeats(mut self) -> Self {
-        self.0.structure.lines = Lines::Balanced { distinct: false };
+    /// The same, but a Takuzu whose lines may be alike if it `has_repeats`.
+    pub(crate) fn with_repeats(mut self, has_repeats: bool) -> Self {
+        if has_repeats {
+            self.structure.lines = Lines::Balanced { distinct: false };
+        }
         self
     }
 
@@ -139,10 +119,8 @@ impl Variant {
     pub(crate) fn with_map<Label: PartialEq>(self, labels: &[Label]) -> Parsed<Self> {
         let mut regions: Vec<Vec<usize>> = Vec::new();
         for (cell, label) in labels.iter().enumerate() {
-            match regions
-                .iter_mut()
-                .find(|region| labels[region[0]] == *label)
-            {
+            let has_label = |region: &&mut Vec<usize>| labels[region[0]] == *label;
+            match regions.iter_mut().find(has_label) {
                 Some(region) => region.push(cell),
                 None => regions.push(vec![cell]),
             }
@@ -152,32 +130,21 @@ impl Variant {
 
     /// A jigsaw with these regions, which hold each cell once and are in order.
     pub(crate) fn with_regions(mut self, regions: Vec<Vec<usize>>) -> Parsed<Self> {
-        let side = self.0.structure.width;
+        let side = self.structure.width;
         if let Some(region) = regions.iter().find(|region| region.len() != side) {
             let (first, cells) = (cell_name(region[0], side), region.len());
             refuse!("the jigsaw region at {first} has {cells} cells, but each needs {side}");
         }
-        self.0.structure.regions = regions;
+        self.structure.regions = regions;
         Ok(self)
-    }
-
-    /// A named rule for this puzzle, on cells that are in its grid.
-    pub(crate) fn rule(&self, word: &str, numbers: Vec<u128>, cells: Vec<usize>) -> Parsed<Rule> {
-        // One digit is its own sum and its own product, and such a cage has one spelling.
-        let word = if word == "x" && cells.len() == 1 {
-            "+"
-        } else {
-            word
-        };
-        Rule::new(&self.0.structure, word, numbers, cells)
     }
 
     /// The puzzle with these rules too, which must bring any cages that its kind needs.
     pub(crate) fn with_rules(mut self, rules: Vec<Rule>) -> Parsed<Self> {
-        let declared = self.0.kind;
+        let declared = self.kind;
         self.add(rules);
         match declared {
-            Kind::Killer if self.0.structure.cages().next().is_none() => {
+            Kind::Killer if self.structure.cages().next().is_none() => {
                 refuse!("a killer needs cages, such as `7: r1c1 r1c2`")
             }
             Kind::Calcudoku => self.check_cover().map(|()| self),
@@ -186,22 +153,19 @@ impl Variant {
     }
 
     fn add(&mut self, rules: Vec<Rule>) {
-        let Parts {
-            kind, structure, ..
-        } = &mut *self.0;
-        let kinds = rules.iter().map(|rule| rule.definition().kind(*kind));
-        *kind = kinds.fold(*kind, Kind::max);
-        structure.rules.extend(rules);
+        let kinds = rules.iter().map(|rule| rule.definition().kind(self.kind));
+        self.kind = kinds.fold(self.kind, Kind::max);
+        self.structure.rules.extend(rules);
         // One order, so that one puzzle has one text, and so one seed.
-        structure.rules.sort_by_cached_key(Rule::sort_key);
-        structure.rules.dedup();
+        self.structure.rules.sort_by_cached_key(Rule::sort_key);
+        self.structure.rules.dedup();
     }
 
     /// A calcudoku has nothing but its cages, so a cell in none or in two is a slip.
     fn check_cover(&self) -> Parsed<()> {
-        let side = self.0.structure.width;
+        let side = self.structure.width;
         let mut holders = vec![None; side * side];
-        for cage in self.0.structure.cages() {
+        for cage in self.structure.cages() {
             for &cell in cage.cells() {
                 if let Some(first) = holders[cell].replace(cage) {
                     let cell = cell_name(cell, side);

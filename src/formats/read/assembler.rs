@@ -2,6 +2,7 @@
 //! refused together, so that no grid is ever put together from the rows of two.
 
 use std::mem::take;
+use std::slice::from_ref;
 
 use itertools::Itertools;
 
@@ -10,8 +11,8 @@ use super::line::{NULL, Symbol};
 use super::row::Row;
 use super::sheet;
 use super::size::Size;
+use crate::formats::ReadError;
 use crate::formats::alphabet::NUMERALS;
-use crate::formats::error::Fault;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
 
 /// The cells that are held back to see whether their rows come out even.
@@ -23,7 +24,7 @@ pub(super) enum Item {
     /// The rows of a grid, or one row that is a whole puzzle, sound or not.
     Grid(Vec<Row>),
     /// With the number of its cells.
-    Broken(Fault, usize),
+    Broken(ReadError, usize),
     Title(u64, String),
 }
 
@@ -51,11 +52,7 @@ impl Assembler {
     pub fn push(&mut self, mut row: Row) {
         let recent = self.rows.iter().rev().take(MAX_SIDE);
         let last = recent.clone().find(|last| !last.is_hollow());
-        if self
-            .size
-            .is_puzzle(&row)
-            .unwrap_or_else(|| self.shows_a_puzzle(&row))
-        {
+        if (self.size.is_puzzle(&row)).unwrap_or_else(|| self.shows_a_puzzle(&row)) {
             self.listed = Some(row.width());
             return self.add(lone(row));
         } else if row.is_hollow() {
@@ -227,9 +224,7 @@ fn usual_width(rows: &[Row]) -> Option<usize> {
 fn lone(row: Row) -> Item {
     match row.title {
         Some(title) if !is_map(&row.cells) => Item::Title(row.cells[0].line, title),
-        _ => Item::Grid(vec![
-            order_format(std::slice::from_ref(&row)).unwrap_or(row),
-        ]),
+        _ => Item::Grid(vec![order_format(from_ref(&row)).unwrap_or(row)]),
     }
 }
 
@@ -239,10 +234,8 @@ fn checked(rows: Vec<Row>, width: usize) -> Item {
     };
     let found = odd.width();
     let message = format!("expected {width} cells like the other rows, found {found}; correct it");
-    Item::Broken(
-        odd.cells[width.min(found - 1)].fault(message),
-        width * rows.len(),
-    )
+    let cell = odd.cells[width.min(found - 1)];
+    Item::Broken(cell.fault(message), width * rows.len())
 }
 
 fn broken(rows: &[Row], message: &str) -> Item {
@@ -262,9 +255,8 @@ fn in_doubt(side: usize) -> String {
 fn has_sound_columns(grid: &[Row]) -> bool {
     let cells = grid.iter().flat_map(|row| row.cells.iter().enumerate());
     let givens = cells.filter(|(_, cell)| cell.blank().is_none());
-    givens
-        .map(|(column, cell)| (column, cell.value()))
-        .all_unique()
+    let mut placed = givens.map(|(column, cell)| (column, cell.value()));
+    placed.all_unique()
 }
 
 /// Whether the gaps in a grid, if it has any, cut it into equal bands.
@@ -276,10 +268,8 @@ fn has_even_bands(grid: &[Row]) -> bool {
 /// The cells of the order format, whose lines need not be rows, less the two numbers before them.
 fn order_format(rows: &[Row]) -> Option<Row> {
     let all = || rows.iter().flat_map(|row| &row.cells);
-    let (total, is_filled) = (
-        all().count(),
-        rows.iter().rev().skip(1).map(Row::width).all_equal(),
-    );
+    let total = all().count();
+    let is_filled = rows.iter().rev().skip(1).map(Row::width).all_equal();
     let head = total - total.isqrt().isqrt().pow(4);
     let is_order = rows[0].is_spaced && all().any(|cell| cell.symbol == Symbol::Blank(NULL));
     let cells = || Row::spaced(all().skip(head).copied().collect());

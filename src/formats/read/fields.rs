@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use super::digits::Decoder;
 use super::records::{Content, Found};
-use crate::formats::error::Fault;
+use crate::formats::ReadError;
 use crate::formats::variants;
 
 /// Each puzzle gets a copy of the attributes around it, so an object's are bounded.
@@ -56,13 +56,12 @@ pub(super) struct Key {
 
 impl Key {
     pub fn new(name: String) -> Self {
+        let is_called = |key: &str| key.eq_ignore_ascii_case(&name);
+        let is_sign = name.len() > 1 && variants::sign(&name).is_some();
         Self {
             role: role(&name),
             may_declare: variants::may_declare(&name),
-            holds_rules: RULE_KEYS
-                .split(' ')
-                .any(|key| key.eq_ignore_ascii_case(&name))
-                || name.len() > 1 && variants::sign(&name).is_some(),
+            holds_rules: is_sign || RULE_KEYS.split(' ').any(is_called),
             name,
         }
     }
@@ -179,7 +178,7 @@ impl Record<'_> {
         for puzzle in puzzles.iter_mut().filter(|puzzle| !puzzle.states_rules) {
             puzzle.sign = puzzle.sign.take().or(sign.clone());
             if let Err(error) = &declared {
-                puzzle.content = Content::Bad(Fault::new(self.line, self.column, error));
+                puzzle.content = Content::Bad(ReadError::at(self.line, self.column, error));
             }
         }
         self.label(&mut puzzles, others);
@@ -190,7 +189,7 @@ impl Record<'_> {
         let place = if self.is_row { "row" } else { "object" };
         let message =
             format!("expected a puzzle in this {place}, found nothing; restore or remove it");
-        Found::faint(Fault::new(self.line, self.column, message))
+        Found::faint(ReadError::at(self.line, self.column, message))
     }
 
     /// Gives the puzzles a name and attributes from the `others` of the fields.
@@ -231,13 +230,10 @@ fn choose(mut all: Vec<Grids>) -> Vec<Found> {
     if let Some(index) = all.iter().position(is_whole) {
         return all.swap_remove(index).found;
     }
-    let map = all
-        .extract_if(.., |grids| grids.found.iter().all(Found::is_map))
-        .last();
+    let are_maps = |grids: &mut Grids| grids.found.iter().all(Found::is_map);
+    let map = all.extract_if(.., are_maps).last();
     // What only looks like cells counts where a key promises a puzzle and no other field has one.
-    let has_puzzle = all
-        .iter()
-        .any(|grids| grids.is_open() && grids.is_telling());
+    let has_puzzle = (all.iter()).any(|grids| grids.is_open() && grids.is_telling());
     all.retain(|grids| grids.is_telling() || grids.field.key.rank().is_some() && !has_puzzle);
     // Finished grids are the solutions of as many puzzles.
     let open = all.iter().filter(|grids| grids.is_open());

@@ -15,7 +15,7 @@ use super::line::Line;
 use super::records::Found;
 use super::source::{MAX_LINE, Source};
 use super::text::Text;
-use crate::formats::error::Fault;
+use crate::formats::ReadError;
 use crate::formats::variants::{fpuzzles, ipuz};
 
 /// An object is held whole. This much fits, with all that is made of it, in 1 GB of memory.
@@ -35,9 +35,7 @@ const TOO_LARGE: &str = "this object is past the limit of 32 MiB, or of 400,000 
 
 /// The offset of the object that the source goes on with: a brace, a quoted key and a colon.
 pub(super) fn start(source: &mut Source) -> Option<usize> {
-    let is_wrapped = (0..)
-        .zip(WRAPPER)
-        .all(|(offset, &byte)| source.byte(offset) == Some(byte));
+    let is_wrapped = (0..WRAPPER.len()).all(|offset| source.byte(offset) == Some(WRAPPER[offset]));
     let prefix = if is_wrapped { WRAPPER.len() } else { 0 };
     let mut bytes = (prefix..LOOKAHEAD).map_while(|offset| Some((offset, source.byte(offset)?)));
     let mut brace = None;
@@ -62,13 +60,13 @@ pub(super) fn read(
     source: &mut Source,
     start: usize,
     decoder: &mut Decoder,
-) -> Result<(Vec<Found>, usize), Fault> {
+) -> Result<(Vec<Found>, usize), ReadError> {
     let (line, indent) = (source.line, source.indent + start);
     let mut ahead = Ahead(source, start).take(MAX_OBJECT as u64);
     let parsed = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut ahead));
     let (mut end, is_too_large) = (ahead.get_ref().1, ahead.limit() == 0);
     if is_too_large {
-        return Err(Fault::new(line, indent + 1, TOO_LARGE));
+        return Err(ReadError::at(line, indent + 1, TOO_LARGE));
     }
     let text = source.text(start..end);
     let object = Object::new(&text, line, indent);
@@ -76,11 +74,8 @@ pub(super) fn read(
         let (line, indent) = object.place(&text[text.floor_char_boundary(text.len() - 1)..]);
         let error = error.to_string();
         let cause = error.split(" at line").next().unwrap_or_default();
-        let fault = Fault::new(
-            line,
-            indent + 1,
-            format!("this is not JSON: {cause}; {NOT_JSON}"),
-        );
+        let message = format!("this is not JSON: {cause}; {NOT_JSON}");
+        let fault = ReadError::at(line, indent + 1, message);
         // Only where each line is an object can it be told where the next begins.
         return match source.line_end(0) {
             Some(next) if matches!(source.byte(next), None | Some(b'{')) => {
@@ -139,19 +134,18 @@ impl<'a> Object<'a> {
 
     fn value(&self, value: &str, depth: usize, decoder: &mut Decoder) -> Vec<Found> {
         let (line, indent) = self.place(value);
+        let refuse = |message| vec![Found::bad(ReadError::at(line, indent + 1, message))];
         match value.as_bytes()[0] {
-            _ if depth > MAX_DEPTH => vec![Found::bad(Fault::new(line, indent + 1, TOO_DEEP))],
-            b'{' => self.object(value, depth, decoder),
+            _ if depth > MAX_DEPTH => refuse(TOO_DEEP),
+            b'{' => (self.object(value, depth, decoder)).unwrap_or_else(|| refuse(TOO_LARGE)),
             b'[' if value.contains('{') || value.len() > MAX_LINE => {
                 let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
                 // A number or a word among them is no grid.
                 let items = items.iter().filter(|item| item.get().len() > 8);
                 let found = items.flat_map(|item| self.value(item.get(), depth + 1, decoder));
-                let found = found.take(MAX_PARTS + 1).collect_vec();
-                if found.len() > MAX_PARTS {
-                    too_large(line, indent)
-                } else {
-                    found
+                match found.take(MAX_PARTS + 1).collect_vec() {
+                    found if found.len() > MAX_PARTS => refuse(TOO_LARGE),
+                    found => found,
                 }
             }
             b'[' => {
@@ -167,26 +161,15 @@ impl<'a> Object<'a> {
         }
     }
 
-    fn object(&self, object: &str, depth: usize, decoder: &mut Decoder) -> Vec<Found> {
-        let ((line, indent), members) = (self.place(object), members(object));
-        if members.len() > MAX_PARTS {
-            return too_large(line, indent);
-        }
-        let members = Vec::from_iter(
-            members
-                .into_iter()
-                .map(|(key, value)| (Key::new(key), value)),
-        );
+    /// `None` if it has too many keys.
+    fn object(&self, object: &str, depth: usize, decoder: &mut Decoder) -> Option<Vec<Found>> {
+        let ((line, indent), members) = (self.place(object), members(object)?);
         let fields = members.iter().map(|(key, value)| {
             let scalar = scalar(value);
-            let (is_scalar, text) = (
-                scalar.is_some(),
-                scalar.unwrap_or_else(|| value.to_string()),
-            );
             Field {
                 key,
-                text,
-                is_scalar,
+                is_scalar: scalar.is_some(),
+                text: scalar.unwrap_or_else(|| value.to_string()),
             }
         });
         let record = Record {
@@ -195,21 +178,16 @@ impl<'a> Object<'a> {
             column: indent + 1,
             is_row: false,
         };
-        match standard_form(object, &members, line) {
+        let standard = standard_form(object, &members, line);
+        let find = |index: usize, decoder: &mut Decoder| match (&standard, &*members[index].0.name)
+        {
             // Its puzzle stands for its grid, beside which the other keys are attributes.
-            Some(found) => record.read(decoder, |index, _| {
-                let is_grid = ["puzzle", "grid"].contains(&&*members[index].0.name);
-                Vec::from_iter(is_grid.then(|| found.clone()))
-            }),
-            None => record.read(decoder, |index, decoder| {
-                self.value(members[index].1, depth + 1, decoder)
-            }),
-        }
+            (Some(found), "puzzle" | "grid") => vec![found.clone()],
+            (Some(_), _) => Vec::new(),
+            (None, _) => self.value(members[index].1, depth + 1, decoder),
+        };
+        Some(record.read(decoder, find))
     }
-}
-
-fn too_large(line: u64, indent: usize) -> Vec<Found> {
-    vec![Found::bad(Fault::new(line, indent + 1, TOO_LARGE))]
 }
 
 /// The puzzle of an object in the form of ipuz or of f-puzzles.
@@ -235,26 +213,25 @@ fn scalar(value: &str) -> Option<String> {
     }
 }
 
-/// The keys of an object and the text of their values, in order.
-fn members(object: &str) -> Vec<(String, &str)> {
+/// The keys of an object and the text of their values, in order, unless there are too many.
+fn members(object: &str) -> Option<Vec<(Key, &str)>> {
     struct Members;
 
     impl<'a> Visitor<'a> for Members {
-        type Value = Vec<(String, &'a str)>;
+        type Value = Vec<(String, &'a RawValue)>;
 
         fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
             f.write_str("an object")
         }
 
         fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
-            let entries = std::iter::from_fn(|| map.next_entry::<String, &RawValue>().transpose());
-            let mut members = entries.map_ok(|(key, value)| (key, value.get()));
-            let kept = members.by_ref().take(MAX_PARTS + 1).collect();
-            members.try_for_each(|member| member.map(drop)).and(kept)
+            let entries = std::iter::from_fn(|| map.next_entry().transpose());
+            // Any that are left unread make an error.
+            entries.take(MAX_PARTS).collect()
         }
     }
 
-    serde_json::Deserializer::from_str(object)
-        .deserialize_map(Members)
-        .unwrap_or_default()
+    let members = serde_json::Deserializer::from_str(object).deserialize_map(Members);
+    let member = |(key, value): (_, _)| (Key::new(key), RawValue::get(value));
+    Some(members.ok()?.into_iter().map(member).collect())
 }

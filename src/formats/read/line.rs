@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::formats::ReadError;
 use crate::formats::alphabet::Alphabet;
-use crate::formats::error::Fault;
 
 /// In a line's plain copy these stand for a letter outside ASCII, a byte that was not UTF-8, and
 /// any other character.
@@ -33,15 +33,17 @@ pub(super) enum Symbol {
     /// A number above 9.
     Number(u8),
     PencilMarks,
-    /// Anything else, by its last character.
+    /// Any other character.
     Bad(u8),
+    /// Any other word.
+    Word,
 }
 
 impl Symbol {
     pub fn mark(self) -> Option<u8> {
         match self {
             Self::Blank(mark) | Self::Character(mark) | Self::Bad(mark) => Some(mark),
-            Self::Number(_) | Self::PencilMarks => None,
+            Self::Number(_) | Self::PencilMarks | Self::Word => None,
         }
     }
 }
@@ -49,7 +51,7 @@ impl Symbol {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
     /// A word that is one cell, such as `7`, `12`, `-1` or `5.0`.
-    Cell(Symbol),
+    Cell,
     /// A word of which most characters are digits or blanks.
     Digits,
     /// A word in letters of one case, which may be a row of a lettered grid or of a map.
@@ -75,7 +77,7 @@ pub(super) struct Token {
 
 impl Token {
     pub fn is_cell(&self) -> bool {
-        matches!(self.class, Class::Cell(_))
+        self.class == Class::Cell
     }
 
     pub fn is_word(&self) -> bool {
@@ -101,11 +103,11 @@ impl Line {
         };
         let mut plain: Vec<_> = text.chars().map(plain).collect();
         for index in 0..plain.len() {
-            match plain[index..] {
-                [b'\\', b'n' | b'r', ..] => plain[index..][..2].copy_from_slice(b" /"),
-                [b'"' | b'\'', ..] if index == 0 || !is_in_word(plain[index - 1]) => {
-                    unquote_cell(&mut plain[index..])
-                }
+            let (above, rest) = plain.split_at_mut(index);
+            let begins_word = above.last().is_none_or(|&last| !is_in_word(last));
+            match rest {
+                [b'\\', b'n' | b'r', ..] => rest[..2].copy_from_slice(b" /"),
+                [b'"' | b'\'', ..] if begins_word => unquote_cell(rest),
                 _ => {}
             }
         }
@@ -117,8 +119,8 @@ impl Line {
         }
     }
 
-    pub fn fault(&self, index: usize, message: &str) -> Fault {
-        Fault::new(self.number, self.indent + index + 1, message)
+    pub fn fault(&self, index: usize, message: &str) -> ReadError {
+        ReadError::at(self.number, self.indent + index + 1, message)
     }
 
     pub fn all(&self) -> Span {
@@ -130,9 +132,8 @@ impl Line {
     }
 
     pub fn trim(&self, span: Span, unwanted: &[u8]) -> Span {
-        let is_kept = |index: &usize| {
-            !unwanted.contains(&self.plain[*index]) && self.plain[*index] != UNDECODED
-        };
+        let is_wanted = |byte: u8| byte != UNDECODED && !unwanted.contains(&byte);
+        let is_kept = |&index: &usize| is_wanted(self.plain[index]);
         match (span.clone().find(is_kept), span.clone().rfind(is_kept)) {
             (Some(first), Some(last)) => first..last + 1,
             _ => span.start..span.start,
@@ -177,6 +178,14 @@ impl Line {
                 word => class(word, alphabet),
             };
             tokens.push(Token { span, class });
+            // The slash of `n/a` parts no rows.
+            if let [.., first, _, last] = &tokens[..]
+                && let span = (first.span.start..last.span.end)
+                && matches!(self.bytes(&span), b"n/a" | b"N/A" | b"#N/A")
+            {
+                let class = Class::Cell;
+                tokens.splice(tokens.len() - 3.., [Token { span, class }]);
+            }
         }
         tokens
     }
@@ -186,9 +195,9 @@ impl Line {
 fn unquote_cell(text: &mut [u8]) {
     let close = (1..text.len().min(6)).find(|&index| text[index] == text[0]);
     if let Some(close) = close
-        && let Some(symbol) = symbol(text[1..close].trim_ascii())
+        && symbol(text[1..close].trim_ascii()).is_some()
     {
-        let is_empty = symbol == Symbol::Blank(EMPTY) && text[1..close].trim_ascii().is_empty();
+        let is_empty = text[1..close].trim_ascii().is_empty();
         (text[0], text[close]) = (if is_empty { EMPTY } else { b' ' }, b' ');
     }
 }
@@ -196,9 +205,8 @@ fn unquote_cell(text: &mut [u8]) {
 /// Whether there are words that cannot be the cells of one row, lettered or not.
 pub(super) fn is_prose(tokens: &[Token]) -> bool {
     let has = |class| tokens.iter().any(|token| token.class == class);
-    let marks = tokens
-        .iter()
-        .filter(|token| !matches!(token.class, Class::Bar | Class::Slash));
+    let is_bar = |token: &Token| matches!(token.class, Class::Bar | Class::Slash);
+    let marks = tokens.iter().filter(|token| !is_bar(token));
     let mut lengths = marks.map(|token| token.is_word().then_some(token.span.len()));
     has(Class::Text) || has(Class::Letters) && !lengths.all_equal()
 }
@@ -208,17 +216,13 @@ fn is_in_word(byte: u8) -> bool {
 }
 
 fn class(word: &[u8], alphabet: Option<&Alphabet>) -> Class {
-    if let Some(symbol) = symbol(word) {
-        return Class::Cell(symbol);
-    }
-    let is_digit = |byte: u8| {
-        is_cell(byte)
-            || byte == b'+'
-            || alphabet.is_some_and(|alphabet| alphabet.digit(byte).is_some())
-    };
+    let is_own = |byte| alphabet.is_some_and(|alphabet| alphabet.digit(byte).is_some());
+    let is_digit = |byte| is_cell(byte) || byte == b'+' || is_own(byte);
     let is_all =
         |is_letter: fn(&u8) -> bool| word.iter().all(|byte| is_cell(*byte) || is_letter(byte));
-    if 2 * count(word, is_digit) > count(word, |byte| byte != UNDECODED) {
+    if symbol(word).is_some() {
+        Class::Cell
+    } else if 2 * count(word, is_digit) > count(word, |byte| byte != UNDECODED) {
         Class::Digits
     } else if is_all(u8::is_ascii_uppercase) || is_all(u8::is_ascii_lowercase) {
         Class::Letters
@@ -229,10 +233,7 @@ fn class(word: &[u8], alphabet: Option<&Alphabet>) -> Class {
 
 /// Whether a character is a digit or a blank in a grid of digits.
 pub(super) fn is_cell(byte: u8) -> bool {
-    matches!(
-        byte,
-        b'0'..=b'9' | b'.' | b'_' | b'-' | b'*' | b'?' | b'x' | b'X'
-    )
+    byte.is_ascii_digit() || matches!(byte, b'.' | b'_' | b'-' | b'*' | b'?' | b'x' | b'X')
 }
 
 pub(super) fn is_letter(byte: u8) -> bool {

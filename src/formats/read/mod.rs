@@ -27,7 +27,8 @@ mod text;
 mod tokeniser;
 mod whole;
 
-use std::io::Read;
+use std::io::{self, Read};
+use std::path::Path;
 
 use memchr::{memchr, memmem};
 
@@ -36,15 +37,13 @@ pub(crate) use self::output::last_grid;
 use self::digits::Decoder;
 use self::line::{Line, count, is_cell};
 use self::outline::Outlines;
-use self::records::Records;
+use self::records::{Found, Records};
 use self::source::{MAX_LINE, Source};
 use self::table::Table;
 use self::text::Text;
-use super::ReadOptions;
-use super::error::Fault;
 use super::input::unreadable;
 use super::record::{Label, Sink};
-use super::{ReadError, variants};
+use super::{Input, ReadError, ReadOptions, variants};
 
 const NOT_UTF_8: &str = "this is not UTF-8 text; save the file as UTF-8";
 const BINARY: &str =
@@ -59,18 +58,18 @@ pub(super) struct Parser<'a> {
     table: Option<Table>,
     records: Records,
     outlines: Outlines,
-    keeps_labels: bool,
+    /// Whether the input is a pipe or a terminal.
+    may_wait: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(
-        bytes: impl Read + Send + 'a,
-        file_name: &str,
+        input: &Input,
+        bytes: io::Result<impl Read + Send + 'a>,
         options: &'a ReadOptions,
-        keeps_labels: bool,
     ) -> Self {
-        let mut text = Text::default();
-        text.notice(file_name);
+        let (mut text, name) = (Text::default(), input.path().and_then(Path::file_name));
+        text.notice(&name.unwrap_or_default().to_string_lossy());
         Self {
             source: Source::new(bytes),
             decoder: Decoder::new(options),
@@ -78,28 +77,30 @@ impl<'a> Parser<'a> {
             table: None,
             records: Records::default(),
             outlines: Outlines::default(),
-            keeps_labels,
+            may_wait: input.may_wait(),
         }
     }
 
-    /// Adds about `wanted` entries to the sink, or fewer rather than wait for an input that
-    /// `may_wait`. False at the end.
-    pub fn read(&mut self, sink: &mut Sink, wanted: usize, may_wait: bool) -> bool {
+    /// Adds about `wanted` entries to the sink, or fewer rather than wait for the input. False at the end.
+    pub fn read(&mut self, sink: &mut Sink, wanted: usize) -> bool {
         let stop = loop {
             if self.outlines.read(self.source.rest()).is_some() {
                 self.records.release(sink);
                 let last = self.outlines.take(&mut self.source, sink, wanted);
                 self.records.follow(last);
             }
-            if may_wait && self.source.rest().is_empty() {
+            if self.may_wait && self.source.rest().is_empty() {
                 self.pause(sink);
             }
-            let would_wait = may_wait && memchr(b'\n', self.source.rest()).is_none();
-            if sink.entries.len() >= wanted || would_wait && !sink.entries.is_empty() {
+            let would_wait = self.may_wait && memchr(b'\n', self.source.rest()).is_none();
+            if sink.is_hopeless() {
+                sink.end_file(None);
+                return false;
+            } else if sink.entries.len() >= wanted || would_wait && !sink.entries.is_empty() {
                 return true;
             } else if self.text.tokeniser.assembler.is_lost || self.source.byte(0).is_none() {
                 let failure = self.source.failure.take();
-                break failure.map(|error| unreadable(sink.name, &error));
+                break failure.map(|error| unreadable("", &error));
             } else if let Err(error) = self.read_block(sink) {
                 break Some(error);
             }
@@ -108,7 +109,7 @@ impl<'a> Parser<'a> {
         self.text.end(&mut self.decoder);
         self.deliver(sink);
         self.records.finish(self.text.sign.take(), sink);
-        sink.entries.extend(stop.map(Err));
+        sink.end_file(stop);
         false
     }
 
@@ -122,10 +123,9 @@ impl<'a> Parser<'a> {
 
     /// Takes an object, a row or a line. After an error there is no telling where the next begins.
     fn read_block(&mut self, sink: &mut Sink) -> Result<(), ReadError> {
-        let located = |fault| ReadError::of_record(sink.name, fault);
         let end = match json::start(&mut self.source) {
-            Some(start) => self.read_object(start).map_err(located)?,
-            None => self.line_end(sink.name).map(|end| self.read_line(end))?,
+            Some(start) => self.read_object(start)?,
+            None => self.line_end().map(|end| self.read_line(end))?,
         };
         let (block, line) = (&self.source.rest()[..end], self.source.line);
         if str::from_utf8(block).is_err() {
@@ -134,11 +134,9 @@ impl<'a> Parser<'a> {
         // Two puzzles in a row show that no map or solution comes between.
         let is_steady = self.records.holds_puzzle() && self.text.is_idle();
         let is_one_line = self.source.indent == 0 && memchr(b'\n', block) == Some(end - 1);
+        let is_bare = |found: &Found| !sink.keeps_labels || found.label == Label::default();
         match &self.text.found[..] {
-            [found] if self.keeps_labels && found.label != Label::default() => {
-                self.outlines.clear()
-            }
-            [found] if is_steady && is_one_line && found.line == line => {
+            [found] if is_steady && is_one_line && found.line == line && is_bare(found) => {
                 self.outlines.add(block, found)
             }
             _ => self.outlines.clear(),
@@ -149,7 +147,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the object at `start`, and gives the offset at which reading goes on.
-    fn read_object(&mut self, start: usize) -> Result<usize, Fault> {
+    fn read_object(&mut self, start: usize) -> Result<usize, ReadError> {
         self.drop_header();
         self.text.end_above(&mut self.decoder);
         let (found, end) = json::read(&mut self.source, start, &mut self.decoder)?;
@@ -161,17 +159,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The offset at which the next line ends. A list too long for one line is cut between its items.
-    fn line_end(&mut self, name: &str) -> Result<usize, ReadError> {
+    fn line_end(&mut self) -> Result<usize, ReadError> {
         let (end, rest) = (self.source.line_end(0), self.source.rest());
         let line = &rest[..end.unwrap_or(rest.len().min(MAX_LINE))];
-        let refuse = |message| ReadError::of_record(name, Fault::new(self.source.line, 1, message));
-        let marks = rest
-            .iter()
-            .take(256)
-            .filter(|byte| !byte.is_ascii_whitespace());
+        let refuse = |message| ReadError::at(self.source.line, 1, message);
+        let start = &rest[..rest.len().min(256)];
+        let marks = start.iter().filter(|byte| !byte.is_ascii_whitespace());
         let mut brackets = marks.take_while(|byte| b"[{(".contains(byte));
         if memchr::memchr_iter(0, line).count() > 1 {
-            return Err(ReadError::of_input(name, BINARY));
+            return Err(ReadError::of_input("", BINARY));
         } else if brackets.nth(json::MAX_DEPTH).is_some() {
             return Err(refuse(json::TOO_DEEP));
         }

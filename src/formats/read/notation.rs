@@ -5,12 +5,15 @@ use itertools::Itertools;
 use super::digits::Decoder;
 use super::line::{EMPTY, Symbol};
 use super::row::Cell;
-use crate::formats::alphabet::{Alphabet, NUMERALS, Notation, RANKS};
-use crate::formats::error::Fault;
+use crate::formats::ReadError;
+use crate::formats::alphabet::{Alphabet, FIRST_RANKS, NUMERALS, Notation, RANKS};
 use crate::puzzle::{BoxShape, Sudoku};
 
 pub(super) const PENCIL_MARKS: &str =
     "these are pencil marks, which are candidates and not givens; export the givens alone";
+const LOST_CELL: &str = "expected a digit, or a blank written like the others; fill in this cell";
+const QUESTION_MARK: &str =
+    "this ? may be a digit or a blank; list the digits, as in --alphabet '1-Z?'";
 
 /// The puzzle in the one notation that fits its cells, and the notation for its answer.
 pub(super) fn read(
@@ -18,7 +21,7 @@ pub(super) fn read(
     is_spaced: bool,
     shape: BoxShape,
     decoder: &mut Decoder,
-) -> Result<(Sudoku, Notation), Fault> {
+) -> Result<(Sudoku, Notation), ReadError> {
     let (side, alphabet) = (shape.side(), decoder.options.alphabet.as_ref());
     let mut notations =
         candidates(cells, is_spaced, side, alphabet).map_err(|why| cells[0].fault(why))?;
@@ -32,9 +35,7 @@ pub(super) fn read(
         Err(misfits) => Err((misfits, notation)),
     };
     let (mut fits, misfits): (Vec<_>, Vec<_>) = notations.iter().map(read).partition_result();
-    let last = fits
-        .iter()
-        .position(|&(_, own)| Some(own) == decoder.notation.as_ref());
+    let last = (fits.iter()).position(|&(_, own)| Some(own) == decoder.notation.as_ref());
     let closest = misfits.iter().min_by_key(|(misfits, _)| misfits.len());
     if let Some((misfits, notation)) = closest.filter(|_| fits.is_empty()) {
         return Err(misfit(misfits[0], notation, side));
@@ -45,11 +46,8 @@ pub(super) fn read(
     }
     let (sudoku, notation) = fits.swap_remove(last.unwrap_or(0));
     let filled = sudoku.givens().filled();
-    check_blanks(
-        cells,
-        cells.len() - filled,
-        side > NUMERALS && alphabet.is_none(),
-    )?;
+    let is_inferred = side > NUMERALS && alphabet.is_none();
+    check_blanks(cells, cells.len() - filled, is_inferred)?;
     if side > NUMERALS && filled > 0 {
         decoder.notation = Some(notation.clone());
     }
@@ -73,9 +71,8 @@ fn candidates(
     let is_number = |cell: &&Cell| matches!(cell.symbol, Symbol::Number(_));
     let numbers = || cells.iter().filter(is_number).count();
     let letters = || cells.iter().filter_map(Cell::letter).count();
-    let usual = b"10A"
-        .iter()
-        .filter_map(|&first| Alphabet::counting_from(first, side));
+    let usual = FIRST_RANKS.map(|first| Alphabet::counting_from(first, side));
+    let usual = usual.into_iter().flatten();
     match alphabet.map(|alphabet| (alphabet, alphabet.symbols().len())) {
         Some((own, size)) if size == side && numbers() == 0 => {
             Ok(vec![Notation::Characters(own.clone())])
@@ -107,12 +104,9 @@ fn read_as<'c>(
     let digit = |cell: &Cell| {
         let digit = match (notation, cell.symbol) {
             // Among capitals a small x is a blank, even where X is a digit.
-            (Notation::Characters(own), Symbol::Character(b'x'))
-                if has_capitals && !own.symbols().contains(&b'x') =>
-            {
-                None
-            }
-            (Notation::Characters(own), symbol) => symbol.mark().and_then(|mark| own.digit(mark)),
+            (Notation::Characters(own), symbol) => (symbol.mark())
+                .filter(|&mark| mark != b'x' || !has_capitals || own.symbols().contains(&mark))
+                .and_then(|mark| own.digit(mark)),
             (_, Symbol::Character(digit @ b'0'..=b'9')) => Some(digit - b'0' + shift),
             (_, Symbol::Number(number)) => Some(number + shift),
             _ => None,
@@ -145,19 +139,16 @@ fn is_zero_a_digit(notations: &[Notation], cells: &[Cell], shape: BoxShape) -> O
 }
 
 /// Among blanks that are written another way, an empty field is a lost cell, and a `?` may be the
-/// digit that an `inferred` alphabet is short of.
-fn check_blanks(cells: &[Cell], blanks: usize, inferred: bool) -> Result<(), Fault> {
+/// digit that an inferred alphabet is short of.
+fn check_blanks(cells: &[Cell], blanks: usize, is_inferred: bool) -> Result<(), ReadError> {
     let stray = |mark| {
         let mut marked = cells.iter().filter(|cell| cell.blank() == Some(mark));
         marked.next().filter(|_| 2 * (1 + marked.count()) < blanks)
     };
-    if let Some(cell) = stray(EMPTY) {
-        Err(cell.fault("expected a digit, or a blank written like the others; fill in this cell"))
-    } else if inferred && let Some(cell) = stray(b'?') {
-        Err(cell
-            .fault("this ? may be a digit or a blank; list the digits, as in --alphabet '1-Z?'"))
-    } else {
-        Ok(())
+    match (stray(EMPTY), stray(b'?').filter(|_| is_inferred)) {
+        (Some(cell), _) => Err(cell.fault(LOST_CELL)),
+        (_, Some(cell)) => Err(cell.fault(QUESTION_MARK)),
+        _ => Ok(()),
     }
 }
 
@@ -170,10 +161,11 @@ fn name(notation: &Notation, side: usize) -> String {
     }
 }
 
-fn misfit(cell: &Cell, notation: &Notation, side: usize) -> Fault {
+fn misfit(cell: &Cell, notation: &Notation, side: usize) -> ReadError {
     let found = match cell.symbol {
         Symbol::PencilMarks => return cell.fault(PENCIL_MARKS),
         Symbol::Number(number) => number.to_string(),
+        Symbol::Word => "other text".to_owned(),
         symbol => match symbol.mark().filter(u8::is_ascii) {
             Some(mark) => format!("{:?}", char::from(mark)),
             None => "another character".to_owned(),

@@ -4,10 +4,11 @@
 
 use std::collections::BTreeSet;
 
+use super::digits::names_a_variant;
 use super::records::{Content, Found};
 use super::source::Source;
 use crate::formats::record::Sink;
-use crate::puzzle::{BoxShape, Kind, Sudoku};
+use crate::puzzle::Sudoku;
 
 const CELLS: usize = 81;
 /// The most outlines that are kept, and the most bytes in one.
@@ -38,8 +39,8 @@ impl Outlines {
         let Some((text, _)) = outline(line, &mut self.next) else {
             return;
         };
-        let has_other_rules = matches!(found.kinds.as_deref(), Some(kinds) if kinds.iter().any(|&kind| kind != Kind::Sudoku));
-        let is_classic = found.sign.is_none() && !found.states_rules && !has_other_rules;
+        let is_classic =
+            found.sign.is_none() && !found.states_rules && !names_a_variant(&found.kinds);
         // The numbers of a size such as `3x3` may be the boxes.
         let has_size = (line.windows(3)).any(|size| matches!(size, [b'1'..=b'9', b'x', _]));
         let is_alike = found.puzzle() == Some(&puzzle(text).into());
@@ -126,5 +127,5 @@ fn grid_mark(text: &[u8; CELLS]) -> Option<u8> {
 #[inline(always)]
 fn puzzle(text: &[u8; CELLS]) -> Sudoku {
     let cells = std::array::from_fn(|cell| text[cell].saturating_sub(b'0'));
-    Sudoku::of_side_nine(BoxShape::CLASSIC, cells)
+    Sudoku::of_side_nine(cells)
 }

@@ -15,10 +15,8 @@ use crate::puzzle::{Grid, Puzzle};
 pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
     let (mut tokeniser, givens) = (Tokeniser::default(), puzzle.givens());
     tokeniser.assembler.size.stated = Some((givens.width(), givens.height()));
-    (
-        tokeniser.assembler.size.has_repeats,
-        tokeniser.assembler.is_lenient,
-    ) = (true, true);
+    tokeniser.assembler.size.has_repeats = true;
+    tokeniser.assembler.is_lenient = true;
     let grid = |item| match item {
         Item::Grid(rows) => decode(&rows, puzzle),
         _ => None,
@@ -35,24 +33,20 @@ pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
 /// A large grid may count from 1, from 0 or from A. The way that keeps the givens is preferred.
 fn decode(rows: &[Row], puzzle: &Puzzle) -> Option<Grid> {
     let (extent, givens) = (puzzle.extent(), puzzle.givens());
-    let firsts: &[usize] = match usize::from(extent.digits) > NUMERALS {
+    let digits = usize::from(extent.digits);
+    let firsts: &[usize] = match digits > NUMERALS {
         true => &FIRST_RANKS,
         false => &[extent.lowest.into()],
     };
+    let digit = |cell: &Cell, first: usize| match cell.value() {
+        Some(value) if (first..first + digits).contains(&value) => Some((value - first) as u8 + 1),
+        _ => cell.blank().map(|_| 0),
+    };
     let counting_from = |&first: &usize| {
-        let digit = |cell: &Cell| {
-            let index = cell.value().and_then(|value| value.checked_sub(first));
-            let digit = index
-                .filter(|&index| index < extent.digits.into())
-                .map(|index| index as u8 + 1);
-            digit.or(cell.blank().map(|_| 0))
-        };
-        let digits: Vec<u8> = rows
-            .iter()
-            .flat_map(|row| &row.cells)
-            .map(digit)
-            .collect::<Option<_>>()?;
-        (digits.len() == givens.cells().len()).then(|| givens.with_cells(&digits))
+        let cells = rows.iter().flat_map(|row| &row.cells);
+        let cells: Option<Vec<_>> = cells.map(|cell| digit(cell, first)).collect();
+        let cells = cells.filter(|cells| cells.len() == extent.cells())?;
+        Some(givens.with_cells(&cells))
     };
     let grids = firsts.iter().filter_map(counting_from);
     grids.min_by_key(|grid| (!grid.extends(givens), grid.cells().len() - grid.filled()))

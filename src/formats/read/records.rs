@@ -1,20 +1,20 @@
 //! What a grid means beside its neighbours: a puzzle, the solution of one, or a jigsaw's map.
 
-use std::fmt::Display;
-
 use super::line::Symbol;
 use crate::exact::{Truth, ground_truth};
+use crate::formats::ReadError;
 use crate::formats::alphabet::Notation;
-use crate::formats::error::Fault;
 use crate::formats::record::{Label, Sink};
-use crate::puzzle::{Kind, Puzzle, ShapeError, Sudoku, VariantError};
+use crate::puzzle::{BoxShape, Kind, Parsed, Puzzle, PuzzleError, Sudoku, refuse};
+
+const LONE_MAP: &str = "this jigsaw's map has no givens beside it; add them";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Content {
     Puzzle(Puzzle),
     /// A label of a jigsaw's region for each cell.
     Map(Vec<Symbol>),
-    Bad(Fault),
+    Bad(ReadError),
 }
 
 /// A grid as the input has it, before its neighbours are known.
@@ -56,22 +56,22 @@ impl Found {
         }
     }
 
-    pub fn bad(fault: Fault) -> Self {
-        let line = fault.line;
-        Self::new(Content::Bad(fault), line)
+    pub fn bad(error: ReadError) -> Self {
+        let (line, _) = error.position().unwrap_or_default();
+        Self::new(Content::Bad(error), line)
     }
 
-    pub fn faint(fault: Fault) -> Self {
-        let mut found = Self::bad(fault);
+    pub fn faint(error: ReadError) -> Self {
+        let mut found = Self::bad(error);
         found.is_faint = true;
         found
     }
 
     /// A puzzle in a form that states all its rules.
-    pub fn stated(puzzle: Result<Puzzle, VariantError>, line: u64) -> Self {
+    pub fn stated(puzzle: Parsed<Puzzle>, line: u64) -> Self {
         let mut found = match puzzle {
             Ok(puzzle) => Self::new(Content::Puzzle(puzzle), line),
-            Err(error) => Self::bad(Fault::new(line, 1, error)),
+            Err(error) => Self::bad(ReadError::at(line, 1, error)),
         };
         // Takuzu's digits start from 0, so its answers need an alphabet.
         if found.puzzle().map(Puzzle::of_kind) == Some(Kind::Takuzu) {
@@ -82,7 +82,7 @@ impl Found {
     }
 
     /// The same, with its own title.
-    pub fn titled(read: Result<(Puzzle, Option<String>), VariantError>, line: u64) -> Self {
+    pub fn titled(read: Parsed<(Puzzle, Option<String>)>, line: u64) -> Self {
         let title = read.as_ref().ok().and_then(|(_, title)| title.clone());
         let mut found = Self::stated(read.map(|(puzzle, _)| puzzle), line);
         found.label.id = title;
@@ -105,8 +105,7 @@ impl Found {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.puzzle()
-            .is_some_and(|puzzle| !puzzle.givens().cells().contains(&0))
+        matches!(self.puzzle(), Some(puzzle) if !puzzle.givens().cells().contains(&0))
     }
 
     /// Whether it is surely meant as a grid: it is long, or has givens that do not clash.
@@ -117,15 +116,14 @@ impl Found {
 
     /// Takes a map of its size as its own, if it is a bare grid that has none.
     pub fn take_map(&mut self, other: &Self) -> bool {
-        let (Some(puzzle), Content::Map(map)) = (self.puzzle(), &other.content) else {
-            return false;
-        };
         let is_bare = !self.states_rules && self.map.is_none();
-        let fits = is_bare && puzzle.givens().cells().len() == map.len();
-        if fits {
+        if let (Some(puzzle), Content::Map(map)) = (self.puzzle(), &other.content)
+            && is_bare
+            && puzzle.givens().cells().len() == map.len()
+        {
             self.map = Some(map.clone());
         }
-        fits
+        is_bare && self.map.is_some()
     }
 
     /// Whether it is only half a jigsaw.
@@ -147,32 +145,34 @@ impl Found {
     }
 
     /// The puzzle under all its rules.
-    fn complete(&self) -> Result<Puzzle, Fault> {
-        let refuse = |message: &dyn Display| Err(Fault::new(self.line, 1, message));
-        let sudoku = match &self.content {
-            Content::Bad(fault) => return Err(fault.clone()),
-            Content::Map(_) => {
-                return refuse(&"this jigsaw's map has no givens beside it; add them");
+    fn complete(&self) -> Result<Puzzle, ReadError> {
+        let puzzle = match &self.content {
+            Content::Bad(error) => return Err(error.clone()),
+            Content::Map(_) => Err(PuzzleError(LONE_MAP.into())),
+            Content::Puzzle(Puzzle::Sudoku(sudoku)) if !self.states_rules => {
+                self.with_rules(sudoku)
             }
-            Content::Puzzle(Puzzle::Sudoku(sudoku)) if !self.states_rules => sudoku.clone(),
-            Content::Puzzle(puzzle) => return Ok(puzzle.clone()),
+            Content::Puzzle(puzzle) => Ok(puzzle.clone()),
         };
+        puzzle.map_err(|error| ReadError::at(self.line, 1, error))
+    }
+
+    /// A bare grid under the rules that the input has declared, or has only given a sign of.
+    fn with_rules(&self, sudoku: &Sudoku) -> Parsed<Puzzle> {
         if self.is_boxless && self.map.is_none() {
-            return refuse(&ShapeError::Prime(sudoku.shape().side()));
+            BoxShape::for_side(sudoku.shape().side())?;
         } else if self.kinds.is_some() || self.map.is_some() {
             let kinds = self.kinds.as_deref().unwrap_or_default();
-            return sudoku
-                .under(kinds, self.map.as_deref())
-                .or_else(|error| refuse(&error));
+            return sudoku.under(kinds, self.map.as_deref());
         }
-        let clash = has_few_digits(&sudoku).then_some("a clash among few digits");
-        let puzzle = sudoku.into();
+        let clash = has_few_digits(sudoku).then_some("a clash among few digits");
+        let puzzle = sudoku.clone().into();
         match self.sign.as_deref().or(clash) {
-            Some(sign) if !matches!(ground_truth(&puzzle), Truth::Unique(_)) => refuse(&format!(
+            Some(sign) if !matches!(ground_truth(&puzzle), Truth::Unique(_)) => refuse!(
                 "{sign} suggests a variant, and the classic rules are not seen to give exactly one \
                  solution; name the kind with --kind (--kind sudoku if it is classic), or type \
                  its rules in the plain form"
-            )),
+            ),
             _ => Ok(puzzle),
         }
     }
@@ -252,7 +252,7 @@ impl Records {
             let label = std::mem::take(&mut held.label);
             match held.complete() {
                 Ok(puzzle) => sink.puzzle(puzzle, held.notation.clone(), held.line, label),
-                Err(fault) => sink.fault(fault),
+                Err(error) => sink.error(error),
             }
         }
     }

@@ -6,8 +6,8 @@ use itertools::{Itertools, chain};
 use memchr::memchr_iter;
 
 use super::line::{Class, EMPTY, Line, Span, Symbol, Token, count, symbol};
+use crate::formats::ReadError;
 use crate::formats::alphabet::{NUMERALS, rank};
-use crate::formats::error::Fault;
 use crate::puzzle::MIN_SIDE;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,9 +21,12 @@ impl Cell {
     /// The cell that a word or a character stands for.
     #[inline]
     pub fn new(line: &Line, span: Span) -> Self {
-        let bad = || Symbol::Bad(line.plain[span.end - 1]);
+        let other = match *line.bytes(&span) {
+            [mark] => Symbol::Bad(mark),
+            _ => Symbol::Word,
+        };
         Self {
-            symbol: symbol(line.bytes(&span)).unwrap_or_else(bad),
+            symbol: symbol(line.bytes(&span)).unwrap_or(other),
             line: line.number,
             column: line.indent + span.start + 1,
         }
@@ -49,6 +52,11 @@ impl Cell {
         }
     }
 
+    /// Whether it is neither a number nor a blank.
+    pub fn is_foreign(&self) -> bool {
+        self.letter().is_some() || matches!(self.symbol, Symbol::Bad(_) | Symbol::Word)
+    }
+
     /// Its number, with `A` as 10.
     pub fn value(&self) -> Option<usize> {
         match self.symbol {
@@ -58,8 +66,8 @@ impl Cell {
         }
     }
 
-    pub fn fault(&self, message: impl Display) -> Fault {
-        Fault::new(self.line, self.column, message)
+    pub fn fault(&self, message: impl Display) -> ReadError {
+        ReadError::at(self.line, self.column, message)
     }
 }
 
@@ -93,10 +101,8 @@ impl Row {
 
     /// The values of its cells that are not blank.
     pub fn digits(&self) -> impl Iterator<Item = usize> + Clone {
-        self.cells
-            .iter()
-            .filter(|cell| cell.blank().is_none())
-            .filter_map(Cell::value)
+        let givens = self.cells.iter().filter(|cell| cell.blank().is_none());
+        givens.filter_map(Cell::value)
     }
 
     pub fn letters(&self) -> usize {
@@ -155,10 +161,8 @@ impl Row {
     /// A row of a spreadsheet or of a Markdown table, in which an empty field is a blank.
     pub fn of_fields(line: &Line) -> Option<Self> {
         // A comma comes after the others because it may be a decimal point.
-        let delimiter = b"\t;,|"
-            .iter()
-            .copied()
-            .find(|&delimiter| count(&line.plain, |byte| byte == delimiter) >= MIN_SIDE - 1)?;
+        let uses = |delimiter| memchr_iter(delimiter, &line.plain).count();
+        let delimiter = *b"\t;,|".iter().find(|&&mark| uses(mark) >= MIN_SIDE - 1)?;
         let cuts = memchr_iter(delimiter, &line.plain).map(|cut| cut + 1);
         let starts = chain!([0], cuts, [line.plain.len() + 1]).tuple_windows();
         let field = |(start, next)| line.trim(start..next - 1_usize, b" \t\"'");
@@ -196,22 +200,14 @@ impl Row {
             let start = end.saturating_sub(step.max(2) - 1);
             spans.push(line.trim(start.min(line.plain.len())..end.min(line.plain.len()), b" "));
         }
-        let is_placed = spans.iter().map(Span::len).sum::<usize>()
-            == count(text, |byte| !b" |".contains(&byte));
-        let mut row = Self::spaced(
-            spans
-                .into_iter()
-                .map(|span| Cell::new(line, span))
-                .collect(),
-        );
+        let placed: usize = spans.iter().map(Span::len).sum();
+        let cells = spans.into_iter().map(|span| Cell::new(line, span));
+        let mut row = Self::spaced(cells.collect());
         row.box_width = Some(box_width);
-        let is_digit = |cell: &Cell| cell.value().is_some() && cell.blank().is_none();
-        (is_placed
-            && row
-                .cells
-                .iter()
-                .all(|cell| cell.is_empty() || is_digit(cell)))
-        .then_some(row)
+        let fits =
+            |cell: &Cell| cell.is_empty() || cell.value().is_some() && cell.blank().is_none();
+        let is_placed = placed == count(text, |byte| !b" |".contains(&byte));
+        (is_placed && row.cells.iter().all(fits)).then_some(row)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a spreadsheet or a drawing puts around a grid: margins, labels and lines with nothing in them.
 
+use itertools::Itertools;
+
 use super::line::Symbol;
 use super::row::{Cell, Row};
 use crate::formats::alphabet::FIRST_RANKS;
@@ -13,8 +15,13 @@ pub(super) fn drop_margins(rows: &mut Vec<Row>, usual: usize) {
         let last = row.cells.iter().rposition(|cell| !cell.is_empty());
         first.unwrap_or(0)..last.map_or(0, |last| last + 1)
     };
+    let is_sheet = rows.iter().map(Row::width).all_equal();
+    let spare: usize = rows.iter().map(|row| row.width() - filled(row).len()).sum();
     let cells = || rows.iter().flat_map(|row| &row.cells[filled(row)]);
-    if cells().any(|cell| cell.blank().is_some()) && !cells().any(Cell::is_empty) {
+    if is_sheet && spare == 1 {
+        // One empty field is a lost cell.
+        return;
+    } else if cells().any(|cell| cell.blank().is_some()) && !cells().any(Cell::is_empty) {
         for row in rows.iter_mut() {
             row.cells = row.cells[filled(row)].to_vec();
         }
@@ -27,7 +34,7 @@ pub(super) fn drop_margins(rows: &mut Vec<Row>, usual: usize) {
     let (width, side) = (rows[0].width(), digits.fold(right - left, usize::max));
     let has_edges = !rows[0].is_hollow() && !rows[rows.len() - 1].is_hollow();
     let is_whole = width == usual || rows.len().is_multiple_of(width) && has_edges;
-    let is_sheet = rows.iter().all(|row| row.width() == width);
+
     let start = right.saturating_sub(side);
     let is_clear = side < width && start == left.min(width - side);
     if is_sheet && is_clear && !is_whole && BoxShape::for_side(side).is_ok() {

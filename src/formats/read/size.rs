@@ -51,17 +51,13 @@ impl Size {
 
     /// Whether a row is a whole puzzle, if its length alone tells.
     pub fn is_puzzle(self, row: &Row) -> Option<bool> {
-        let longest = if row.is_spaced {
-            LONGEST_LIST
-        } else {
-            LONGEST_WORD
-        };
         match self.stated {
             Some((width, _)) if row.width() == width => Some(false),
             Some((width, height)) if row.width() == width * height => Some(true),
             // At any other length, a line of dashes is a rule.
             _ if row.is_hollow() => Some(!row.is_spaced && [81, 256].contains(&row.width())),
-            _ => (row.width() > longest).then_some(true),
+            _ if row.is_spaced => (row.width() > LONGEST_LIST).then_some(true),
+            _ => (row.width() > LONGEST_WORD).then_some(true),
         }
     }
 }

@@ -12,12 +12,13 @@ pub(super) const MAX_LINE: usize = 1 << 20;
 const CHUNK: usize = 1 << 16;
 
 /// Text in which every line, the last too, ends in `\n`.
+#[derive(Default)]
 pub(super) struct Source<'a> {
-    decoded: Box<dyn Read + Send + 'a>,
+    /// Absent after the end.
+    decoded: Option<Box<dyn Read + Send + 'a>>,
     buffer: Vec<u8>,
     taken: usize,
     after_return: bool,
-    has_ended: bool,
     /// Why the text ended early.
     pub failure: Option<io::Error>,
     /// The place of the first byte not yet taken: its line from 1, and the bytes before it there.
@@ -26,18 +27,14 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(bytes: impl Read + Send + 'a) -> Self {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        Self {
-            decoded: Box::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes)),
-            buffer: Vec::new(),
-            taken: 0,
-            after_return: false,
-            has_ended: false,
-            failure: None,
-            line: 1,
-            indent: 0,
+    pub fn new(bytes: io::Result<impl Read + Send + 'a>) -> Self {
+        let (mut source, mut decoder) = (Self::default(), DecodeReaderBytesBuilder::new());
+        decoder.utf8_passthru(true).strip_bom(true);
+        match bytes {
+            Ok(bytes) => source.decoded = Some(Box::new(decoder.build(bytes))),
+            Err(error) => source.failure = Some(error),
         }
+        Self { line: 1, ..source }
     }
 
     /// What has arrived and is not yet taken.
@@ -84,19 +81,19 @@ impl<'a> Source<'a> {
 
     /// Waits for more text. False at the end.
     fn fill(&mut self) -> bool {
-        if self.has_ended {
+        let Some(decoded) = &mut self.decoded else {
             return false;
-        }
+        };
         self.buffer.drain(..std::mem::take(&mut self.taken));
         let held = self.buffer.len();
         self.buffer.resize(held + CHUNK, 0);
-        let read = self.decoded.read(&mut self.buffer[held..]);
+        let read = decoded.read(&mut self.buffer[held..]);
         self.buffer.truncate(held + read.as_ref().unwrap_or(&0));
         match read {
             Ok(1..) => self.unify_line_ends(held),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             end => {
-                (self.has_ended, self.failure) = (true, end.err());
+                (self.decoded, self.failure) = (None, end.err());
                 if self.buffer.last().is_some_and(|&last| last != b'\n') {
                     self.buffer.push(b'\n');
                 }

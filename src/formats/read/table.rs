@@ -13,7 +13,7 @@ use super::source::Source;
 use super::stated;
 use super::text::{Text, is_comment};
 use super::tokeniser::MADE_A_NUMBER;
-use crate::formats::error::Fault;
+use crate::formats::ReadError;
 use crate::formats::variants::game_id;
 
 /// The most lines over which a quoted field runs. A quote that stays open longer is a slip.
@@ -105,17 +105,13 @@ impl Table {
 
     /// Whether a row shows that the header is one, and not a title or a sentence.
     fn is_shown_by(&self, row: &[String], found: &[Found]) -> bool {
-        let (fits, has_puzzle) = (
-            row.len() == self.width(),
-            found.iter().any(Found::is_telling),
-        );
+        let fits = row.len() == self.width();
+        let has_puzzle = found.iter().any(Found::is_telling);
         let is_lost = |field: &String| {
             field.is_empty() || is_data(field.as_bytes()) || field.contains(['+', '#'])
         };
         // Under numbered columns, a row of one large grid would repeat no digit.
-        let mut digits = row
-            .iter()
-            .filter(|field| field.starts_with(['1', '2', '3', '4']));
+        let mut digits = (row.iter()).filter(|field| field.starts_with(['1', '2', '3', '4']));
         let is_wide = self.fields.len() < self.width() && !digits.all_unique();
         fits && (has_puzzle || is_wide)
             || self.names_grids() && (has_puzzle || fits && row.iter().any(is_lost))
@@ -123,30 +119,30 @@ impl Table {
 
     /// The fields of the next row, and the offset of its end.
     fn next_row(&mut self, source: &mut Source) -> Option<(Vec<String>, usize)> {
-        let (mut end, mut quotes) = (0, 0);
-        let ends = std::iter::from_fn(|| {
-            let start = end;
-            end = source.line_end(start)?;
-            quotes += count(&source.rest()[start..end], |byte| byte == b'"');
-            Some((end, quotes % 2 == 0))
-        });
-        let closed = ends.take(MAX_QUOTED_LINES).find(|&(_, is_even)| is_even);
         let first = source.line_end(0)?;
-        let row = split(
-            &mut self.csv,
-            &source.rest()[..closed.map_or(first, |(end, _)| end)],
-        );
+        let (mut end, mut quotes) = (0, 0);
+        for _ in 0..MAX_QUOTED_LINES {
+            let Some(next) = source.line_end(end) else {
+                break;
+            };
+            quotes += count(&source.rest()[end..next], |byte| byte == b'"');
+            end = next;
+            if quotes % 2 == 0 {
+                break;
+            }
+        }
+        let end = if quotes % 2 == 0 { end } else { first };
+        let row = split(&mut self.csv, &source.rest()[..end]);
         Some((row, first.max(self.csv.position().byte() as usize)))
     }
 
     /// A row with a field for each column.
     fn aligned(&self, mut row: Vec<String>) -> Vec<String> {
         let spare = row.len().saturating_sub(self.width());
-        let is_game = |parts: &[String]| spare > 0 && game_id(&parts.join(",")).is_some();
-        match row
-            .windows(spare + 1)
-            .position(|parts| parts[0].contains(':') && is_game(parts))
-        {
+        let is_game = |parts: &[String]| {
+            spare > 0 && parts[0].contains(':') && game_id(&parts.join(",")).is_some()
+        };
+        match row.windows(spare + 1).position(is_game) {
             // The commas of a game ID may not have been quoted.
             Some(index) => {
                 let id = row.drain(index..=index + spare).join(",");
@@ -179,17 +175,13 @@ impl Table {
         };
         let indents = row.iter().scan(0, advance).collect_vec();
         let mut found = record.read(decoder, |index, decoder| {
-            let (indent, text) = (
-                indents[self.fields[index].1.start],
-                &record.fields[index].text,
-            );
+            let (text, (_, columns)) = (&record.fields[index].text, &self.fields[index]);
+            let indent = indents[columns.start];
             if is_rounded(text.as_bytes()) {
-                return vec![Found::bad(Fault::new(line, indent + 1, MADE_A_NUMBER))];
+                return vec![Found::bad(ReadError::at(line, indent + 1, MADE_A_NUMBER))];
             }
-            Text::read_field(
-                text.lines().map(|text| Line::new(line, indent, text)),
-                decoder,
-            )
+            let lines = text.lines().map(|text| Line::new(line, indent, text));
+            Text::read_field(lines, decoder)
         });
         // Where no key says what a column holds, the first names the row.
         if let [only] = &mut found[..]

@@ -1,21 +1,22 @@
 //! Text that is neither JSON nor a table: grids, and the titles and comments around them.
 
 use super::assembler::Item;
-use super::digits::Decoder;
+use super::digits::{Decoder, names_a_variant};
 use super::fields::role;
 use super::line::Line;
 use super::records::Found;
 use super::row::Row;
 use super::stated::{self, Block};
 use super::tokeniser::Tokeniser;
-use crate::formats::error::Fault;
 use crate::formats::record::Label;
-use crate::formats::variants;
-use crate::puzzle::Kind;
+use crate::formats::{ReadError, variants};
+use crate::puzzle::{Parsed, refuse};
 
 /// How the names begin of the sections in which a saved game keeps what is not its puzzle.
 const PROGRESS: &str = "state solution pencil candidate colo option undo";
 const SHEET_ERRORS: [&str; 6] = ["#N/A", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#DIV/0!"];
+const LONE_SOLUTION: &str = "expected a puzzle beside this solution; restore it or remove the line";
+const DECLARED_LATE: &str = "this kind is declared below a puzzle that was read as classic; move the line up, or give --kind";
 /// Fewer cells than this may be a hash or a date.
 const FEWEST_SURE: usize = 70;
 
@@ -62,11 +63,7 @@ impl Text {
     pub fn read(&mut self, line: &Line, decoder: &mut Decoder) {
         let text = line.text.trim();
         let statement = if is_comment(text) { "#" } else { text };
-        if self
-            .block
-            .as_mut()
-            .is_some_and(|block| block.take(statement))
-        {
+        if (self.block.as_mut()).is_some_and(|block| block.take(statement)) {
             return;
         }
         self.end_block(!variants::is_heading(text), decoder);
@@ -94,7 +91,8 @@ impl Text {
                 "expected a puzzle, or a side with its grid below, found only {number}; \
                  restore the puzzle, or begin the line with #"
             );
-            self.found.push(Found::faint(Fault::new(line, 1, message)));
+            self.found
+                .push(Found::faint(ReadError::at(line, 1, message)));
         }
     }
 
@@ -112,10 +110,8 @@ impl Text {
         let number = number.filter(|number| number.len() > 3 && !number.contains([' ', '\t']));
         let is_header =
             |title: &str| title.chars().all(char::is_alphabetic) && role(title).is_some();
-        found.label.title = number
-            .or(self.title.take())
-            .filter(|title| !is_header(title));
-        self.title = None;
+        let title = number.or(self.title.take());
+        found.label.title = title.filter(|title| !is_header(title));
         self.has_titles |= found.label.title.is_some();
         self.has_puzzles |= found.puzzle().is_some();
         found.sign = found.sign.or(self.sign.clone());
@@ -159,19 +155,13 @@ impl Text {
         self.tokeniser.read(line, decoder.options.alphabet.as_ref());
         let before = self.found.len();
         self.take_items(decoder);
-        let own = self
-            .found
-            .extract_if(before.., |found| found.line == line.number);
-        let mut own = Vec::from_iter(own);
-        let open = own
-            .iter()
-            .filter(|found| !found.is_finished() && !found.is_map());
-        match (open.count(), &mut own[..]) {
+        let is_own = |found: &mut Found| found.line == line.number;
+        let mut own = Vec::from_iter(self.found.extract_if(before.., is_own));
+        let is_open = |found: &&Found| !found.is_finished() && !found.is_map();
+        match (own.iter().filter(is_open).count(), &mut own[..]) {
             (_, []) => return self.notice(&line.text),
             (0, [only]) if only.is_finished() && self.has_solutions => {
-                let message =
-                    "expected a puzzle beside this solution; restore it or remove the line";
-                *only = Found::bad(line.fault(0, message));
+                *only = Found::bad(line.fault(0, LONE_SOLUTION));
             }
             (1, _) => {
                 self.has_solutions |= own.extract_if(.., |found| found.is_finished()).count() > 0
@@ -226,7 +216,7 @@ impl Text {
     fn take_title(&mut self, line: u64, title: String, decoder: &mut Decoder) {
         self.notice(&title);
         if let Err(message) = self.declare(&title, decoder) {
-            self.found.push(Found::bad(Fault::new(line, 1, message)));
+            self.found.push(Found::bad(ReadError::at(line, 1, message)));
         }
         // What a program prints right below each puzzle is a remark on that one.
         let is_remark = self.is_in_list && !self.has_titles;
@@ -239,23 +229,12 @@ impl Text {
     }
 
     /// Takes up a line such as YAML's `variant: diagonal` for the puzzles below it.
-    fn declare(&self, title: &str, decoder: &mut Decoder) -> Result<(), String> {
+    fn declare(&self, title: &str, decoder: &mut Decoder) -> Parsed<()> {
         let is_late = self.has_puzzles && decoder.kinds.is_none();
-        let pair = title.split_once([':', '=']);
-        let pair = pair.filter(|(key, _)| !key.to_lowercase().contains("type"));
-        decoder.declare(pair).map_err(|error| error.to_string())?;
-        if is_late
-            && decoder
-                .kinds
-                .iter()
-                .flatten()
-                .any(|&kind| kind != Kind::Sudoku)
-        {
-            return Err(
-                "this kind is declared below a puzzle that was read as classic; \
-                        move the line up, or give --kind"
-                    .into(),
-            );
+        let pair = title.split_once([':', '=']).into_iter();
+        decoder.declare(pair.filter(|(key, _)| !key.to_lowercase().contains("type")))?;
+        if is_late && names_a_variant(&decoder.kinds) {
+            refuse!("{DECLARED_LATE}");
         }
         Ok(())
     }

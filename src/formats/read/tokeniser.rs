@@ -35,11 +35,9 @@ impl Tokeniser {
         let has = |marks: &[u8]| line.plain.iter().any(|byte| marks.contains(byte));
         let has_only = |marks: &[u8]| line.plain.iter().all(|byte| marks.contains(byte));
         let laid_out = || Row::of_places(line).or_else(|| Row::of_fields(line));
-        if self.read_yaml(line, &tokens) {
-        } else if let Some(word) = tokens
-            .iter()
-            .find(|word| is_rounded(line.bytes(&word.span)))
-        {
+        let rounded = |word: &&Token| is_rounded(line.bytes(&word.span));
+        if self.read_yaml(line, &tokens) || self.read_spoiled(line, &tokens) {
+        } else if let Some(word) = tokens.iter().find(rounded) {
             let fault = line.fault(word.span.start, MADE_A_NUMBER);
             self.assembler.add(Item::Broken(fault, usize::MAX));
         } else if has_only(b" \t+=~-_*|:.'") && has(b"+=~") {
@@ -50,10 +48,8 @@ impl Tokeniser {
             self.list.take_if(|list| list.is_empty());
             self.assembler.empty_line();
         } else if !self.read_whole(line, &tokens) {
-            let comment = line
-                .plain
-                .windows(3)
-                .position(|start| start == b" # " || start == b" //");
+            let comment =
+                (line.plain.windows(3)).position(|start| matches!(start, b" # " | b" //"));
             tokens.retain(|token| comment.is_none_or(|start| token.span.start < start));
             if !self.read_rows(line, &tokens) {
                 self.read_other(line, &tokens);
@@ -82,6 +78,37 @@ impl Tokeniser {
         is_item
     }
 
+    /// In a list with an item on each line, takes an item that is no cell, so that its grid is refused
+    /// for that. If the list turns out to hold more than cells, the item was a title.
+    fn read_spoiled(&mut self, line: &Line, tokens: &[Token]) -> bool {
+        let is_upright =
+            |list: &[Cell]| list.is_empty() || list[0].line + list.len() as u64 == line.number;
+        let Some(list) = self.list.as_mut().filter(|list| is_upright(list)) else {
+            return false;
+        };
+        let has = |class| tokens.iter().any(|token| token.class == class);
+        let span = line.trim(line.all(), b" \t,\"'");
+        let cell = Cell::new(line, span.clone());
+        let is_word = |cell: &Cell| cell.symbol == Symbol::Word;
+        if !is_word(&cell) || has(Class::Close) {
+            return false;
+        }
+        let has_more = has(Class::Open) || has(Class::Colon) || has(Class::Cell);
+        // Only the last item has no comma, and the first may instead be the first of some rows.
+        let is_item = span.len() < 16 && (has(Class::Comma) || list.len() >= MIN_SIDE - 1);
+        let may_be_row = !has(Class::Text) && span.len() >= self.assembler.size.narrowest();
+        if has_more || !is_item || list.last().map_or(may_be_row, is_word) {
+            list.retain(|cell| !is_word(cell));
+            return false;
+        }
+        list.push(cell);
+        if self.assembler.is_idle() {
+            let title = line.name(line.all(), AROUND_TITLE);
+            self.assembler.add(Item::Title(line.number, title));
+        }
+        true
+    }
+
     /// Takes the stretches that are long enough to be whole puzzles. False if there is none.
     fn read_whole(&mut self, line: &Line, tokens: &[Token]) -> bool {
         let is_list = self.list.is_some() || tokens.iter().any(|token| token.class == Class::Open);
@@ -91,11 +118,8 @@ impl Tokeniser {
         }
         self.end_list(MIN_SIDE);
         // Beside a whole puzzle, the others are no rows of a grid to come.
-        let is_sure = found
-            .iter()
-            .flatten()
-            .any(|row| row.width() > LONGEST_WORD && !row.is_spaced);
-        let ends_here = is_sure && found.len() > 1 && !is_list;
+        let is_sure = |row: &Row| row.width() > LONGEST_WORD && !row.is_spaced;
+        let ends_here = found.iter().flatten().any(is_sure) && found.len() > 1 && !is_list;
         for rows in found {
             match <[Row; 1]>::try_from(rows) {
                 Ok([row]) => self.push(row, line, false),
@@ -163,7 +187,7 @@ impl Tokeniser {
             if is_prose(tokens) {
                 self.assembler.end();
             }
-        } else if row.cells.iter().any(is_foreign) {
+        } else if row.cells.iter().any(Cell::is_foreign) {
             let title = line.name(line.all(), AROUND_TITLE);
             self.assembler.add(Item::Title(line.number, title));
         } else {
@@ -173,24 +197,20 @@ impl Tokeniser {
 
     /// Closes the open list, and takes it as a row if it has `fewest` cells.
     fn end_list(&mut self, fewest: usize) -> bool {
-        let cells = self.list.take().filter(|cells| cells.len() >= fewest);
-        cells
-            .map(|cells| self.assembler.push(Row::spaced(cells)))
-            .is_some()
+        let Some(cells) = self.list.take().filter(|cells| cells.len() >= fewest) else {
+            return false;
+        };
+        self.assembler.push(Row::spaced(cells));
+        true
     }
 
     /// Hands on a row, with the title that it is if no grid claims it.
     fn push(&mut self, mut row: Row, line: &Line, is_beside_text: bool) {
-        let (width, foreign) = (
-            row.width(),
-            row.cells.iter().filter(|cell| is_foreign(cell)).count(),
-        );
+        let width = row.width();
+        let foreign = row.cells.iter().filter(|cell| cell.is_foreign()).count();
         // A line may hold thousands of rows, so only a short one is looked at for each.
-        let text = if line.plain.len() <= LONGEST_NAME {
-            line.all()
-        } else {
-            0..0
-        };
+        let is_short = line.plain.len() <= LONGEST_NAME;
+        let text = if is_short { line.all() } else { 0..0 };
         let has_words = foreign > 0 || count(line.bytes(&text), is_letter) > 0;
         let is_word = has_words && width < MIN_SIDE.pow(2) || 2 * foreign >= width;
         if width >= MIN_SIDE && row.cells[0].value() != Some(1) && counts_up(row.cells.iter()) {
@@ -202,10 +222,6 @@ impl Tokeniser {
         }
         self.assembler.push(row);
     }
-}
-
-fn is_foreign(cell: &Cell) -> bool {
-    cell.letter().is_some() || matches!(cell.symbol, Symbol::Bad(_))
 }
 
 /// Whether a line is up to three numbers, or up to six if it tells a time.

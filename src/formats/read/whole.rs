@@ -35,21 +35,16 @@ pub(super) fn find(line: &Line, tokens: &[Token], size: Size, may_go_on: bool) -
         }
     }
     drop_ids(line, &mut found);
-    let id = found
-        .first()
-        .zip(found.last())
-        .and_then(|(first, last)| name(line, tokens, span(first).start..span(last).end));
+    let (Some(first), Some(last)) = (found.first(), found.last()) else {
+        return Vec::new();
+    };
+    let id = name(line, tokens, span(first).start..span(last).end);
     let row = |tokens| Row {
         id: id.clone(),
         ..Row::of_tokens(line, tokens)
     };
-    let rows = |tokens| {
-        parts(tokens)
-            .map(row)
-            .filter(|row| row.width() > 0)
-            .collect()
-    };
-    found.into_iter().map(rows).collect()
+    let rows = |tokens| parts(tokens).map(row).filter(|row| row.width() > 0);
+    found.iter().map(|tokens| rows(tokens).collect()).collect()
 }
 
 fn span(tokens: &[Token]) -> Span {
@@ -97,7 +92,7 @@ fn drop_ids(line: &Line, found: &mut Vec<&[Token]>) {
     let texts = found.iter().map(|tokens| line.bytes(&span(tokens)));
     let longest = texts.max_by_key(|text| text.len()).unwrap_or_default();
     let is_finished = count(longest, |byte| {
-        is_cell(byte) && !(b'1'..=b'9').contains(&byte)
+        is_cell(byte) && !matches!(byte, b'1'..=b'9')
     }) == 0;
     found.retain(|tokens| {
         let own = line.bytes(&span(tokens));
@@ -119,10 +114,8 @@ fn name(line: &Line, tokens: &[Token], puzzles: Span) -> Option<String> {
         let is_name = |span: &Span| {
             count(line.bytes(span), is_letter) > 0 && line.plain.get(span.end) != Some(&b'=')
         };
-        from(puzzles.end)
-            .find(|word| is_name(&word.span))?
-            .span
-            .start..line.plain.len()
+        let first = from(puzzles.end).find(|word| is_name(&word.span))?;
+        first.span.start..line.plain.len()
     } else {
         let comma = from(before.start).find(|token| token.class == Class::Comma);
         before.start..comma.map_or(before.end, |comma| comma.span.start.min(before.end))

@@ -131,6 +131,23 @@ fn json_is_read_whatever_its_layout_and_metadata() {
 }
 
 #[test]
+fn a_spoiled_cell_on_a_line_of_its_own_is_named_as_the_cause() {
+    let pretty = format!("[\n{}\n]", rows("[\n", "  #", ",\n", "\n]", ",\n"));
+    let cells = Vec::from_iter(pretty.match_indices("  ").map(|(at, _)| at + 2));
+    for at in [0, 8, 9, 40, 80].map(|cell| cells[cell]) {
+        let place = format!("in:{}:", pretty[..at].lines().count());
+        for word in ["n/a", "Infinity", "1.5", "\"n/a\"", "\"Not known\""] {
+            let spoiled = [&pretty[..at], word, &pretty[at + 1..]].concat();
+            let found = read(&format!("{spoiled}\n{pretty}"));
+            let is_named = found[0].starts_with(&place) && found[0].contains("expected a digit");
+            assert!(is_named && found[1..] == [STORED], "{spoiled}\n{found:#?}");
+        }
+    }
+    let named = loaded("[\n[\n3,\n\"Red Fox\",\n\"LINE\"\n]\n]", None).0;
+    assert_eq!(named[0].name, "Red Fox");
+}
+
+#[test]
 fn names_and_other_columns_are_kept_as_written() {
     for (text, name, attributes) in [
         ("Inkala \"Everest\"\nROWS", "Inkala \"Everest\"", ""),

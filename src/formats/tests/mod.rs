@@ -9,7 +9,7 @@ use std::io::Read;
 
 use super::read::Parser;
 use super::record::Sink;
-use super::{Entry, Input, ReadOptions, Reader, Sources};
+use super::{Entry, Input, ReadOptions, Reader};
 
 fn input(text: &str) -> Input {
     Input::Text {
@@ -20,19 +20,16 @@ fn input(text: &str) -> Input {
 
 /// What the stream reads, which must also be what `load` reads without the short cuts.
 fn entries_with(text: &str, options: &ReadOptions) -> Vec<Entry> {
-    let sources = Sources::find(&[input(text)]).unwrap();
-    let drain = |mut reader: Reader| {
-        let (mut all, mut entries) = (Vec::new(), Vec::new());
-        while reader.read(&mut entries, 3) {
-            all.append(&mut entries);
-        }
+    let files = [input(text)];
+    let [entries, labelled] = [false, true].map(|keeps_labels| {
+        let mut reader = Reader::new(&files, options, keeps_labels);
+        let batches = std::iter::repeat_with(|| reader.read(3));
+        let mut all = Vec::from_iter(batches.take_while(|batch| !batch.is_empty()).flatten());
         all.iter_mut()
             .flatten()
             .for_each(|record| record.label = None);
         all
-    };
-    let entries = drain(Reader::new(&sources, options));
-    let labelled = drain(Reader::new(&sources, options).keeping_labels());
+    });
     assert_eq!(entries, labelled, "{text}");
     entries
 }
@@ -51,25 +48,24 @@ fn read_with(text: &str, options: &ReadOptions) -> Vec<String> {
 
 /// Reads as from a pipe that stalls after every line.
 fn read_slowly(text: &str) -> Vec<String> {
-    let (options, mut entries) = (ReadOptions::default(), Vec::new());
+    let (options, files) = (ReadOptions::default(), [input("")]);
     let sink = &mut Sink {
-        entries: &mut entries,
-        notes: &mut Vec::new(),
-        source: 0,
-        name: "in",
+        files: &files,
+        ..Sink::default()
     };
     let text = text.replace("\r\n", "\n");
     let stalling = text.split_inclusive(['\r', '\n']).fold(
         Box::new(std::io::empty()) as Box<dyn Read + Send>,
         |above, line| Box::new(above.chain(line.as_bytes())),
     );
-    let mut parser = Parser::new(stalling, "", &options, false);
+    // What is no file may be a pipe.
+    let mut parser = Parser::new(&Input::Path("".into()), Ok(stalling), &options);
     let mut all = Vec::new();
-    while parser.read(sink, usize::MAX, true) {
-        all.append(sink.entries);
+    while parser.read(sink, usize::MAX) {
+        all.append(&mut sink.entries);
     }
-    entries.splice(..0, all);
-    entries.into_iter().map(show).collect()
+    all.append(&mut sink.entries);
+    all.into_iter().map(show).collect()
 }
 
 fn read(text: &str) -> Vec<String> {

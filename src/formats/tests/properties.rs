@@ -128,7 +128,7 @@ proptest! {
     fn what_is_written_reads_back(
         (rows, columns) in (2..=5_usize, 2..=5_usize),
         percent in prop::sample::select(&[0, 40, 100][..]),
-        first in prop::sample::select(&b"01A"[..]),
+        first in prop::sample::select(&[0, 1, 10][..]),
         seed: u64,
     ) {
         let shape = BoxShape::new(rows, columns).unwrap();

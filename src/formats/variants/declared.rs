@@ -1,8 +1,8 @@
 //! The words with which files name their rules, and a classic grid under the rules so named.
 
-use super::ids::import;
-use crate::puzzle::error::{Parsed, refuse};
-use crate::puzzle::{Kind, Puzzle, Sudoku, Variant};
+use itertools::{Itertools, chain};
+
+use crate::puzzle::{Kind, Parsed, Puzzle, Size, Sudoku, Variant, refuse};
 
 /// Well-known rules that the bench does not have.
 const OTHER_RULES: &str = "samurai thermo thermometer arrow sandwich kropki anti antiknight antiking consecutive nonconsecutive \
@@ -13,24 +13,15 @@ const NO_RULE: &str = "normal regular basic plain vanilla default none null fals
 /// The words of a name such as `Sudoku-X`, `killerSudoku` or `even/odd`, in small letters.
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace("sudoku", " sudoku ");
-    let mut words: Vec<_> = text.split(|mark: char| !mark.is_alphanumeric()).collect();
-    words.retain(|word| !word.is_empty());
-    let word = |index: usize| match (
-        words[index],
-        words.get(index.wrapping_sub(1)),
-        words.get(index + 1),
-    ) {
+    let words = text.split(|mark: char| !mark.is_alphanumeric());
+    let words = chain!([""], words.filter(|word| !word.is_empty()), [""]);
+    let words = words.tuple_windows().map(|around| match around {
         // Beside other words an x is more often a size or a blank.
-        ("x", None, None)
-        | ("x", Some(&"sudoku"), _)
-        | ("x", _, Some(&"sudoku"))
-        | ("diagonals", ..) => "diagonal",
-        ("even", _, Some(&"odd")) | ("odd", _, Some(&"even")) => "evenodd",
-        (word, ..) => word,
-    };
-    (0..words.len())
-        .map(|index| word(index).to_owned())
-        .collect()
+        ("", "x", "") | ("sudoku", "x", _) | (_, "x", "sudoku") | (_, "diagonals", _) => "diagonal",
+        (_, "even", "odd") | (_, "odd", "even") => "evenodd",
+        (_, word, _) => word,
+    });
+    words.map(str::to_owned).collect()
 }
 
 fn is_a_variant(word: &str) -> bool {
@@ -48,26 +39,9 @@ pub(crate) fn sign(text: &str) -> Option<String> {
     Some(format!("the word {word:?}"))
 }
 
-/// The game ID in a word, and its puzzle. The other fields of a table's row may stand around it.
-pub(crate) fn game_id(word: &str) -> Option<(&str, Parsed<Puzzle>)> {
-    let (size, description) = word.split_once(':')?;
-    // A time, or a label before a puzzle in digits, is no game.
-    let first = description.split([',', ':']).next()?;
-    if !first.is_empty() && first.bytes().all(|byte| b"0123456789.-".contains(&byte)) {
-        return None;
-    }
-    let id = &word[size.rfind(',').map_or(0, |comma| comma + 1)..];
-    // An ID has at most four parts.
-    let ends = id.match_indices(',').map(|(end, _)| end).chain([id.len()]);
-    let readings = ends.take(4).filter_map(|end| import(&id[..end]));
-    Some((id, readings.reduce(|first, next| first.or(next))?))
-}
-
 /// Whether a key or column of this name can declare a kind.
 pub(crate) fn may_declare(key: &str) -> bool {
-    declared(key, "true")
-        .or_else(|| declared(key, "killer"))
-        .is_some()
+    declared(key, "true").is_some() || declared(key, "killer").is_some()
 }
 
 /// The rules that a key and its value declare; `None` if they say nothing of rules.
@@ -101,28 +75,20 @@ pub(super) fn unknown<T>(name: &str) -> Parsed<T> {
 
 impl Sudoku {
     /// These givens under the rules of `kinds`, and in the regions of a jigsaw if there is a `map`.
-    pub(crate) fn under(self, kinds: &[Kind], map: Option<&[impl PartialEq]>) -> Parsed<Puzzle> {
-        if let Some(kind) = kinds
-            .iter()
-            .find(|kind| matches!(kind, Kind::Killer | Kind::Calcudoku))
-        {
+    pub(crate) fn under(&self, kinds: &[Kind], map: Option<&[impl PartialEq]>) -> Parsed<Puzzle> {
+        let has_cages = |kind: &&Kind| matches!(kind, Kind::Killer | Kind::Calcudoku);
+        if let Some(kind) = kinds.iter().find(has_cages) {
             refuse!(
                 "a {kind} needs cages, and this grid has none; type it in the plain form, which begins `{kind} 9`"
             );
         }
+        let size = Size::Boxes(self.shape());
         let variant = match map {
-            Some(map) => {
-                let jigsaw =
-                    Variant::blank(&[kinds, &[Kind::Jigsaw]].concat(), self.shape().side())?;
-                jigsaw.with_map(map)?
-            }
-            None if kinds.contains(&Kind::Jigsaw) => {
-                refuse!(
-                    "a jigsaw needs a map of its regions beside its givens, with a label for each cell"
-                )
-            }
-            None if kinds.iter().all(|&kind| kind == Kind::Sudoku) => return Ok(self.into()),
-            None => Variant::blank(kinds, self.shape())?,
+            Some(map) => Variant::blank(&[kinds, &[Kind::Jigsaw]].concat(), size)?.with_map(map)?,
+            None if kinds.contains(&Kind::Jigsaw) => refuse!(
+                "a jigsaw needs a map of its regions beside its givens, with a label for each cell"
+            ),
+            None => Variant::blank(kinds, size)?,
         };
         Ok(variant.with_givens(self.givens().cells()).into())
     }

@@ -2,14 +2,15 @@
 
 use std::slice::from_ref;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::declared::{declared, unknown};
 use super::number;
-use crate::puzzle::error::{Parsed, refuse};
-use crate::puzzle::{BoxShape, Kind, MAX_SIDE, Puzzle, Rule, Size, Sudoku, Variant};
+use crate::puzzle::{
+    BoxShape, Kind, MAX_SIDE, Parsed, Puzzle, Rule, Size, Structure, Variant, refuse,
+};
 
 /// The keys of an ipuz object that make the puzzle.
 #[derive(Deserialize)]
@@ -55,21 +56,12 @@ fn text(value: &Value) -> String {
 impl Ipuz {
     /// The digit in a cell, or 0. A cell with a style is an object.
     fn given(&self, cell: &Value) -> Parsed<u8> {
-        let cell = if cell.is_object() {
-            &cell["given"]
-        } else {
-            cell
-        };
+        let cell = cell.as_object().map_or(cell, |_| &cell["given"]);
         let (mark, side) = (text(cell), self.puzzle.len());
-        if cell.is_null() || mark.is_empty() || mark == self.empty.as_ref().map_or("0".into(), text)
-        {
-            return Ok(0);
-        }
+        let empty = self.empty.as_ref().map_or("0".into(), text);
         let digit = match (&self.charset, mark.parse::<char>()) {
-            (Some(charset), Ok(mark)) => charset
-                .chars()
-                .position(|own| own == mark)
-                .map(|index| index + 1),
+            _ if cell.is_null() || mark.is_empty() || mark == empty => Some(0),
+            (Some(all), Ok(mark)) => all.chars().position(|own| own == mark).map(|at| at + 1),
             (_, Ok(mark)) => mark.to_digit(36).map(|digit| digit as usize),
             _ => number(&mark),
         };
@@ -88,12 +80,8 @@ impl Ipuz {
                 "this ipuz puzzle has {side} rows; each needs as many cells, and the limit is {MAX_SIDE}"
             );
         }
-        let givens = self
-            .puzzle
-            .iter()
-            .flatten()
-            .map(|cell| self.given(cell))
-            .collect::<Parsed<Vec<_>>>()?;
+        let givens = self.puzzle.iter().flatten().map(|cell| self.given(cell));
+        let givens: Vec<_> = givens.try_collect()?;
         let (mut kinds, mut has_boxes) = (Vec::new(), self.boxes != Some(false));
         for address in &self.kind {
             let path = address.split('#').next().unwrap_or_default();
@@ -103,19 +91,15 @@ impl Ipuz {
             }
         }
 
-        let mut zones = self
-            .zones
-            .iter()
-            .map(|zone| zone.cells(side))
-            .collect::<Parsed<Vec<_>>>()?;
-        zones.sort_by(Ord::cmp);
+        let zones = self.zones.iter().map(|zone| zone.cells(side));
+        let mut zones: Vec<_> = zones.try_collect()?;
+        zones.sort();
         // A zone is a rule, whether or not the kind says so.
         for kind in [Kind::Diagonal, Kind::Hyper] {
-            let Ok(blank) = Variant::blank(&[Kind::Jigsaw, kind], side) else {
-                continue;
-            };
-            let own = blank.structure().units().split_off(2 * side);
-            if own.iter().all(|unit| zones.contains(unit)) {
+            if let Ok(blank) = Variant::blank(&[Kind::Jigsaw, kind], Size::Side(side))
+                && let own = blank.structure().units().split_off(2 * side)
+                && own.iter().all(|unit| zones.contains(unit))
+            {
                 zones.retain(|zone| !own.contains(zone));
                 kinds.push(kind);
             }
@@ -124,84 +108,58 @@ impl Ipuz {
         // Only a calcudoku has no boxes unless it says so.
         has_boxes &= !is_calcudoku || self.boxes.is_some();
         let shape = match BoxShape::for_side(side) {
-            Err(prime) if has_boxes && kinds.is_empty() && zones.is_empty() => {
-                return Err(prime.into());
-            }
-            shape => shape
-                .ok()
-                .filter(|_| has_boxes)
-                .or(BoxShape::new(1, side).ok()),
+            Ok(shape) if has_boxes => Some(shape),
+            Err(prime) if has_boxes && kinds.is_empty() && zones.is_empty() => return Err(prime),
+            _ => BoxShape::new(1, side).ok(),
         };
-        let classic = shape
-            .map(|shape| Sudoku::new(shape, &givens))
-            .transpose()?
-            .map(Puzzle::from);
-        let units = classic
-            .as_ref()
-            .map_or(Vec::new(), |classic| classic.structure().units());
-        let is_jigsaw =
-            kinds.contains(&Kind::Jigsaw) || !zones.iter().all(|zone| units.contains(zone));
-        let mut covered = zones.concat();
-        covered.sort_unstable();
-        let replaces_boxes = kinds.contains(&Kind::Jigsaw) || !has_boxes;
-        if is_jigsaw && !(replaces_boxes && covered.into_iter().eq(0..side * side)) {
+        let units = shape.map_or(Vec::new(), |shape| Structure::boxed(shape).units());
+        let says_jigsaw = kinds.contains(&Kind::Jigsaw);
+        let is_jigsaw = says_jigsaw || !zones.iter().all(|zone| units.contains(zone));
+        let are_regions = zones.concat().into_iter().sorted().eq(0..side * side);
+        if is_jigsaw && !(are_regions && (says_jigsaw || !has_boxes)) {
             refuse!(
                 "these zones are not diagonals, hyper windows or a jigsaw's regions, the only zones that the bench takes"
             );
         }
         kinds.extend(is_jigsaw.then_some(Kind::Jigsaw));
         kinds.extend((!self.cages.is_empty() && !is_calcudoku).then_some(Kind::Killer));
-        if let Some(classic) = classic.filter(|_| kinds.is_empty()) {
-            return Ok(classic);
-        }
-        let has_shape = !is_jigsaw && (has_boxes || !is_calcudoku);
-        let size = shape
-            .filter(|_| has_shape)
-            .map_or(Size::Side(side), Size::Boxes);
-        let mut variant = Variant::blank(&kinds, size)?;
+        let shape = shape.filter(|_| has_boxes || !is_calcudoku);
+        let mut variant = Variant::blank(&kinds, shape.map_or(Size::Side(side), Size::Boxes))?;
         if is_jigsaw {
             variant = variant.with_regions(zones)?;
         }
-        if is_calcudoku || kinds.contains(&Kind::Killer) {
-            let cages = self
-                .cages
-                .iter()
-                .map(|cage| cage.cage(&variant))
-                .collect::<Parsed<_>>()?;
-            variant = variant.with_rules(cages)?;
-        }
-        Ok(variant.with_givens(&givens).into())
+        let cages = self.cages.iter().map(|cage| cage.cage(&variant));
+        let cages = cages.try_collect()?;
+        Ok(variant.with_rules(cages)?.with_givens(&givens).into())
     }
 }
 
 impl Zone {
     /// Its cells in reading order, of which there is at least one.
     fn cells(&self, side: usize) -> Parsed<Vec<usize>> {
-        let line = |value: &Value| match number(&text(value)) {
-            Some(line) if (1..=side).contains(&line) => Ok(line),
+        let line = |value: &Value| match number::<usize>(&text(value)) {
+            Some(line) if (1..=side).contains(&line) => Ok(line - 1),
             _ => {
                 refuse!("the columns and rows of a zone or cage run from 1 to {side}, not {value}")
             }
         };
-        let place = |[column, row]: &[Value; 2]| Ok([line(column)?, line(row)?]);
-        let mut places = self.cells.iter().map(place).collect::<Parsed<Vec<_>>>()?;
+        let mut cells = Vec::new();
+        for [column, row] in &self.cells {
+            cells.push(line(column)? + line(row)? * side);
+        }
         if let Some(rect) = &self.rect {
-            let lines = rect
-                .iter()
+            let lines = (rect.iter())
                 .flat_map(|part| part.as_array().map_or(from_ref(part), Vec::as_slice));
-            let [left, top, right, bottom] = lines.map(line).collect::<Parsed<Vec<_>>>()?[..]
-            else {
+            let lines: Vec<_> = lines.map(line).try_collect()?;
+            let [left, top, right, bottom] = lines[..] else {
                 refuse!("a rect is two corners, each a column and a row");
             };
-            places.extend(iproduct!(left..=right, top..=bottom).map(<[usize; 2]>::from));
+            let places = iproduct!(top..=bottom, left..=right);
+            cells.extend(places.map(|(row, column)| row * side + column));
         }
-        if places.is_empty() {
+        if cells.is_empty() {
             refuse!("a zone or cage needs cells, each as [column, row]");
         }
-        let mut cells: Vec<_> = places
-            .iter()
-            .map(|[column, row]| (row - 1) * side + column - 1)
-            .collect();
         cells.sort_unstable();
         Ok(cells)
     }
@@ -210,6 +168,6 @@ impl Zone {
         let cells = self.cells(variant.givens().width())?;
         let value = self.value.as_ref().map(text).unwrap_or_default();
         let clue = value + self.operator.as_deref().unwrap_or_default();
-        variant.cage_with_clue(cells, &clue)
+        variant.cage(cells, &clue)
     }
 }

@@ -7,17 +7,18 @@
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::ids::import;
-use super::number;
-use super::tatham::split_digits;
-use crate::puzzle::error::{Parsed, VariantError, refuse};
+use super::{number, split_digits};
 use crate::puzzle::{
-    BoxShape, Extent, Kind, Lines, Numbers, Puzzle, Rule, Size, Structure, Variant, cell_name,
+    BLANKS, BoxShape, Kind, Lines, Numbers, Parsed, Puzzle, PuzzleError, Rule, Size, Structure,
+    Variant, cell_name, refuse,
 };
 
 /// `6x6` is a box, and `7x7` a grid.
 const LARGEST_SQUARE_BOX: usize = 6;
-const BLANKS: [char; 5] = ['.', '_', '-', '*', '?'];
+const BOXLESS: [Kind; 3] = [Kind::Jigsaw, Kind::Calcudoku, Kind::Takuzu];
 /// The labels with which a jigsaw's map is written.
 const LABELS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJ";
 
@@ -31,23 +32,16 @@ pub(crate) fn read(text: &str) -> Option<Parsed<Puzzle>> {
 /// `Sudoku 4` is also a title. It is a heading if a rule follows it, or if it is in small letters
 /// and has more to it than a number.
 fn states_rules(text: &str, statements: &[&str]) -> bool {
-    let words: Vec<_> = statements[0].split_whitespace().collect();
-    let is_one_line = text.trim_start()[statements[0].len()..]
-        .trim_start()
-        .starts_with(';');
-    let has_boxes = words[1]
-        .split_once('x')
-        .is_some_and(|(rows, columns)| rows != columns);
+    let words = statements[0].split_whitespace().collect_vec();
+    let after_heading = text.trim_start()[statements[0].len()..].trim_start();
+    let has_boxes = matches!(words[1].split_once('x'), Some((rows, columns)) if rows != columns);
     let has_size =
         || size(Kind::Sudoku, words[1]).is_ok_and(|size| Variant::blank(&[], size).is_ok());
-    words[0] == "sudoku" && (is_one_line || has_boxes || words.len() > 2 && has_size())
-        || words[2..]
-            .iter()
-            .chain(statements)
-            .any(|word| is_flag(word))
-        || statements[1..]
-            .iter()
-            .any(|statement| names_a_cell(statement))
+    let has_more = after_heading.starts_with(';') || has_boxes || words.len() > 2 && has_size();
+    let has_flag = words[2..].iter().chain(statements).copied().any(is_flag);
+    words[0] == "sudoku" && has_more
+        || has_flag
+        || statements[1..].iter().copied().any(names_a_cell)
 }
 
 fn is_flag(word: &str) -> bool {
@@ -63,14 +57,13 @@ pub(crate) fn is_heading(line: &str) -> bool {
 fn heading(text: &str) -> Option<Kind> {
     let mut words = text.trim_start().lines().next()?.split_whitespace();
     let kind = Kind::named(words.next()?)?;
+    let size = words.next()?.split([';', '#']).next()?;
     // With a colon it is a game ID, and the word before it only a label.
-    let size = words
-        .next()?
-        .split([';', '#'])
-        .next()
-        .filter(|size| !size.contains(':'))?;
-    size.starts_with(|first: char| first.is_ascii_digit())
-        .then_some(kind)
+    (starts_with_digit(size) && !size.contains(':')).then_some(kind)
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
 }
 
 fn statements(text: &str) -> impl Iterator<Item = &str> {
@@ -83,28 +76,27 @@ fn statements(text: &str) -> impl Iterator<Item = &str> {
 
 fn read_statements(kind: Kind, statements: Vec<&str>) -> Parsed<Variant> {
     let (mut variant, mut rules) = read_heading(kind, statements[0])?;
-    let structure = variant.structure();
-    let (extent, needs_map) = (structure.extent(), base(&variant) == Kind::Jigsaw);
+    let needs_map = base(&variant) == Kind::Jigsaw;
     let is_row = |statement: &&str| {
         let mut marks = statement.chars().filter(|mark| !mark.is_whitespace());
         marks.all(|mark| mark.is_ascii_digit() || mark == '/' || BLANKS.contains(&mark))
             || needs_map && !names_a_cell(statement) && !is_flag(statement)
     };
     let (rows, stated): (Vec<&str>, Vec<&str>) = statements[1..].iter().copied().partition(is_row);
-    let mut rows: Vec<_> = rows
-        .iter()
-        .flat_map(|rows| rows.split('/'))
-        .map(str::trim)
-        .collect();
+    let rows = rows.iter().flat_map(|rows| rows.split('/'));
+    let mut rows = rows.map(str::trim).collect_vec();
     if needs_map {
-        variant = take_map(variant, &mut rows)?;
+        variant = take_map(&variant, &mut rows)?;
     }
     for statement in stated {
         rules.push(read_rule(&variant, statement)?);
     }
-    Ok(variant
-        .with_rules(rules)?
-        .with_givens(&read_givens(&rows, extent)?))
+    variant = variant.with_rules(rules)?;
+    if rows.is_empty() {
+        return Ok(variant);
+    }
+    let givens = variant.structure().extent().parse(rows)?;
+    Ok(variant.with_givens(givens.cells()))
 }
 
 /// Reads `killer 9`, `takuzu 8 repeats`, or a combination such as `jigsaw 9 diagonal antiknight`.
@@ -122,32 +114,29 @@ fn read_heading(kind: Kind, heading: &str) -> Parsed<(Variant, Vec<Rule>)> {
             None => refuse!("{word:?} cannot follow the size; {}", Rule::listed()),
         }
     }
-    let boxless = [Kind::Jigsaw, Kind::Calcudoku, Kind::Takuzu];
-    let sized = kinds.iter().find(|kind| boxless.contains(kind));
+    let sized = kinds.iter().find(|kind| BOXLESS.contains(kind));
     let blank = Variant::blank(&kinds, size(*sized.unwrap_or(&kind), written)?)?;
-    let flags = flags
-        .iter()
-        .map(|flag| blank.rule(flag, Vec::new(), Vec::new()));
-    let flags = flags.collect::<Parsed<_>>()?;
-    Ok((if repeats { blank.with_repeats() } else { blank }, flags))
+    let flags = flags.iter().map(|flag| blank.rule(flag, vec![], vec![]));
+    let flags = flags.try_collect()?;
+    Ok((blank.with_repeats(repeats), flags))
 }
 
 /// One number is a side. Two are a box, unless the kind has none or they can only mean the grid.
 fn size(kind: Kind, text: &str) -> Parsed<Size> {
     let numbers: Option<Vec<usize>> = text.split(['x', 'X', '×']).map(number).collect();
-    let has_boxes = !matches!(kind, Kind::Jigsaw | Kind::Calcudoku | Kind::Takuzu);
+    let has_boxes = !BOXLESS.contains(&kind);
     match numbers.as_deref() {
         Some(&[side]) => Ok(Size::Side(side)),
         Some(&[width, height]) if !has_boxes || width == height && width > LARGEST_SQUARE_BOX => {
             Ok(Size::Rectangle(width, height))
         }
-        Some(&[rows, columns]) => Ok(BoxShape::new(rows, columns)?.into()),
+        Some(&[rows, columns]) => BoxShape::new(rows, columns).map(Size::Boxes),
         _ => refuse!("{text:?} is not a size; write a side such as 9, or a box such as 2x3"),
     }
 }
 
 /// Takes a jigsaw's map from the start of `rows`, or failing that from their end.
-fn take_map(blank: Variant, rows: &mut Vec<&str>) -> Parsed<Variant> {
+fn take_map(blank: &Variant, rows: &mut Vec<&str>) -> Parsed<Variant> {
     let side = blank.structure().width;
     let height = |row: Option<&&str>| match row {
         Some(row) if labels(row, side).len() == side * side => 1,
@@ -163,13 +152,10 @@ fn take_map(blank: Variant, rows: &mut Vec<&str>) -> Parsed<Variant> {
         }
         blank.clone().with_map(&map)
     };
-    let (first, last) = (
-        0..height(rows.first()),
-        rows.len() - height(rows.last())..rows.len(),
-    );
-    let (place, jigsaw) = match read(&rows[first.clone()]) {
-        Ok(jigsaw) => (first, jigsaw),
-        Err(error) => (last.clone(), read(&rows[last]).or(Err(error))?),
+    let (top, bottom) = (height(rows.first()), rows.len() - height(rows.last()));
+    let (jigsaw, place) = match read(&rows[..top]) {
+        Ok(jigsaw) => (jigsaw, 0..top),
+        Err(error) => (read(&rows[bottom..]).or(Err(error))?, bottom..rows.len()),
     };
     rows.drain(place);
     Ok(jigsaw)
@@ -177,13 +163,10 @@ fn take_map(blank: Variant, rows: &mut Vec<&str>) -> Parsed<Variant> {
 
 /// The labels in a row of a map: its words if it has one for each cell, or else its characters.
 fn labels(row: &str, side: usize) -> Vec<&str> {
-    let words: Vec<_> = row.split_whitespace().collect();
-    let marks: Vec<_> = words
-        .iter()
-        .flat_map(|word| word.split_inclusive(|_| true))
-        .collect();
-    let fits = |count: usize| count == side || count == side * side;
-    if fits(words.len()) && !fits(marks.len()) {
+    let words = row.split_whitespace().collect_vec();
+    let marks = Vec::from_iter(row.matches(|mark: char| !mark.is_whitespace()));
+    let fits = |labels: &[&str]| labels.len() == side || labels.len() == side * side;
+    if fits(&words) && !fits(&marks) {
         words
     } else {
         marks
@@ -198,35 +181,22 @@ fn names_a_cell(statement: &str) -> bool {
 /// Reads a statement such as `12: r1c1 r1c2` or `whisper 5: r1c1 r1c2`.
 fn read_rule(variant: &Variant, statement: &str) -> Parsed<Rule> {
     let statement = statement.to_lowercase();
-    let begins_a_cell = |&(at, _): &(usize, &str)| {
-        statement[at + 1..].starts_with(|next: char| next.is_ascii_digit())
-    };
-    let first_cell = || {
-        statement
-            .match_indices('r')
-            .find(begins_a_cell)
-            .map(|(at, _)| at)
-    };
+    let mut places = statement.match_indices('r').map(|(at, _)| at);
+    let first_cell = || places.find(|at| starts_with_digit(&statement[at + 1..]));
     let end = statement.find([':', '=']).or_else(first_cell);
     let (clue, cells) = statement.split_at(end.unwrap_or(statement.len()));
     let cells = words(cells.trim_start_matches([':', '=']));
     let cells = cells.map(|name| read_cell(name, variant.structure()));
-    let cells = cells.collect::<Parsed<Vec<_>>>()?;
-    let mut clue_words = words(clue);
-    let word = match clue_words.next() {
-        None => {
-            refuse!("{statement:?} is not a cage; write a clue and cells, as in `7: r1c1 r1c2`")
-        }
-        Some(word) if word.starts_with(|first: char| first.is_ascii_digit()) => {
-            return variant.cage_with_clue(cells, clue.trim());
-        }
-        Some(word) => word,
+    let (cells, mut items) = (cells.try_collect()?, words(clue));
+    let Some(word) = items.next() else {
+        refuse!("{statement:?} is not a cage; write a clue and cells, as in `7: r1c1 r1c2`")
     };
     let numbers = match Rule::defined(word).filter(|rule| !rule.is_cage()) {
-        Some(rule) => clue_words.map(|item| read_numbers(item, rule.numbers)),
+        Some(rule) => items.map(|item| read_numbers(item, rule.numbers)),
+        None if starts_with_digit(word) => return variant.cage(cells, clue.trim()),
         None => refuse!("{word:?} is not a rule; {}", Rule::listed()),
     };
-    variant.rule(word, numbers.collect::<Parsed<Vec<_>>>()?.concat(), cells)
+    variant.rule(word, numbers.flatten_ok().try_collect()?, cells)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -262,49 +232,9 @@ pub(super) fn read_cell(name: &str, grid: &Structure) -> Parsed<usize> {
     }
 }
 
-/// All the rows or none; one unbroken run of cells will do too.
-fn read_givens(rows: &[&str], extent: Extent) -> Parsed<Vec<u8>> {
-    let rows = rows.iter().map(|row| read_row(row, extent));
-    let rows = rows.collect::<Parsed<Vec<_>>>()?;
-    let (width, height) = (extent.width, extent.height);
-    match &rows[..] {
-        [] => return Ok(vec![0; extent.cells()]),
-        [all] if all.len() == extent.cells() => {}
-        _ if rows.len() != height => refuse!(
-            "the givens have {} rows, but the grid has {height}; give every row or none, \
-             with . for a blank",
-            rows.len()
-        ),
-        _ => {
-            if let Some(row) = rows.iter().position(|row| row.len() != width) {
-                let (number, cells) = (row + 1, rows[row].len());
-                refuse!("row {number} of the givens has {cells} cells, not {width}");
-            }
-        }
-    }
-    Ok(rows.concat())
-}
-
-fn read_row(row: &str, extent: Extent) -> Parsed<Vec<u8>> {
-    let (lowest, highest) = (extent.lowest, extent.label(extent.digits));
-    let cell = |mark: &str| match mark.parse::<u8>() {
-        Ok(label) if (lowest..=highest).contains(&label) => Ok(label - lowest + 1),
-        Ok(0) => Ok(0),
-        _ if mark.strip_prefix(BLANKS) == Some("") => Ok(0),
-        _ => refuse!("{mark:?} cannot be a given; use {lowest} to {highest}, or . for a blank"),
-    };
-    let words = row.split_whitespace();
-    if highest > 9 && row.contains(char::is_whitespace) {
-        words.map(cell).collect()
-    } else {
-        let marks = words.flat_map(|word| word.split_inclusive(|_| true));
-        marks.map(cell).collect()
-    }
-}
-
 impl Variant {
     /// A cage with a clue such as `12` or `3/`.
-    pub(super) fn cage_with_clue(&self, cells: Vec<usize>, clue: &str) -> Parsed<Rule> {
+    pub(super) fn cage(&self, cells: Vec<usize>, clue: &str) -> Parsed<Rule> {
         let (target, sign) = split_digits(clue);
         let sign = match (self.kind(), sign.trim()) {
             (Kind::Killer, "" | "+") => "",
@@ -319,10 +249,6 @@ impl Variant {
             (_, "/" | "÷") => "/",
             _ => refuse!("{clue:?} is not a clue; write a number and then one of + - x /"),
         };
-        self.cage(cells, target, sign)
-    }
-
-    pub(super) fn cage(&self, cells: Vec<usize>, target: &str, sign: &str) -> Parsed<Rule> {
         match number(target) {
             Some(target) => self.rule(sign, vec![target], cells),
             None => refuse!("a cage needs a target from 1 to 2^128 - 1, not {target:?}"),
@@ -332,10 +258,9 @@ impl Variant {
     /// The first statement of the plain form.
     fn heading(&self) -> String {
         let (rules, base) = (self.structure(), base(self));
-        let kind = if self.kind() == Kind::Composed {
-            base
-        } else {
-            self.kind()
+        let kind = match self.kind() {
+            Kind::Composed => base,
+            kind => kind,
         };
         let is_plain = |shape: BoxShape| {
             let is_too_large = shape.rows() > LARGEST_SQUARE_BOX;
@@ -372,11 +297,8 @@ fn base(variant: &Variant) -> Kind {
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (stop, slash) = if f.alternate() {
-            ("\n", "\n")
-        } else {
-            ("; ", "/")
-        };
+        let stop = if f.alternate() { "\n" } else { "; " };
+        let slash = if f.alternate() { "\n" } else { "/" };
         let (rules, side) = (self.structure(), self.structure().width);
         f.write_str(&self.heading())?;
         if base(self) == Kind::Jigsaw {
@@ -384,17 +306,15 @@ impl fmt::Display for Variant {
             for (region, &label) in rules.regions.iter().zip(LABELS) {
                 region.iter().for_each(|&cell| map[cell] = label.into());
             }
-            let rows: Vec<_> = map.chunks(side).map(String::from_iter).collect();
-            write!(f, "{stop}{}", rows.join(slash))?;
+            let rows = map.chunks(side).map(String::from_iter);
+            write!(f, "{stop}{}", rows.format(slash))?;
         }
         for rule in rules.rules.iter().filter(|rule| !rule.cells().is_empty()) {
-            write!(f, "{stop}{rule}:")?;
-            for &cell in rule.cells() {
-                write!(f, " {}", cell_name(cell, side))?;
-            }
+            let cells = rule.cells().iter().map(|&cell| cell_name(cell, side));
+            write!(f, "{stop}{rule}: {}", cells.format(" "))?;
         }
         if self.givens().filled() > 0 {
-            let givens = rules.extent().text(self.givens()).replace('/', slash);
+            let givens = self.givens().text(rules.extent().lowest, slash);
             write!(f, "{stop}{givens}")?;
         }
         Ok(())
@@ -408,7 +328,7 @@ impl fmt::Debug for Variant {
 }
 
 impl FromStr for Variant {
-    type Err = VariantError;
+    type Err = PuzzleError;
 
     fn from_str(text: &str) -> Parsed<Self> {
         match read(text).or_else(|| import(text.trim())) {

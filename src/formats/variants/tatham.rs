@@ -1,37 +1,34 @@
 //! The parts that the game IDs of Simon Tatham's puzzle collection have in common.
 
-use super::number;
-use crate::puzzle::error::{Parsed, refuse};
-use crate::puzzle::neighbours;
+use super::{number, split_digits};
+use crate::puzzle::{Parsed, neighbours, refuse};
 
-/// What comes before the colon of an ID.
-pub(super) struct Parameters<'a> {
+/// A game ID, in its parts.
+pub(super) struct Id<'a> {
     /// The number, or the two numbers around an `x`.
     pub size: (&'a str, Option<&'a str>),
     /// The letters after the size, without those that only guide the game's generator.
     pub flags: String,
+    /// What follows the colon.
+    pub description: &'a str,
 }
 
-/// The parameters and the description, if `text` has the shape of an ID.
-pub(super) fn split(text: &str) -> Option<(Parameters<'_>, &str)> {
+/// The parts of `text`, if it has the shape of an ID.
+pub(super) fn split(text: &str) -> Option<Id<'_>> {
     let (parameters, description) = text.split_once(':')?;
     let (first, rest) = split_digits(parameters);
-    let (second, flags) = match rest.strip_prefix('x').map(split_digits) {
-        Some((second, flags)) if !second.is_empty() => (Some(second), flags),
-        _ => (None, rest),
+    let (size, flags) = match rest.strip_prefix('x').map(split_digits) {
+        Some((second, flags)) if !second.is_empty() => ((first, Some(second)), flags),
+        _ => ((first, None), rest),
     };
+    let is_flag = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
     let is_mark = |byte: u8| byte.is_ascii_alphanumeric() || b"_,".contains(&byte);
-    let fits = !first.is_empty()
-        && flags
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
-        && !description.is_empty()
-        && description.bytes().all(is_mark);
-    let parameters = Parameters {
-        size: (first, second),
+    let fits = flags.bytes().all(is_flag) && description.bytes().all(is_mark);
+    (fits && !first.is_empty() && !description.is_empty()).then(|| Id {
+        size,
         flags: rule_flags(flags),
-    };
-    fits.then_some((parameters, description))
+        description,
+    })
 }
 
 /// Drops a difficulty (`d` and a letter), Solo's symmetries (`a`, `r2`, `m8`, `md2`) and Keen's `m`.
@@ -45,11 +42,6 @@ fn rule_flags(flags: &str) -> String {
         }
     }
     kept
-}
-
-/// The digits at the start of `text`, and the rest.
-pub(super) fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
 /// Each mark of `text` with the digits that follow it.
@@ -100,9 +92,8 @@ pub(super) fn regions(walls: &str, side: usize) -> Parsed<Vec<Vec<usize>>> {
             !walled[(side + column) * (side - 1) + row]
         }
     };
-    let mut seen = vec![false; side * side];
-    let mut regions = Vec::new();
-    for first in 0..side * side {
+    let (mut seen, mut regions) = (vec![false; side * side], Vec::new());
+    while let Some(first) = seen.iter().position(|&is_seen| !is_seen) {
         let (mut region, mut pending) = (Vec::new(), vec![first]);
         while let Some(cell) = pending.pop() {
             if !std::mem::replace(&mut seen[cell], true) {
@@ -110,10 +101,8 @@ pub(super) fn regions(walls: &str, side: usize) -> Parsed<Vec<Vec<usize>>> {
                 pending.extend(neighbours(cell, side).filter(|&next| is_open(cell, next)));
             }
         }
-        if !region.is_empty() {
-            region.sort_unstable();
-            regions.push(region);
-        }
+        region.sort_unstable();
+        regions.push(region);
     }
     Ok(regions)
 }

@@ -14,11 +14,11 @@ use serde_json::Value;
 
 use self::rules::Reader;
 use crate::exact::{Truth, ground_truth};
-use crate::puzzle::error::{Parsed, VariantError, refuse};
-use crate::puzzle::{BoxShape, Kind, Puzzle, Variant};
+use crate::puzzle::{BoxShape, Kind, Parsed, Puzzle, PuzzleError, Size, Variant, refuse};
 
 /// What comes before the packed JSON, at f-puzzles and at SudokuPad.
 const PREFIXES: [&str; 3] = ["?load=", "fpuzzles", "fpuz"];
+const SITES: &str = "f-puzzles.com/ sudokupad.app/ crackingthecryptic.com/";
 /// `{"`, packed.
 const OPENING: &str = "N4I";
 /// A link can unpack to the square of its length, so this keeps that within memory.
@@ -71,15 +71,10 @@ fn usual_box() -> Option<i64> {
 pub(crate) fn from_link(text: &str) -> Option<Parsed<Titled>> {
     let after = |prefix| Some(text.rsplit_once(prefix)?.1).filter(|rest| rest.starts_with(OPENING));
     let Some(packed) = PREFIXES.into_iter().find_map(after) else {
-        let is_link = [
-            "f-puzzles.com/",
-            "sudokupad.app/",
-            "crackingthecryptic.com/",
-        ];
         let refusal = "this link holds no f-puzzles rules, only drawings or a short name; \
                        use the f-puzzles link with `?load=`, or type the plain form";
-        let is_link = is_link.iter().any(|site| text.contains(site));
-        return is_link.then(|| Err(VariantError(refusal.to_owned())));
+        let is_link = SITES.split(' ').any(|site| text.contains(site));
+        return is_link.then(|| Err(PuzzleError(refusal.to_owned())));
     };
     Some(unpack(packed).and_then(|json| read(&json)))
 }
@@ -106,7 +101,7 @@ pub(crate) fn from_json(json: &Value) -> Option<Parsed<Titled>> {
 
 fn read(json: &Value) -> Parsed<Titled> {
     let mut document = Document::deserialize(json)
-        .map_err(|error| VariantError(format!("this is not an f-puzzles puzzle: {error}")))?;
+        .map_err(|error| PuzzleError(format!("this is not an f-puzzles puzzle: {error}")))?;
     (document.keys).retain(|key, value| !REMARKS.contains(&key.as_str()) && is_set(value));
     let blank = document.blank()?;
     let mut reader = Reader::new(&blank);
@@ -119,21 +114,15 @@ fn read(json: &Value) -> Parsed<Titled> {
             }
             digit => digit.unwrap_or(0) as u8,
         });
-        if let Some(digits) = square
-            .given_pencil_marks
-            .clone()
-            .filter(|digits| !digits.is_empty())
-        {
-            reader.add("allow", digits, vec![cell])?;
+        if let Some(digits @ [_, ..]) = square.given_pencil_marks.as_deref() {
+            reader.add("allow", digits.to_vec(), vec![cell])?;
         }
     }
     reader.read_keys(&document.keys)?;
     reader.read_negatives(&document)?;
     let rules = reader.rules;
     let puzzle = Puzzle::from(blank.with_rules(rules)?.with_givens(&givens));
-    let has_prose = document
-        .ruleset
-        .is_some_and(|prose| !prose.trim().is_empty());
+    let has_prose = !document.ruleset.unwrap_or_default().trim().is_empty();
     if has_prose && matches!(ground_truth(&puzzle), Truth::Several(_)) {
         refuse!(
             "the bench cannot honour the prose in this puzzle's ruleset, and its other rules leave \
@@ -154,42 +143,36 @@ impl Document {
         let has_both = self.keys.contains_key("diagonal+") && self.keys.contains_key("diagonal-");
         let mut kinds = Vec::from_iter(has_both.then_some(Kind::Diagonal));
         // At a prime side the usual boxes are the rows.
-        let usual = BoxShape::for_side(side)
-            .or_else(|_| BoxShape::new(1, side))
-            .ok();
+        let rows = BoxShape::new(1, side);
+        let usual = BoxShape::for_side(side).or(rows.clone()).ok();
         let usual_box =
-            |cell| usual.map_or(cell / side, |shape| shape.box_at(cell / side, cell % side));
+            |cell| usual.map_or(cell / side, |shape| shape.box_at(cell / side, cell % side)) as i64;
         let regions = self.grid.iter().flatten().enumerate();
         let regions = regions.map(|(cell, square)| match square.region? {
-            -1 => Some(usual_box(cell) as i64),
+            -1 => Some(usual_box(cell)),
             region => Some(region),
         });
         let regions: Vec<_> = regions.collect();
-        let is_usual = |(cell, &region)| region == Some(usual_box(cell) as i64);
-        match usual {
-            Some(shape) if regions.iter().enumerate().all(is_usual) => {
-                Variant::blank(&kinds, shape)
-            }
-            _ if regions.iter().all(Option::is_none) => {
-                Variant::blank(&kinds, BoxShape::new(1, side)?)
-            }
+        let is_usual = |(cell, &region)| region == Some(usual_box(cell));
+        let shape = match usual {
+            Some(shape) if regions.iter().enumerate().all(is_usual) => shape,
+            _ if regions.iter().all(Option::is_none) => rows?,
             _ if regions.contains(&None) => {
                 refuse!("the bench takes no grid in which only some cells have a region")
             }
             _ => {
                 kinds.push(Kind::Jigsaw);
-                Variant::blank(&kinds, side)?.with_map(&regions)
+                return Variant::blank(&kinds, Size::Side(side))?.with_map(&regions);
             }
-        }
+        };
+        Variant::blank(&kinds, Size::Boxes(shape))
     }
 }
 
 /// Whether a value says anything.
 fn is_set(value: &Value) -> bool {
-    !(value.is_null()
-        || value == false
-        || value == ""
-        || value.as_array().is_some_and(Vec::is_empty))
+    let is_empty = value == "" || value.as_array().is_some_and(Vec::is_empty);
+    !(is_empty || value.is_null() || value == false)
 }
 
 /// A whole number, which is usually in quotes.

@@ -8,8 +8,7 @@ use serde_json::Value;
 
 use super::{Document, is_set, number};
 use crate::formats::variants::plain::read_cell;
-use crate::puzzle::error::{Parsed, refuse};
-use crate::puzzle::{Rule, Variant, neighbours};
+use crate::puzzle::{Parsed, Rule, Variant, neighbours, refuse};
 
 const DRAWINGS: [&str; 5] = ["line", "circle", "rectangle", "text", "cage"];
 
@@ -48,30 +47,22 @@ impl<'a> Reader<'a> {
     pub fn read_keys(&mut self, keys: &'a BTreeMap<String, Value>) -> Parsed<()> {
         let (side, mut refused) = (self.blank.structure().width, Vec::new());
         let has_both = keys.contains_key("diagonal+") && keys.contains_key("diagonal-");
+        let is_of_a_rule =
+            |item: &Value| is_set(&item["fromConstraint"]) || is_set(&item["isNewConstraint"]);
         for (key, value) in keys {
-            let diagonal = |column: &dyn Fn(usize) -> usize| {
-                (0..side).map(|row| row * side + column(row)).collect()
-            };
+            let falling = (0..side).map(|row| row * (side + 1));
+            let rising = (1..=side).map(|row| row * (side - 1));
             match key.as_str() {
-                "diagonal+" if !has_both => {
-                    self.add("distinct", vec![], diagonal(&|row| side - 1 - row))?
-                }
-                "diagonal-" if !has_both => self.add("distinct", vec![], diagonal(&|row| row))?,
+                "diagonal+" if !has_both => self.add("distinct", vec![], rising.collect())?,
+                "diagonal-" if !has_both => self.add("distinct", vec![], falling.collect())?,
                 "diagonal+" | "diagonal-" | "nonconsecutive" => {}
                 "antiknight" | "antiking" => self.add(key, vec![], vec![])?,
                 "disjointgroups" => self.add("disjoint", vec![], vec![])?,
                 // The editor draws its newer rules with these, and says so. Any other may be a rule.
-                drawing if DRAWINGS.contains(&drawing) => {
-                    let is_of_a_rule = |item: &Value| {
-                        is_set(&item["fromConstraint"]) || is_set(&item["isNewConstraint"])
-                    };
-                    let is_known = value
-                        .as_array()
-                        .is_some_and(|items| items.iter().all(is_of_a_rule));
-                    refused.extend(
-                        (!is_known)
-                            .then(|| format!("{key} (a drawing, which may stand for a rule)")),
-                    );
+                key if DRAWINGS.contains(&key) => {
+                    if !(value.as_array()).is_some_and(|items| items.iter().all(is_of_a_rule)) {
+                        refused.push(format!("{key} (a drawing, which may stand for a rule)"));
+                    }
                 }
                 _ => {
                     let clues = Vec::<Clue>::deserialize(value).unwrap_or_default();
@@ -84,10 +75,8 @@ impl<'a> Reader<'a> {
             }
         }
         if !refused.is_empty() {
-            refuse!(
-                "the bench cannot honour these rules of f-puzzles: {}",
-                refused.join(", ")
-            );
+            let refused = refused.join(", ");
+            refuse!("the bench cannot honour these rules of f-puzzles: {refused}");
         }
         Ok(())
     }
@@ -98,13 +87,8 @@ impl<'a> Reader<'a> {
         let cells = |names: &[String]| -> Parsed<Vec<_>> {
             names.iter().map(|name| read_cell(name, grid)).collect()
         };
-        let value = || {
-            clue.value
-                .as_ref()
-                .filter(|value| is_set(value))
-                .map(number)
-                .transpose()
-        };
+        let written = clue.value.as_ref().filter(|value| is_set(value));
+        let value = || written.map(number).transpose();
         match key {
             "killercage" | "extraregion" => match value()? {
                 Some(sum @ 1..) => self.add("", vec![sum], cells(&clue.cells)?)?,
@@ -120,14 +104,10 @@ impl<'a> Reader<'a> {
                 self.add("allow", digits.collect(), cells(clue.cell.as_slice())?)?;
             }
             "difference" | "ratio" | "xv" => {
-                let Ok(pair) = <[usize; 2]>::try_from(cells(&clue.cells)?) else {
+                let Ok(mut pair) = <[usize; 2]>::try_from(cells(&clue.cells)?) else {
                     refuse!("each {key} joins two cells");
                 };
-                let letter = clue
-                    .value
-                    .as_ref()
-                    .and_then(Value::as_str)
-                    .map(str::to_uppercase);
+                let letter = written.and_then(Value::as_str).map(str::to_uppercase);
                 let number = match (key, letter.as_deref()) {
                     ("xv", Some("X")) => 10,
                     ("xv", Some("V")) => 5,
@@ -142,8 +122,8 @@ impl<'a> Reader<'a> {
                     _ => ("sum", vec![number]),
                 };
                 self.add(word, numbers, pair.to_vec())?;
-                self.marked
-                    .push(([pair[0].min(pair[1]), pair[0].max(pair[1])], key, number));
+                pair.sort_unstable();
+                self.marked.push((pair, key, number));
             }
             "arrow" if clue.cells.len() != 1 => {
                 refuse!("the bench takes no arrow whose bulb has several cells")
@@ -174,10 +154,7 @@ impl<'a> Reader<'a> {
     /// Neighbours that no mark joins are not as such a mark would make them.
     pub fn read_negatives(&mut self, document: &Document) -> Parsed<()> {
         let mut negatives: Vec<_> = document.negative.iter().map(String::as_str).collect();
-        if let Some(other) = negatives
-            .iter()
-            .find(|key| !matches!(**key, "ratio" | "xv"))
-        {
+        if let Some(other) = (negatives.iter()).find(|&&key| key != "ratio" && key != "xv") {
             refuse!("the bench cannot honour this rule of f-puzzles: negative {other}");
         }
         let has_dots = self.marked.iter().any(|&(_, key, _)| key != "xv");
@@ -195,35 +172,24 @@ impl<'a> Reader<'a> {
             );
         }
         let (side, digits) = (document.size, 1..=document.size as u128);
-        let later = |cell| {
-            neighbours(cell, side)
-                .filter(move |&next| next > cell)
-                .map(move |next| [cell, next])
+        let is_marked_so = |key: &str, a: u128, b: u128| match key {
+            "difference" => a.abs_diff(b) == 1,
+            "ratio" => a == 2 * b || b == 2 * a,
+            _ => a + b == 5 || a + b == 10,
         };
-        for pair in (0..side * side).flat_map(later) {
-            let is_spared = |key| {
-                self.marked
-                    .iter()
-                    .any(|&(cells, mark, _)| cells == pair && (mark == "xv") == (key == "xv"))
-            };
-            let barred: Vec<_> = negatives
-                .iter()
-                .copied()
-                .filter(|&key| !is_spared(key))
-                .collect();
-            let is_marked_so = |key: &str, a: u128, b: u128| match key {
-                "difference" => a.abs_diff(b) == 1,
-                "ratio" => a == 2 * b || b == 2 * a,
-                _ => a + b == 5 || a + b == 10,
-            };
+        let pairs =
+            (0..side * side).flat_map(|cell| neighbours(cell, side).map(move |next| [cell, next]));
+        for pair in pairs.filter(|[cell, next]| cell < next) {
+            // Any dot lifts the negatives of dots, and an X or a V that of both.
+            let mut barred = negatives.clone();
+            for (_, mark, _) in self.marked.iter().filter(|(cells, ..)| *cells == pair) {
+                barred.retain(|&key| (key == "xv") != (*mark == "xv"));
+            }
             if !barred.is_empty() {
                 let kept = iproduct!(digits.clone(), digits.clone());
                 let kept = kept.filter(|&(a, b)| !barred.iter().any(|key| is_marked_so(key, a, b)));
-                self.add(
-                    "pairs",
-                    kept.flat_map(<[_; 2]>::from).collect(),
-                    pair.to_vec(),
-                )?;
+                let kept = kept.flat_map(<[_; 2]>::from).collect();
+                self.add("pairs", kept, pair.to_vec())?;
             }
         }
         Ok(())
