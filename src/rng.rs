@@ -59,7 +59,8 @@ impl Rng {
     /// 64 random bits.
     #[inline(always)]
     pub fn next_u64(&mut self) -> u64 {
-        u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32
+        let words = self.words(2);
+        u64::from(words[0]) | u64::from(words[1]) << 32
     }
 
     /// At least `least` of the words that [`Rng::next_u32`] will give next.
@@ -110,9 +111,10 @@ impl Rng {
     /// Fills `words` with what [`Rng::next_u32`] would give, but faster.
     #[inline]
     pub(crate) fn fill(&mut self, words: &mut [u32]) {
-        for chunk in words.chunks_mut(MAX_WORDS) {
-            chunk.copy_from_slice(self.words(chunk.len()));
-        }
+        let (first, rest) = words.split_at_mut(words.len().min(self.buffer.len() - self.used));
+        first.copy_from_slice(&self.buffer[self.used..][..first.len()]);
+        self.skip(first.len());
+        self.chacha.fill(rest);
     }
 
     /// A uniform number in `0.0..1.0`.
@@ -184,7 +186,7 @@ mod tests {
     #[test]
     fn every_way_of_drawing_follows_one_stream() {
         let (mut plain, mut mixed) = (Rng::new(1), Rng::new(1));
-        for round in 0..200 {
+        for round in 0..400 {
             let mut words = vec![0; round];
             mixed.fill(&mut words);
             words.push(mixed.next_u32());

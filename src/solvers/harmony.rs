@@ -1,7 +1,8 @@
 //! The harmony search of Geem (2007), on the vector form.
 //!
-//! Z. W. Geem (2007), which we know only at second hand. D. Weyland disputes its results in
-//! *A critical analysis of the harmony search algorithm* (2015).
+//! Z. W. Geem, *Harmony search algorithm for solving Sudoku* (2007),
+//! doi:10.1007/978-3-540-74819-9_46, which we know only at second hand. D. Weyland disputes its
+//! results in *A critical analysis of the harmony search algorithm* (2015).
 //!
 //! ```text
 //! fill the memory with random grids

@@ -1,6 +1,6 @@
 //! Simulated annealing after Lewis (2007): the control that the paper's methods should beat.
 //!
-//! R. Lewis, *Metaheuristics can solve Sudoku puzzles* (2007).
+//! R. Lewis, *Metaheuristics can solve Sudoku puzzles* (2007), doi:10.1007/s10732-007-9012-8.
 //!
 //! ```text
 //! start from a random grid

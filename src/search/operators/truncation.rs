@@ -5,65 +5,52 @@
 pub struct Truncation {
     /// Side by side and signed, since any processor can compare many such numbers at once.
     fitnesses: Vec<i32>,
-    /// The fitness at which the best end, and how many of those who have it still get a place.
-    cutoff: (i32, u32),
+    cutoff: i32,
     admitted: Vec<usize>,
 }
 
 impl Truncation {
-    /// The indices of the `places` best, in rising order. Among equals the earlier win.
+    /// The indices of the `places` best, in rising order. Among equals the earlier win. There must
+    /// be at least as many fitnesses.
     #[inline]
     pub fn best(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) -> &[usize] {
-        self.rank(fitnesses, places);
-        let mut cutoff = self.cutoff;
+        self.fitnesses.clear();
+        self.fitnesses
+            .extend(fitnesses.map(|fitness| fitness as i32));
+        let mut places_at_cutoff = self.find_cutoff(places as u32);
         // Every index is written and only the admitted are counted, since a branch on who
         // survives cannot be predicted.
         self.admitted.resize(places + 1, 0);
         let (admitted, mut count) = (&mut self.admitted[..], 0);
         for (index, &fitness) in self.fitnesses.iter().enumerate() {
+            let takes_a_last_place = (fitness == self.cutoff) & (places_at_cutoff > 0);
+            places_at_cutoff -= u32::from(takes_a_last_place);
             admitted[count] = index;
-            count += usize::from(admits(fitness, &mut cutoff));
+            count += usize::from((fitness < self.cutoff) | takes_a_last_place);
         }
         &admitted[..count]
     }
 
-    /// Prepares to admit the `places` best of these, of which there must be as many at least.
+    /// Gives how many of those at the cutoff still get a place. The cutoff moves little between
+    /// generations, so the search starts from the last one.
     #[inline]
-    pub(crate) fn rank(&mut self, fitnesses: impl Iterator<Item = u32>, places: usize) {
-        self.fitnesses.clear();
-        self.fitnesses
-            .extend(fitnesses.map(|fitness| fitness as i32));
-        // The cutoff moves little between generations, so the search starts from the last one.
-        let (places, mut cutoff) = (places as u32, self.cutoff.0);
-        self.cutoff = loop {
-            let (mut better, mut equal) = (0, 0);
+    fn find_cutoff(&mut self, places: u32) -> u32 {
+        loop {
+            let (cutoff, mut better, mut equal) = (self.cutoff, 0, 0);
             for &fitness in &self.fitnesses {
                 better += u32::from(fitness < cutoff);
                 equal += u32::from(fitness == cutoff);
             }
             let all = self.fitnesses.iter();
-            cutoff = if better > places {
+            self.cutoff = if better > places {
                 (all.map(|&one| if one < cutoff { one } else { 0 })).fold(0, i32::max)
             } else if better + equal < places {
                 (all.map(|&one| if one > cutoff { one } else { i32::MAX })).fold(i32::MAX, i32::min)
             } else {
-                break (cutoff, places - better);
+                return places - better;
             };
-        };
+        }
     }
-
-    /// Whether one of those ranked is among the best. Among equals, those asked about first are.
-    #[inline]
-    pub(crate) fn admits(&mut self, fitness: u32) -> bool {
-        admits(fitness as i32, &mut self.cutoff)
-    }
-}
-
-#[inline(always)]
-fn admits(fitness: i32, (cutoff, places_at_cutoff): &mut (i32, u32)) -> bool {
-    let takes_a_last_place = (fitness == *cutoff) & (*places_at_cutoff > 0);
-    *places_at_cutoff -= u32::from(takes_a_last_place);
-    (fitness < *cutoff) | takes_a_last_place
 }
 
 #[cfg(test)]

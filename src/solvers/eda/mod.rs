@@ -28,14 +28,14 @@ pub(super) struct Estimation {
     threshold: f64,
     candidates: bool,
     permutations: bool,
-    restart_units: Units,
+    restart_units: RestartUnits,
     settles: bool,
 }
 
 /// The units that partial restarts try in turn, numbered as by [`BoxShape::units_of`].
-type Units = fn(BoxShape) -> Vec<usize>;
+type RestartUnits = fn(BoxShape) -> Vec<usize>;
 
-const RESTART_UNITS: [(&str, Units); 4] = [
+const RESTART_UNITS: [(&str, RestartUnits); 4] = [
     ("none", |_| Vec::new()),
     ("diagonal", diagonal_boxes),
     ("boxes", |shape| {

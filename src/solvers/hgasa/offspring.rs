@@ -9,8 +9,6 @@ struct Child {
     parent: usize,
     swap: Swap,
     fitness: u32,
-    survives: bool,
-    parent_survives: bool,
 }
 
 pub(super) struct Offspring {
@@ -18,6 +16,8 @@ pub(super) struct Offspring {
     /// anchor the population, which could not drift along a plateau.
     by_age: Vec<usize>,
     children: Vec<Child>,
+    /// For each child, and then for the parent of each.
+    survives: Vec<bool>,
     truncation: Truncation,
 }
 
@@ -26,6 +26,7 @@ impl Offspring {
         Self {
             by_age: (0..population).collect(),
             children: Vec::new(),
+            survives: vec![false; 2 * population],
             truncation: Truncation::default(),
         }
     }
@@ -46,8 +47,6 @@ impl Offspring {
                 parent,
                 swap,
                 fitness,
-                survives: false,
-                parent_survives: false,
             });
         }
         Ok(())
@@ -56,34 +55,32 @@ impl Offspring {
     /// Leaves the better half of the parents and their children in `population`.
     #[inline]
     pub fn keep_better_half<S: Shape>(&mut self, population: &mut [State<S>]) {
-        let fitnesses = (self.children.iter().map(|child| child.fitness))
-            .chain(population.iter().map(State::fitness));
-        self.truncation.rank(fitnesses, population.len());
-        for child in &mut self.children {
-            child.survives = self.truncation.admits(child.fitness);
-        }
-        for child in &mut self.children {
-            child.parent_survives = self.truncation.admits(population[child.parent].fitness());
-        }
+        let (children, size) = (&self.children, population.len());
+        let parents = children
+            .iter()
+            .map(|child| population[child.parent].fitness());
+        let fitnesses = children.iter().map(|child| child.fitness).chain(parents);
+        let best = self.truncation.best(fitnesses, size);
+        self.survives.fill(false);
+        best.iter().for_each(|&index| self.survives[index] = true);
 
         // A child takes its parent's place, or if the parent lives on, that of a family that died out.
-        let children = self.children.iter();
-        let mut vacancies =
-            (children.clone()).filter(|child| !child.survives && !child.parent_survives);
-        self.by_age.clear();
-        for child in children.clone().filter(|child| child.survives) {
-            let mut place = child.parent;
-            if child.parent_survives {
-                place = vacancies.next().expect("as many die as are born").parent;
+        let (lives, parent_lives) = self.survives.split_at(size);
+        let mut vacancies = (0..size).filter(|&family| !lives[family] && !parent_lives[family]);
+        for (place, &index) in self.by_age.iter_mut().zip(best) {
+            let Some(child) = children.get(index) else {
+                *place = children[index - size].parent;
+                continue;
+            };
+            *place = child.parent;
+            if parent_lives[index] {
+                *place = children[vacancies.next().expect("as many die as are born")].parent;
                 let [parent, copy] = population
-                    .get_disjoint_mut([child.parent, place])
+                    .get_disjoint_mut([child.parent, *place])
                     .expect("a vacancy is another place");
                 copy.clone_from(parent);
             }
-            population[place].apply(child.swap);
-            self.by_age.push(place);
+            population[*place].apply(child.swap);
         }
-        let parents = children.filter(|child| child.parent_survives);
-        self.by_age.extend(parents.map(|child| child.parent));
     }
 }

@@ -20,7 +20,6 @@ use fearless_simd::{Level, Simd, dispatch};
 use particle::{Block, LANES, Layout, Particle};
 
 use crate::puzzle::{BoxShape, Puzzle};
-use crate::rng::Rng;
 use crate::search::operators::population;
 use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial, VectorForm};
 
@@ -88,24 +87,8 @@ impl Solver for VectorSwarm {
         let layouts: Vec<_> = form.cells().chunks(LANES).map(Layout::of).collect();
         loop {
             trial.observe_population(swarm.iter().map(|particle| particle.member(shape)), None);
-            // To score a grid that has just been written makes the processor wait. So particles
-            // stay unscored until a move needs the best of one, or the budget ends among them.
-            let mut scored = 0;
-            for index in 0..swarm.len() {
-                if (trial.remaining()).is_some_and(|left| left < (index - scored) as u64) {
-                    break;
-                }
-                let rival = trial.rng().other_than(index, swarm.len());
-                if (scored..index).contains(&rival) {
-                    particle::score(&mut swarm[scored..index], trial)?;
-                    scored = index;
-                }
-                let rng = trial.rng();
-                let lender = rng.below(swarm.len());
-                // Compiled for each set of vector instructions, of which the best is chosen here.
-                dispatch!(level, simd => self.fly(simd, &mut swarm, [index, rival, lender], &layouts, shape.digits() as f32, rng));
-            }
-            particle::score(&mut swarm[scored..], trial)?;
+            // Compiled for each set of vector instructions, of which the best is chosen here.
+            dispatch!(level, simd => self.sweep(simd, &mut swarm, &layouts, trial))?;
             trial.next_iteration();
         }
     }
@@ -120,24 +103,40 @@ impl Solver for VectorSwarm {
 }
 
 impl VectorSwarm {
-    /// Moves one particle, within the digits up to `largest`.
+    /// Moves and scores each particle.
+    ///
+    /// To score a grid that has just been written makes the processor wait. So particles stay
+    /// unscored until a move needs the best of one, or the budget ends among them.
     #[inline(always)]
-    fn fly(
+    fn sweep<S: Shape>(
         &self,
         simd: impl Simd,
         swarm: &mut [Particle],
-        [own, rival, lender]: [usize; 3],
         layouts: &[Layout],
-        largest: f32,
-        rng: &mut Rng,
-    ) {
-        for (block, layout) in layouts.iter().enumerate() {
-            let blocks = [own, rival, lender].map(|index| &swarm[index].blocks[block]);
-            let velocity = self.velocity(blocks, rng.peek(LANES));
-            rng.skip(layout.dimensions.next_multiple_of(WORDS_DRAWN_TOGETHER));
-            let Particle { blocks, cells, .. } = &mut swarm[own];
-            layout.write(simd, blocks[block].advance(velocity, largest), cells);
+        trial: &mut Trial<S>,
+    ) -> Result<(), Stop> {
+        let (largest, mut scored) = (trial.shape().digits() as f32, 0);
+        let moves = trial
+            .remaining()
+            .map_or(usize::MAX, |left| (left as usize).saturating_add(1));
+        for own in 0..swarm.len().min(moves) {
+            let rng = trial.rng();
+            let (rival, lender) = (rng.other_than(own, swarm.len()), rng.below(swarm.len()));
+            if (scored..own).contains(&rival) {
+                particle::score(&mut swarm[scored..own], trial)?;
+                scored = own;
+            }
+            for (block, layout) in layouts.iter().enumerate() {
+                let blocks = [own, rival, lender].map(|index| &swarm[index].blocks[block]);
+                let velocity = self.velocity(blocks, trial.rng().peek(LANES));
+                trial
+                    .rng()
+                    .skip(layout.dimensions.next_multiple_of(WORDS_DRAWN_TOGETHER));
+                let Particle { blocks, cells, .. } = &mut swarm[own];
+                layout.write(simd, blocks[block].advance(velocity, largest), cells);
+            }
         }
+        particle::score(&mut swarm[scored..], trial)
     }
 
     /// The velocity rule. A word holds the three random factors of a dimension, as ten bits each.
@@ -145,12 +144,16 @@ impl VectorSwarm {
     fn velocity(&self, [own, rival, lender]: [&Block; 3], words: &[u32]) -> [f32; LANES] {
         let mut velocity = [0.0; LANES];
         for (lane, &word) in words[..LANES].iter().enumerate() {
-            let r = |shift: u32| ((word >> shift & 1023) as i32 as f32 + 0.5) / 1024.0;
+            // A weight times the factor (bits + 0.5) / 1024, with the exact scalings on the weight.
+            let random = |weight: f32, shift: u32| {
+                let odd = word << 1 & 2046 << shift | 1 << shift;
+                weight / (2048u32 << shift) as f32 * odd as i32 as f32
+            };
             let x = own.position[lane];
             let v = self.inertia * own.velocity[lane]
-                + self.attraction * r(0) * (own.best[lane] - x)
-                + self.inertia * self.repulsion * r(10) * (rival.best[lane] - x)
-                + self.inertia * self.borrowing * r(20) * lender.velocity[lane];
+                + random(self.attraction, 0) * (own.best[lane] - x)
+                + random(self.inertia * self.repulsion, 10) * (rival.best[lane] - x)
+                + random(self.inertia * self.borrowing, 20) * lender.velocity[lane];
             velocity[lane] = if v.abs() < LEAST_SPEED { 0.0 } else { v };
         }
         velocity
