@@ -172,6 +172,21 @@ def test_ctrl_c_ends_a_long_trial_in_memory():
         sb.trial(PUZZLE, "sa", seconds=30, temperature=100, cooling=1)
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a signal from outside Python")
+def test_ctrl_c_ends_a_long_improvement_and_the_problem_goes_on():
+    problem = sb.Problem(PUZZLE)
+    state = problem.random_state()
+    former = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        with pytest.raises(KeyboardInterrupt):
+            problem.improve(state, "sa", evaluations=5 * 10**9, temperature=100, cooling=1)
+    finally:
+        signal.signal(signal.SIGALRM, former)
+    assert problem.evaluations < 5 * 10**9
+    assert problem.improve(state, "sa", evaluations=1000).fitness < state.fitness
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_dimod_gives_a_solution_no_energy(kind):
     puzzle = sb.generate(kind=kind, size=6, givens=10 if kind == "sudoku" else None)
