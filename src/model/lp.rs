@@ -1,6 +1,11 @@
 //! The back ends on microlp: integer programming, and the LP relaxation.
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
+use std::time::Duration;
+
+use microlp::{
+    ComparisonOp, OptimizationDirection, Problem, ResumeOptions, SolveOptions, SolveOutcome,
+    TerminationReason, Variable,
+};
 
 use super::deadline;
 use super::error::ModelError;
@@ -89,19 +94,32 @@ fn minimise(
         problem.add_constraint(sum, comparison, constraint.right_side() as f64);
     }
     meter.check_clock()?;
-    let mut options = SolveOptions::default();
-    options.time_limit = meter.time_left();
-    let is_any_enough = costly.is_empty();
-    let solve = move || match problem.solve_with(options) {
+    // microlp reads its clock once in a thousand pivots, which may be seconds apart.
+    match deadline::enforce(meter, move |time_left| solve(&problem, time_left))? {
         Ok(outcome) => match outcome.solution() {
-            Some(point) if outcome.is_optimal() || is_any_enough => Ok(Some(
+            Some(point) if outcome.is_optimal() || costly.is_empty() => Ok(Some(
                 variables.iter().map(|&one| point.var_value(one)).collect(),
             )),
             _ => Err(Exhausted::Seconds.into()),
         },
         Err(microlp::Error::Infeasible) => Ok(None),
         Err(error) => Err(ModelError::Numerical(error.to_string())),
-    };
-    // microlp reads its clock once in a thousand pivots, which may be seconds apart.
-    deadline::enforce(meter, solve)?
+    }
+}
+
+/// microlp knows only the wall clock, so on a busy machine it is resumed while CPU time is left.
+fn solve(
+    problem: &Problem,
+    time_left: &dyn Fn() -> Option<Duration>,
+) -> Result<SolveOutcome, microlp::Error> {
+    let (mut options, mut again) = (SolveOptions::default(), ResumeOptions::default());
+    options.time_limit = time_left();
+    let mut outcome = problem.solve_with(options)?;
+    while outcome.termination_reason() == TerminationReason::TimeLimit
+        && time_left() > Some(Duration::ZERO)
+    {
+        again.time_limit = time_left();
+        outcome = outcome.resume_with(again.clone())?;
+    }
+    Ok(outcome)
 }
