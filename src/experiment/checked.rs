@@ -13,7 +13,8 @@ use crate::results::PuzzleRecord;
 use crate::search::{MAX_SAMPLES, nearest};
 use crate::spec::study::{Names, check_name};
 use crate::spec::{
-    Axes, Cost, Design, ExperimentError, Fault, MAX_TRIALS, Setting, Specification, require,
+    Axes, Cost, Design, ExperimentError, Fault, MAX_TRIALS, Setting, Specification, must_be,
+    require,
 };
 
 const DEFAULT_SEED: u64 = 1;
@@ -56,41 +57,33 @@ impl Experiment {
 fn check(given: &Specification, registry: &Registry) -> Result<Experiment, Fault> {
     let (seed, budget) = (given.seed.unwrap_or(DEFAULT_SEED), given.budget);
     let trials = given.trials.unwrap_or(DEFAULT_TRIALS);
-    require(
-        trials > 0,
-        "trials",
-        "trials must be a whole number, 1 or more",
-    )?;
+    must_be(trials > 0, "trials", "a whole number, 1 or more")?;
     check_budget(budget).map_err(|fault| fault.within("budget"))?;
     let sweeps = given.sweeps(registry)?;
     let mut puzzles = Puzzles::read(given, seed)?;
     check_size(&sweeps, puzzles.count(), trials)?;
-    let (mut tables, mut labels, mut warnings) = (Vec::new(), HashSet::new(), Vec::new());
-    for (index, sweep) in sweeps.iter().enumerate() {
-        let settings = expand(sweep, budget, &mut labels, &mut warnings);
-        tables.push(settings.map_err(Fault::in_table("solver", index))?);
-    }
+    let (mut labels, mut warnings) = (HashSet::new(), Vec::new());
+    let expand = |sweep| expand(sweep, budget, &mut labels, &mut warnings);
+    let tables = Fault::in_each("solver", &sweeps, expand)?;
     // Making puzzles is slow, so it comes after every check that can do without them.
     puzzles.complete(given.group_by.as_deref())?;
     let is_sample = given.sample.is_some() || given.stored_puzzles.is_some();
-    for (index, table) in tables.iter().enumerate() {
-        let in_table = Fault::in_table("solver", index);
-        for (_, solver) in table {
-            let answers = solver.engine.read_answers(&puzzles.named, is_sample);
-            answers.map_err(|reason| in_table(Fault::at("answers", reason)))?;
-            check_fit(solver, &puzzles.named).map_err(&in_table)?;
-        }
-    }
+    let check = |(_, solver): &(_, Configured)| {
+        let answers = solver.engine.read_answers(&puzzles.named, is_sample);
+        answers.map_err(|reason| Fault::at("answers", reason))?;
+        check_fit(solver, &puzzles.named)
+    };
+    Fault::in_each("solver", &tables, |table| table.iter().try_for_each(check))?;
     let (settings, solvers): (Vec<_>, _) = tables.into_iter().flatten().unzip();
 
     let title = given.title.clone().unwrap_or_else(|| given.name());
-    let batches = puzzles.batches.iter();
+    let batches = puzzles.batches.iter().flatten();
     let design = Design {
         title: title.replace(char::is_control, " "),
         seed,
         trials,
         puzzles: puzzles.sources,
-        generate: batches.map(|(_, batch)| serde_json::json!(batch)).collect(),
+        generate: batches.map(|batch| serde_json::json!(batch)).collect(),
         box_shape: puzzles.options.box_shape.map(|shape| shape.to_string()),
         alphabet: puzzles.options.alphabet.map(|digits| digits.to_string()),
         kind: puzzles.options.kind,
@@ -129,14 +122,10 @@ fn check_budget(budget: Budget) -> Result<(), Fault> {
             "a trial needs a limit; give [budget] evaluations, seconds or both",
         ));
     }
-    let range = "evaluations must be a whole number, 1 or more";
-    require(budget.evaluations != Some(0), "evaluations", range)?;
-    let range = "seconds must be a number from 0.000001 to 1000000000";
-    require(
-        (1e-6..=1e9).contains(&budget.seconds.unwrap_or(1.0)),
-        "seconds",
-        range,
-    )
+    let has_any = budget.evaluations != Some(0);
+    must_be(has_any, "evaluations", "a whole number, 1 or more")?;
+    let is_time = (1e-6..=1e9).contains(&budget.seconds.unwrap_or(1.0));
+    must_be(is_time, "seconds", "a number from 0.000001 to 1000000000")
 }
 
 fn check_size(sweeps: &[Axes], puzzles: u64, trials: u32) -> Result<(), Fault> {
@@ -215,14 +204,9 @@ fn groups(key: &str, puzzles: &[NamedPuzzle]) -> Result<Vec<String>, Fault> {
     }
     let usual = ["folder", "batch", "givens", "side", "kind"].map(str::to_owned);
     let keys = records.flat_map(|record| record.attributes.into_keys());
-    let keys = keys.chain(usual).sorted().dedup().collect_vec();
-    let others = keys
-        .iter()
-        .map(String::as_str)
-        .filter(|other| *other != key);
-    let advice = nearest(key, &others.collect_vec());
-    Err(Fault::at(
-        "group_by",
-        format!("no puzzle has a {key:?} to be grouped by; {advice}"),
-    ))
+    let keys = keys.chain(usual).filter(|other| other != key);
+    let keys = keys.sorted().dedup().collect_vec();
+    let advice = nearest(key, &keys.iter().map(String::as_str).collect_vec());
+    let message = format!("no puzzle has a {key:?} to be grouped by; {advice}");
+    Err(Fault::at("group_by", message))
 }

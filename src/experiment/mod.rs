@@ -32,11 +32,9 @@ mod tuning;
 mod verify;
 mod versions;
 
-pub use crate::spec::{
-    ExperimentError, Generate, Reproduction, Specification, Sweep, UnknownStudy, Value,
-};
+pub use crate::spec::{ExperimentError, Generate, Reproduction, Specification, Sweep, Value};
 pub use checked::Experiment;
 pub use preview::Preview;
 pub use runner::{Progress, RunError, RunOptions};
-pub use tuning::{ScenarioError, Tuned, Tuning};
+pub use tuning::{Tuned, Tuning};
 pub use verify::{Verification, VerifyOptions, verify};

@@ -17,8 +17,8 @@ pub(super) struct Puzzles {
     /// The inputs, as the manifest names them.
     pub sources: Vec<String>,
     pub options: ReadOptions,
-    /// Each with the number of its `[[generate]]` table.
-    pub batches: Vec<(usize, Batch)>,
+    /// Those of each `[[generate]]` table.
+    pub batches: Vec<Vec<Batch>>,
     pub warnings: Vec<String>,
 }
 
@@ -52,19 +52,15 @@ fn sample(named: &mut Vec<NamedPuzzle>, size: usize, seed: u64) -> Result<(), Fa
 impl Puzzles {
     /// Reads the files, and plans the batches without making them.
     pub fn read(given: &Specification, seed: u64) -> Result<Self, Fault> {
-        let (mut batches, mut made) = (Vec::new(), 0);
-        for (index, table) in given.generate.iter().enumerate() {
-            let in_table = Fault::in_table("generate", index);
-            for batch in table.batches(seed).map_err(&in_table)? {
-                made += batch.pool;
-                batches.push((index, batch));
-            }
-            if made > MAX_GENERATED {
-                return Err(in_table(Fault::new(format!(
-                    "more than {MAX_GENERATED} puzzles would be generated; lower count or pool"
-                ))));
-            }
-        }
+        let mut made = 0;
+        let batches = Fault::in_each("generate", &given.generate, |table| {
+            let batches = table.batches(seed)?;
+            made += batches.iter().map(|batch| batch.pool).sum::<u64>();
+            let advice = format!(
+                "more than {MAX_GENERATED} puzzles would be generated; lower count or pool"
+            );
+            require(made <= MAX_GENERATED, "count", advice).map(|()| batches)
+        })?;
         let (options, home) = (given.read_options()?, given.home());
         let in_home = |file: &String| (Input::Path(home.join(file)), file.clone());
         let (inputs, sources): (Vec<_>, _) = match &given.inputs {
@@ -98,7 +94,7 @@ impl Puzzles {
 
     /// How many there will be once the batches are made.
     pub fn count(&self) -> u64 {
-        let generated = self.batches.iter().map(|(_, batch)| batch.count);
+        let generated = self.batches.iter().flatten().map(|batch| batch.count);
         self.named.len() as u64 + generated.sum::<u64>()
     }
 
@@ -116,21 +112,21 @@ impl Puzzles {
         }
         let taken = self.named.iter().filter(|_| !self.batches.is_empty());
         let mut names: HashSet<_> = taken.map(|named| named.name.clone()).collect();
-        for (index, batch) in &self.batches {
-            let refuse = |message: String| Fault::at(*index, message).within("generate");
-            let (stem, puzzles) = batch.puzzles().map_err(|error| refuse(error.to_string()))?;
+        let mut make = |batch: &Batch| {
+            let (stem, puzzles) = batch.puzzles().map_err(Fault::new)?;
             for mut named in puzzles {
-                let name = &named.name;
-                if !names.insert(name.clone()) {
-                    let advice = "give this table another seed";
-                    return Err(refuse(format!(
-                        "there is already a puzzle {name}; {advice}"
-                    )));
+                if !names.insert(named.name.clone()) {
+                    let clash = format!("there is already a puzzle {}", named.name);
+                    return Err(Fault::new(clash + "; give this table another seed"));
                 }
                 keep(&mut named, "batch", Some(stem.clone()));
                 self.named.push(named);
             }
-        }
+            Ok(())
+        };
+        Fault::in_each("generate", &self.batches, |table| {
+            table.iter().try_for_each(&mut make)
+        })?;
         self.warnings.extend(self.warn_of_full_grids());
         Ok(())
     }

@@ -64,13 +64,10 @@ pub enum RunError {
     /// The results folder cannot be used.
     #[error(transparent)]
     Store(#[from] StoreError),
-    /// The system refused the threads.
-    #[error("cannot start that many threads ({0}); lower --threads")]
-    Threads(String),
     /// The tuned experiment cannot be written.
     #[error(transparent)]
     Write(#[from] std::io::Error),
-    /// A program or a worker could not be started. No trial is blamed for that.
+    /// A thread, a program or a worker could not be started. No trial is blamed for that.
     #[error("{0}")]
     Aborted(String),
     /// [`RunOptions::cancel`] stopped it. The trials that had ended are stored.
@@ -116,7 +113,8 @@ impl RunOptions {
     /// A pool of that many threads, with stacks deep enough for the exact searches.
     pub fn pool(&self) -> Result<ThreadPool, RunError> {
         let pool = self.pool_builder().build();
-        pool.map_err(|error| RunError::Threads(error.to_string()))
+        let advice = |error| format!("cannot start that many threads ({error}); lower --threads");
+        pool.map_err(advice).map_err(RunError::Aborted)
     }
 }
 
@@ -131,9 +129,8 @@ impl Experiment {
         options: &RunOptions,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Vec<String>, RunError> {
-        options
-            .pool()?
-            .install(|| self.run_in_pool(out, options, &progress))
+        let pool = options.pool()?;
+        pool.install(|| self.run_in_pool(out, options, &progress))
     }
 
     fn run_in_pool(
@@ -161,11 +158,8 @@ impl Experiment {
         let writer = Writer::open(folder, contents, kept, Some(&machine))?;
 
         let tally = Tally::start(writer.stored.len, writer.plan.share(), progress);
-        let schedule = Mutex::new(Schedule::new(
-            &writer.plan,
-            &writer.stored,
-            self.design.seed,
-        ));
+        let schedule = Schedule::new(&writer.plan, &writer.stored, self.design.seed);
+        let schedule = Mutex::new(schedule);
         let ends = rayon::broadcast(|_| {
             let (mut stopwatch, mut text) = (Stopwatch::default(), TrialText::default());
             for id in std::iter::from_fn(|| locked(&schedule).next()) {

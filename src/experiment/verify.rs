@@ -106,25 +106,16 @@ fn check(
         true
     };
     let (faults, mismatches) = rayon::join(|| results.audit(), || rerun.compare(&picks, advance));
-    let mut rows: BTreeMap<_, _> = faults?
-        .into_iter()
-        .map(|(id, fault)| (id, fault.to_owned()))
-        .collect();
-    rows.extend(
-        mismatches?
-            .into_iter()
-            .map(|each| (each.trial.id, each.difference)),
-    );
+    let mut rows = faults?;
+    for mismatch in mismatches? {
+        rows.insert(mismatch.trial.id, mismatch.difference);
+    }
     let mut differences = results.audit_copies()?;
-    let puzzles = contents
-        .puzzles
-        .par_iter()
-        .filter(|_| !cancel.is_requested());
-    differences.par_extend(puzzles.filter_map(false_truth));
-    differences.extend(
-        rows.iter()
-            .map(|(&id, what)| format!("{}: {what}", contents.key_of(id))),
-    );
+    let false_truth = |record| false_truth(record, cancel);
+    differences.par_extend(contents.puzzles.par_iter().filter_map(false_truth));
+    for (id, fault) in rows {
+        differences.push(format!("{}: {fault}", contents.key_of(id)));
+    }
     RunError::check(cancel)?;
     Ok(Verification {
         checked: results.trials().len() as u64,
@@ -134,9 +125,9 @@ fn check(
     })
 }
 
-fn false_truth(record: &PuzzleRecord) -> Option<String> {
+fn false_truth(record: &PuzzleRecord, cancel: &Cancel) -> Option<String> {
     let is_claimed = record.is_known_to_have_a_solution() || !record.smallest.is_empty();
-    let truth = is_claimed.then(|| ground_truth(record.puzzle()))?;
+    let truth = (is_claimed && !cancel.is_requested()).then(|| ground_truth(record.puzzle()))?;
     let (name, column) = (&record.name, record.column_against(&truth)?);
     Some(format!(
         "puzzle {name}: {column} in puzzles.csv is not what a search finds"
@@ -182,24 +173,16 @@ fn solvers_of(
 /// What no work can check.
 fn on_trust(results: &Results) -> Vec<String> {
     let mut unchecked = vec!["times, which depend on the machine".to_owned()];
-    let own_word = results
-        .trials()
-        .iter()
-        .filter(|trial| trial.counted == Counted::Solver);
-    let labels = own_word
-        .map(|trial| results.label(trial.setting()))
-        .dedup()
-        .join(", ");
+    let (trials, puzzles) = (results.trials().iter(), results.puzzles());
+    let own_word = trials.filter(|trial| trial.counted == Counted::Solver);
+    let settings = own_word.map(|trial| trial.setting()).dedup();
+    let labels = settings.map(|setting| results.label(setting)).join(", ");
     if !labels.is_empty() {
         unchecked.push(format!(
             "that the counts of {labels} are honest, since they are the solver's own word"
         ));
     }
-    if results
-        .puzzles()
-        .iter()
-        .any(|own| !own.attributes.is_empty())
-    {
+    if puzzles.iter().any(|own| !own.attributes.is_empty()) {
         unchecked.push("the columns of puzzles.csv that come from the puzzles' own files".into());
     }
     if let missing @ 1.. = results.contents.plan().share() - results.trials().len() as u64 {

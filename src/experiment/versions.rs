@@ -29,14 +29,12 @@ impl Experiment {
         cancel: &'a Cancel,
         doubted: impl Fn(&Setting) -> bool,
     ) -> Rerun<'a> {
-        let (solvers, settings) = (self.solvers.iter().cloned(), &contents.design().settings);
+        let settings = &contents.design().settings;
+        let indices = settings.iter().positions(doubted);
         Rerun {
             folder,
             contents,
-            solvers: (0..)
-                .zip(solvers)
-                .filter(|&(index, _)| doubted(&settings[index]))
-                .collect(),
+            solvers: indices.map(|at| (at, self.solvers[at].clone())).collect(),
             cancel,
             is_elsewhere: false,
         }
@@ -58,10 +56,8 @@ impl Experiment {
         let stored: HashMap<_, _> = stored.map(|was| (&was.label, was)).collect();
         let revision = |now: &Setting| stored.get(&now.label)?.revision_to(now.revision);
         let doubted = |now: &Setting| now.origin != Origin::Compiled || revision(now).is_some();
-        let (rerun, settings) = (
-            self.rerun(contents, out, cancel, doubted),
-            &contents.design().settings,
-        );
+        let rerun = self.rerun(contents, out, cancel, doubted);
+        let settings = &contents.design().settings;
         let refuse = |now: &Setting, evidence: String| {
             let label = &now.label;
             let edit = format!(
@@ -69,11 +65,9 @@ impl Experiment {
             );
             Err(StoreError::changed(out, revision(now).unwrap_or(edit)).into())
         };
-        let refuse_row = |Mismatch {
-                              trial, difference, ..
-                          }: &Mismatch| {
-            let evidence = format!("in {}, {difference}", contents.key_of(trial.id));
-            refuse(&settings[trial.setting()], evidence)
+        let refuse_row = |row: &Mismatch| {
+            let evidence = format!("in {}, {}", contents.key_of(row.trial.id), row.difference);
+            refuse(&settings[row.trial.setting()], evidence)
         };
 
         let mut by_setting = rerun.trials_by_setting(|id| kept.trials.contains(id))?;

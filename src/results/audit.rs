@@ -1,31 +1,27 @@
 //! All that can be checked of stored trials without running them.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
+use std::error::Error;
 use std::fs;
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::csv_file::for_each_row;
 use super::error::StoreError;
-use super::files::if_found;
-use super::manifest::EXPERIMENT;
+use super::manifest::{EXPERIMENT, MANIFEST};
 use super::plan::{TrialId, TrialSet};
-use super::puzzles::PuzzleRecord;
 use super::reader::Results;
-use super::rows::{SOLVERS, TrialRow};
+use super::rows::SOLVERS;
 use super::survey::Keep;
-use crate::harness::Origin;
 use crate::search::{Counted, Scoring, Stop, TracePoint};
-use crate::spec::{Design, Specification};
+use crate::spec::Specification;
 
 impl Results {
     /// What is wrong with each trial whose rows cannot be true.
-    pub(crate) fn audit(&self) -> Result<BTreeMap<TrialId, &'static str>, StoreError> {
+    pub(crate) fn audit(&self) -> Result<BTreeMap<TrialId, String>, StoreError> {
         let (contents, design, folder) = (&self.contents, self.design(), self.folder());
-        let whole = contents
-            .read_logs(folder, self.manifest().clone(), Keep::All)?
-            .trials;
+        let survey = contents.read_logs(folder, self.manifest().clone(), Keep::All)?;
         let mut traced = TrialSet::empty(&contents.plan());
         let follows = |one: &TracePoint, next: &TracePoint| {
             one.best_fitness >= next.best_fitness && one.iterations <= next.iterations
@@ -36,25 +32,38 @@ impl Results {
                 traced.insert(trial.id);
             }
         })?;
-        let (mut faults, mut last) = (BTreeMap::new(), None);
+        let (mut faults, mut scoring) = (BTreeMap::new(), None);
         contents.for_each_trial(folder, |trial, row, _| {
             let (id, record) = (trial.id, &self.puzzles()[trial.puzzle()]);
-            last.take_if(|(puzzle, _)| *puzzle != id.puzzle);
-            let (_, scoring) =
-                last.get_or_insert_with(|| (id.puzzle, Scoring::new(record.puzzle())));
-            let is_untraced = design.log.traces && !traced.contains(id);
-            let fault = (row.seed != contents.seed_of(id))
-                .then_some("its seed is not the one that the experiment gives it")
-                .or(fault_in_grid(row, record, scoring))
-                .or(fault_in_count(
-                    row,
-                    design,
-                    design.settings[trial.setting()].origin,
-                ))
-                .or((!whole.contains(id))
-                    .then_some("its other rows are not as many as log_rows says"))
-                .or(is_untraced.then_some("its trace does not lead to its row"));
-            faults.extend(fault.map(|fault| (id, fault)));
+            let (puzzle, budget) = (record.puzzle(), design.budget);
+            scoring.take_if(|(last, _)| *last != id.puzzle);
+            let (_, scoring) = scoring.get_or_insert_with(|| (id.puzzle, Scoring::new(puzzle)));
+            let grid = record.parse_grid(row.grid).expect("the row was checked");
+            let origin = design.settings[trial.setting()].origin;
+            let fault = if row.seed != contents.seed_of(id) {
+                "its seed is not the one that the experiment gives it"
+            } else if !grid.extends(puzzle.givens()) {
+                "its grid changes a given"
+            } else if scoring.fitness(grid.cells()) != row.best_fitness {
+                "best_fitness is not the fitness of its grid"
+            } else if row.is_smallest.map(|flag| flag.0) != trial.is_smallest {
+                "is_smallest is not true of its grid"
+            } else if trial.counted == Counted::Bench && !origin.runs_here() {
+                "the bench cannot have counted its evaluations"
+            } else if budget.evaluations.is_some() && row.evaluations > budget.evaluations {
+                "its evaluations are over the budget"
+            } else if row.stop == Stop::Evaluations && row.evaluations != budget.evaluations {
+                "it stopped for lack of evaluations without having used them"
+            } else if row.stop == Stop::Seconds && budget.seconds.is_none() {
+                "it ran out of time, which had no limit"
+            } else if !survey.trials.contains(id) {
+                "its other rows are not as many as log_rows says"
+            } else if design.log.traces && !traced.contains(id) {
+                "its trace does not lead to its row"
+            } else {
+                return Ok(());
+            };
+            faults.insert(id, fault.to_owned());
             Ok(())
         })?;
         Ok(faults)
@@ -63,87 +72,45 @@ impl Results {
     /// For each file that is made from the manifest, the first way in which it says something else.
     /// What an editor or a spreadsheet changes by saving it does not count.
     pub(crate) fn audit_copies(&self) -> Result<Vec<String>, StoreError> {
-        let plain = |field: &str| {
-            field
-                .parse()
-                .map_or(field.to_lowercase(), |number: f64| number.to_string())
-        };
-        let line = |fields: [&str; 5]| fields.map(plain).join(",");
         let mut stored = Vec::new();
         for_each_row(self.folder(), SOLVERS, &mut |row| {
-            row.texts().map(|row| stored.push(line(row)))
+            row.texts::<5>().map(|row| stored.push(plain(&row)))
         })?;
         let rows = self.contents.solver_rows();
-        let expected = rows
-            .iter()
-            .map(|row| line(row.each_ref().map(String::as_str)));
-        let mut faults = Vec::from_iter(first_difference(
-            SOLVERS.file,
-            stored.into_iter().sorted(),
-            expected.sorted(),
-        ));
+        let expected = rows.iter().map(|row| plain(row)).sorted().join("\n");
+        let solvers = (SOLVERS.file, stored.iter().sorted().join("\n"), expected);
+        let mut files = vec![solvers];
         if self.manifest().has_experiment_file {
             let path = &self.folder().join(EXPERIMENT);
-            let failed = StoreError::reading(path);
-            let text = if_found(fs::read_to_string(path))
-                .map_err(&failed)?
-                .unwrap_or_default();
-            let stored = match Specification::from_toml(&text, path) {
-                Ok(stored) => stored.to_toml().map_err(&failed)?,
-                Err(error) => error.to_string(),
-            };
-            let expected = self.contents.experiment_toml().map_err(&failed)?;
-            faults.extend(first_difference(
+            let stored = stored_experiment(path).unwrap_or_else(|error| error.to_string());
+            let expected = self.contents.experiment_toml();
+            files.push((
                 EXPERIMENT,
-                stored.lines(),
-                expected.lines(),
+                stored,
+                expected.map_err(StoreError::reading(path))?,
             ));
         }
-        Ok(faults)
+        let difference = |(file, stored, expected): (_, String, String)| {
+            let lines = stored.lines().zip_longest(expected.lines());
+            let (has, wanted) = lines.map(|pair| pair.or("", "")).find(|(a, b)| a != b)?;
+            Some(format!(
+                "{file} has {has:?} where {MANIFEST} has {wanted:?}"
+            ))
+        };
+        Ok(files.into_iter().filter_map(difference).collect())
     }
 }
 
-fn first_difference<T: PartialEq + Debug + Default>(
-    file: &str,
-    stored: impl Iterator<Item = T>,
-    expected: impl Iterator<Item = T>,
-) -> Option<String> {
-    let mut pairs = stored.zip_longest(expected).map(|pair| pair.or_default());
-    let (stored, expected) = pairs.find(|(stored, expected)| stored != expected)?;
-    Some(format!(
-        "{file} has {stored:?} where manifest.json has {expected:?}"
-    ))
+/// A row in which a spreadsheet's way of writing numbers and switches does not show.
+fn plain(row: &[impl AsRef<str>]) -> String {
+    let plain = |field: &str| match field.parse::<f64>() {
+        Ok(number) => number.to_string(),
+        Err(_) => field.to_lowercase(),
+    };
+    row.iter().map(|field| plain(field.as_ref())).join(",")
 }
 
-fn fault_in_grid(
-    row: &TrialRow<'_>,
-    record: &PuzzleRecord,
-    scoring: &Scoring,
-) -> Option<&'static str> {
-    let grid = record.parse_grid(row.grid)?;
-    if !grid.extends(record.puzzle().givens()) {
-        Some("its grid changes a given")
-    } else if scoring.fitness(grid.cells()) != row.best_fitness {
-        Some("best_fitness is not the fitness of its grid")
-    } else if row.is_smallest.map(|flag| flag.0) != record.is_smallest(row.stop, row.grid) {
-        Some("is_smallest is not true of its grid")
-    } else {
-        None
-    }
-}
-
-fn fault_in_count(row: &TrialRow<'_>, design: &Design, origin: Origin) -> Option<&'static str> {
-    let budget = design.budget;
-    let is_by_the_bench = row.counted == Some(Counted::Bench);
-    if is_by_the_bench && matches!(origin, Origin::Program | Origin::Answers) {
-        Some("the bench cannot have counted its evaluations")
-    } else if budget.evaluations.is_some() && row.evaluations > budget.evaluations {
-        Some("its evaluations are over the budget")
-    } else if row.stop == Stop::Evaluations && row.evaluations != budget.evaluations {
-        Some("it stopped for lack of evaluations without having used them")
-    } else if row.stop == Stop::Seconds && budget.seconds.is_none() {
-        Some("it ran out of time, which had no limit")
-    } else {
-        None
-    }
+/// An experiment file as the bench would write it.
+fn stored_experiment(path: &Path) -> Result<String, Box<dyn Error>> {
+    Ok(Specification::from_toml(&fs::read_to_string(path)?, path)?.to_toml()?)
 }

@@ -95,10 +95,10 @@ impl<'a> StoredRow<'a> {
     }
 
     /// The name and value of each column that the schema lacks, unless that is blank.
-    pub fn others(&self) -> impl Iterator<Item = (&'a str, String)> {
+    pub fn others(&self) -> impl Iterator<Item = (String, String)> {
         let value = |place: usize| String::from_utf8_lossy(&self.as_saved[place]).into_owned();
         let others = self.columns.others.iter();
-        let others = others.map(move |(place, name)| (name.as_str(), value(*place)));
+        let others = others.map(move |(place, name)| (name.clone(), value(*place)));
         others.filter(|(_, value)| !value.is_empty())
     }
 

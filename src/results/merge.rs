@@ -1,6 +1,7 @@
 //! Joining the folders of an experiment's shards, or of runs of different settings.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use super::contents::Contents;
 use super::error::StoreError;
 use super::folder::Folder;
 use super::manifest::Manifest;
+use super::plan::Shard;
 use super::rows::TrialRow;
 use super::survey::Keep;
 use super::writer::Writer;
@@ -29,10 +31,8 @@ pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreErro
     point_to_sources(&mut whole, parts)?;
     let real = |path: &Path| path.canonicalize().ok();
     if let Some(part) = parts.iter().find(|part| real(part) == real(out)) {
-        return refuse(
-            part,
-            "is one of the folders to join; choose another folder with --out",
-        );
+        let advice = "choose another folder with --out";
+        return refuse(part, format!("is one of the folders to join; {advice}"));
     }
     // The logs of a part that must be rewritten first.
     let drafts = tempfile::tempdir().map_err(StoreError::writing(&std::env::temp_dir()))?;
@@ -42,7 +42,7 @@ pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreErro
         let done = survey.trials.len;
         if done != planned {
             let state = format!("is unfinished, with {done} of its {planned} trials");
-            return refuse(part, &format!("{state}; run it again to finish it"));
+            return refuse(part, format!("{state}; run it again to finish it"));
         }
         whole.manifest.credit(&survey.manifest);
         let draft = drafts.path().join(logs.len().to_string());
@@ -63,51 +63,28 @@ pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreErro
     writer.finish().map(drop)
 }
 
-fn refuse<T>(folder: &Path, reason: &str) -> Result<T, StoreError> {
+fn refuse<T>(folder: &Path, reason: impl Display) -> Result<T, StoreError> {
     Err(StoreError::Merge(format!("{} {reason}", folder.display())))
 }
 
 fn occupied(out: &Path, difference: &str) -> Result<(), StoreError> {
     let advice = "choose another folder with --out, or discard them with --fresh";
-    refuse(
-        out,
-        &format!("holds other results ({difference}); {advice}"),
-    )
+    refuse(out, format!("holds other results ({difference}); {advice}"))
 }
 
 /// The experiment that the parts make, and how many trials each should hold.
 fn join(parts: &[PathBuf]) -> Result<(Contents, Vec<u64>), StoreError> {
     let nothing = "there is nothing to merge; give the folder of every shard";
     let first = parts.first().ok_or(StoreError::Merge(nothing.to_owned()))?;
-    let Contents {
-        manifest, puzzles, ..
-    } = Contents::read(first)?;
-    let count = manifest.shard.map_or(0, |shard| shard.count);
-    let mut whole = Contents::new(manifest.experiment, None, puzzles);
-    let (mut seen, mut shares) = (HashMap::new(), Vec::new());
+    check_shards(parts)?;
+    let whole = Contents::read(first)?;
+    let mut whole = Contents::new(whole.manifest.experiment, None, whole.puzzles);
+    let mut shares = Vec::new();
     for path in parts {
         let part = Contents::read(path)?;
-        let (mut obstacle, mut relation) =
-            (part.obstacle_to_joining(&whole), "cannot be joined with");
-        if part.manifest.shard.is_some() != (count > 0) {
-            let advice = "is not a shard, and another of the folders is; merge the shards by themselves first";
-            return refuse(if count > 0 { path } else { first }, advice);
-        } else if let Some(shard) = part.manifest.shard {
-            relation = "is not a shard of the same experiment as";
-            if shard.count != count {
-                obstacle = Some(format!(
-                    "it is one of {} shards, not of {count}",
-                    shard.count
-                ));
-            } else if let (Some(other), None) = (seen.insert(shard.index, path), &obstacle) {
-                let both = format!("as {} and as {}", other.display(), path.display());
-                return Err(StoreError::Merge(format!(
-                    "shard {shard} is given twice, {both}; give each once"
-                )));
-            }
-        }
-        if let Some(obstacle) = obstacle {
-            return refuse(path, &format!("{relation} {}: {obstacle}", first.display()));
+        if let Some(obstacle) = part.obstacle_to_joining(&whole) {
+            let first = first.display();
+            return refuse(path, format!("cannot be joined with {first}: {obstacle}"));
         }
         shares.push(part.plan().share());
         let trials = &mut whole.manifest.experiment.trials;
@@ -118,20 +95,53 @@ fn join(parts: &[PathBuf]) -> Result<(Contents, Vec<u64>), StoreError> {
             }
         }
     }
-    let mut missing = (1..=count).filter(|index| !seen.contains_key(index));
-    let listed =
-        missing.by_ref().take(MAX_LISTED).join(", ") + missing.next().map_or("", |_| " and more");
-    if !listed.is_empty() {
-        let advice = "run what is missing, and give every folder";
-        return Err(StoreError::Merge(format!(
-            "missing shard {listed} of {count}; {advice}"
-        )));
-    }
     let design = &mut whole.manifest.experiment;
     if !design.rank_by_is_given {
         design.rank_by = Cost::fair_to(&design.settings);
     }
     Ok((whole, shares))
+}
+
+/// Checks that the parts are whole runs, or else every shard once.
+fn check_shards(parts: &[PathBuf]) -> Result<(), StoreError> {
+    let shard = |part: &PathBuf| Manifest::read(part).map(|manifest| manifest.shard);
+    let shards: Vec<_> = parts.iter().map(shard).try_collect()?;
+    let Some(&Shard { count, .. }) = shards.iter().flatten().next() else {
+        return Ok(());
+    };
+    let mut seen = HashMap::new();
+    for (part, shard) in parts.iter().zip(shards) {
+        let Some(shard) = shard else {
+            let advice = "merge the shards by themselves first";
+            return refuse(
+                part,
+                format!("is not a shard, and another of the folders is; {advice}"),
+            );
+        };
+        if shard.count != count {
+            return refuse(
+                part,
+                format!("is one of {} shards, not of {count}", shard.count),
+            );
+        } else if let Some(other) = seen.insert(shard.index, part.display()) {
+            let twice = format!(
+                "shard {shard} is given twice, as {other} and as {}",
+                part.display()
+            );
+            return Err(StoreError::Merge(twice + "; give each once"));
+        }
+    }
+    let mut missing = (1..=count).filter(|index| !seen.contains_key(index));
+    let listed = missing.by_ref().take(MAX_LISTED).join(", ");
+    let more = missing.next().map_or("", |_| " and more");
+    let advice = format!(
+        "missing shard {listed}{more} of {count}; run what is missing, and give every folder"
+    );
+    if listed.is_empty() {
+        Ok(())
+    } else {
+        Err(StoreError::Merge(advice))
+    }
 }
 
 /// Gives the whole the folder of the first part's programs and functions, and each setting that
@@ -143,12 +153,8 @@ fn point_to_sources(whole: &mut Contents, parts: &[PathBuf]) -> Result<(), Store
         let Some(home) = manifest.home.map(|home| part.join(home)) else {
             continue;
         };
-        for setting in manifest
-            .experiment
-            .settings
-            .into_iter()
-            .filter(Setting::has_files)
-        {
+        let settings = manifest.experiment.settings.into_iter();
+        for setting in settings.filter(Setting::has_files) {
             let source = home.join(setting.source_folder.unwrap_or_default());
             sources.entry(setting.label).or_insert(source);
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::csv_file::{StoredRow, as_text, csv_writer, for_each_row};
 use super::error::StoreError;
-use super::rows::{PUZZLES, PuzzleRow};
+use super::rows::PUZZLES;
 use crate::exact::Truth;
 use crate::formats::NamedPuzzle;
 use crate::puzzle::{BoxShape, Grid, Puzzle};
@@ -34,10 +34,8 @@ pub(crate) struct PuzzleRecord {
 impl PuzzleRecord {
     /// A puzzle whose solutions are not yet known.
     pub fn new(named: &NamedPuzzle) -> Self {
-        let attributes = named
-            .attributes
-            .iter()
-            .filter(|(_, value)| !value.is_empty());
+        let attributes = named.attributes.iter();
+        let attributes = attributes.filter(|(_, value)| !value.is_empty());
         let as_stored = |(name, value): &(String, String)| (column_for(name), as_text(value));
         Self {
             name: named.name.clone(),
@@ -87,28 +85,23 @@ impl PuzzleRecord {
         self.attributes.extend(own.attributes);
     }
 
-    fn read(stored: &StoredRow<'_>) -> Result<Self, StoreError> {
-        let row: PuzzleRow = stored.parse()?;
-        let puzzle = Puzzle::from_stored(row.kind, row.box_shape, row.grid, row.rules)
-            .ok()
-            .filter(|puzzle| {
-                (puzzle.givens().width(), puzzle.givens().filled()) == (row.size, row.givens)
-            })
-            .ok_or_else(|| {
-                stored.damaged("its kind, size, box, givens, grid and rules make no puzzle")
-            })?;
-        let attributes = stored
-            .others()
-            .map(|(name, value)| (name.to_owned(), value));
+    fn read(row: &StoredRow<'_>) -> Result<Self, StoreError> {
+        let (name, kind, size, boxes, givens, solutions, grid, rules, smallest) = row.parse()?;
+        let is_as_said =
+            |it: &Puzzle| (it.givens().width(), it.givens().filled()) == (size, givens);
+        let puzzle = Puzzle::from_stored(kind, boxes, grid, rules).ok();
+        let Some(puzzle) = puzzle.filter(is_as_said) else {
+            return Err(row.damaged("its kind, size, box, givens, grid and rules make no puzzle"));
+        };
         Ok(Self {
-            name: row.puzzle.to_owned(),
+            name,
             kind: puzzle.kind(),
-            size: row.size,
-            givens: row.givens,
-            solutions: row.solutions.to_owned(),
-            rules: row.rules.to_owned(),
-            smallest: row.smallest.to_owned(),
-            attributes: attributes.collect(),
+            size,
+            givens,
+            solutions,
+            rules: rules.to_owned(),
+            smallest,
+            attributes: row.others().collect(),
             puzzle,
         })
     }
@@ -123,20 +116,6 @@ impl PuzzleRecord {
             grid,
             self.rules.clone(),
         ]
-    }
-
-    fn row<'a>(&'a self, [kind, box_shape, grid, rules]: &'a [String; 4]) -> PuzzleRow<'a> {
-        PuzzleRow {
-            puzzle: &self.name,
-            kind,
-            size: self.size,
-            box_shape,
-            givens: self.givens,
-            solutions: &self.solutions,
-            grid,
-            rules,
-            smallest: &self.smallest,
-        }
     }
 
     pub fn puzzle(&self) -> &Puzzle {
@@ -228,9 +207,11 @@ pub(super) fn write_puzzles(target: &mut dyn Write, puzzles: &[PuzzleRecord]) ->
     }
     let mut writer = csv_writer(target);
     writer.write_record(PUZZLES.header.split(',').chain(names.iter().copied()))?;
-    for puzzle in puzzles {
-        let values = names.iter().map(|&name| puzzle.attributes.get(name));
-        writer.serialize((puzzle.row(&puzzle.columns()), values.collect::<Vec<_>>()))?;
+    for it in puzzles {
+        let [kind, boxes, grid, rules] = it.columns();
+        let puzzle = (&it.name, kind, it.size, boxes, it.givens);
+        let values: Vec<_> = names.iter().map(|&name| it.attributes.get(name)).collect();
+        writer.serialize((puzzle, &it.solutions, grid, rules, &it.smallest, values))?;
     }
     writer.flush()
 }

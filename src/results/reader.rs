@@ -205,12 +205,9 @@ impl Results {
             }
             _ => {}
         }
-        let home = self
-            .manifest()
-            .home
-            .as_ref()
-            .map(|home| self.folder.join(home));
-        let axes = table.read(registry, &home.unwrap_or_default());
+        let home = self.manifest().home.as_ref();
+        let home = home.map_or(PathBuf::new(), |home| self.folder.join(home));
+        let axes = table.read(registry, &home);
         let settings = axes.and_then(|axes| axes.settings(&mut Vec::new()));
         let (now, solver) = settings.map_err(|fault| fault.to_string())?.swap_remove(0);
         if stored.origin == Origin::Answers {

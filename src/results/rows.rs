@@ -66,19 +66,6 @@ pub(super) const METRICS: Schema = Schema {
 /// The files with rows for each trial, in the order in which they are written.
 pub(super) const LOGS: [Schema; 5] = [ERRORS, METRICS, SAMPLES, TRACES, TRIALS];
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct PuzzleRow<'a> {
-    pub puzzle: &'a str,
-    pub kind: &'a str,
-    pub size: usize,
-    pub box_shape: &'a str,
-    pub givens: usize,
-    pub solutions: &'a str,
-    pub grid: &'a str,
-    pub rules: &'a str,
-    pub smallest: &'a str,
-}
-
 /// The columns that begin every row of a log.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Key<'a> {

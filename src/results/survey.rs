@@ -1,6 +1,6 @@
 //! What a folder holds whole, found in one pass over each log and before anything is written.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub(crate) enum Keep {
 }
 
 /// How many rows each trial has in the logs other than `trials.csv`.
-pub(super) type RowCounts = HashMap<TrialId, u64>;
+pub(super) type RowCounts = BTreeMap<TrialId, u64>;
 
 /// The stored part of an experiment.
 pub(crate) struct Survey {

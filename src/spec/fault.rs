@@ -33,16 +33,18 @@ pub enum ExperimentError {
 }
 
 impl ExperimentError {
-    pub(super) fn at_byte(path: &Path, text: &[u8], byte: usize, message: &str) -> Self {
+    /// A fault that is no key's.
+    pub(crate) fn at(place: impl ToString, message: impl ToString) -> Self {
         Self::Invalid {
-            place: line_of(path, text, byte),
+            place: place.to_string(),
             key: String::new(),
-            message: message.to_owned(),
+            message: message.to_string(),
         }
     }
 }
 
-fn line_of(path: &Path, text: &[u8], byte: usize) -> String {
+/// The file and line of a byte of its text.
+pub(super) fn line_of(path: &Path, text: &[u8], byte: usize) -> String {
     let line = 1 + memchr::memchr_iter(b'\n', &text[..byte.min(text.len())]).count();
     format!("{}, line {line}", path.display())
 }
@@ -83,11 +85,15 @@ pub(crate) struct Fault {
 
 /// Blames a key unless a condition holds.
 pub(crate) fn require(is_sound: bool, key: &str, message: impl Display) -> Result<(), Fault> {
-    if is_sound {
-        Ok(())
-    } else {
-        Err(Fault::at(key, message))
+    match is_sound {
+        true => Ok(()),
+        false => Err(Fault::at(key, message)),
     }
+}
+
+/// The same, for a key whose value is not `what` it must be.
+pub(crate) fn must_be(is_sound: bool, key: &str, what: impl Display) -> Result<(), Fault> {
+    require(is_sound, key, format_args!("{key} must be {what}"))
 }
 
 impl Fault {
@@ -114,9 +120,14 @@ impl Fault {
         self
     }
 
-    /// Puts a fault within table number `index` of those written as `[[key]]`.
-    pub fn in_table(key: &str, index: usize) -> impl Fn(Self) -> Self {
-        move |fault| fault.within(index).within(key)
+    /// Does `work` for each of the tables that are written as `[[key]]`, and puts its fault there.
+    pub fn in_each<T, U>(
+        key: &str,
+        tables: impl IntoIterator<Item = T>,
+        mut work: impl FnMut(T) -> Result<U, Self>,
+    ) -> Result<Vec<U>, Self> {
+        let placed = |(index, table)| work(table).map_err(|fault| fault.within(index).within(key));
+        (0usize..).zip(tables).map(placed).collect()
     }
 
     /// Adds the line, if the specification came from a file.

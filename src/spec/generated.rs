@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, require};
+use super::fault::{Fault, must_be, require};
 use crate::budget::{Budget, Meter};
 use crate::exact::generate::{self, GenerateError, Series};
 use crate::formats::NamedPuzzle;
@@ -74,8 +74,8 @@ impl Generate {
         let count = self.count.unwrap_or(1);
         let pool = self.pool.unwrap_or(count);
         for (key, value, least) in [("count", count, 1), ("pool", pool, count)] {
-            let range = format!("{key} must be a whole number from {least} to {MAX_GENERATED}");
-            require((least..=MAX_GENERATED).contains(&value), key, range)?;
+            let range = format!("a whole number from {least} to {MAX_GENERATED}");
+            must_be((least..=MAX_GENERATED).contains(&value), key, range)?;
         }
         let mut batches = Vec::new();
         for (kind, size, shape, givens, percent) in iproduct!(
@@ -87,11 +87,7 @@ impl Generate {
         ) {
             let kind = kind.unwrap_or_default();
             let is_share = percent.is_none_or(|percent| (0.0..=100.0).contains(&percent));
-            require(
-                is_share,
-                "percent",
-                "percent must be a number from 0 to 100",
-            )?;
+            must_be(is_share, "percent", "a number from 0 to 100")?;
             let shape = shape.map(|text| text.parse()).transpose();
             let mut box_shape = shape.map_err(|error| Fault::at("box", error))?;
             if box_shape.is_none() && kind == Kind::Sudoku {
@@ -131,9 +127,8 @@ impl Batch {
         let make = |index| self.series.puzzle(self.seed, index);
         let mut kept: Vec<u64> = (0..self.pool).collect();
         if self.pool > self.count {
-            let nodes: Vec<_> = (kept.par_iter())
-                .map(|&index| make(index).map(|puzzle| hardness(&puzzle)))
-                .collect::<Result<_, _>>()?;
+            let cost = |&index: &u64| make(index).map(|puzzle| hardness(&puzzle));
+            let nodes: Vec<_> = kept.par_iter().map(cost).collect::<Result<_, _>>()?;
             kept.sort_by_key(|&index| Reverse(nodes[index as usize]));
             kept.truncate(self.count as usize);
         }

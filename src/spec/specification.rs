@@ -1,6 +1,6 @@
 //! An experiment as its author describes it.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::design::{Cost, Design, Setting};
-use super::fault::{ExperimentError, Fault, require};
+use super::fault::{ExperimentError, Fault, line_of, require};
 use super::generated::Generate;
 use super::study::{Claim, Published, Study};
-use super::sweep::{Axes, SOURCES, Sweep};
+use super::sweep::{Axes, Sweep};
 use super::toml_reader;
 use crate::budget::Budget;
 use crate::formats::{Input, NamedPuzzle, ReadOptions};
@@ -98,18 +98,19 @@ impl Specification {
             path: path.to_owned(),
             source,
         })?;
-        let refuse = |byte, message: &str| ExperimentError::at_byte(path, &bytes, byte, message);
+        let refuse = |byte, message| ExperimentError::at(line_of(path, &bytes, byte), message);
         if length as u64 > MAX_FILE_BYTES {
             let message = "the file is over 1 MiB, the limit for an experiment; keep puzzles in files of their own";
             return Err(refuse(length, message));
         }
         let advice = "this is not UTF-8 text, which TOML requires; save the file as UTF-8";
         let text = str::from_utf8(&bytes).map_err(|error| refuse(error.valid_up_to(), advice))?;
-        Self::from_toml(text.trim_start_matches('\u{feff}'), path)
+        Self::from_toml(text, path)
     }
 
     /// Reads the text of an experiment file as if it lay at `path`.
     pub fn from_toml(text: &str, path: &Path) -> Result<Self, ExperimentError> {
+        let text = text.trim_start_matches('\u{feff}');
         Ok(Self {
             file: Some((path.to_owned(), text.to_owned())),
             ..toml_reader::read(text, Some(path))?
@@ -134,21 +135,13 @@ impl Specification {
     pub(crate) fn sweeps<'a>(&'a self, registry: &'a Registry) -> Result<Vec<Axes<'a>>, Fault> {
         let advice = "there is no solver; add a [[solver]] table with a name";
         require(!self.solvers.is_empty(), "solver", advice)?;
-        let read = |(index, sweep): (usize, &'a Sweep)| {
-            sweep
-                .read(registry, &self.home())
-                .map_err(Fault::in_table("solver", index))
-        };
-        self.solvers.iter().enumerate().map(read).collect()
+        let read = |sweep: &'a Sweep| sweep.read(registry, &self.home());
+        Fault::in_each("solver", &self.solvers, read)
     }
 
     /// How its puzzle files are to be read.
     pub(crate) fn read_options(&self) -> Result<ReadOptions, Fault> {
-        let mut options = self
-            .inputs
-            .as_ref()
-            .map(|(_, options)| options.clone())
-            .unwrap_or_default();
+        let (_, mut options) = self.inputs.clone().unwrap_or_default();
         let box_shape = self.box_shape.as_deref().map(str::parse).transpose();
         let box_shape = box_shape.map_err(|error| Fault::at("box", error))?;
         let alphabet = self.alphabet.as_deref().map(str::parse).transpose();
@@ -169,17 +162,14 @@ impl Specification {
     pub(crate) fn prepare_to_write(&self, path: &Path) -> io::Result<()> {
         let real = |path: &Path| path.canonicalize().ok();
         let own = self.file.as_ref().and_then(|(own, _)| real(own));
-        if real(path)
-            .is_some_and(|there| Some(&there) == own.as_ref() || Self::read(there).is_err())
-        {
+        let is_taken = |there| Some(&there) == own.as_ref() || Self::read(there).is_err();
+        if real(path).is_some_and(is_taken) {
             let advice = "that would replace the experiment itself, or something that is no experiment; name a new file";
             return Err(cannot_write(path)(io::Error::other(advice)));
         }
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
-        std::fs::create_dir_all(&folder).map_err(cannot_write(path))?;
-        tempfile::tempfile_in(&folder)
-            .map(drop)
-            .map_err(cannot_write(path))
+        let tried = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+        tried.map(drop).map_err(cannot_write(path))
     }
 
     /// Writes it as an experiment file, whose paths still lead to the same files from there.
@@ -187,18 +177,16 @@ impl Specification {
         self.prepare_to_write(path)?;
         let there = path.parent().unwrap_or(path);
         let folder = path_from(there, &self.home())?;
-        let stored_puzzles = self
-            .stored_puzzles_path()
-            .map(|file| path_from(there, &file));
+        let stored = self.stored_puzzles_path();
         let mut keys = self.solvers.iter().flat_map(|solver| &solver.keys);
-        let has_paths =
-            !self.puzzles.is_empty() || keys.any(|(key, _)| SOURCES.contains(&key.as_str()));
+        let has_files = keys.any(|(key, _)| matches!(&**key, "command" | "function" | "answers"));
+        let has_paths = has_files || !self.puzzles.is_empty();
         let moved = Self {
             folder: Some(folder).filter(|folder| has_paths && folder != Path::new("")),
-            stored_puzzles: stored_puzzles.transpose()?,
+            stored_puzzles: stored.map(|file| path_from(there, &file)).transpose()?,
             ..self.clone()
         };
-        std::fs::write(path, moved.to_toml()?).map_err(cannot_write(path))
+        fs::write(path, moved.to_toml()?).map_err(cannot_write(path))
     }
 
     pub(crate) fn to_toml(&self) -> io::Result<String> {
@@ -271,7 +259,7 @@ impl Design {
 }
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
-    |error| {
+    move |error| {
         io::Error::new(
             error.kind(),
             format!("cannot write {}: {error}", path.display()),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::fault::ExperimentError;
 use super::specification::Specification;
 use crate::formats::{Input, ReadOptions};
 use crate::search::nearest;
@@ -35,11 +36,6 @@ macro_rules! study {
     };
 }
 
-/// There is no study of that name.
-#[derive(Debug, thiserror::Error)]
-#[error("there is no study {0:?}; {1}")]
-pub struct UnknownStudy(String, String);
-
 impl Reproduction {
     /// Perez and Marwala's comparison, from which the bench grew.
     pub const DEFAULT: Self = Self {
@@ -63,12 +59,16 @@ impl Reproduction {
     ];
 
     /// The study with this name.
-    pub fn named(name: &str) -> Result<Self, UnknownStudy> {
-        let found = Self::ALL.iter().find(|study| study.name == name);
+    pub fn named(name: &str) -> Result<Self, ExperimentError> {
         let names: Vec<_> = Self::ALL.iter().map(Self::name).collect();
-        found
-            .copied()
-            .ok_or_else(|| UnknownStudy(name.to_owned(), nearest(name, &names)))
+        let unknown = || {
+            ExperimentError::at(
+                name,
+                format!("no study has this name; {}", nearest(name, &names)),
+            )
+        };
+        let found = Self::ALL.iter().find(|study| study.name == name);
+        found.copied().ok_or_else(unknown)
     }
 
     /// Its authors and year, such as `lewis-2007`.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, require};
+use super::fault::{Fault, must_be, require};
 use crate::search::nearest;
 
 /// More runs than any paper has. Judging a figure takes time in proportion to them.
@@ -194,36 +194,23 @@ pub(crate) fn check_name(key: &str, noun: &str, name: &str, known: &[&str]) -> R
     if known.contains(&name) {
         return Ok(());
     }
-    let advice = nearest(name, known);
-    Err(Fault::at(
-        key,
-        format!("the experiment has no {noun} {name:?}; {advice}"),
-    ))
+    let advice = format!(
+        "the experiment has no {noun} {name:?}; {}",
+        nearest(name, known)
+    );
+    Err(Fault::at(key, advice))
 }
 
 fn check_share(key: &str, share: Option<f64>) -> Result<(), Fault> {
-    let message = format!("{key} is a share from 0 to 1, such as 0.75 for 75%");
-    require(
-        share.is_none_or(|share| (0.0..=1.0).contains(&share)),
-        key,
-        message,
-    )
+    let is_share = share.is_none_or(|share| (0.0..=1.0).contains(&share));
+    must_be(is_share, key, "a share from 0 to 1, such as 0.75 for 75%")
 }
 
 impl Study {
     /// Finds the first table that makes no sense, or names what the experiment does not have.
     pub(crate) fn check(&self, names: &Names) -> Result<(), Fault> {
-        for (index, published) in self.published.iter().enumerate() {
-            published
-                .check(names)
-                .map_err(Fault::in_table("published", index))?;
-        }
-        for (index, claim) in self.claims.iter().enumerate() {
-            claim
-                .check(names)
-                .map_err(Fault::in_table("claim", index))?;
-        }
-        Ok(())
+        Fault::in_each("published", &self.published, |table| table.check(names))?;
+        Fault::in_each("claim", &self.claims, |table| table.check(names)).map(drop)
     }
 }
 
@@ -234,21 +221,14 @@ impl Published {
         self.check_counts()?;
         let given = toml::Table::try_from(self).map_err(Fault::new)?;
         let mut has_figure = self.rate().is_some();
-        for (key, amount) in given
-            .iter()
-            .filter_map(|(key, value)| Some((key, value.as_float()?)))
-        {
-            let is_sound = amount.is_finite() && amount >= 0.0;
-            require(is_sound, key, format!("{key} must be a number, 0 or more"))?;
+        for (key, value) in given.iter().filter(|(_, value)| value.is_float()) {
+            let is_sound = matches!(value.as_float(), Some(0.0..f64::INFINITY));
+            must_be(is_sound, key, "a number, 0 or more")?;
             match key.split_once('_') {
                 Some(("limit", _)) => {}
                 Some(("sd", unit)) => {
-                    let mean = format!("mean_{unit}");
-                    require(
-                        given.contains_key(&mean),
-                        key,
-                        format!("{key} needs {mean}"),
-                    )?;
+                    let has_mean = given.contains_key(&format!("mean_{unit}"));
+                    require(has_mean, key, format!("{key} needs mean_{unit}"))?;
                 }
                 _ => has_figure = true,
             }
@@ -264,8 +244,8 @@ impl Published {
 
     fn check_counts(&self) -> Result<(), Fault> {
         let trials = self.runs();
-        let range = format!("trials must be from 1 to {MAX_PUBLISHED_TRIALS}");
-        require(
+        let range = format!("from 1 to {MAX_PUBLISHED_TRIALS}");
+        must_be(
             (1..=MAX_PUBLISHED_TRIALS).contains(&trials),
             "trials",
             range,
@@ -275,21 +255,11 @@ impl Published {
         let advice = format!("{key} needs trials, the number of runs that it is out of");
         require(self.rate().is_none() || self.trials.is_some(), key, advice)?;
         let is_one = self.solved.is_none() || self.success_rate.is_none();
-        require(
-            is_one,
-            "success_rate",
-            "give solved or success_rate, not both",
-        )?;
-        require(
-            self.solved <= Some(trials),
-            "solved",
-            "solved cannot be more than trials",
-        )?;
-        require(
-            (1..=trials).contains(&self.instances.unwrap_or(1)),
-            "instances",
-            "instances must be from 1 to trials, which counts the runs on all of them",
-        )
+        require(is_one, key, "give solved or success_rate, not both")?;
+        must_be(self.solved <= Some(trials), "solved", "no more than trials")?;
+        let range = "from 1 to trials, which counts the runs on all of them";
+        let instances = self.instances.unwrap_or(1);
+        must_be((1..=trials).contains(&instances), "instances", range)
     }
 
     /// The runs behind the figures.
@@ -331,11 +301,8 @@ impl Claim {
         check_share("at_most", self.at_most)?;
         let [least, most] = self.claimed_rates();
         let advice = "trials can never show one exact rate; claim a range, or use solves";
-        require(
-            least < most,
-            self.at_least.map_or("at_most", |_| "at_least"),
-            advice,
-        )
+        let key = self.at_least.map_or("at_most", |_| "at_least");
+        require(least < most, key, advice)
     }
 
     fn check_order(&self, names: &Names) -> Result<(), Fault> {

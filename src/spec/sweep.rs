@@ -7,14 +7,12 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::design::Setting;
-use super::fault::{Fault, require};
+use super::fault::{Fault, must_be, require};
 use super::value::{Value, in_order};
 use crate::harness::{Answers, Configured, Method, Program, Registry};
 use crate::search::{Domain, Parameter, ParameterError};
 
 const MAX_LABEL: usize = 80;
-/// The keys that bring in a solver which is not registered.
-pub(super) const SOURCES: [&str; 3] = ["command", "function", "answers"];
 
 /// A solver and its parameters. Each parameter that is a list multiplies its settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,24 +75,18 @@ impl Sweep {
         home: &Path,
     ) -> Result<Axes<'a>, Fault> {
         let label = self.label.as_ref().unwrap_or(&self.name);
-        let declared = registry
-            .find(&self.name)
-            .map_or(Vec::new(), Method::parameters);
+        let registered = registry.find(&self.name);
+        let declared = registered.map_or(Vec::new(), Method::parameters);
         let (mut parameters, mut ranges, mut shared) = (Vec::new(), Vec::new(), Setting::default());
         for (key, value) in &self.keys {
-            let text = || match value {
-                Value::Text(text) => Ok(Some(text.clone())),
-                _ => Err(Fault::at(
-                    key.as_str(),
-                    format!("{key} must be text in quotes"),
-                )),
-            };
+            let is_text = matches!(value, Value::Text(_));
+            let text = || must_be(is_text, key, "text in quotes").map(|()| value.text());
             // A solver may have a parameter with one of the table's own names.
             let is_declared = declared.iter().any(|parameter| parameter.name == key);
             match if is_declared { "" } else { key.as_str() } {
                 "command" => {
-                    let advice = "command must be a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it";
-                    require(matches!(value, Value::List(_)), key, advice)?;
+                    let words = "a list of words, such as [\"python3\", \"mine.py\"], since no shell splits it";
+                    must_be(matches!(value, Value::List(_)), key, words)?;
                     shared.command = Some(value.texts(key)?);
                     shared.input.get_or_insert("line".to_owned());
                 }
@@ -115,9 +107,9 @@ impl Sweep {
         shared.swept = swept.map(|axis| axis.key.to_owned()).collect();
         let home = home.join(shared.source_folder.as_deref().unwrap_or(""));
         let method = method_of(&shared, registry, &home)?;
-        self.label
-            .iter()
-            .try_for_each(|label| check_label("label", label))?;
+        if let Some(label) = &self.label {
+            check_label("label", label)?;
+        }
         Ok(Axes {
             label,
             parameters,
@@ -135,36 +127,22 @@ fn method_of(table: &Setting, registry: &Registry, home: &Path) -> Result<Option
     let (name, is_program) = (&table.name, table.command.is_some());
     let advice = "input is for an outside program, which needs a command";
     require(is_program || table.input.is_none(), "input", advice)?;
-    let given = [
-        is_program,
-        table.function.is_some(),
-        table.answers.is_some(),
-    ];
-    let mut sources = SOURCES
-        .into_iter()
-        .zip(given)
-        .filter(|&(_, is_given)| is_given);
-    let Some((key, _)) = sources.next() else {
-        let method = registry
-            .find(name)
-            .map_err(|error| Fault::at("name", error))?;
-        return Ok(Some(method.clone()));
+    let (key, method) = match (is_program, &table.function, &table.answers) {
+        (false, None, None) => {
+            let method = registry.find(name).cloned().map(Some);
+            return method.map_err(|error| Fault::at("name", error));
+        }
+        (true, None, None) => ("command", Ok(None)),
+        (false, Some(function), None) => {
+            ("function", registry.load(name, home, function).map(Some))
+        }
+        (false, None, Some(file)) => ("answers", Ok(Some(Answers::method(name, home.join(file))))),
+        _ => return Err(Fault::new("give only one of command, function and answers")),
     };
-    if let Some((second, _)) = sources.next() {
-        return Err(Fault::at(
-            second,
-            "give only one of command, function and answers",
-        ));
-    }
     let advice = format!("{name} is a registered solver; give your {key} another name");
     require(registry.find(name).is_err(), "name", advice)?;
     check_label("name", name)?;
-    let load = |function: &String| registry.load(name, home, function);
-    let loaded = table.function.as_ref().map(load).transpose();
-    let answers = |file| Answers::method(name, home.join(file));
-    Ok(loaded
-        .map_err(|reason| Fault::at(key, reason))?
-        .or(table.answers.as_ref().map(answers)))
+    method.map_err(|reason| Fault::at(key, reason))
 }
 
 impl Axes<'_> {

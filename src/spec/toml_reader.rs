@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
-use super::fault::{ExperimentError, Fault};
+use super::fault::{ExperimentError, Fault, line_of};
 use super::value::Value;
 use crate::search::nearest;
 
@@ -87,6 +87,7 @@ fn reworded(key: &str, message: &str) -> Fault {
         return Fault::new(format!("this table needs a {}", missing.trim_matches('`')));
     }
     let wanted = match expected {
+        "" if found.starts_with("wanted string") => "text in quotes",
         "" => return Fault::new(format!("{key}: {message}")),
         "a boolean" => "true or false",
         "u32" => "a whole number that is not negative, and at most 4294967295",
@@ -119,5 +120,5 @@ fn syntax_error(error: &toml::de::Error, text: &str, path: Option<&Path>) -> Exp
         None => format!("this is not valid TOML: {}", error.message()),
     };
     let path = path.unwrap_or(Path::new("the experiment"));
-    ExperimentError::at_byte(path, text.as_bytes(), byte, &message)
+    ExperimentError::at(line_of(path, text.as_bytes(), byte), message)
 }

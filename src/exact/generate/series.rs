@@ -78,9 +78,8 @@ impl Series {
     /// a search.
     pub fn blank(&self) -> Result<Puzzle, GenerateError> {
         let (usual, largest) = sides(self.kind);
-        let side = self
-            .box_shape
-            .map_or(self.size.unwrap_or(usual), BoxShape::side);
+        let side = self.box_shape.map(BoxShape::side);
+        let side = side.or(self.size).unwrap_or(usual);
         if let (Some(shape), Some(size)) = (self.box_shape, self.size)
             && size != side
         {
@@ -124,12 +123,10 @@ impl Series {
     }
 
     fn request(&self, shape: BoxShape) -> Result<Request, GenerateError> {
-        let clues = self
-            .clues()?
-            .ok_or_else(|| unfit("a classic puzzle needs givens or percent"))?;
-        Ok(Request::new(shape, clues)
-            .with_unique(self.unique)
-            .with_singles(self.singles))
+        let clues = self.clues()?;
+        let clues = clues.ok_or_else(|| unfit("a classic puzzle needs givens or percent"))?;
+        let request = Request::new(shape, clues).with_unique(self.unique);
+        Ok(request.with_singles(self.singles))
     }
 }
 

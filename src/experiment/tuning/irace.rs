@@ -12,20 +12,6 @@ use crate::formats::{Layout, puzzle_record};
 use crate::search::Domain;
 use crate::spec::Specification;
 
-/// Why a scenario cannot be written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ScenarioError {
-    /// A folder is in the way, or cannot be written.
-    #[error("cannot make {}; choose a new folder", .0.display())]
-    Write(PathBuf, #[source] io::Error),
-    /// A name or value has characters that a shell would act on.
-    #[error(
-        "irace would hand {0:?} to a shell as it is; use only letters, digits and _ . + - in what is tuned"
-    )]
-    NotPlain(String),
-}
-
 const RUNNER: &str = r#"#!/bin/sh
 # Runs one trial of the solver in solver.toml. irace supplies the seed, puzzle and parameters.
 exec "${SUDOKU_BENCH:-sudoku-bench}" tune trial solver.toml "$@" --cost "#;
@@ -33,7 +19,7 @@ exec "${SUDOKU_BENCH:-sudoku-bench}" tune trial solver.toml "$@" --cost "#;
 impl Tuning<'_> {
     /// Makes a new folder in `folder` for each solver, in which `irace` can be run as it is, and
     /// returns them.
-    pub fn write_irace_scenarios(&self, folder: &Path) -> Result<Vec<PathBuf>, ScenarioError> {
+    pub fn write_irace_scenarios(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut written = Vec::new();
         for solver in &self.solvers {
             let dimensions = &solver.space.dimensions;
@@ -46,7 +32,13 @@ impl Tuning<'_> {
                 path = folder.join(format!("{name}_{}", solver.table + 1));
             }
             let made = self.write_scenario(solver, &parameters, &path);
-            made.map_err(|error| ScenarioError::Write(path.clone(), error))?;
+            made.map_err(|error| {
+                let message = format!(
+                    "cannot make {}: {error}; choose a new folder",
+                    path.display()
+                );
+                io::Error::new(error.kind(), message)
+            })?;
             written.push(path);
         }
         Ok(written)
@@ -115,15 +107,17 @@ fn irace_name(parameter: &str) -> String {
     parameter.replace(['-', '+'], "_")
 }
 
-fn plain(text: &str) -> Result<&str, ScenarioError> {
+fn plain(text: &str) -> io::Result<&str> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.+-".contains(c);
     if text.is_empty() || !text.chars().all(is_plain) {
-        return Err(ScenarioError::NotPlain(text.to_owned()));
+        return Err(io::Error::other(format!(
+            "irace would hand {text:?} to a shell as it is; use only letters, digits and _ . + - in what is tuned"
+        )));
     }
     Ok(text)
 }
 
-fn parameter_line(dimension: &Dimension) -> Result<String, ScenarioError> {
+fn parameter_line(dimension: &Dimension) -> io::Result<String> {
     let name = plain(&dimension.name)?;
     let (low, high) = dimension.ends().unwrap_or_default();
     let scale = dimension

@@ -7,5 +7,4 @@ mod space;
 mod training;
 mod tuner;
 
-pub use irace::ScenarioError;
 pub use tuner::{Tuned, Tuning};

@@ -40,7 +40,7 @@ pub struct Tuning<'a> {
     warnings: Vec<String>,
 }
 
-/// A `[[solver]]` table that has something to tune.
+/// A `[[solver]]` table, and what a tuning varies in it.
 pub(super) struct Tunable<'a> {
     pub table: usize,
     pub axes: Axes<'a>,
@@ -67,52 +67,30 @@ impl<'a> Tuning<'a> {
         registry: &'a Registry,
     ) -> Result<Self, ExperimentError> {
         let locate = |fault| specification.locate(fault);
-        let (mut starting, mut spaces) = (specification.clone(), Vec::new());
-        let sweeps = specification.sweeps(registry).map_err(locate)?;
-        for (table, axes) in sweeps.into_iter().enumerate() {
-            let space = Space::of(&axes)
-                .map_err(Fault::in_table("solver", table))
-                .map_err(locate)?;
-            // A program's parameter may have only a range, and the check needs a value.
-            let ranges = space.dimensions.iter().take(axes.ranges.len());
-            for range in ranges.filter(|range| axes.axis(&range.name).is_none()) {
-                let start = (range.name.clone(), range.typed(&range.start));
-                starting.solvers[table].keys.push(start);
-            }
-            spaces.push((table, axes, space));
-        }
-        let experiment = Experiment::new(&starting, registry)?;
         let options = specification.read_options().map_err(locate)?;
         let (training, mut warnings) =
             formats::load_with_notes(training, &options).map_err(in_training)?;
+        let sweeps = specification.sweeps(registry).map_err(locate)?;
+        let read = |(table, axes)| Tunable::new(specification, table, axes, &training);
+        let tables = Fault::in_each("solver", (0..).zip(sweeps), read).map_err(locate)?;
+
+        // A program's parameter may have only a range, and the check needs a value.
+        let mut starting = specification.clone();
+        for (Tunable { axes, space, .. }, table) in tables.iter().zip(&mut starting.solvers) {
+            let ranges = space.dimensions.iter().take(axes.ranges.len());
+            let unset = ranges.filter(|range| axes.axis(&range.name).is_none());
+            table
+                .keys
+                .extend(unset.map(|range| (range.name.clone(), range.typed(&range.start))));
+        }
+        let experiment = Experiment::new(&starting, registry)?;
         check_apart(&training, &experiment.puzzles)?;
 
-        let (mut solvers, mut untuned) = (Vec::new(), Vec::new());
-        for (table, axes, space) in spaces {
-            let in_table = |fault| locate(Fault::in_table("solver", table)(fault));
-            let label = axes.label;
-            if space.dimensions.is_empty() {
-                warnings.push(format!(
-                    "{label} has nothing to tune and stays as it is; {ADVICE}"
-                ));
-                untuned.push(label);
-                continue;
-            }
-            let start = axes.configure(&space.values(&space.start()));
-            let start = start.map_err(|error| in_table(Fault::new(error)))?;
-            check_fit(&start, &training).map_err(in_table)?;
-            // Times differ from run to run, so they decide only where they must.
-            let cost = match start.counts_evaluations() {
-                true => specification.rank_by.unwrap_or(Cost::Evaluations),
-                false => Cost::Seconds,
-            };
-            solvers.push(Tunable {
-                table,
-                axes,
-                space,
-                cost,
-            });
-        }
+        let is_tuned = |table: &Tunable| !table.space.dimensions.is_empty();
+        let (solvers, untuned): (Vec<_>, Vec<_>) = tables.into_iter().partition(is_tuned);
+        let untuned = untuned.iter().map(|table| table.axes.label).collect_vec();
+        let stays = |label| format!("{label} has nothing to tune and stays as it is; {ADVICE}");
+        warnings.extend(untuned.iter().map(stays));
         let nothing = format!("no solver has anything to tune; {ADVICE}");
         require(!solvers.is_empty(), "solver", nothing).map_err(locate)?;
         let mut settings = experiment.design.settings.iter();
@@ -211,11 +189,7 @@ impl<'a> Tuning<'a> {
 const ADVICE: &str = "give a range such as tune.temperature = [0.1, 1.0]";
 
 fn in_training(message: impl ToString) -> ExperimentError {
-    ExperimentError::Invalid {
-        place: "the training puzzles".to_owned(),
-        key: String::new(),
-        message: message.to_string(),
-    }
+    ExperimentError::at("the training puzzles", message)
 }
 
 /// What makes a puzzle the one that it is.
@@ -225,10 +199,10 @@ pub(super) fn content(named: &NamedPuzzle) -> (&[u8], String) {
 
 fn check_apart(training: &[NamedPuzzle], tests: &[NamedPuzzle]) -> Result<(), ExperimentError> {
     let tests: HashMap<_, _> = tests.iter().map(|it| (content(it), &it.name)).collect();
-    match training
+    let mut both = training
         .iter()
-        .find_map(|it| Some((&it.name, tests.get(&content(it))?)))
-    {
+        .filter_map(|it| Some((&it.name, tests.get(&content(it))?)));
+    match both.next() {
         Some((name, test)) => Err(in_training(format!(
             "{name} is also the experiment's test puzzle {test}, so the tuned solvers would look better than they are; train on other puzzles"
         ))),
@@ -237,7 +211,32 @@ fn check_apart(training: &[NamedPuzzle], tests: &[NamedPuzzle]) -> Result<(), Ex
     }
 }
 
-impl Tunable<'_> {
+impl<'a> Tunable<'a> {
+    fn new(
+        given: &Specification,
+        table: usize,
+        axes: Axes<'a>,
+        training: &[NamedPuzzle],
+    ) -> Result<Self, Fault> {
+        let space = Space::of(&axes)?;
+        let start = axes.configure(&space.values(&space.start()));
+        let start = start.map_err(|error| Fault::at(error.key.as_str(), &error))?;
+        if !space.dimensions.is_empty() {
+            check_fit(&start, training)?;
+        }
+        // Times differ from run to run, so they decide only where they must.
+        let cost = match start.counts_evaluations() {
+            true => given.rank_by.unwrap_or(Cost::Evaluations),
+            false => Cost::Seconds,
+        };
+        Ok(Self {
+            table,
+            axes,
+            space,
+            cost,
+        })
+    }
+
     /// Its table with the values at a point in place of its lists and ranges.
     pub fn table_at(&self, specification: &Specification, point: &Point) -> Sweep {
         let mut table = specification.solvers[self.table].clone();

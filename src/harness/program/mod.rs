@@ -21,7 +21,7 @@ use crate::budget::{Budget, Timer};
 use crate::formats::{Layout, puzzle_text};
 use crate::model;
 use crate::puzzle::Puzzle;
-use crate::search::{Outcome, ParameterError};
+use crate::search::{Outcome, ParameterError, Parameters};
 
 /// A program that prints more than this is stopped.
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
@@ -92,11 +92,9 @@ impl Program {
     ) -> Result<Method, ParameterError> {
         let refuse = |message| ParameterError::new("command", message);
         let own = values.iter().filter(|(key, _)| *key != "propagate");
-        let keys = own
-            .clone()
-            .map(|(key, _)| Description::intern(key))
-            .collect_vec();
-        let values = own.map(|(_, value)| value.to_string());
+        let (keys, values): (Vec<_>, Vec<_>) = own
+            .map(|&(key, value)| (Description::intern(key), value.to_owned()))
+            .unzip();
         let parameters: HashMap<_, _> = keys.iter().copied().zip(values).collect();
         let (input, open) = (Input::named(input)?, left_open(command, &keys)?);
         let folder = std::path::absolute(Path::new(".").join(folder))
@@ -112,7 +110,7 @@ impl Program {
                 ),
             }));
         };
-        let program = Arc::new(Self {
+        let program: Arc<dyn Engine> = Arc::new(Self {
             name,
             path,
             arguments: command[1..].to_vec(),
@@ -121,17 +119,14 @@ impl Program {
             input,
             folder,
         });
+        let build = move |declared: &mut Parameters| {
+            for key in &keys {
+                declared.text(key, "", "A value for its command");
+            }
+            program.clone()
+        };
         let description = Description::of(solver, "An outside program");
-        Ok(Method::with_origin(
-            Origin::Program,
-            description,
-            move |declared| {
-                for key in &keys {
-                    declared.text(key, "", "A value for its command");
-                }
-                program.clone()
-            },
-        ))
+        Ok(Method::with_origin(Origin::Program, description, build))
     }
 
     /// The CPU time of a process that does nothing, which is part of every outside trial's.
@@ -173,15 +168,10 @@ impl Program {
 
     fn try_to_run(&self, puzzle: &Puzzle, task: Task<'_>) -> io::Result<Outcome> {
         let text = self.input.write(puzzle)?.trim_end().to_owned();
-        let ending = if self.input == Input::Dimacs {
-            ".cnf"
-        } else {
-            ".txt"
-        };
-        let mut file = tempfile::Builder::new()
-            .prefix("puzzle-")
-            .suffix(ending)
-            .tempfile()?;
+        let mut file = tempfile::NamedTempFile::with_suffix(match self.input {
+            Input::Dimacs => ".cnf",
+            _ => ".txt",
+        })?;
         writeln!(file, "{text}")?;
         let values = [
             ("puzzle", file.path().display().to_string()),

@@ -94,13 +94,7 @@ impl Workers {
                     return outcome.ok_or_else(|| "a worker gave no grid".to_owned());
                 }
                 Err(ending) if ending.is_accident() && attempt < MAX_ATTEMPTS => {}
-                Err(ending) => {
-                    return Ok(Outcome {
-                        seconds: sent.elapsed().as_secs_f64(),
-                        cpu_seconds: worker.cpu.saturating_sub(worker.uncharged).as_secs_f64(),
-                        ..lost(puzzle, task, ending)
-                    });
-                }
+                Err(ending) => return Ok(lost(puzzle, task, ending, &worker, sent)),
             }
         }
     }
@@ -149,7 +143,7 @@ fn next_reply(
 }
 
 /// The trial of a worker that gave no reply. Its count went with it, so it pays the whole budget.
-fn lost(puzzle: &Puzzle, task: Task<'_>, ending: Ending) -> Outcome {
+fn lost(puzzle: &Puzzle, task: Task, ending: Ending, worker: &Process, sent: Instant) -> Outcome {
     let (stop, fault) = match ending {
         Ending::Exited(status) => (Stop::Error, Some(format!("its worker ended with {status}"))),
         _ => (Stop::Seconds, None),
@@ -160,6 +154,8 @@ fn lost(puzzle: &Puzzle, task: Task<'_>, ending: Ending) -> Outcome {
         fault,
         counted: budget.map_or(Counted::None, |_| Counted::Bench),
         evaluations: budget.unwrap_or(1),
+        seconds: sent.elapsed().as_secs_f64(),
+        cpu_seconds: worker.cpu.saturating_sub(worker.uncharged).as_secs_f64(),
         ..unseen(puzzle)
     }
 }
