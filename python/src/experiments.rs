@@ -49,12 +49,8 @@ impl Specification {
         let study = name.map_or(Ok(Reproduction::DEFAULT), Reproduction::named);
         let no_files = puzzles.as_ref().map(|_| Default::default());
         let mut specification = study.map_err(exception)?.with(seed, trials, no_files);
-        specification.add_puzzles(
-            puzzles
-                .iter()
-                .flatten()
-                .map(|puzzle| puzzle.get().0.clone()),
-        );
+        let puzzles = puzzles.iter().flatten();
+        specification.add_puzzles(puzzles.map(|puzzle| puzzle.get().0.clone()));
         Ok(Self(specification))
     }
 }
@@ -68,7 +64,7 @@ pub fn studies() -> Vec<(&'static str, Option<String>)> {
         .collect()
 }
 
-/// A `Watcher` of `_watching.py`, which background work reaches through errands.
+/// A `Watcher` of `_watching.py`, which background work reaches through callbacks.
 pub struct Watcher {
     watcher: Arc<Py<PyAny>>,
     caller: Caller,
@@ -119,24 +115,21 @@ pub fn run(
     py: Python<'_>,
     specification: &Specification,
     solvers: &Solvers,
-    options: Options,
+    keywords: Options,
     watcher: Py<PyAny>,
 ) -> PyResult<(PathBuf, Vec<String>)> {
-    let Options {
-        out,
-        threads,
-        shard,
-        fresh,
-        retry_errors,
-    } = options;
-    let (specification, mut waiter) = (specification.0.clone(), Waiter::new(threads));
-    let shard = shard.as_deref().map(str::parse).transpose();
-    waiter.options.shard =
+    let (specification, mut waiter) = (specification.0.clone(), Waiter::new(keywords.threads));
+    let shard = keywords.shard.as_deref().map(str::parse).transpose();
+    let options = &mut waiter.options;
+    options.shard =
         shard.map_err(|advice| PyValueError::new_err(format!("for shard, {advice}")))?;
-    (waiter.options.fresh, waiter.options.retry_errors) = (fresh, retry_errors);
-    let (options, watcher) = (waiter.options.clone(), Watcher::new(watcher, &waiter));
+    (options.fresh, options.retry_errors) = (keywords.fresh, keywords.retry_errors);
+    let (options, watcher) = (options.clone(), Watcher::new(watcher, &waiter));
     // A solver in this process may change the working folder.
-    let out = std::path::absolute(out.unwrap_or_else(|| options.default_folder(&specification)))?;
+    let out = keywords
+        .out
+        .unwrap_or(options.default_folder(&specification));
+    let out = std::path::absolute(out)?;
     let registry = solvers.registry(&waiter.caller());
     let experiment = waiter.compute(py, move || {
         Experiment::new(&specification, &registry).map_err(exception)

@@ -22,12 +22,12 @@ pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Something that only the waiting thread can do. It is dropped undone after an interruption.
-type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+type Callback = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// The calling thread's side of some background work.
 pub struct Waiter {
-    sender: Sender<Errand>,
-    errands: Receiver<Errand>,
+    sender: Sender<Callback>,
+    callbacks: Receiver<Callback>,
     /// The work's threads, and the means to stop it.
     pub options: RunOptions,
 }
@@ -35,30 +35,30 @@ pub struct Waiter {
 /// The work's side: the way to the calling thread.
 #[derive(Clone)]
 pub struct Caller {
-    errands: Sender<Errand>,
+    callbacks: Sender<Callback>,
     pub cancel: Cancel,
 }
 
 impl Caller {
-    pub fn send(&self, errand: impl FnOnce(Python<'_>) -> PyResult<()> + Send + 'static) {
-        let _ = self.errands.send(Box::new(errand));
+    pub fn send(&self, callback: impl FnOnce(Python<'_>) -> PyResult<()> + Send + 'static) {
+        let _ = self.callbacks.send(Box::new(callback));
     }
 }
 
 impl Waiter {
     pub fn new(threads: Option<NonZeroUsize>) -> Self {
-        let ((sender, errands), mut options) = (channel(), RunOptions::default());
+        let ((sender, callbacks), mut options) = (channel(), RunOptions::default());
         options.threads = threads;
         Self {
             sender,
-            errands,
+            callbacks,
             options,
         }
     }
 
     pub fn caller(&self) -> Caller {
         Caller {
-            errands: self.sender.clone(),
+            callbacks: self.sender.clone(),
             cancel: self.options.cancel.clone(),
         }
     }
@@ -96,12 +96,12 @@ impl Waiter {
         });
         let mut interruption = None;
         let done = loop {
-            let errands = &mut self.errands;
-            let errand = py.detach(move || errands.recv_timeout(POLL).ok());
+            let callbacks = &mut self.callbacks;
+            let callback = py.detach(move || callbacks.recv_timeout(POLL).ok());
             if interruption.is_none()
                 && let Err(error) = py
                     .check_signals()
-                    .and_then(|()| errand.map_or(Ok(()), |errand| errand(py)))
+                    .and_then(|()| callback.map_or(Ok(()), |callback| callback(py)))
             {
                 self.options.cancel.request();
                 if !must_end {
@@ -114,7 +114,9 @@ impl Waiter {
             }
         };
         interruption.map_or(Ok(()), Err)?;
-        self.errands.try_iter().try_for_each(|errand| errand(py))?;
+        self.callbacks
+            .try_iter()
+            .try_for_each(|callback| callback(py))?;
         done.unwrap_or_else(|_| {
             Err(PyRuntimeError::new_err(
                 "sudoku-bench failed; its message is on standard error",

@@ -36,7 +36,7 @@ def verify(
     threads: int | None = None,
     progress: Progress = None,
 ) -> Verification:
-    """Checks every stored grid and trace, and runs trials again from their seeds.
+    """Checks a folder's puzzles, settings, grids and traces, and runs trials from their seeds.
 
     Args:
         folder: The results folder. Nothing in it is changed.

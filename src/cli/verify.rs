@@ -7,7 +7,7 @@ use super::{Status, print};
 use crate::experiment::{VerifyOptions, verify};
 use crate::solvers::Registry;
 
-/// Check a results folder's grids and traces, and run its trials again from their seeds
+/// Check a results folder's puzzles, settings, grids and traces, and run its trials again from their seeds
 ///
 /// It says what it checked and what it could not, and changes nothing. If any row differs, it
 /// lists those rows and exits with status 1.

@@ -16,9 +16,7 @@ use crate::budget::Cancel;
 use crate::exact::{self, Truth};
 use crate::formats::NamedPuzzle;
 use crate::harness::{Hashes, Program};
-use crate::results::{
-    Contents, Folder, Keep, Machine, PuzzleRecord, Shard, StoreError, TrialText, Writer,
-};
+use crate::results::{Contents, Folder, Keep, Machine, PuzzleRecord, Shard, StoreError, Writer};
 use crate::search::Outcome;
 use crate::spec::Specification;
 
@@ -157,11 +155,11 @@ impl Experiment {
         let machine = Machine::this_one(rayon::current_num_threads());
         let writer = Writer::open(folder, contents, kept, Some(&machine))?;
 
-        let tally = Tally::start(writer.stored.len, writer.plan.share(), progress);
+        let counter = Counter::start(writer.stored.len, writer.plan.share(), progress);
         let schedule = Schedule::new(&writer.plan, &writer.stored, self.design.seed);
         let schedule = Mutex::new(schedule);
         let ends = rayon::broadcast(|_| {
-            let (mut stopwatch, mut text) = (Stopwatch::default(), TrialText::default());
+            let mut stopwatch = Stopwatch::default();
             for id in std::iter::from_fn(|| locked(&schedule).next()) {
                 let solver = &self.solvers[id.setting as usize];
                 let record = &writer.contents.puzzles[id.puzzle as usize];
@@ -170,9 +168,8 @@ impl Experiment {
                 // Cancelling may have cut it short.
                 RunError::check(cancel)?;
                 record.check_claim(&mut outcome);
-                writer.format(id, task.seed, &machine, &outcome, &mut text);
-                writer.append(id, &text)?;
-                tally.add(writer.contents.key_of(id).solver, &outcome);
+                writer.store(id, task.seed, &machine, &outcome)?;
+                counter.add(writer.contents.key_of(id).solver, &outcome);
             }
             Ok(())
         });
@@ -183,7 +180,7 @@ impl Experiment {
             self.probe(&mut contents, cancel)?;
         }
         contents.manifest.write(out)?;
-        Ok([tally.warnings(), unrepeatable].concat())
+        Ok([counter.warnings(), unrepeatable].concat())
     }
 
     /// What the folder will say of the experiment. That takes each puzzle's ground truth, which
@@ -229,7 +226,7 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Counts the trials that end on any thread, and shows the progress.
-pub(super) struct Tally<'a> {
+pub(super) struct Counter<'a> {
     start: Progress,
     done: AtomicU64,
     show: &'a (dyn Fn(Progress) + Sync),
@@ -237,7 +234,7 @@ pub(super) struct Tally<'a> {
     faults: Mutex<BTreeMap<String, (u64, String)>>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Counter<'a> {
     pub fn start(resumed: u64, planned: u64, show: &'a (dyn Fn(Progress) + Sync)) -> Self {
         let start = Progress {
             resumed,

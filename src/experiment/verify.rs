@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::rerun::{Rerun, sample};
-use super::runner::{Progress, RunError, RunOptions, Tally};
+use super::runner::{Counter, Progress, RunError, RunOptions};
 use crate::budget::Cancel;
 use crate::exact::ground_truth;
 use crate::harness::{Configured, Hashes, Registry};
@@ -100,9 +100,9 @@ fn check(
         unchecked.push(format!("the counts of {timed_out} of the trials that a time limit ended, which cannot be ended at the same point"));
     }
 
-    let tally = Tally::start(0, picks.len() as u64, progress);
+    let counter = Counter::start(0, picks.len() as u64, progress);
     let advance = |_| {
-        tally.advance();
+        counter.advance();
         true
     };
     let (faults, mismatches) = rayon::join(|| results.audit(), || rerun.compare(&picks, advance));

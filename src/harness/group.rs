@@ -1,9 +1,9 @@
 //! A process and all that it starts, which are charged together and end together.
 
 #[cfg(unix)]
-pub(super) use unix::Group;
+pub(super) use unix::ProcessGroup;
 #[cfg(not(unix))]
-pub(super) use windows::Group;
+pub(super) use windows::ProcessGroup;
 
 #[cfg(unix)]
 mod unix {
@@ -15,7 +15,7 @@ mod unix {
 
     use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-    use crate::harness::proc::{self, Status};
+    use crate::harness::proc::{self, Stat};
 
     /// A child can leave its process group and lose its parent, but it keeps its variables.
     const MARK: &str = "SUDOKU_BENCH_GROUP";
@@ -29,13 +29,13 @@ mod unix {
         kill -s KILL 0"#;
 
     /// A process group, which a watchdog leads, and whatever has left it.
-    pub struct Group {
+    pub struct ProcessGroup {
         watchdog: Child,
         mark: String,
         started: Instant,
     }
 
-    impl Group {
+    impl ProcessGroup {
         pub fn start(command: &mut Command) -> io::Result<(Self, Child)> {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", WATCHDOG, MARK]).process_group(0);
@@ -54,10 +54,10 @@ mod unix {
         }
 
         /// Every member that is still there, but for the watchdog.
-        pub fn members(&self) -> BTreeMap<u32, Status> {
+        pub fn members(&self) -> BTreeMap<u32, Stat> {
             let leader = self.watchdog.id();
             let is_member = |&id: &u32| {
-                Status::of(id).is_some_and(|status| status.group == leader)
+                Stat::of(id).is_some_and(|status| status.group == leader)
                     || proc::has_variable(id, &self.mark)
             };
             let recent = proc::since(leader, self.started.elapsed());
@@ -66,10 +66,10 @@ mod unix {
 
         /// Kills every member, and gives what each was by then. `first` is the process that was
         /// started, unless it has exited.
-        pub fn end(&mut self, first: Option<u32>) -> BTreeMap<u32, Status> {
+        pub fn end(&mut self, first: Option<u32>) -> BTreeMap<u32, Stat> {
             // A program such as `timeout` leaves the group to lead one of its own.
             let groups = first.into_iter().chain([self.watchdog.id()]);
-            let signal = |members: &BTreeMap<u32, Status>, signal| {
+            let signal = |members: &BTreeMap<u32, Stat>, signal| {
                 let pid = |id: u32| Pid::from_raw(id as i32);
                 for group in groups.clone().filter_map(pid) {
                     let _ = kill_process_group(group, signal);
@@ -92,7 +92,7 @@ mod unix {
         }
     }
 
-    impl Drop for Group {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             // This closes the pipe first.
             let _ = self.watchdog.wait();
@@ -106,21 +106,21 @@ mod windows {
     use std::io;
     use std::process::{Child, Command, Stdio};
 
-    use crate::harness::proc::Status;
+    use crate::harness::proc::Stat;
 
     /// A process and its descendants, whose times cannot be read here.
-    pub struct Group;
+    pub struct ProcessGroup;
 
-    impl Group {
+    impl ProcessGroup {
         pub fn start(command: &mut Command) -> io::Result<(Self, Child)> {
             Ok((Self, command.spawn()?))
         }
 
-        pub fn members(&self) -> BTreeMap<u32, Status> {
+        pub fn members(&self) -> BTreeMap<u32, Stat> {
             BTreeMap::new()
         }
 
-        pub fn end(&mut self, first: Option<u32>) -> BTreeMap<u32, Status> {
+        pub fn end(&mut self, first: Option<u32>) -> BTreeMap<u32, Stat> {
             if let Some(first) = first {
                 let mut kill = Command::new("taskkill");
                 kill.args(["/F", "/T", "/PID", &first.to_string()]);

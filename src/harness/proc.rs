@@ -6,14 +6,14 @@ use std::path::Path;
 use std::time::Duration;
 
 /// A line of `/proc/ID/stat`.
-pub(super) struct Status {
+pub(super) struct Stat {
     pub is_stopped: bool,
     pub group: u32,
     /// Its own, and that of the children that it has waited for.
     pub cpu: Duration,
 }
 
-impl Status {
+impl Stat {
     pub fn of(id: u32) -> Option<Self> {
         let line = fs::read(format!("/proc/{id}/stat")).ok()?;
         let line = String::from_utf8_lossy(&line);
@@ -69,11 +69,11 @@ pub(super) fn children(id: u32) -> Vec<u32> {
 }
 
 /// These processes and all below them.
-pub(super) fn with_descendants(mut ids: Vec<u32>) -> BTreeMap<u32, Status> {
+pub(super) fn with_descendants(mut ids: Vec<u32>) -> BTreeMap<u32, Stat> {
     let mut found = BTreeMap::new();
     while let Some(id) = ids.pop() {
         if !found.contains_key(&id)
-            && let Some(status) = Status::of(id)
+            && let Some(status) = Stat::of(id)
         {
             found.insert(id, status);
             ids.extend(children(id));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use wait4::{ResUse, Wait4};
 
-use super::group::Group;
+use super::group::ProcessGroup;
 use crate::budget::{Cancel, Timer};
 
 /// A process that is stopped from outside this often in one trial is taken to cause that itself,
@@ -56,7 +56,7 @@ enum Event {
 
 /// A running process. Dropping it kills it, with all that it started.
 pub(super) struct Process {
-    group: Group,
+    group: ProcessGroup,
     id: u32,
     pub input: Option<ChildStdin>,
     events: Receiver<Event>,
@@ -80,7 +80,7 @@ pub(super) struct Process {
 
 impl Process {
     pub fn start(command: &mut Command, max_bytes: usize) -> io::Result<Self> {
-        let (group, mut child) = Group::start(command.stdout(Stdio::piped()))?;
+        let (group, mut child) = ProcessGroup::start(command.stdout(Stdio::piped()))?;
         let (id, input, started) = (child.id(), child.stdin.take(), Instant::now());
         let (sender, events) = sync_channel(16);
         if let Some(output) = child.stdout.take() {

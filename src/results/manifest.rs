@@ -35,7 +35,7 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub home: Option<PathBuf>,
     /// Every build that has run trials here.
-    pub programs: Vec<Program>,
+    pub programs: Vec<Build>,
     pub machines: Vec<Machine>,
     /// Each time that trials were run, earliest first.
     #[serde(default)]
@@ -56,7 +56,7 @@ pub(crate) struct Run {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Program {
+pub(crate) struct Build {
     pub version: String,
     pub compiler: String,
 }
@@ -125,7 +125,7 @@ impl Manifest {
 
     /// Notes that this build is about to run trials on this machine.
     pub(super) fn record_run(&mut self, machine: &Machine) {
-        let program = Program {
+        let program = Build {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             compiler: env!("SUDOKU_BENCH_COMPILER").to_owned(),
         };

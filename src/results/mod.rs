@@ -46,4 +46,4 @@ pub(crate) use plan::{Plan, TrialId, TrialSet};
 pub(crate) use puzzles::{PuzzleRecord, stored_puzzles};
 pub(crate) use survey::{Keep, Survey};
 pub(crate) use totals::{Limits, Measure, Totals, by_puzzle, geometric_mean};
-pub(crate) use writer::{TrialText, Writer};
+pub(crate) use writer::Writer;

@@ -35,10 +35,6 @@ struct Files {
     failure: Option<(usize, io::Error)>,
 }
 
-/// One trial's rows for each of [`LOGS`].
-#[derive(Default)]
-pub(crate) struct TrialText([Vec<u8>; LOGS.len()]);
-
 impl Writer {
     /// Clears away all but the trials that are `kept`, and so whatever a crash has left.
     /// `machine` is the one that will run what is missing.
@@ -84,17 +80,16 @@ impl Writer {
         })
     }
 
-    /// Turns a trial into text. This is most of the work of storing it, and needs no lock.
-    pub fn format(
+    /// Stores a trial that ran on this machine. Making its text is most of the work, and needs no lock.
+    pub fn store(
         &self,
         id: TrialId,
         seed: u64,
         machine: &Machine,
         outcome: &Outcome,
-        text: &mut TrialText,
-    ) {
-        text.0.iter_mut().for_each(Vec::clear);
-        let [errors, metrics, samples, traces, trial] = &mut text.0;
+    ) -> Result<(), StoreError> {
+        let mut texts: [Vec<u8>; LOGS.len()] = Default::default();
+        let [errors, metrics, samples, traces, trial] = &mut texts;
         let key = self.contents.key_of(id);
         let lines = (outcome.fault.iter()).flat_map(|fault| fault.split(['\n', '\r']));
         let mut log_rows = push_rows(errors, lines, |line| {
@@ -136,14 +131,16 @@ impl Writer {
             setup_seconds: outcome.setup_seconds.map(Seconds),
             log_rows: Some(log_rows + outcome.trace.len() as u64),
         });
+        self.append(id, &texts)
     }
 
-    /// Hands a trial to the operating system, which keeps it even if the process is killed.
-    pub fn append(&self, id: TrialId, text: &TrialText) -> Result<(), StoreError> {
+    /// Hands a trial's rows for each of [`LOGS`] to the operating system, which keeps them even if
+    /// the process is killed.
+    fn append(&self, id: TrialId, texts: &[Vec<u8>]) -> Result<(), StoreError> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let Files { logs, failure } = &mut *files;
         if failure.is_none() {
-            let texts = LOGS.iter().zip(&text.0);
+            let texts = LOGS.iter().zip(texts);
             let texts = texts.filter(|(log, _)| self.contents.manifest.keeps(**log));
             *failure = (logs.iter_mut().zip(texts).enumerate())
                 .find_map(|(place, (log, (_, text)))| Some((place, log.append(id, text).err()?)));

@@ -134,7 +134,8 @@ impl Setting {
         for (key, value) in &self.parameters {
             // A program's parameters have no defaults to fall back on.
             let has_default = self.command.is_none() || key == "propagate";
-            if !self.swept.contains(key) && !(has_default && self.defaults.contains(key)) {
+            let is_default = has_default && self.defaults.contains(key);
+            if !is_default && !self.swept.contains(key) {
                 table = table.with(key, Value::from_text(value));
             }
         }

@@ -120,10 +120,8 @@ fn plain(text: &str) -> io::Result<&str> {
 fn parameter_line(dimension: &Dimension) -> io::Result<String> {
     let name = plain(&dimension.name)?;
     let (low, high) = dimension.ends().unwrap_or_default();
-    let scale = dimension
-        .is_logarithmic()
-        .then_some(",log")
-        .unwrap_or_default();
+    let is_logarithmic = dimension.is_logarithmic();
+    let scale = if is_logarithmic { ",log" } else { "" };
     let domain = match &dimension.domain {
         Domain::Options(options) => {
             let options: Vec<_> = options.iter().map(|option| plain(option)).try_collect()?;

@@ -10,7 +10,7 @@ use super::space::Point;
 use super::tuner::{Tunable, Tuning, content};
 use crate::budget::Cancel;
 use crate::experiment::checked::check_fit;
-use crate::experiment::runner::{RunError, Tally, locked};
+use crate::experiment::runner::{Counter, RunError, locked};
 use crate::experiment::timing::Stopwatch;
 use crate::harness::{Configured, Task};
 use crate::results::{Cost, Limits, TrialRecord, geometric_mean};
@@ -32,7 +32,7 @@ pub(super) struct Training<'a> {
     pub cost: Cost,
     pub cancel: &'a Cancel,
     pub journal: &'a Journal,
-    pub tally: &'a Tally<'a>,
+    pub counter: &'a Counter<'a>,
     /// One for each thread.
     pub stopwatches: Vec<Mutex<Stopwatch>>,
     /// It draws the puzzles and the seeds.
@@ -125,7 +125,7 @@ impl Training<'_> {
             Cost::Seconds => locked(stopwatch).run(solver, puzzle, task),
         };
         RunError::check(self.cancel)?;
-        self.tally.add(self.solver.axes.label, &outcome);
+        self.counter.add(self.solver.axes.label, &outcome);
         Ok(TrialRecord::of(&outcome))
     }
 }

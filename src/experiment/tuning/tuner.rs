@@ -13,7 +13,7 @@ use super::space::{Point, Space};
 use super::training::{Entrant, Training};
 use crate::budget::Cancel;
 use crate::experiment::checked::{Experiment, check_fit};
-use crate::experiment::runner::{Progress, RunError, RunOptions, Tally, truth_of};
+use crate::experiment::runner::{Counter, Progress, RunError, RunOptions, truth_of};
 use crate::formats::{self, Input, NamedPuzzle};
 use crate::harness::Registry;
 use crate::results::Cost;
@@ -142,7 +142,7 @@ impl<'a> Tuning<'a> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Tuned, RunError> {
         let planned = u64::from(self.trials) * self.solvers.len() as u64;
-        let tally = Tally::start(planned.min(journal.earlier.len() as u64), planned, progress);
+        let counter = Counter::start(planned.min(journal.earlier.len() as u64), planned, progress);
         let mut tuned = Tuned {
             specification: self.specification.clone(),
             summary: Vec::new(),
@@ -155,7 +155,7 @@ impl<'a> Tuning<'a> {
                 cost: solver.cost,
                 cancel,
                 journal,
-                tally: &tally,
+                counter: &counter,
                 stopwatches: rayon::broadcast(|_| Mutex::default()),
                 // Each solver meets the same puzzles and seeds, wherever it stands in the file.
                 rng: Rng::with_stream(self.seed, 1),
@@ -168,7 +168,7 @@ impl<'a> Tuning<'a> {
                 tuned.specification.baseline = self.baseline_group.clone();
             }
         }
-        tuned.warnings.extend(tally.warnings());
+        tuned.warnings.extend(counter.warnings());
         tuned.specification.notes.push(self.note());
         Ok(tuned)
     }

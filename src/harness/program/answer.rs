@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use super::{Input, MAX_OUTPUT_BYTES};
+use super::{InputForm, MAX_OUTPUT_BYTES};
 use crate::formats::last_grid;
 use crate::harness::engine::Task;
 use crate::harness::outcomes::{close_trace, forget_grid, unseen};
@@ -18,14 +18,14 @@ const OVERRUN: Duration = Duration::from_millis(100);
 
 /// A line by which a program tells how far it has come.
 #[derive(Deserialize)]
-struct Progress {
+struct ProgressLine {
     evaluations: Option<f64>,
     iterations: Option<f64>,
     grid: Option<serde_json::Value>,
     setup_seconds: Option<f64>,
 }
 
-impl Progress {
+impl ProgressLine {
     fn of(line: &[u8]) -> Option<Self> {
         line.trim_ascii_start().starts_with(b"{").then_some(())?;
         let progress: Self = serde_json::from_slice(line).ok()?;
@@ -40,7 +40,7 @@ impl Progress {
 pub(super) struct Judge<'a> {
     puzzle: &'a Puzzle,
     task: Task<'a>,
-    input: Input,
+    input: InputForm,
     scoring: Scoring,
     started: Instant,
     outcome: Outcome,
@@ -50,7 +50,7 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(puzzle: &'a Puzzle, task: Task<'a>, input: Input) -> Self {
+    pub fn new(puzzle: &'a Puzzle, task: Task<'a>, input: InputForm) -> Self {
         Self {
             puzzle,
             task,
@@ -71,7 +71,7 @@ impl<'a> Judge<'a> {
                 Ok(line) => line,
                 Err(ending) => break (self.conclude(ending, process), ending.is_accident()),
             };
-            let Some(progress) = Progress::of(line) else {
+            let Some(progress) = ProgressLine::of(line) else {
                 self.rest.extend(line);
                 continue;
             };
@@ -104,7 +104,11 @@ impl<'a> Judge<'a> {
     }
 
     /// Takes a line of progress, and says if that stops the trial.
-    fn note(&mut self, progress: Progress, process: &mut Process) -> Result<Option<Stop>, String> {
+    fn note(
+        &mut self,
+        progress: ProgressLine,
+        process: &mut Process,
+    ) -> Result<Option<Stop>, String> {
         let outcome = &mut self.outcome;
         if let (Some(seconds), None) = (progress.setup_seconds, outcome.setup_seconds) {
             // One thread cannot have used more than the time that has passed.
@@ -151,7 +155,7 @@ impl<'a> Judge<'a> {
         }
         let rest = String::from_utf8_lossy(&self.rest);
         let answer = match self.input {
-            Input::Dimacs => model::read_assignment(&rest, self.puzzle),
+            InputForm::Dimacs => model::read_assignment(&rest, self.puzzle),
             _ => last_grid(&rest, self.puzzle),
         };
         let is_false = answer.as_ref().is_some_and(|grid| {

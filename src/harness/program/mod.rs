@@ -30,14 +30,14 @@ const MAX_ARGUMENT_BYTES: usize = 128 << 10;
 
 /// The form in which a program gets its puzzle.
 #[derive(Clone, Copy, PartialEq)]
-enum Input {
+enum InputForm {
     Text(Layout),
     /// The line, with 0 for a blank.
     Digits,
     Dimacs,
 }
 
-impl Input {
+impl InputForm {
     fn named(name: &str) -> Result<Self, ParameterError> {
         let advice = r#"input must be "line", "digits", "grid", "order" or "dimacs""#;
         match name {
@@ -76,7 +76,7 @@ pub(crate) struct Program {
     parameters: HashMap<&'static str, String>,
     /// The placeholders that each trial fills in.
     open: Vec<String>,
-    input: Input,
+    input: InputForm,
     folder: PathBuf,
 }
 
@@ -96,7 +96,7 @@ impl Program {
             .map(|&(key, value)| (Description::intern(key), value.to_owned()))
             .unzip();
         let parameters: HashMap<_, _> = keys.iter().copied().zip(values).collect();
-        let (input, open) = (Input::named(input)?, left_open(command, &keys)?);
+        let (input, open) = (InputForm::named(input)?, left_open(command, &keys)?);
         let folder = std::path::absolute(Path::new(".").join(folder))
             .map_err(|error| refuse(format!("cannot find its folder: {error}")))?;
         let name = fill(&command[0], |key| parameters.get(key).cloned());
@@ -169,7 +169,7 @@ impl Program {
     fn try_to_run(&self, puzzle: &Puzzle, task: Task<'_>) -> io::Result<Outcome> {
         let text = self.input.write(puzzle)?.trim_end().to_owned();
         let mut file = tempfile::NamedTempFile::with_suffix(match self.input {
-            Input::Dimacs => ".cnf",
+            InputForm::Dimacs => ".cnf",
             _ => ".txt",
         })?;
         writeln!(file, "{text}")?;
@@ -211,7 +211,7 @@ impl Engine for Program {
 
     fn check_size(&self, puzzle: &Puzzle) -> Result<(), String> {
         // Any puzzle has clauses, and they are slow to write.
-        if self.input == Input::Dimacs && !self.uses("text") {
+        if self.input == InputForm::Dimacs && !self.uses("text") {
             return Ok(());
         }
         match self.input.write(puzzle) {

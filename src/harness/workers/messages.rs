@@ -11,7 +11,7 @@ use crate::search::{Counted, Outcome, Sample, Stop, TracePoint};
 
 /// A trial to run.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request<'a> {
+pub(super) struct Job<'a> {
     pub solver: String,
     pub parameters: Vec<(String, String)>,
     /// The columns `kind`, `box`, `grid` and `rules`.
@@ -19,7 +19,7 @@ pub(super) struct Request<'a> {
     pub task: Task<'a>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> Job<'a> {
     pub fn new(solver: &Configured, puzzle: &Puzzle, task: Task<'a>) -> Self {
         let boxes = puzzle.box_shape().map(|shape| shape.to_string());
         let parameters = solver.parameters().iter();

@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use messages::{Reply, Request, send};
+use messages::{Job, Reply, send};
 pub use serving::serve;
 
 use super::configured::Configured;
@@ -75,7 +75,7 @@ impl Workers {
 
     /// The error says why no worker can start, which is no fault of the trial.
     fn run(&self, solver: &Configured, puzzle: &Puzzle, task: Task) -> Result<Outcome, String> {
-        let request = Request::new(solver, puzzle, task);
+        let job = Job::new(solver, puzzle, task);
         let mut attempt = 0;
         loop {
             attempt += 1;
@@ -86,7 +86,7 @@ impl Workers {
             let timer = |limit: Duration| Timer::new(limit.saturating_add(PATIENCE), sent);
             worker.timer = task.time_limit().map(timer);
             // A failed write means that it has ended, which the wait explains.
-            let _ = worker.input.as_mut().map(|input| send(input, &request));
+            let _ = worker.input.as_mut().map(|input| send(input, &job));
             match next_reply(&mut worker, task.cancel, &mut String::new()) {
                 Ok(reply) => {
                     self.idle().extend(reply.is_fit.then_some(worker));

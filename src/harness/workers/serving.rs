@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use itertools::Itertools;
 
-use super::messages::{Reply, Request, SentOutcome, send};
+use super::messages::{Job, Reply, SentOutcome, send};
 use crate::harness::clocks;
 use crate::harness::registry::Registry;
 use crate::puzzle::Puzzle;
@@ -28,18 +28,16 @@ pub fn serve(
         send(&mut output, &reply)
     };
     reply(None)?;
-    for request in serde_json::Deserializer::from_reader(input).into_iter() {
-        let request: Request = request?;
-        let parameters = request.parameters.iter();
+    for job in serde_json::Deserializer::from_reader(input).into_iter() {
+        let job: Job = job?;
+        let parameters = job.parameters.iter();
         let settings = parameters
             .map(|(key, value)| (&**key, &**value))
             .collect_vec();
-        let solver = registry.configure(&request.solver, &settings);
-        let [kind, boxes, grid, rules] = &request.puzzle;
+        let solver = registry.configure(&job.solver, &settings);
+        let [kind, boxes, grid, rules] = &job.puzzle;
         let puzzle = Puzzle::from_stored(kind, boxes, grid, rules).map_err(io::Error::other)?;
-        let outcome = solver
-            .map_err(io::Error::other)?
-            .perform(&puzzle, request.task);
+        let outcome = solver.map_err(io::Error::other)?.perform(&puzzle, job.task);
         reply(Some(SentOutcome::of(outcome)))?;
     }
     Ok(())
@@ -83,8 +81,8 @@ mod tests {
         for puzzle in variants() {
             let here = registry.configure("sa", &[("temperature", "0.7")]).unwrap();
             let (mut input, mut output) = (Vec::new(), Vec::new());
-            let request = Request::new(&here, &puzzle, Task::new(u64::MAX, budget, logging));
-            send(&mut input, &request).unwrap();
+            let job = Job::new(&here, &puzzle, Task::new(u64::MAX, budget, logging));
+            send(&mut input, &job).unwrap();
             serve(&registry, input.as_slice(), &mut output, || true).unwrap();
 
             let replies = serde_json::Deserializer::from_slice(&output).into_iter::<Reply>();
