@@ -7,10 +7,10 @@ use std::slice::from_ref;
 use itertools::Itertools;
 
 use super::digits::is_map;
+use super::expected::Expected;
 use super::line::{NULL, Symbol};
 use super::row::Row;
 use super::sheet;
-use super::size::Size;
 use crate::formats::ReadError;
 use crate::formats::alphabet::NUMERALS;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
@@ -31,7 +31,7 @@ pub(super) enum Item {
 #[derive(Default)]
 pub(super) struct Assembler {
     pub ready: Vec<Item>,
-    pub size: Size,
+    pub expected: Expected,
     /// Whether this is a program's output, in which a row that fits no grid is only chatter.
     pub is_lenient: bool,
     /// Whether there is no telling any more where a grid begins.
@@ -52,7 +52,7 @@ impl Assembler {
     pub fn push(&mut self, mut row: Row) {
         let recent = self.rows.iter().rev().take(MAX_SIDE);
         let last = recent.clone().find(|last| !last.is_hollow());
-        if (self.size.is_puzzle(&row)).unwrap_or_else(|| self.shows_a_puzzle(&row)) {
+        if (self.expected.is_puzzle(&row)).unwrap_or_else(|| self.shows_a_puzzle(&row)) {
             self.listed = Some(row.width());
             return self.add(lone(row));
         } else if row.is_hollow() {
@@ -102,7 +102,7 @@ impl Assembler {
     /// Ends the rows since the last empty line, unless they are so few that they may be a band.
     pub fn empty_line(&mut self) {
         let block = &self.rows[self.above..];
-        let height = self.size.height(block.last().map_or(0, Row::width));
+        let height = self.expected.height(block.last().map_or(0, Row::width));
         if block.len() + 2 >= height && 2 * block.len() > height && !self.are_titles(block) {
             let block = self.rows.split_off(self.above);
             let above = take(&mut self.rows);
@@ -113,7 +113,7 @@ impl Assembler {
     }
 
     pub fn end(&mut self) {
-        if self.above > 0 && self.rows.len() != self.size.height(self.rows[0].width()) {
+        if self.above > 0 && self.rows.len() != self.expected.height(self.rows[0].width()) {
             self.empty_line();
         }
         let rows = take(&mut self.rows);
@@ -125,41 +125,42 @@ impl Assembler {
     pub fn pause(&mut self) {
         let Some(last) = self.rows.last() else { return };
         let is_listed = self.listed == Some(last.width()) || last.repeats();
-        let grids = self.rows.rchunks(self.size.height(last.width()));
-        let is_sound = || self.size.has_repeats || grids.take(WITNESSES).all(has_sound_columns);
+        let grids = self.rows.rchunks(self.expected.height(last.width()));
+        let is_sound = || self.expected.has_repeats || grids.take(WITNESSES).all(has_sound_columns);
         let are_grids = self.is_whole(&self.rows, last.width()) && !last.is_hollow() && is_sound();
-        if are_grids || is_listed && self.size.may_be_puzzle(last) {
+        if are_grids || is_listed && self.expected.may_be_puzzle(last) {
             self.end();
         }
     }
 
     /// A row repeats no digit, so a line of small ones that does is a puzzle, or a slip in a grid.
     fn shows_a_puzzle(&self, row: &Row) -> bool {
-        let is_large = |last: &Row| last.width() == row.width() && !self.size.may_be_puzzle(last);
+        let is_large =
+            |last: &Row| last.width() == row.width() && !self.expected.may_be_puzzle(last);
         let is_in_grid = self.rows.len() > 1 && self.rows.last().is_some_and(is_large);
         let has_blanks = row.cells.iter().any(|cell| cell.blank().is_some());
-        self.size.may_be_puzzle(row) && has_blanks && row.repeats() && !is_in_grid
+        self.expected.may_be_puzzle(row) && has_blanks && row.repeats() && !is_in_grid
     }
 
     /// Whether the rows so far end because the next is of another form. If they are neither titles,
     /// puzzles nor whole grids, it is a damaged one of them.
     fn ends_between(&self, last: &Row, next: &Row) -> bool {
         let is_word = |row: &Row| row.width() <= NUMERALS && row.letters() > 1;
-        let is_alike = self.size.has_letters || is_word(last) == is_word(next);
+        let is_alike = self.expected.has_letters || is_word(last) == is_word(next);
         let (rows, width) = (&self.rows, last.width());
         if self.is_lenient {
             return (next.width(), next.is_spaced) != (width, last.is_spaced);
         }
         !(is_alike && next.width() == width)
             && (self.are_titles(rows)
-                || self.size.may_be_puzzle(last) && rows[0].width() == width
+                || self.expected.may_be_puzzle(last) && rows[0].width() == width
                 || self.is_whole(rows, width)
                 || self.is_whole(&rows[self.above..], width))
     }
 
     fn is_whole(&self, rows: &[Row], width: usize) -> bool {
-        let is_even = rows.len().is_multiple_of(self.size.height(width));
-        is_even && !rows.is_empty() && width >= self.size.narrowest()
+        let is_even = rows.len().is_multiple_of(self.expected.height(width));
+        is_even && !rows.is_empty() && width >= self.expected.narrowest()
     }
 
     fn are_titles(&self, rows: &[Row]) -> bool {
@@ -171,12 +172,12 @@ impl Assembler {
         if self.are_titles(&rows) || rows.len() == 1 && !rows[0].is_hollow() {
             return self.ready.extend(rows.into_iter().map(lone));
         }
-        sheet::drop_margins(&mut rows, self.size.width().unwrap_or(NUMERALS));
+        sheet::drop_margins(&mut rows, self.expected.width().unwrap_or(NUMERALS));
         sheet::drop_labels(&mut rows);
         let Some(width) = usual_width(&rows) else {
             return;
         };
-        let height = self.size.height(width);
+        let height = self.expected.height(width);
         let mut rows = sheet::without_separators(rows, height);
         if self.is_lenient {
             rows.drain(..rows.len().saturating_sub(height));
@@ -184,7 +185,7 @@ impl Assembler {
         let has_bands = rows.len() == height || rows.chunks(height).all(has_even_bands);
         let is_whole = self.is_whole(&rows, width) && has_bands;
         let is_listed = take(&mut self.listed) == Some(width);
-        let are_small = rows.iter().all(|row| self.size.may_be_puzzle(row));
+        let are_small = rows.iter().all(|row| self.expected.may_be_puzzle(row));
         let clashes =
             || rows.iter().any(Row::repeats) || !rows.chunks(height).all(has_sound_columns);
         if are_small && (!is_whole || is_listed || clashes()) {
@@ -235,12 +236,12 @@ fn checked(rows: Vec<Row>, width: usize) -> Item {
     let found = odd.width();
     let message = format!("expected {width} cells like the other rows, found {found}; correct it");
     let cell = odd.cells[width.min(found - 1)];
-    Item::Broken(cell.fault(message), width * rows.len())
+    Item::Broken(cell.error(message), width * rows.len())
 }
 
 fn broken(rows: &[Row], message: &str) -> Item {
     let cells = rows.iter().map(Row::width).sum();
-    Item::Broken(rows[0].cells[0].fault(message), cells)
+    Item::Broken(rows[0].cells[0].error(message), cells)
 }
 
 fn in_doubt(side: usize) -> String {

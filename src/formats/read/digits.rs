@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::expected::Expected;
+use super::found::{Content, Found};
 use super::line::Symbol;
 use super::notation::{self, PENCIL_MARKS};
-use super::records::{Content, Found};
 use super::row::{Cell, Row};
-use super::size::Size;
 use crate::formats::alphabet::{Alphabet, NUMERALS, Notation};
 use crate::formats::{ReadError, ReadOptions, variants};
-use crate::puzzle::{self, BoxShape, Kind, MAX_SIDE, MIN_SIDE, Parsed, Variant};
+use crate::puzzle::{BoxShape, Kind, MAX_SIDE, MIN_SIDE, Parsed, Size, Variant};
 
 /// What the options and the input so far say about the grids to come.
 pub(super) struct Decoder<'a> {
@@ -33,10 +33,10 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    pub fn size(&self) -> Size {
+    pub fn expected(&self) -> Expected {
         let letters = self.options.alphabet.as_ref().map(Alphabet::symbols);
         let side = self.boxes.map(BoxShape::side).or(letters.map(<[u8]>::len));
-        Size {
+        Expected {
             stated: side.zip(side),
             has_repeats: matches!(&self.kinds, Some(kinds) if kinds.contains(&Kind::Takuzu)),
             has_letters: letters.is_some(),
@@ -61,15 +61,15 @@ impl<'a> Decoder<'a> {
         if is_map(cells) {
             let labels = cells.iter().map(|cell| cell.symbol).collect();
             return Ok(Found::new(Content::Map(labels), first.line));
-        } else if self.size().has_repeats {
+        } else if self.expected().has_repeats {
             return read_takuzu(cells, side);
         }
         let drawn = rows.iter().map(|row| row.box_width).all_equal_value();
-        let latin = BoxShape::new(1, side).map_err(|error| first.fault(error))?;
+        let latin = BoxShape::new(1, side).map_err(|error| first.error(error))?;
         let boxes = match (self.boxes, drawn) {
             (Some(shape), _) if shape.side() == side => Ok(shape),
             (Some(shape), _) => {
-                return Err(first.fault(format_args!(
+                return Err(first.error(format_args!(
                     "boxes of {shape} do not fit this grid of side {side}; correct --box or leave it out"
                 )));
             }
@@ -88,13 +88,13 @@ impl<'a> Decoder<'a> {
 
     /// The side of the square that the cells make.
     fn side(&self, rows: &[Row], cells: &[Cell]) -> Result<usize, ReadError> {
-        let (found, side, stated) = (cells.len(), cells.len().isqrt(), self.size().width());
+        let (found, side, stated) = (cells.len(), cells.len().isqrt(), self.expected().width());
         let is_small =
             matches!(rows, [row] if !row.is_spaced && row.digits().max() == Some(NUMERALS));
         if found > MAX_SIDE.pow(2) {
-            BoxShape::new(1, (found - 1).isqrt() + 1).map_err(|error| cells[0].fault(error))?;
+            BoxShape::new(1, (found - 1).isqrt() + 1).map_err(|error| cells[0].error(error))?;
         } else if is_small && found == NUMERALS.pow(3) && stated.is_none() {
-            return Err(cells[0].fault(PENCIL_MARKS));
+            return Err(cells[0].error(PENCIL_MARKS));
         }
         // A 9×9 that has lost cells may by chance have a square number left.
         if side * side == found && side >= MIN_SIDE && !(is_small && (7..NUMERALS).contains(&side))
@@ -110,7 +110,7 @@ impl<'a> Decoder<'a> {
             true => "if a spreadsheet has lost its leading zeros, import the original as text",
             false => "correct the line, or begin it with # if it is no puzzle",
         };
-        Err(cells[due.min(found - 1)].fault(format_args!(
+        Err(cells[due.min(found - 1)].error(format_args!(
             "expected a square number of cells, such as {due} for a {side}×{side}, \
              found {found}; {advice}"
         )))
@@ -142,10 +142,10 @@ fn read_takuzu(cells: &[Cell], side: usize) -> Result<Found, ReadError> {
     let digit = |cell: &Cell| match cell.symbol {
         Symbol::Character(bit @ (b'0' | b'1')) => Ok(bit - b'0' + 1),
         Symbol::Blank(_) => Ok(0),
-        _ => Err(cell.fault("expected 0, 1 or a blank such as '.' in a Takuzu; correct this cell")),
+        _ => Err(cell.error("expected 0, 1 or a blank such as '.' in a Takuzu; correct this cell")),
     };
     let digits: Vec<_> = cells.iter().map(digit).try_collect()?;
-    let blank = Variant::blank(&[Kind::Takuzu], puzzle::Size::Side(side));
+    let blank = Variant::blank(&[Kind::Takuzu], Size::Side(side));
     let takuzu = blank.map(|blank| blank.with_givens(&digits).into());
     Ok(Found::stated(takuzu, cells[0].line))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::{Itertools, chain};
 
 use super::digits::Decoder;
-use super::records::{Content, Found};
+use super::found::{Content, Found};
 use crate::formats::ReadError;
 use crate::formats::variants;
 
@@ -129,14 +129,14 @@ impl Grids<'_> {
 }
 
 /// A table's row or a JSON object.
-pub(super) struct Record<'a> {
+pub(super) struct FieldSet<'a> {
     pub fields: Vec<Field<'a>>,
     pub line: u64,
     pub column: usize,
     pub is_row: bool,
 }
 
-impl Record<'_> {
+impl FieldSet<'_> {
     /// Its puzzles, given a way to find the grids in the field at an index.
     pub fn read(
         &self,

@@ -10,9 +10,9 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::digits::Decoder;
-use super::fields::{Field, Key, Record};
+use super::fields::{Field, FieldSet, Key};
+use super::found::Found;
 use super::line::Line;
-use super::records::Found;
 use super::source::{MAX_LINE, Source};
 use super::text::Text;
 use crate::formats::ReadError;
@@ -75,13 +75,13 @@ pub(super) fn read(
         let error = error.to_string();
         let cause = error.split(" at line").next().unwrap_or_default();
         let message = format!("this is not JSON: {cause}; {NOT_JSON}");
-        let fault = ReadError::at(line, indent + 1, message);
+        let error = ReadError::at(line, indent + 1, message);
         // Only where each line is an object can it be told where the next begins.
         return match source.line_end(0) {
             Some(next) if matches!(source.byte(next), None | Some(b'{')) => {
-                Ok((vec![Found::bad(fault)], next))
+                Ok((vec![Found::bad(error)], next))
             }
-            _ => Err(fault),
+            _ => Err(error),
         };
     }
     let found = object.value(&text, 0, decoder);
@@ -172,7 +172,7 @@ impl<'a> Object<'a> {
                 text: scalar.unwrap_or_else(|| value.to_string()),
             }
         });
-        let record = Record {
+        let record = FieldSet {
             fields: fields.collect(),
             line,
             column: indent + 1,

@@ -119,7 +119,7 @@ impl Line {
         }
     }
 
-    pub fn fault(&self, index: usize, message: &str) -> ReadError {
+    pub fn error(&self, index: usize, message: &str) -> ReadError {
         ReadError::at(self.number, self.indent + index + 1, message)
     }
 
@@ -254,6 +254,7 @@ pub(super) fn symbol(word: &[u8]) -> Option<Symbol> {
         [mark] if is_cell(mark) => Symbol::Blank(mark),
         [mark @ (b'.' | b'_' | b'-' | b'*' | b'?'), again] if mark == again => Symbol::Blank(mark),
         // Most cells of a large grid.
+        [b'-', b'1'] => Symbol::Blank(NULL),
         [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
             Symbol::Number(10 * (tens - b'0') + (ones - b'0'))
         }

@@ -6,20 +6,20 @@
 //!   together into grids.
 //!
 //! Objects and rows are both [`fields`], each of which is read as text. [`digits`] makes a puzzle of
-//! a grid, and [`records`] joins it with its solution or its map.
+//! a grid, and [`found`] joins it with its solution or its map.
 
 mod assembler;
 mod digits;
+mod expected;
 mod fields;
+mod found;
 mod json;
 mod line;
 mod notation;
 mod outline;
 mod output;
-mod records;
 mod row;
 mod sheet;
-mod size;
 mod source;
 mod stated;
 mod table;
@@ -35,9 +35,9 @@ use memchr::{memchr, memmem};
 pub(crate) use self::output::last_grid;
 
 use self::digits::Decoder;
+use self::found::{Found, Neighbours};
 use self::line::{Line, count, is_cell};
 use self::outline::Outlines;
-use self::records::{Found, Records};
 use self::source::{MAX_LINE, Source};
 use self::table::Table;
 use self::text::Text;
@@ -56,7 +56,7 @@ pub(super) struct Parser<'a> {
     decoder: Decoder<'a>,
     text: Text,
     table: Option<Table>,
-    records: Records,
+    neighbours: Neighbours,
     outlines: Outlines,
     /// Whether the input is a pipe or a terminal.
     may_wait: bool,
@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
             decoder: Decoder::new(options),
             text,
             table: None,
-            records: Records::default(),
+            neighbours: Neighbours::default(),
             outlines: Outlines::default(),
             may_wait: input.may_wait(),
         }
@@ -85,9 +85,9 @@ impl<'a> Parser<'a> {
     pub fn read(&mut self, sink: &mut Sink, wanted: usize) -> bool {
         let stop = loop {
             if self.outlines.read(self.source.rest()).is_some() {
-                self.records.release(sink);
+                self.neighbours.release(sink);
                 let last = self.outlines.take(&mut self.source, sink, wanted);
-                self.records.follow(last);
+                self.neighbours.follow(last);
             }
             if self.may_wait && self.source.rest().is_empty() {
                 self.pause(sink);
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         self.drop_header();
         self.text.end(&mut self.decoder);
         self.deliver(sink);
-        self.records.finish(self.text.sign.take(), sink);
+        self.neighbours.finish(self.text.sign.take(), sink);
         sink.end_file(stop);
         false
     }
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
         self.text.pause(&mut self.decoder);
         self.deliver(sink);
         if self.text.is_idle() {
-            self.records.pause(sink);
+            self.neighbours.pause(sink);
         }
     }
 
@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
             sink.note("warning", Some(line), NOT_UTF_8);
         }
         // Two puzzles in a row show that no map or solution comes between.
-        let is_steady = self.records.holds_puzzle() && self.text.is_idle();
+        let is_steady = self.neighbours.holds_puzzle() && self.text.is_idle();
         let is_one_line = self.source.indent == 0 && memchr(b'\n', block) == Some(end - 1);
         let is_bare = |found: &Found| !sink.keeps_labels || found.label == Label::default();
         match &self.text.found[..] {
@@ -213,7 +213,7 @@ impl<'a> Parser<'a> {
 
     fn deliver(&mut self, sink: &mut Sink) {
         for found in self.text.found.drain(..) {
-            self.records.push(found, sink);
+            self.neighbours.push(found, sink);
         }
     }
 }

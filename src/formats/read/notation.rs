@@ -24,7 +24,7 @@ pub(super) fn read(
 ) -> Result<(Sudoku, Notation), ReadError> {
     let (side, alphabet) = (shape.side(), decoder.options.alphabet.as_ref());
     let mut notations =
-        candidates(cells, is_spaced, side, alphabet).map_err(|why| cells[0].fault(why))?;
+        candidates(cells, is_spaced, side, alphabet).map_err(|why| cells[0].error(why))?;
     if notations.len() > 1
         && let Some(is_digit) = is_zero_a_digit(&notations, cells, shape)
     {
@@ -42,7 +42,7 @@ pub(super) fn read(
     } else if fits.len() > 1 && last.is_none() && fits[0].0.givens().filled() > 0 {
         let names = fits.iter().map(|(_, own)| name(own, side)).join(" or ");
         let message = format!("the digits of this grid may be {names}; choose with --alphabet");
-        return Err(cells[0].fault(message));
+        return Err(cells[0].error(message));
     }
     let (sudoku, notation) = fits.swap_remove(last.unwrap_or(0));
     let filled = sudoku.givens().filled();
@@ -146,8 +146,8 @@ fn check_blanks(cells: &[Cell], blanks: usize, is_inferred: bool) -> Result<(), 
         marked.next().filter(|_| 2 * (1 + marked.count()) < blanks)
     };
     match (stray(EMPTY), stray(b'?').filter(|_| is_inferred)) {
-        (Some(cell), _) => Err(cell.fault(LOST_CELL)),
-        (_, Some(cell)) => Err(cell.fault(QUESTION_MARK)),
+        (Some(cell), _) => Err(cell.error(LOST_CELL)),
+        (_, Some(cell)) => Err(cell.error(QUESTION_MARK)),
         _ => Ok(()),
     }
 }
@@ -163,7 +163,7 @@ fn name(notation: &Notation, side: usize) -> String {
 
 fn misfit(cell: &Cell, notation: &Notation, side: usize) -> ReadError {
     let found = match cell.symbol {
-        Symbol::PencilMarks => return cell.fault(PENCIL_MARKS),
+        Symbol::PencilMarks => return cell.error(PENCIL_MARKS),
         Symbol::Number(number) => number.to_string(),
         Symbol::Word => "other text".to_owned(),
         symbol => match symbol.mark().filter(u8::is_ascii) {
@@ -175,7 +175,7 @@ fn misfit(cell: &Cell, notation: &Notation, side: usize) -> ReadError {
         (Notation::Characters(_), _) | (_, Some(_)) => ", or name the digits with --alphabet",
         _ => "",
     };
-    cell.fault(format_args!(
+    cell.error(format_args!(
         "expected a digit ({}) or a blank such as '.', found {found}; correct this cell{advice}",
         name(notation, side)
     ))

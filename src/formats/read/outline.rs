@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::digits::names_a_variant;
-use super::records::{Content, Found};
+use super::found::{Content, Found};
 use super::source::Source;
 use crate::formats::record::Sink;
 use crate::puzzle::Sudoku;

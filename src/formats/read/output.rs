@@ -14,8 +14,8 @@ use crate::puzzle::{Grid, Puzzle};
 /// The last grid of the puzzle's size in `output`, whether or not it solves the puzzle.
 pub(crate) fn last_grid(output: &str, puzzle: &Puzzle) -> Option<Grid> {
     let (mut tokeniser, givens) = (Tokeniser::default(), puzzle.givens());
-    tokeniser.assembler.size.stated = Some((givens.width(), givens.height()));
-    tokeniser.assembler.size.has_repeats = true;
+    tokeniser.assembler.expected.stated = Some((givens.width(), givens.height()));
+    tokeniser.assembler.expected.has_repeats = true;
     tokeniser.assembler.is_lenient = true;
     let grid = |item| match item {
         Item::Grid(rows) => decode(&rows, puzzle),

@@ -66,7 +66,7 @@ impl Cell {
         }
     }
 
-    pub fn fault(&self, message: impl Display) -> ReadError {
+    pub fn error(&self, message: impl Display) -> ReadError {
         ReadError::at(self.line, self.column, message)
     }
 }

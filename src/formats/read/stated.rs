@@ -1,6 +1,6 @@
 //! Puzzles that state their own rules: in the plain form, as game IDs or as links.
 
-use super::records::Found;
+use super::found::Found;
 use super::source::MAX_LINE;
 use crate::formats::variants::{self, fpuzzles};
 

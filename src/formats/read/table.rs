@@ -6,9 +6,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::digits::Decoder;
-use super::fields::{Field, Key, Record, Role};
+use super::fields::{Field, FieldSet, Key, Role};
+use super::found::Found;
 use super::line::{Line, count, is_letter, symbol};
-use super::records::Found;
 use super::source::Source;
 use super::stated;
 use super::text::{Text, is_comment};
@@ -164,7 +164,7 @@ impl Table {
             text: row[columns.clone()].join(";"),
             is_scalar: true,
         });
-        let record = Record {
+        let record = FieldSet {
             fields: fields.collect(),
             line,
             column: 1,

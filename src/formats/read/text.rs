@@ -3,8 +3,8 @@
 use super::assembler::Item;
 use super::digits::{Decoder, names_a_variant};
 use super::fields::role;
+use super::found::Found;
 use super::line::Line;
-use super::records::Found;
 use super::row::Row;
 use super::stated::{self, Block};
 use super::tokeniser::Tokeniser;
@@ -91,8 +91,8 @@ impl Text {
                 "expected a puzzle, or a side with its grid below, found only {number}; \
                  restore the puzzle, or begin the line with #"
             );
-            self.found
-                .push(Found::faint(ReadError::at(line, 1, message)));
+            let error = ReadError::at(line, 1, message);
+            self.found.push(Found::faint(error));
         }
     }
 
@@ -129,7 +129,7 @@ impl Text {
         if SHEET_ERRORS.contains(&text) {
             self.end_grids(decoder);
             let message = "expected a puzzle, found a spreadsheet's error; restore the puzzle";
-            self.push(Found::bad(line.fault(0, message)));
+            self.push(Found::bad(line.error(0, message)));
         } else if is_comment(text) {
             self.notice(text);
         } else if let Some(name) = section(text) {
@@ -151,7 +151,7 @@ impl Text {
     /// Tokenises a line. Where it holds one puzzle, its finished grids are solutions, and its words
     /// speak of that puzzle alone.
     fn read_cells(&mut self, line: &Line, decoder: &mut Decoder) {
-        self.tokeniser.assembler.size = decoder.size();
+        self.tokeniser.assembler.expected = decoder.expected();
         self.tokeniser.read(line, decoder.options.alphabet.as_ref());
         let before = self.found.len();
         self.take_items(decoder);
@@ -161,7 +161,7 @@ impl Text {
         match (own.iter().filter(is_open).count(), &mut own[..]) {
             (_, []) => return self.notice(&line.text),
             (0, [only]) if only.is_finished() && self.has_solutions => {
-                *only = Found::bad(line.fault(0, LONE_SOLUTION));
+                *only = Found::bad(line.error(0, LONE_SOLUTION));
             }
             (1, _) => {
                 self.has_solutions |= own.extract_if(.., |found| found.is_finished()).count() > 0
@@ -197,8 +197,8 @@ impl Text {
         for item in std::mem::take(&mut self.tokeniser.assembler.ready) {
             match item {
                 Item::Title(line, title) => self.take_title(line, title, decoder),
-                Item::Broken(fault, ..FEWEST_SURE) => self.push(Found::faint(fault)),
-                Item::Broken(fault, _) => self.push(Found::bad(fault)),
+                Item::Broken(error, ..FEWEST_SURE) => self.push(Found::faint(error)),
+                Item::Broken(error, _) => self.push(Found::bad(error)),
                 Item::Grid(rows) => {
                     let (first, last) = (&rows[0], &rows[rows.len() - 1]);
                     let mut found = decoder.read(&rows).unwrap_or_else(Found::bad);

@@ -2,10 +2,10 @@
 //! commas and bars part cells.
 
 use super::assembler::{Assembler, Item};
+use super::expected::LONGEST_WORD;
 use super::line::{Class, LONGEST_NAME, Line, Symbol, Token, count, is_letter, is_prose};
 use super::row::{Cell, Row};
 use super::sheet::counts_up;
-use super::size::LONGEST_WORD;
 use super::whole;
 use crate::formats::alphabet::Alphabet;
 use crate::puzzle::{MAX_SIDE, MIN_SIDE};
@@ -38,8 +38,8 @@ impl Tokeniser {
         let rounded = |word: &&Token| is_rounded(line.bytes(&word.span));
         if self.read_yaml(line, &tokens) || self.read_spoiled(line, &tokens) {
         } else if let Some(word) = tokens.iter().find(rounded) {
-            let fault = line.fault(word.span.start, MADE_A_NUMBER);
-            self.assembler.add(Item::Broken(fault, usize::MAX));
+            let error = line.error(word.span.start, MADE_A_NUMBER);
+            self.assembler.add(Item::Broken(error, usize::MAX));
         } else if has_only(b" \t+=~-_*|:.'") && has(b"+=~") {
             self.assembler.rule();
         } else if let Some(row) = self.list.is_none().then(laid_out).flatten() {
@@ -96,7 +96,7 @@ impl Tokeniser {
         let has_more = has(Class::Open) || has(Class::Colon) || has(Class::Cell);
         // Only the last item has no comma, and the first may instead be the first of some rows.
         let is_item = span.len() < 16 && (has(Class::Comma) || list.len() >= MIN_SIDE - 1);
-        let may_be_row = !has(Class::Text) && span.len() >= self.assembler.size.narrowest();
+        let may_be_row = !has(Class::Text) && span.len() >= self.assembler.expected.narrowest();
         if has_more || !is_item || list.last().map_or(may_be_row, is_word) {
             list.retain(|cell| !is_word(cell));
             return false;
@@ -112,7 +112,7 @@ impl Tokeniser {
     /// Takes the stretches that are long enough to be whole puzzles. False if there is none.
     fn read_whole(&mut self, line: &Line, tokens: &[Token]) -> bool {
         let is_list = self.list.is_some() || tokens.iter().any(|token| token.class == Class::Open);
-        let found = whole::find(line, tokens, self.assembler.size, is_list);
+        let found = whole::find(line, tokens, self.assembler.expected, is_list);
         if found.is_empty() {
             return false;
         }
@@ -134,7 +134,7 @@ impl Tokeniser {
 
     /// Takes each stretch between brackets, quotes and slashes that is a row. False if none is.
     fn read_rows(&mut self, line: &Line, tokens: &[Token]) -> bool {
-        let (has_text, narrowest) = (is_prose(tokens), self.assembler.size.narrowest());
+        let (has_text, narrowest) = (is_prose(tokens), self.assembler.expected.narrowest());
         // A colon after text ends a label, and among cells it is a bar.
         let ends_row = |token: &Token| match token.class {
             Class::Open | Class::Close | Class::Quote | Class::Slash => true,

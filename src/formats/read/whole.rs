@@ -2,31 +2,36 @@
 
 use itertools::Itertools;
 
+use super::expected::{Expected, LONGEST_WORD};
 use super::line::{Class, Line, Span, Token, count, is_cell, is_letter, is_prose};
 use super::row::Row;
-use super::size::{LONGEST_WORD, Size};
 
 const AROUND_ID: &[u8] = b" \t\"',;:|=#()[]{}`";
 
 /// The rows of each stretch of the line that is long enough to be a puzzle. A list of cells is
 /// left to the tokeniser if it `may_go_on` in the next line.
-pub(super) fn find(line: &Line, tokens: &[Token], size: Size, may_go_on: bool) -> Vec<Vec<Row>> {
+pub(super) fn find(
+    line: &Line,
+    tokens: &[Token],
+    expected: Expected,
+    may_go_on: bool,
+) -> Vec<Vec<Row>> {
     let has_text = is_prose(tokens);
     let mut found = Vec::new();
     for field in tokens.split(|token| !token.is_word() && token.class != Class::Slash) {
-        if let Some(joined) = joined_rows(line, field, size) {
+        if let Some(joined) = joined_rows(line, field, expected) {
             found.push(joined);
             continue;
         }
         let length = |token: &Token| (!token.is_cell()).then_some(token.span.len());
         for words in field.chunk_by(|left, right| length(left) == length(right)) {
             // Four or five short words are as likely to be years or ratings.
-            let are_rows = words.len() > 5 || size.width() == Some(words.len());
+            let are_rows = words.len() > 5 || expected.width() == Some(words.len());
             let are_rows = are_rows && words.iter().all(|word| word.class != Class::Text);
             match length(&words[0]) {
-                None if words.len() >= size.fewest_cells() && !may_go_on => found.push(words),
+                None if words.len() >= expected.fewest_cells() && !may_go_on => found.push(words),
                 Some(length) if length == words.len() && are_rows => found.push(words),
-                Some(length) if length >= size.fewest_cells() => {
+                Some(length) if length >= expected.fewest_cells() => {
                     let words = words.chunks(1);
                     found.extend(words.filter(|word| is_grid(line, &word[0], has_text)));
                 }
@@ -56,7 +61,7 @@ fn parts(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 }
 
 /// The tokens of rows joined by `/`, less any words before the first row and after the last.
-fn joined_rows<'t>(line: &Line, field: &'t [Token], size: Size) -> Option<&'t [Token]> {
+fn joined_rows<'t>(line: &Line, field: &'t [Token], expected: Expected) -> Option<&'t [Token]> {
     let slashes = field.iter().positions(|token| token.class == Class::Slash);
     let [first, second, .., last] = slashes.collect_vec()[..] else {
         return None;
@@ -68,7 +73,7 @@ fn joined_rows<'t>(line: &Line, field: &'t [Token], size: Size) -> Option<&'t [T
     let has = |class| rows.iter().any(|token| token.class == class);
     let is_square = widths.iter().all(|&width| width == widths.len());
     let is_path = has(Class::Text) || has(Class::Letters) && !is_square;
-    (widths.iter().sum::<usize>() >= size.fewest_cells() && !is_path).then_some(rows)
+    (widths.iter().sum::<usize>() >= expected.fewest_cells() && !is_path).then_some(rows)
 }
 
 /// Whether a long word is a puzzle or a row of a large one, and not a rule, a figure or a name.

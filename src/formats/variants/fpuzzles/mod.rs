@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::rules::Reader;
+use self::rules::Rules;
 use crate::exact::{Truth, ground_truth};
 use crate::puzzle::{BoxShape, Kind, Parsed, Puzzle, PuzzleError, Size, Variant, refuse};
 
@@ -104,7 +104,7 @@ fn read(json: &Value) -> Parsed<Titled> {
         .map_err(|error| PuzzleError(format!("this is not an f-puzzles puzzle: {error}")))?;
     (document.keys).retain(|key, value| !REMARKS.contains(&key.as_str()) && is_set(value));
     let blank = document.blank()?;
-    let mut reader = Reader::new(&blank);
+    let mut rules = Rules::new(&blank);
     let mut givens = Vec::new();
     for (cell, square) in document.grid.iter().flatten().enumerate() {
         let given = square.value.as_ref().filter(|_| square.given);
@@ -115,12 +115,12 @@ fn read(json: &Value) -> Parsed<Titled> {
             digit => digit.unwrap_or(0) as u8,
         });
         if let Some(digits @ [_, ..]) = square.given_pencil_marks.as_deref() {
-            reader.add("allow", digits.to_vec(), vec![cell])?;
+            rules.add("allow", digits.to_vec(), vec![cell])?;
         }
     }
-    reader.read_keys(&document.keys)?;
-    reader.read_negatives(&document)?;
-    let rules = reader.rules;
+    rules.read_keys(&document.keys)?;
+    rules.read_negatives(&document)?;
+    let rules = rules.all;
     let puzzle = Puzzle::from(blank.with_rules(rules)?.with_givens(&givens));
     let has_prose = !document.ruleset.unwrap_or_default().trim().is_empty();
     if has_prose && matches!(ground_truth(&puzzle), Truth::Several(_)) {

@@ -23,24 +23,25 @@ struct Clue {
     value: Option<Value>,
 }
 
-pub(super) struct Reader<'a> {
+/// The rules that the keys so far state.
+pub(super) struct Rules<'a> {
     blank: &'a Variant,
-    pub rules: Vec<Rule>,
+    pub all: Vec<Rule>,
     /// The neighbours that a dot, an X or a V joins, with its key and its number.
     marked: Vec<([usize; 2], &'a str, u128)>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Rules<'a> {
     pub fn new(blank: &'a Variant) -> Self {
         Self {
             blank,
-            rules: Vec::new(),
+            all: Vec::new(),
             marked: Vec::new(),
         }
     }
 
     pub fn add(&mut self, word: &str, numbers: Vec<u128>, cells: Vec<usize>) -> Parsed<()> {
-        self.rules.push(self.blank.rule(word, numbers, cells)?);
+        self.all.push(self.blank.rule(word, numbers, cells)?);
         Ok(())
     }
 

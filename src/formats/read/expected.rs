@@ -11,7 +11,7 @@ const LONGEST_LIST: usize = 12 * 12 - SLIP;
 const SLIP: usize = 2;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Size {
+pub(super) struct Expected {
     /// The width and the height, if the options or the caller state them.
     pub stated: Option<(usize, usize)>,
     /// Whether a row may repeat a digit, as a Takuzu's does.
@@ -20,7 +20,7 @@ pub(super) struct Size {
     pub has_letters: bool,
 }
 
-impl Size {
+impl Expected {
     pub fn width(self) -> Option<usize> {
         self.stated.map(|(width, _)| width)
     }

@@ -187,13 +187,13 @@ fn has_few_digits(sudoku: &Sudoku) -> bool {
 
 /// Holds each grid back until the next shows whether the two belong together.
 #[derive(Default)]
-pub(super) struct Records {
+pub(super) struct Neighbours {
     held: Option<Found>,
     /// Whether that has been given already, so as not to keep its answer waiting.
     is_given: bool,
 }
 
-impl Records {
+impl Neighbours {
     pub fn push(&mut self, mut found: Found, sink: &mut Sink) {
         let skipped = "this finished grid is the solution of the puzzle beside it, \
                        so it and any others like it are skipped";
