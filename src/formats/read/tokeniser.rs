@@ -67,7 +67,11 @@ impl Tokeniser {
     fn read_yaml(&mut self, line: &Line, tokens: &[Token]) -> bool {
         let is_dash = |token: &&Token| line.bytes(&token.span) == b"-";
         let dashes = tokens.iter().take_while(is_dash).count();
-        let is_item = matches!((dashes, &tokens[dashes..]), (1 | 2, [cell]) if cell.is_cell());
+        // Text that stands right below a cell is a spoiled one.
+        let above = self.list.iter().flatten().next_back();
+        let is_below = |word: &Token| above.is_some_and(|cell| cell.column == word.span.start + 1);
+        let is_cell = |word: &Token| word.is_cell() || word.class == Class::Text && is_below(word);
+        let is_item = matches!((dashes, &tokens[dashes..]), (1 | 2, [word]) if is_cell(word));
         if std::mem::replace(&mut self.is_yaml, is_item) && !(is_item && dashes == 1) {
             self.end_list(1);
         }
@@ -96,7 +100,8 @@ impl Tokeniser {
         let has_more = has(Class::Open) || has(Class::Colon) || has(Class::Cell);
         // Only the last item has no comma, and the first may instead be the first of some rows.
         let is_item = span.len() < 16 && (has(Class::Comma) || list.len() >= MIN_SIDE - 1);
-        let may_be_row = !has(Class::Text) && span.len() >= self.assembler.expected.narrowest();
+        let is_text = has(Class::Text) || has(Class::Letters) && !has(Class::Quote);
+        let may_be_row = !is_text && span.len() >= self.assembler.expected.narrowest();
         if has_more || !is_item || list.last().map_or(may_be_row, is_word) {
             list.retain(|cell| !is_word(cell));
             return false;

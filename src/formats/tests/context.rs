@@ -136,13 +136,15 @@ fn a_spoiled_cell_on_a_line_of_its_own_is_named_as_the_cause() {
     let cells = Vec::from_iter(pretty.match_indices("  ").map(|(at, _)| at + 2));
     for at in [0, 8, 9, 40, 80].map(|cell| cells[cell]) {
         let place = format!("in:{}:", pretty[..at].lines().count());
-        for word in ["n/a", "Infinity", "1.5", "\"n/a\"", "\"Not known\""] {
+        for word in ["n/a", "Infinity", "true", "1.5", "\"n/a\"", "\"Not known\""] {
             let spoiled = [&pretty[..at], word, &pretty[at + 1..]].concat();
             let found = read(&format!("{spoiled}\n{pretty}"));
             let is_named = found[0].starts_with(&place) && found[0].contains("expected a digit");
             assert!(is_named && found[1..] == [STORED], "{spoiled}\n{found:#?}");
         }
     }
+    let yaml = rows("- ", "- #", "\n  ", "", "\n").replacen("- 7", "- Infinity", 1);
+    assert_reads(&yaml, &["in:18:5: expected a digit"]);
     let named = loaded("[\n[\n3,\n\"Red Fox\",\n\"LINE\"\n]\n]", None).0;
     assert_eq!(named[0].name, "Red Fox");
 }
