@@ -1,9 +1,10 @@
 //! Grids from NumPy arrays and lists, checked and narrowed to bytes.
 
 use std::fmt::Display;
+use std::iter::zip;
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
+use numpy::{Element, PyArray1, PyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -23,71 +24,11 @@ pub struct Allowed {
     digits: u8,
 }
 
-/// One or more grids in a C-ordered array.
-pub struct Grids<'py> {
-    numbers: Numbers<'py>,
+/// One or more grids, end to end.
+pub struct Grids {
+    pub bytes: Vec<u8>,
     /// How many there are, unless the array is a single grid.
     pub count: Option<usize>,
-}
-
-enum Numbers<'py> {
-    Bytes(PyReadonlyArrayDyn<'py, u8>),
-    Narrow(PyReadonlyArrayDyn<'py, i32>),
-    Wide(PyReadonlyArrayDyn<'py, i64>),
-    Real(PyReadonlyArrayDyn<'py, f64>),
-}
-
-impl<'py> Numbers<'py> {
-    /// The array itself, if it can be read where it lies.
-    fn borrow(cells: &Bound<'py, PyAny>) -> Option<Self> {
-        fn of<'py, T: numpy::Element>(
-            cells: &Bound<'py, PyAny>,
-        ) -> Option<PyReadonlyArrayDyn<'py, T>> {
-            let array = cells.cast::<PyArrayDyn<T>>().ok()?.try_readonly().ok()?;
-            (array.is_c_contiguous() && array.is_aligned()).then_some(array)
-        }
-        // Trying each type in turn would take as long as scoring twenty grids.
-        let dtype = cells.cast::<PyUntypedArray>().ok()?.dtype();
-        match (dtype.kind(), dtype.itemsize()) {
-            (b'u', 1) => of(cells).map(Self::Bytes),
-            (b'i', 4) => of(cells).map(Self::Narrow),
-            (b'i', 8) => of(cells).map(Self::Wide),
-            _ => of(cells).map(Self::Real),
-        }
-    }
-
-    fn of(cells: &Bound<'py, PyAny>) -> PyResult<Self> {
-        if let Some(numbers) = Self::borrow(cells) {
-            return Ok(numbers);
-        }
-        let py = cells.py();
-        let numpy = py.import(intern!(py, "numpy"))?;
-        let array = numpy.call_method1(intern!(py, "asarray"), (cells,))?;
-        let target = match array
-            .getattr(intern!(py, "dtype"))?
-            .getattr(intern!(py, "kind"))?
-            .extract()?
-        {
-            'i' | 'u' => "int64",
-            'f' | 'O' if !cells.is_none() => "float64",
-            _ => {
-                return Err(PyTypeError::new_err(
-                    "a grid must be an array or list of numbers",
-                ));
-            }
-        };
-        let copy = array.call_method1(intern!(py, "astype"), (target, "C"))?;
-        Self::borrow(&copy).ok_or_else(|| PyTypeError::new_err("this array cannot be read"))
-    }
-
-    fn shape(&self) -> &[usize] {
-        match self {
-            Self::Bytes(array) => array.shape(),
-            Self::Narrow(array) => array.shape(),
-            Self::Wide(array) => array.shape(),
-            Self::Real(array) => array.shape(),
-        }
-    }
 }
 
 impl Allowed {
@@ -97,73 +38,69 @@ impl Allowed {
     }
 
     /// Takes one grid, flat or in rows, or an array of such grids.
-    pub fn grids<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Grids<'py>> {
-        let (numbers, size) = (Numbers::of(cells)?, self.givens.cells().len());
-        let (width, height) = (self.givens.width(), self.givens.height());
-        let is_grid = |shape: &[usize]| shape == [size] || shape == [height, width];
-        let count = match numbers.shape() {
-            [count, rest @ ..] if is_grid(rest) => Some(*count),
-            shape if is_grid(shape) => None,
-            [0] => Some(0),
-            shape => {
-                return Err(PyValueError::new_err(format!(
-                    "a grid of this puzzle has {size} cells, so an array must have the shape [{size}] or [N, {size}], not {shape:?}"
-                )));
-            }
-        };
-        Ok(Grids { numbers, count })
-    }
-
-    /// The grids end to end, unless one is not allowed.
-    pub fn bytes(&self, grids: &Grids) -> PyResult<Vec<u8>> {
+    pub fn grids(&self, cells: &Bound<PyAny>) -> PyResult<Grids> {
+        let py = cells.py();
         // Whatever is not a byte becomes one that no cell allows.
         let whole = |number: i64| u8::try_from(number).unwrap_or(u8::MAX);
-        let real = |number: f64| {
-            if f64::from(number as u8) == number {
-                number as u8
-            } else {
-                u8::MAX
+        let real = |number: f64| Some(number as u8).filter(|&byte| f64::from(byte) == number);
+        let array = match cells.cast::<PyArrayDyn<i64>>() {
+            Ok(array) if array.is_c_contiguous() && array.is_aligned() => {
+                return self.checked(array, whole);
             }
+            _ => py
+                .import(intern!(py, "numpy"))?
+                .call_method1(intern!(py, "asarray"), (cells,))?,
         };
-        match &grids.numbers {
-            Numbers::Bytes(array) => self.checked(array.as_slice()?, |byte| byte),
-            Numbers::Narrow(array) => self.checked(array.as_slice()?, |n| whole(n.into())),
-            Numbers::Wide(array) => self.checked(array.as_slice()?, whole),
-            Numbers::Real(array) => self.checked(array.as_slice()?, real),
+        let converted = |dtype| array.call_method1(intern!(py, "astype"), (dtype, "C"));
+        match array.cast::<PyUntypedArray>()?.dtype().kind() {
+            b'i' | b'u' => self.checked(converted("int64")?.cast()?, whole),
+            b'f' | b'O' if !cells.is_none() => self
+                .checked(converted("float64")?.cast()?, |number| {
+                    real(number).unwrap_or(u8::MAX)
+                }),
+            _ => Err(PyTypeError::new_err(
+                "a grid must be an array or list of numbers",
+            )),
         }
     }
 
-    fn checked<T: Copy + Display>(
+    /// The number of grids in an array of this shape, unless it is a single grid.
+    fn count(&self, shape: &[usize]) -> PyResult<Option<usize>> {
+        let (width, height) = (self.givens.width(), self.givens.height());
+        let size = width * height;
+        let is_grid = |shape: &[usize]| shape == [size] || shape == [height, width];
+        match shape {
+            [count, rest @ ..] if is_grid(rest) => Ok(Some(*count)),
+            _ if is_grid(shape) => Ok(None),
+            [0] => Ok(Some(0)),
+            _ => Err(PyValueError::new_err(format!(
+                "a grid of this puzzle has {size} cells, so an array must have the shape [{size}] or [N, {size}], not {shape:?}"
+            ))),
+        }
+    }
+
+    fn checked<T: Element + Copy + Display>(
         &self,
-        numbers: &[T],
+        array: &Bound<PyArrayDyn<T>>,
         narrow: impl Fn(T) -> u8,
-    ) -> PyResult<Vec<u8>> {
+    ) -> PyResult<Grids> {
+        let (count, array) = (self.count(array.shape())?, array.try_readonly()?);
+        let numbers = array.as_slice()?;
         let bytes: Vec<u8> = numbers.iter().map(|&number| narrow(number)).collect();
-        let (givens, size) = (self.givens.cells(), self.givens.cells().len());
-        let is_bad =
-            |(&byte, &given): (&u8, &u8)| (byte > self.digits) | (given != 0) & (byte != given);
+        let (givens, digits) = (self.givens.cells(), self.digits);
+        let is_bad = |(&byte, &given): (&u8, &u8)| (byte > digits) | (given != 0) & (byte != given);
         // A fold takes no branch, so it is far quicker than looking for the first fault.
-        let has_fault = |grid: &[u8]| {
-            grid.iter()
-                .zip(givens)
-                .fold(false, |any, cell| any | is_bad(cell))
+        let has_fault = |grid: &[u8]| zip(grid, givens).fold(false, |any, cell| any | is_bad(cell));
+        let Some(grid) = bytes.chunks(givens.len()).position(has_fault) else {
+            return Ok(Grids { bytes, count });
         };
-        let Some(grid) = bytes.chunks(size).position(has_fault) else {
-            return Ok(bytes);
-        };
-        let cell = bytes[grid * size..]
-            .iter()
-            .zip(givens)
-            .position(is_bad)
-            .unwrap_or_default();
+        let start = grid * givens.len();
+        let cell = zip(&bytes[start..], givens).position(is_bad).unwrap_or(0);
         let rule = match givens[cell] {
-            0 => format!(
-                "it must be a whole number from 1 to {}, or 0 for a blank",
-                self.digits
-            ),
+            0 => format!("it must be a whole number from 1 to {digits}, or 0 for a blank"),
             given => format!("it must keep its given {given}"),
         };
-        let number = numbers[grid * size + cell];
+        let number = numbers[start + cell];
         Err(PyValueError::new_err(format!(
             "cell {cell} of grid {grid} holds {number}, but {rule}"
         )))

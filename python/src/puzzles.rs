@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use pyo3::exceptions::{PyFileNotFoundError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
+use rayon::prelude::*;
 use sudoku_bench::budget::{Budget, Exhausted, Meter};
 use sudoku_bench::exact::generate::Series;
 use sudoku_bench::formats::{self, Input, NamedPuzzle, ReadOptions};
@@ -13,11 +14,8 @@ use sudoku_bench::{exact, puzzle};
 
 use crate::cells::array;
 use crate::errors::{exception, parsed};
+use crate::single::interruptible;
 use crate::waiting::Waiter;
-
-/// An exact search first gets this much work, in nodes times cells, on the calling thread.
-/// Starting another would cost more than most puzzles do.
-const QUICK_WORK: u64 = 200_000;
 
 /// A puzzle of any kind. Its `str` is the one-line form.
 #[pyclass(frozen, module = "sudoku_bench")]
@@ -32,9 +30,9 @@ pub struct Grid {
 }
 
 /// The arguments `box`, `alphabet` and `kind`.
-pub type Notation = (Option<String>, Option<String>, Option<String>);
+type Notation = (Option<String>, Option<String>, Option<String>);
 
-pub fn read_options((boxes, alphabet, kind): &Notation) -> PyResult<ReadOptions> {
+fn read_options((boxes, alphabet, kind): &Notation) -> PyResult<ReadOptions> {
     let mut options = ReadOptions::default();
     options.box_shape = parsed(boxes.as_deref())?;
     options.alphabet = parsed(alphabet.as_deref())?;
@@ -283,11 +281,8 @@ pub fn read(
     sources: Vec<PathBuf>,
     notation: Notation,
 ) -> PyResult<(Vec<Puzzle>, Vec<String>)> {
-    let inputs = sources
-        .into_iter()
-        .map(input_of)
-        .collect::<PyResult<Vec<_>>>()?;
-    let options = read_options(&notation)?;
+    let inputs: PyResult<Vec<_>> = sources.into_iter().map(input_of).collect();
+    let (inputs, options) = (inputs?, read_options(&notation)?);
     let (read, notes) = Waiter::new(None).compute(py, move || {
         formats::load_with_notes(&inputs, &options).map_err(exception)
     })?;
@@ -295,41 +290,32 @@ pub fn read(
 }
 
 /// Runs an exact search that Ctrl-C or a time limit can end.
-fn search<T: Send + 'static>(
+fn search<T: Send>(
     py: Python<'_>,
-    puzzle: &Puzzle,
     seconds: Option<f64>,
-    search: impl Fn(&puzzle::Puzzle, &mut Meter) -> Result<T, Exhausted> + Send + 'static,
+    search: impl FnOnce(&mut Meter) -> Result<T, Exhausted> + Send,
 ) -> PyResult<T> {
     if seconds.is_some_and(|seconds| seconds.is_nan() || seconds <= 0.0) {
         return Err(PyValueError::new_err("seconds must be above 0"));
     }
-    let (puzzle, mut budget) = (puzzle.0.puzzle.clone(), Budget::UNLIMITED);
-    let quick = budget.with_evaluations(QUICK_WORK / puzzle.givens().cells().len() as u64);
-    if puzzle.as_sudoku().is_some()
-        && puzzle.givens().width() <= 16
-        && let Ok(found) = search(&puzzle, &mut Meter::new(quick))
-    {
-        return Ok(found);
-    }
+    let mut budget = Budget::UNLIMITED;
     budget.seconds = seconds;
-    let mut waiter = Waiter::new(Some(std::num::NonZeroUsize::MIN));
-    let mut meter = Meter::new(budget).until(&waiter.options.cancel);
-    waiter.compute(py, move || {
-        search(&puzzle, &mut meter).map_err(|limit| PyTimeoutError::new_err(limit.to_string()))
-    })
+    let found = interruptible(py, |cancel| search(&mut Meter::new(budget).until(cancel)))?;
+    found.map_err(|limit| PyTimeoutError::new_err(limit.to_string()))
 }
 
 #[pyfunction]
 pub fn solve(py: Python<'_>, puzzle: &Puzzle, seconds: Option<f64>) -> PyResult<Option<Grid>> {
-    Ok(search(py, puzzle, seconds, exact::smallest)?.map(|grid| puzzle.grid(grid)))
+    let found = search(py, seconds, |meter| {
+        exact::smallest(&puzzle.0.puzzle, meter)
+    })?;
+    Ok(found.map(|grid| puzzle.grid(grid)))
 }
 
 #[pyfunction]
 pub fn count(py: Python<'_>, puzzle: &Puzzle, limit: u64, seconds: Option<f64>) -> PyResult<u64> {
-    search(py, puzzle, seconds, move |puzzle, meter| {
-        exact::count(puzzle, limit, meter)
-    })
+    let puzzle = &puzzle.0.puzzle;
+    search(py, seconds, |meter| exact::count(puzzle, limit, meter))
 }
 
 /// The keywords of `generate`.
@@ -354,16 +340,13 @@ pub fn generate(py: Python<'_>, request: Request, seed: u64, count: u64) -> PyRe
     let mut waiter = Waiter::new(None);
     let cancel = waiter.options.cancel.clone();
     waiter.compute(py, move || {
-        use rayon::prelude::*;
         let make = |index| {
             if cancel.is_requested() {
                 return Err(PyValueError::new_err("cancelled"));
             }
             let puzzle = series.puzzle(seed, index).map_err(exception)?;
-            Ok(Puzzle(NamedPuzzle::new(
-                format!("{}-{seed}-{}", series.kind.name(), index + 1),
-                puzzle,
-            )))
+            let name = format!("{}-{seed}-{}", series.kind, index + 1);
+            Ok(Puzzle(NamedPuzzle::new(name, puzzle)))
         };
         (0..count).into_par_iter().map(make).collect()
     })

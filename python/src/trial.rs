@@ -183,7 +183,7 @@ impl Trial {
     fn state_of(&self, cells: &Bound<PyAny>) -> PyResult<State> {
         self.handle.mark_self_counted();
         let grids = self.allowed.grids(cells)?;
-        let grid = self.allowed.bytes(&grids)?;
+        let grid = grids.bytes;
         let groups = self.handle.with(|trial| trial.groups())?;
         if grids.count.is_some() || !groups.iter().all(|group| group.is_kept_by(&grid)) {
             return Err(PyValueError::new_err(
@@ -258,11 +258,10 @@ impl Trial {
         self.handle.mark_self_counted();
         let (py, grids) = (cells.py(), self.allowed.grids(cells)?);
         let mut scores = vec![0; grids.count.unwrap_or(1)];
-        let bytes = self.allowed.bytes(&grids)?;
         // Much time may have passed since the last batch, however quickly that was scored.
         self.check_clock()?;
         self.handle
-            .step(|trial| trial.evaluate_each(&bytes, &mut scores))?;
+            .step(|trial| trial.evaluate_each(&grids.bytes, &mut scores))?;
         match grids.count {
             Some(_) => Ok(array(py, &scores).into_any()),
             None => scores[0].into_bound_py_any(py),

@@ -131,8 +131,6 @@ def generate(
 
     The same arguments give the same puzzles, so pass another `seed` for others.
     """
-    if givens is not None and percent is not None:
-        raise ValueError("give givens or percent, not both")
     request = {
         "kind": kind,
         "size": None if size is None else whole("size", size),
