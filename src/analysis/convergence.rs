@@ -1,7 +1,5 @@
 //! Best fitness at fixed budgets and times, gathered in one pass over traces too many to hold.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::interval::{Estimate, quantile_by};
@@ -19,32 +17,38 @@ const UNKNOWN: u32 = u32::MAX;
 pub(crate) struct FitnessCurves {
     /// From 1 to the most that any trial spent.
     pub budgets: Vec<u64>,
-    /// For each setting and fitness, how the number of trials at it changes at each budget.
-    changes: Vec<BTreeMap<u32, Vec<i32>>>,
+    /// For each setting, and each fitness in order, how the number of trials at that fitness
+    /// changes at each budget.
+    changes: Vec<Vec<(u32, Vec<i32>)>>,
 }
 
 impl FitnessCurves {
     fn new(settings: usize, budgets: Vec<u64>) -> Self {
-        let changes = vec![BTreeMap::new(); settings];
+        let changes = vec![Vec::new(); settings];
         Self { budgets, changes }
     }
 
     /// `points` has what had been spent at each improvement, and the fitness then.
     fn add(&mut self, setting: usize, points: impl Iterator<Item = (u64, u32)>) {
-        let end = self.budgets.len();
+        let (end, changes) = (self.budgets.len(), &mut self.changes[setting]);
         let mut stand = |fitness, from: usize, until: usize| {
             if from < until {
-                let changes = self.changes[setting].entry(fitness);
-                let changes = changes.or_insert_with(|| vec![0; end + 1]);
-                changes[from] += 1;
-                changes[until] -= 1;
+                let at = changes.partition_point(|&(other, _)| other < fitness);
+                if changes.get(at).is_none_or(|&(other, _)| other != fitness) {
+                    changes.insert(at, (fitness, vec![0; end + 1]));
+                }
+                changes[at].1[from] += 1;
+                changes[at].1[until] -= 1;
             }
         };
         let (mut from, mut fitness) = (0, UNKNOWN);
         for (spent, next) in points {
-            let until = from.max(self.budgets.partition_point(|&budget| budget < spent));
-            stand(fitness, from, until);
-            (from, fitness) = (until, next);
+            if self.budgets.get(from).is_some_and(|&budget| budget < spent) {
+                let until = self.budgets.partition_point(|&budget| budget < spent);
+                stand(fitness, from, until);
+                from = until;
+            }
+            fitness = next;
         }
         stand(fitness, from, end);
     }
@@ -53,7 +57,7 @@ impl FitnessCurves {
     /// runs between the quartiles, and has no upper end until three quarters do.
     pub fn median(&self, setting: usize, budget: usize) -> Option<Estimate> {
         let (mut trials, mut cumulative) = (0, Vec::new());
-        for (&fitness, changes) in &self.changes[setting] {
+        for &(fitness, ref changes) in &self.changes[setting] {
             trials += changes[..=budget].iter().sum::<i32>() as u64;
             cumulative.push((trials, fitness));
         }

@@ -135,9 +135,10 @@ impl<'a> Analysis<'a> {
     pub fn side(&self, settings: &[usize], puzzles: &[usize]) -> Side<'a> {
         let results = self.results;
         let on = |&puzzle| (settings.iter()).flat_map(move |&at| results.trials_on(at, puzzle));
-        let trials = match settings {
-            // This is the usual case, in which a million trials need not be copied.
-            &[only] if puzzles == self.tried => results.trials_of(only).into(),
+        let trials = match (settings, puzzles) {
+            // In the usual cases, a million trials need not be copied.
+            (&[only], &[puzzle]) => results.trials_on(only, puzzle).into(),
+            (&[only], _) if puzzles == self.tried => results.trials_of(only).into(),
             _ => puzzles.iter().flat_map(on).copied().collect(),
         };
         let ran = (settings.iter()).filter(|&&at| !results.trials_of(at).is_empty());

@@ -189,11 +189,18 @@ impl Extent {
             _ if mark.strip_prefix(BLANKS) == Some("") => Ok(0),
             _ => refuse!("{mark:?} cannot be a given; use {lowest} to {highest}, or . for a blank"),
         };
-        let (mut cells, mut widths) = (Vec::with_capacity(self.cells()), Vec::new());
+        let numerals = b'0' + lowest..=b'0' + highest.min(9);
+        let mut cells = Vec::with_capacity(self.cells());
+        let mut widths = Vec::with_capacity(self.height);
         for row in rows {
             let above = cells.len();
-            for mark in self.marks(row) {
-                cells.push(digit(mark)?);
+            // Stored grids are mostly runs of digits, and a report may read millions.
+            if row.bytes().all(|byte| numerals.contains(&byte)) {
+                cells.extend(row.bytes().map(|byte| byte - numerals.start() + 1));
+            } else {
+                for mark in self.marks(row) {
+                    cells.push(digit(mark)?);
+                }
             }
             widths.push(cells.len() - above);
         }

@@ -223,10 +223,11 @@ impl Results {
         &self,
         mut visit: impl FnMut(&TrialRecord, &str),
     ) -> Result<(), StoreError> {
+        let mut find = self.finder();
         // The rows were checked when the folder was opened.
         for_each_row(&self.folder, TRIALS, &mut |row| {
             let [.., grid] = row.texts::<14>()?;
-            let trial = self.find(self.contents.id_after(None, row)?);
+            let trial = find(self.contents.id_after(None, row)?);
             trial.inspect(|trial| visit(trial, grid));
             Ok(())
         })
@@ -271,9 +272,16 @@ impl Results {
         self.for_each_block(ERRORS, error_line, visit)
     }
 
-    fn find(&self, id: TrialId) -> Option<&TrialRecord> {
-        let index = self.trials.binary_search_by_key(&id, |trial| trial.id);
-        index.ok().map(|index| &self.trials[index])
+    /// Looks up one trial after another. A finished log has them in order, so it tries the next first.
+    fn finder<'a>(&'a self) -> impl FnMut(TrialId) -> Option<&'a TrialRecord> {
+        let mut next = 0;
+        move |id| {
+            if self.trials.get(next).is_none_or(|trial| trial.id != id) {
+                next = self.trials.binary_search_by_key(&id, |it| it.id).ok()?;
+            }
+            next += 1;
+            Some(&self.trials[next - 1])
+        }
     }
 
     fn for_each_block<T>(
@@ -282,9 +290,10 @@ impl Results {
         read: impl Fn(&StoredRow<'_>) -> Result<T, StoreError>,
         mut visit: impl FnMut(&TrialRecord, &[T]),
     ) -> Result<(), StoreError> {
+        let mut find = self.finder();
         self.contents
             .for_each_block(&self.folder, schema, read, |id, block| {
-                self.find(id).inspect(|trial| visit(trial, block));
+                find(id).inspect(|trial| visit(trial, block));
             })
     }
 }

@@ -148,7 +148,8 @@ fn halve(pixels: &[u8], width: usize) -> Vec<u8> {
         let (upper, lower) = rows.as_chunks::<6>().0.split_at(width / 2);
         halved.extend(upper.iter().zip(lower).map(|(upper, lower)| {
             let sum = |two: &[u8; 6], at: usize| u16::from(two[at]) + u16::from(two[at + 3]);
-            [0, 1, 2].map(|at| ((sum(upper, at) + sum(lower, at)) / 4) as u8)
+            let mean = |at| ((sum(upper, at) + sum(lower, at)) / 4) as u8;
+            [mean(0), mean(1), mean(2)]
         }));
     }
     halved.into_flattened()
