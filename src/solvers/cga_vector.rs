@@ -102,7 +102,7 @@ impl Solver for VectorGenetic {
 impl VectorGenetic {
     /// A child's first words pick its parents, and the next places the cut. Each further pair
     /// picks a cell and its new digit.
-    // On its own, the compiler knows that the children do not overlap their parents.
+    // In a function of its own, the compiler knows that the children do not overlap their parents.
     #[inline(never)]
     fn breed<'a, S: Shape>(
         &self,

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::encoding::{Encoding, Representation};
 use crate::puzzle::{MAX_SIDE, Puzzle};
@@ -111,9 +111,9 @@ pub fn one_point(encoding: &Encoding, parents: Parents, child: &mut [u8], rng: &
 #[inline]
 pub(crate) fn cut_at(point: usize, encoding: &Encoding, parents: Parents, child: &mut [u8]) {
     // With a mask in place of a branch, the compiler moves many cells at once.
-    let ([mother, father], from_mother) = (parents, encoding.mask_of_first(point));
-    let sources = mother.iter().zip(father).zip(&from_mother[..child.len()]);
-    for (digit, ((mother, father), from_mother)) in child.iter_mut().zip(sources) {
+    let (cells, mask) = (child.len(), encoding.mask_of_first(point));
+    let sources = izip!(&parents[0][..cells], &parents[1][..cells], &mask[..cells]);
+    for (digit, (mother, father, from_mother)) in child.iter_mut().zip(sources) {
         *digit = mother & from_mother | father & !from_mother;
     }
 }

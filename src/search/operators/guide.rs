@@ -54,9 +54,12 @@ fn clashing_pairs(unit: &[usize], grid: &[u8]) -> u32 {
     pairs
 }
 
-#[inline]
+#[inline(always)]
 fn wrong_sum(unit: &[usize], grid: &[u8]) -> u32 {
-    let sum: usize = unit.iter().map(|&cell| usize::from(grid[cell])).sum();
+    let mut sum = 0;
+    for &cell in unit {
+        sum += usize::from(grid[cell]);
+    }
     sum.abs_diff(unit.len() * (unit.len() + 1) / 2) as u32
 }
 
@@ -107,17 +110,19 @@ impl Guide {
     #[inline(always)]
     pub fn evaluate<S: Shape>(&self, grid: &[u8], trial: &mut Trial<S>) -> Result<u32, Stop> {
         let on_record = trial.evaluate(grid)?;
-        let units = self.units.chunks_exact(trial.shape().digits());
-        let total: u32 = match self.fitness {
-            GuidingFitness::RepeatMiss => return Ok(on_record),
-            GuidingFitness::Pairs => units.map(|unit| clashing_pairs(unit, grid)).sum(),
-            GuidingFitness::Sum => units.map(|unit| wrong_sum(unit, grid)).sum(),
-            GuidingFitness::Product => units.map(|unit| wrong_product(unit, grid)).sum(),
-            GuidingFitness::SumProduct => units
-                .map(|unit| wrong_sum(unit, grid) + wrong_product(unit, grid))
-                .sum(),
-        };
-        Ok(total + self.scoring.broken_rules(grid))
+        if self.fitness == GuidingFitness::RepeatMiss {
+            return Ok(on_record);
+        }
+        let mut total = self.scoring.broken_rules(grid);
+        for unit in self.units.chunks_exact(trial.shape().digits()) {
+            total += match self.fitness {
+                GuidingFitness::Pairs => clashing_pairs(unit, grid),
+                GuidingFitness::Sum => wrong_sum(unit, grid),
+                GuidingFitness::Product => wrong_product(unit, grid),
+                _ => wrong_sum(unit, grid) + wrong_product(unit, grid),
+            };
+        }
+        Ok(total)
     }
 
     /// A random, scored individual. If it is the only one that there is, the trial is finished.
@@ -138,6 +143,9 @@ impl Guide {
     /// Offers the trial a sample of a guided population. It shows the fitness on record, with the
     /// best guiding fitness as the control.
     pub fn observe<S: Shape>(&self, population: &[Individual<S>], trial: &mut Trial<S>) {
+        if !trial.is_look_due() {
+            return;
+        }
         let grids = population.iter().map(|member| member.cells.as_ref());
         let best = population::fitnesses(population).min().map(f64::from);
         trial.observe_population(grids.map(|grid| (grid, self.scoring.fitness(grid))), best);

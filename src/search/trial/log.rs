@@ -17,7 +17,7 @@ impl<S: Shape> Trial<S> {
     /// sample or a replay's frame is due. The frame shows a grid that was scored lately.
     #[inline(always)]
     pub fn observe(&mut self, look: impl FnOnce() -> Observation) {
-        if self.meter.used() >= self.next_look {
+        if self.is_look_due() {
             self.keep(look(), None);
         }
     }
@@ -25,7 +25,7 @@ impl<S: Shape> Trial<S> {
     /// As [`Trial::observe`], with the current grid for a replay to show.
     #[inline(always)]
     pub fn observe_grid(&mut self, cells: &[u8], look: impl FnOnce() -> Observation) {
-        if self.meter.used() >= self.next_look {
+        if self.is_look_due() {
             self.keep(look(), Some(cells));
         }
     }
@@ -38,9 +38,15 @@ impl<S: Shape> Trial<S> {
         members: impl IntoIterator<Item = (&'a [u8], u32)>,
         control: Option<f64>,
     ) {
-        if self.meter.used() >= self.next_look {
+        if self.is_look_due() {
             self.keep_population(members.into_iter().collect(), control);
         }
+    }
+
+    /// Whether a sample or a frame is due.
+    #[inline(always)]
+    pub(in crate::search) fn is_look_due(&self) -> bool {
+        self.meter.used() >= self.next_look
     }
 
     #[cold]
