@@ -3,6 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
+use fearless_simd::{Level, dispatch};
+
 use crate::puzzle::{BoxShape, MAX_SIDE};
 
 /// The digits missing from the rows, columns and boxes of a grid; 0 when it is solved.
@@ -23,7 +25,7 @@ pub fn fitness(shape: BoxShape, cells: &[u8]) -> u32 {
     assert_eq!(cells.len(), shape.cells(), "the grid must be whole");
     #[cfg(target_arch = "x86_64")]
     if shape == BoxShape::CLASSIC
-        && let (Some(avx2), Ok(cells)) = (fearless_simd::Level::new().as_avx2(), cells.try_into())
+        && let (Some(avx2), Ok(cells)) = (Level::new().as_avx2(), cells.try_into())
     {
         return 243 - avx2::present(avx2, cells);
     }
@@ -31,30 +33,21 @@ pub fn fitness(shape: BoxShape, cells: &[u8]) -> u32 {
 }
 
 fn portable(shape: BoxShape, cells: &[u8]) -> u32 {
-    // The constant shape lets the compiler unroll the 9×9.
-    let present = match shape.side() {
+    // This counts bits, and the fast instruction for that is chosen at run time.
+    let present = dispatch!(Level::new(), _ => match shape.side() {
+        // The constant shape lets the compiler unroll the 9×9.
         _ if shape == BoxShape::CLASSIC => present::<9>(BoxShape::CLASSIC, cells, 0),
-        ..=32 => present::<32>(shape, cells, 0),
+        ..=16 => present::<16>(shape, cells, 0),
+        17..=32 => present::<32>(shape, cells, 0),
         33..=64 => present::<64>(shape, cells, 0),
         _ => present::<MAX_SIDE>(shape, cells, 0) + present::<MAX_SIDE>(shape, cells, 1),
-    };
+    });
     3 * shape.cells() as u32 - present
 }
 
-/// For each word of 64 digits, the bit of each digit; blanks and other words' digits have none.
-static BITS: [[u64; 256]; 2] = {
-    let mut bits = [[0; 256]; 2];
-    let mut index = 0;
-    while index < MAX_SIDE {
-        bits[index / 64][index + 1] = 1 << (index % 64);
-        index += 1;
-    }
-    bits
-};
-
-/// How many of one word's digits are present, summed over all units. `ROOM` is at least the side.
+/// How many digits of one word of 64 are present, summed over all units. `ROOM` is at least the side.
 #[inline(always)]
-fn present<const ROOM: usize>(shape: BoxShape, cells: &[u8], word: usize) -> u32 {
+fn present<const ROOM: usize>(shape: BoxShape, cells: &[u8], word: u32) -> u32 {
     let side = shape.side();
     let mut columns = [0; ROOM];
     let mut present = 0;
@@ -63,7 +56,7 @@ fn present<const ROOM: usize>(shape: BoxShape, cells: &[u8], word: usize) -> u32
         for row in band.chunks_exact(side) {
             let mut in_row = 0;
             for (seen, &digit) in in_band.iter_mut().zip(row) {
-                let bit = BITS[word][usize::from(digit)];
+                let bit = 1u64.unbounded_shl(u32::from(digit).wrapping_sub(1 + 64 * word));
                 *seen |= bit;
                 in_row |= bit;
             }

@@ -108,7 +108,7 @@ pub fn one_point(encoding: &Encoding, parents: Parents, child: &mut [u8], rng: &
 }
 
 /// One-point crossover that takes `point` groups from the mother.
-#[inline]
+#[inline(always)]
 pub(crate) fn cut_at(point: usize, encoding: &Encoding, parents: Parents, child: &mut [u8]) {
     // With a mask in place of a branch, the compiler moves many cells at once.
     let (cells, mask) = (child.len(), encoding.mask_of_first(point));
