@@ -54,6 +54,7 @@ impl From<Cost> for Measure {
 
 impl Setting {
     /// Whether a count of its evaluations may decide a verdict.
+    #[cfg(feature = "report")]
     pub fn is_trusted(&self, counted: Counted) -> bool {
         counted == Counted::Bench || (counted == Counted::Solver && self.vouched)
     }
