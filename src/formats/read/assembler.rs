@@ -49,6 +49,12 @@ impl Assembler {
         self.rows.is_empty()
     }
 
+    /// Whether the last row that is held had its cells on lines of their own.
+    pub fn is_below_upright_row(&self) -> bool {
+        let cells = self.rows.last().map(|row| &row.cells[..]);
+        matches!(cells, Some([first, second, ..]) if first.line < second.line)
+    }
+
     pub fn push(&mut self, mut row: Row) {
         let recent = self.rows.iter().rev().take(MAX_SIDE);
         let last = recent.clone().find(|last| !last.is_hollow());

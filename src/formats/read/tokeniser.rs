@@ -99,7 +99,8 @@ impl Tokeniser {
         }
         let has_more = has(Class::Open) || has(Class::Colon) || has(Class::Cell);
         // Only the last item has no comma, and the first may instead be the first of some rows.
-        let is_item = span.len() < 16 && (has(Class::Comma) || list.len() >= MIN_SIDE - 1);
+        let has_comma = line.text.trim_end().ends_with(',');
+        let is_item = span.len() < 16 && (has_comma || list.len() >= MIN_SIDE - 1);
         let is_text = has(Class::Text) || has(Class::Letters) && !has(Class::Quote);
         let may_be_row = !is_text && span.len() >= self.assembler.expected.narrowest();
         if has_more || !is_item || list.last().map_or(may_be_row, is_word) {
@@ -107,7 +108,7 @@ impl Tokeniser {
             return false;
         }
         list.push(cell);
-        if self.assembler.is_idle() {
+        if !self.assembler.is_below_upright_row() {
             let title = line.name(line.all(), AROUND_TITLE);
             self.assembler.add(Item::Title(line.number, title));
         }

@@ -147,6 +147,12 @@ fn a_spoiled_cell_on_a_line_of_its_own_is_named_as_the_cause() {
     assert_reads(&yaml, &["in:18:5: expected a digit"]);
     let named = loaded("[\n[\n3,\n\"Red Fox\",\n\"LINE\"\n]\n]", None).0;
     assert_eq!(named[0].name, "Red Fox");
+    let named = loaded(
+        "[\n[\n\"Fox\",\n\"LINE\",\n3\n],\n[\n\"Owl\",\n\"LINE\"\n]\n]",
+        None,
+    )
+    .0;
+    assert_eq!(named[0].name, "Fox");
 }
 
 #[test]
