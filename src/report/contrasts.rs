@@ -57,7 +57,7 @@ impl<T> Rows<T> {
     }
 }
 
-/// The columns that follow the names. A row that is `true` is the reference for those after it.
+/// The columns that follow the names. Each row says whether it is itself the reference.
 fn columns(rows: Rows<(&Contrast, bool)>, cost: Measure) -> [Column; 8] {
     let versus = |is_reference, estimate| match is_reference {
         true => Estimate::NONE,

@@ -85,7 +85,7 @@ pub(super) fn by_puzzle(analysis: &Analysis) -> Table {
     }
 }
 
-/// It leaves out a setting for which no feature's correlation can be found.
+/// It has no row for a setting for which no feature's correlation can be found.
 pub(super) fn predictors(analysis: &Analysis) -> Table {
     let rows = (analysis.ranking.iter()).map(|it| (it.label, analysis.correlations(it)));
     let rows = Rows::of(rows.filter(|(_, found)| found.iter().any(|it| !it.value.is_nan())));

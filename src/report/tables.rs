@@ -199,10 +199,12 @@ fn programs(analysis: &Analysis) -> Table {
 fn errors(analysis: &Analysis) -> Result<Table, StoreError> {
     let rows = Rows::of(analysis.ranking.iter().filter(|it| it.totals.errors > 0));
     let mut messages = vec![None; analysis.provenance.len()];
-    analysis.results.for_each_error(|trial, lines| {
-        let message = || String::from_iter(lines.join(" ").chars().take(MAX_MESSAGE));
-        messages[trial.setting()].get_or_insert_with(message);
-    })?;
+    if !rows.0.is_empty() {
+        analysis.results.for_each_error(|trial, lines| {
+            let message = || String::from_iter(lines.join(" ").chars().take(MAX_MESSAGE));
+            messages[trial.setting()].get_or_insert_with(message);
+        })?;
+    }
     let message = |it: &&Standing| messages[it.setting].as_deref().unwrap_or("–");
     Ok(Table {
         name: "errors",

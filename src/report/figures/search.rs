@@ -12,7 +12,7 @@ use crate::results::{Measure, Setting, StoreError};
 
 /// A control parameter gets a log axis if its largest value is this many times its least.
 const WIDE_RANGE: f64 = 30.0;
-/// The key and the meaning of each quantity that is sampled.
+/// The quantities that are sampled, and their meanings.
 const KEYS: [&str; 3] = ["fitness", "diversity", "control"];
 const MEANINGS: [&str; 3] = [
     "The fitness of the current grid, or the mean of a population",

@@ -48,6 +48,7 @@ pub(crate) enum Level {
     /// On the page and in CSV.
     Page,
     Csv,
+    /// Nowhere, though the note may list it.
     Hidden,
 }
 
