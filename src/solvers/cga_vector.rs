@@ -16,7 +16,7 @@ use crate::search::operators::population::{self, Individual};
 use crate::search::operators::{
     BATCH, Encoding, Replacement, Representation, Tournament, crossover, replacement,
 };
-use crate::search::{Group, Parameters, SAMPLING, Shape, Solver, Stop, Trial};
+use crate::search::{Parameters, SAMPLING, Shape, Solver, Stop, Trial};
 
 pub(super) struct VectorGenetic {
     population: usize,
@@ -61,6 +61,9 @@ impl Solver for VectorGenetic {
 
     fn search<S: Shape>(&self, trial: &mut Trial<S>) -> Result<(), Stop> {
         let vector = Encoding::new(Representation::Vector, self.candidates, trial);
+        let dimensions: Vec<_> = (vector.groups.iter())
+            .map(|group| (group.cells[0], &group.digits[..]))
+            .collect();
         let mut parents = vec![Individual::unscored(trial); self.population];
         for batch in parents.chunks_mut(BATCH) {
             for parent in &mut *batch {
@@ -77,7 +80,8 @@ impl Solver for VectorGenetic {
             population::observe(trial, &parents, None);
             for batch in children.chunks_mut(if is_steady { 1 } else { BATCH }) {
                 trial.rng().fill(&mut words[..batch.len() * words_each]);
-                self.breed(&parents, &vector, batch, words.chunks_exact(words_each));
+                let words = words.chunks_exact(words_each);
+                self.breed(&parents, &vector, &dimensions, batch, words);
                 population::evaluate(batch, trial)?;
                 if is_steady {
                     replacement::steady_state(&mut parents, &batch[0]);
@@ -108,22 +112,19 @@ impl VectorGenetic {
         &self,
         parents: &[Individual<S>],
         vector: &Encoding,
+        dimensions: &[(usize, &[u8])],
         children: &mut [Individual<S>],
         words: impl Iterator<Item = &'a [u32]>,
     ) {
-        let dimensions = vector.groups.len();
         for (child, words) in children.iter_mut().zip(words) {
             let (for_mother, words) = words.split_at(self.tournament.0);
             let (for_father, words) = words.split_at(self.tournament.0);
-            let couple = [
-                Tournament::winner(parents, for_mother),
-                Tournament::winner(parents, for_father),
-            ];
+            let couple = Tournament::winners(parents, [for_mother, for_father]);
             let child = child.cells.as_mut();
-            crossover::cut_at(scale(words[0], dimensions), vector, couple, child);
+            crossover::cut_at(scale(words[0], dimensions.len()), vector, couple, child);
             for &[cell, digit] in words[1..].as_chunks().0 {
-                let Group { cells, digits } = &vector.groups[scale(cell, dimensions)];
-                child[cells[0]] = digits[scale(digit, digits.len())];
+                let (cell, digits) = dimensions[scale(cell, dimensions.len())];
+                child[cell] = digits[scale(digit, digits.len())];
             }
         }
     }

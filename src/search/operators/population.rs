@@ -1,5 +1,7 @@
 //! What the population methods share: individuals, their parameters and their samples.
 
+use fearless_simd::{Level, dispatch};
+
 use crate::puzzle::BoxShape;
 use crate::search::{MAX_COUNT, Parameters, Shape, Stop, Trial};
 
@@ -63,10 +65,13 @@ pub fn evaluate<S: Shape>(
     population: &mut [Individual<S>],
     trial: &mut Trial<S>,
 ) -> Result<(), Stop> {
-    for member in population {
-        member.fitness = trial.evaluate(member.cells.as_ref())?;
-    }
-    Ok(())
+    // With the vector instructions chosen here, scoring needs no call for each grid.
+    dispatch!(Level::new(), _ => {
+        for member in population {
+            member.fitness = trial.evaluate(member.cells.as_ref())?;
+        }
+        Ok(())
+    })
 }
 
 /// Offers the trial a sample of a population, with the method's control parameter if it has one.

@@ -113,23 +113,28 @@ impl Tournament {
     #[inline(always)]
     pub fn pick<'a, S: Shape>(self, population: &'a [Individual<S>], rng: &mut Rng) -> &'a [u8] {
         if self.0 <= MAX_WORDS {
-            return Self::winner(population, rng.words(self.0));
+            return Self::winners(population, [rng.words(self.0)])[0];
         }
         let mut words = vec![0; self.0];
         rng.fill(&mut words);
-        Self::winner(population, &words)
+        Self::winners(population, [&words])[0]
     }
 
-    /// The same among the rivals that these random words stand for.
+    /// The same for tournaments side by side, among the rivals that their random words stand for.
     #[inline(always)]
-    pub(crate) fn winner<'a, S: Shape>(population: &'a [Individual<S>], words: &[u32]) -> &'a [u8] {
-        let (mut leader, mut best) = (&population[0], u32::MAX);
-        for &word in words {
-            let rival = &population[scale(word, population.len())];
-            leader = select_unpredictable(rival.fitness < best, rival, leader);
-            best = best.min(rival.fitness);
+    pub(crate) fn winners<'a, S: Shape, const N: usize>(
+        population: &'a [Individual<S>],
+        words: [&[u32]; N],
+    ) -> [&'a [u8]; N] {
+        let mut leaders = [(&population[0], u32::MAX); N];
+        for round in 0..words[0].len() {
+            for ((leader, best), words) in leaders.iter_mut().zip(words) {
+                let rival = &population[scale(words[round], population.len())];
+                *leader = select_unpredictable(rival.fitness < *best, rival, leader);
+                *best = rival.fitness.min(*best);
+            }
         }
-        leader.cells.as_ref()
+        leaders.map(|(leader, _)| leader.cells.as_ref())
     }
 }
 
