@@ -18,6 +18,14 @@ pub fn array<'py, T: Copy + Into<i64>>(
     PyArray1::from_iter(py, numbers.iter().map(|&number| number.into()))
 }
 
+/// The array, if it holds this type and can be read where it lies.
+fn in_place<'a, 'py, T: Element>(
+    cells: &'a Bound<'py, PyAny>,
+) -> Option<&'a Bound<'py, PyArrayDyn<T>>> {
+    let array = cells.cast::<PyArrayDyn<T>>().ok()?;
+    (array.is_c_contiguous() && array.is_aligned()).then_some(array)
+}
+
 /// What the cells of a puzzle may hold: its givens, and elsewhere a digit or 0.
 pub struct Allowed {
     givens: Grid,
@@ -43,14 +51,13 @@ impl Allowed {
         // Whatever is not a byte becomes one that no cell allows.
         let whole = |number: i64| u8::try_from(number).unwrap_or(u8::MAX);
         let real = |number: f64| Some(number as u8).filter(|&byte| f64::from(byte) == number);
-        let array = match cells.cast::<PyArrayDyn<i64>>() {
-            Ok(array) if array.is_c_contiguous() && array.is_aligned() => {
-                return self.checked(array, whole);
-            }
-            _ => py
-                .import(intern!(py, "numpy"))?
-                .call_method1(intern!(py, "asarray"), (cells,))?,
-        };
+        if let Some(array) = in_place(cells) {
+            return self.checked(array, whole);
+        } else if let Some(array) = in_place(cells) {
+            return self.checked(array, |byte: u8| byte);
+        }
+        let numpy = py.import(intern!(py, "numpy"))?;
+        let array = numpy.call_method1(intern!(py, "asarray"), (cells,))?;
         let converted = |dtype| array.call_method1(intern!(py, "astype"), (dtype, "C"));
         match array.cast::<PyUntypedArray>()?.dtype().kind() {
             b'i' | b'u' => self.checked(converted("int64")?.cast()?, whole),
