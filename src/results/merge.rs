@@ -5,15 +5,17 @@ use std::fmt::Display;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use itertools::Itertools;
 
 use super::contents::Contents;
 use super::error::StoreError;
 use super::folder::Folder;
+use super::lock::Lock;
 use super::manifest::Manifest;
 use super::plan::Shard;
-use super::rows::TrialRow;
+use super::rows::{TRIALS, TrialRow};
 use super::survey::Keep;
 use super::writer::Writer;
 use crate::spec::{Cost, Setting, path_from};
@@ -38,6 +40,7 @@ pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreErro
     let drafts = tempfile::tempdir().map_err(StoreError::writing(&std::env::temp_dir()))?;
     let mut logs = Vec::new();
     for (part, planned) in parts.iter().zip(shares) {
+        let (_lock, written) = hold(part)?;
         let survey = whole.read_logs(part, Manifest::read(part)?, Keep::All)?;
         let done = survey.trials.len;
         if done != planned {
@@ -47,7 +50,7 @@ pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreErro
         whole.manifest.credit(&survey.manifest);
         let draft = drafts.path().join(logs.len().to_string());
         fs::create_dir(&draft).map_err(StoreError::writing(&draft))?;
-        logs.push(survey.into_indexes(&whole, &draft)?);
+        logs.push((part, written, survey.into_indexes(&whole, &draft)?));
     }
     let folder = Folder::claim(out, &whole.manifest)?;
     let kept = match whole.survey(out, if fresh { Keep::Nothing } else { Keep::All }) {
@@ -58,9 +61,25 @@ pub fn merge(parts: &[PathBuf], out: &Path, fresh: bool) -> Result<(), StoreErro
         check_same_rows(&whole, parts, out)?;
     }
     let mut writer = Writer::open(folder, whole, kept, None)?;
-    logs.into_iter()
-        .try_for_each(|indexes| writer.copy(indexes))?;
+    for (part, written, indexes) in logs {
+        let (_lock, last_written) = hold(part)?;
+        if last_written != written {
+            return refuse(part, "has changed since the merge began; merge again");
+        }
+        writer.copy(indexes)?;
+    }
     writer.finish().map(drop)
+}
+
+/// Keeps runs out of a part, since one that ends moves its rows, and says when it was last written.
+/// A read-only part needs no lock. Parts are held one at a time, as there may be thousands.
+fn hold(part: &Path) -> Result<(Option<Lock>, Option<SystemTime>), StoreError> {
+    let lock = match Lock::take(part) {
+        Err(busy @ (StoreError::Locked(_) | StoreError::Marked(_))) => return Err(busy),
+        lock => lock.ok(),
+    };
+    let written = fs::metadata(part.join(TRIALS.file)).and_then(|file| file.modified());
+    Ok((lock, written.ok()))
 }
 
 fn refuse<T>(folder: &Path, reason: impl Display) -> Result<T, StoreError> {
