@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use super::rerun::{Rerun, sample};
 use super::runner::{Counter, Progress, RunError, RunOptions};
 use crate::budget::Cancel;
-use crate::exact::ground_truth;
+use crate::exact::{Truth, ground_truth};
 use crate::harness::{Configured, Hashes, Registry};
 use crate::results::{PuzzleRecord, Results, StoreError};
 use crate::rng::Rng;
@@ -111,8 +112,7 @@ fn check(
         rows.insert(mismatch.trial.id, mismatch.difference);
     }
     let mut differences = results.audit_copies()?;
-    let false_truth = |record| false_truth(record, cancel);
-    differences.par_extend(contents.puzzles.par_iter().filter_map(false_truth));
+    differences.extend(false_truths(&contents.puzzles, cancel, &mut unchecked));
     for (id, fault) in rows {
         differences.push(format!("{}: {fault}", contents.key_of(id)));
     }
@@ -125,13 +125,34 @@ fn check(
     })
 }
 
-fn false_truth(record: &PuzzleRecord, cancel: &Cancel) -> Option<String> {
-    let is_claimed = record.is_known_to_have_a_solution() || !record.smallest.is_empty();
-    let truth = (is_claimed && !cancel.is_requested()).then(|| ground_truth(record.puzzle()))?;
-    let (name, column) = (&record.name, record.column_against(&truth)?);
-    Some(format!(
-        "puzzle {name}: {column} in puzzles.csv is not what a search finds"
-    ))
+/// The stored ground truths that a search belies. Those beyond its reach are added to `unchecked`.
+fn false_truths(
+    puzzles: &[PuzzleRecord],
+    cancel: &Cancel,
+    unchecked: &mut Vec<String>,
+) -> Vec<String> {
+    let is_claimed =
+        |it: &PuzzleRecord| it.is_known_to_have_a_solution() || !it.smallest.is_empty();
+    let claims = (puzzles.par_iter()).filter(|record| is_claimed(record) && !cancel.is_requested());
+    let unreached = AtomicUsize::new(0);
+    let belied = claims.filter_map(|record| {
+        let truth = ground_truth(record.puzzle());
+        let lacks_smallest = truth == Truth::Several(None) && !record.smallest.is_empty();
+        if truth == Truth::Unknown || lacks_smallest {
+            unreached.fetch_add(1, Ordering::Relaxed);
+        }
+        let (name, column) = (&record.name, record.column_against(&truth)?);
+        Some(format!(
+            "puzzle {name}: {column} in puzzles.csv is not what a search finds"
+        ))
+    });
+    let belied = belied.collect();
+    if let count @ 1.. = unreached.into_inner() {
+        unchecked.push(format!(
+            "the ground truth of {count} of the puzzles, which the search does not reach"
+        ));
+    }
+    belied
 }
 
 /// The solvers that can be run again, by setting. The others are added to `unchecked`.

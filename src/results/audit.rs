@@ -79,16 +79,15 @@ impl Results {
         let rows = self.contents.solver_rows();
         let expected = rows.iter().map(|row| plain(row)).sorted().join("\n");
         let solvers = (SOLVERS.file, stored.iter().sorted().join("\n"), expected);
-        let mut files = vec![solvers];
+        let (mut files, mut differences) = (vec![solvers], Vec::new());
         if self.manifest().has_experiment_file {
             let path = &self.folder().join(EXPERIMENT);
-            let stored = stored_experiment(path).unwrap_or_else(|error| error.to_string());
             let expected = self.contents.experiment_toml();
-            files.push((
-                EXPERIMENT,
-                stored,
-                expected.map_err(StoreError::reading(path))?,
-            ));
+            let expected = expected.map_err(StoreError::reading(path))?;
+            match stored_experiment(path) {
+                Ok(stored) => files.push((EXPERIMENT, stored, expected)),
+                Err(error) => differences.push(format!("{EXPERIMENT} cannot be read: {error}")),
+            }
         }
         let difference = |(file, stored, expected): (_, String, String)| {
             let lines = stored.lines().zip_longest(expected.lines());
@@ -97,7 +96,8 @@ impl Results {
                 "{file} has {has:?} where {MANIFEST} has {wanted:?}"
             ))
         };
-        Ok(files.into_iter().filter_map(difference).collect())
+        differences.extend(files.into_iter().filter_map(difference));
+        Ok(differences)
     }
 }
 

@@ -146,6 +146,17 @@ fn an_edit_to_what_describes_the_trials_is_found() {
 }
 
 #[test]
+fn a_ground_truth_that_no_search_reaches_is_not_said_to_be_checked() {
+    let lab = Lab::new(
+        "trials = 1\ngenerate = { size = 49, percent = 54 }\nsolver.name = 'sa'\nbudget.evaluations = 1",
+    );
+    lab.run("out").succeeded();
+    lab.edit("out/puzzles.csv", ",unknown,", ",1,");
+    let said = lab.command("verify @out").succeeded();
+    assert!(said.contains("ground truth of 1 of the puzzles"), "{said}");
+}
+
+#[test]
 fn counts_that_were_all_divided_are_found_by_a_sample() {
     let lab = Lab::new(
         "puzzles = 'p.txt'\ntrials = 4\nbudget.evaluations = 1e6\nlog.traces = false\nsolver.name = 'sa'",
@@ -241,6 +252,12 @@ fn runs_of_different_settings_are_joined() {
     lab.run("one").succeeded();
     lab.edit("e.toml", "[0.3]", "[0.4]");
     lab.run("other").succeeded();
+    let run = std::fs::File::create(lab.path("other/.lock")).unwrap();
+    run.lock().unwrap();
+    lab.command("merge @one @other --out @both")
+        .refused(&["other"]);
+    assert!(!lab.has("both"));
+    run.unlock().unwrap();
     for _ in 0..2 {
         lab.command("merge @one @other --out @both --no-report")
             .succeeded();
