@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -47,11 +48,15 @@ pub(crate) fn export_ioh(folder: &Path, out: &Path) -> Result<(u64, u64), Export
         return Err(ExportError::TooMany);
     }
     let [mut counted, mut by_bench] = [(); 2].map(|()| TrialSet::empty(&contents.plan()));
-    let (mut searched, mut evaluations) = (HashSet::new(), 0);
+    // Each row adds the hash of how its trial ended, and each trace takes its own away.
+    let (mut searched, mut balance, hasher) = (HashSet::new(), 0, RandomState::new());
+    let ending = |id: TrialId, spent: u64, best: u32| {
+        i128::from(hasher.hash_one((data_set(id), id.replicate, spent, best)))
+    };
     let stored = contents.for_each_record(folder, |trial| {
         if trial.counted != Counted::None {
             counted.insert(trial.id);
-            evaluations += i128::from(trial.evaluations);
+            balance += ending(trial.id, trial.evaluations, trial.best_fitness);
         }
         if trial.counted == Counted::Bench {
             by_bench.insert(trial.id);
@@ -69,23 +74,24 @@ pub(crate) fn export_ioh(folder: &Path, out: &Path) -> Result<(u64, u64), Export
     fs::write(out.join(UNFINISHED), folders.join("\n")).map_err(failed)?;
 
     let (mut held, mut traced, mut written) = (Runs::default(), 0, Ok(()));
-    contents.for_each_trace(folder, |id, trace| {
+    let read = contents.for_each_trace(folder, |id, trace| {
         // Only a solver that counts for itself may declare work before it has a grid to show.
         let has_start = trace[0].evaluations == 1 || !by_bench.contains(id);
-        if counted.contains(id) && has_start && written.is_ok() {
+        let is_in_order = trace.is_sorted_by_key(|point| point.evaluations);
+        if counted.contains(id) && has_start && is_in_order && written.is_ok() {
             if held.data_set != data_set(id) || held.entries.len() == MAX_HELD {
                 written = std::mem::take(&mut held).write(contents, out);
             }
             held.add(id, trace, !searched.contains(&data_set(id)));
             traced += 1;
-            evaluations -= i128::from(trace[trace.len() - 1].evaluations);
+            let last = &trace[trace.len() - 1];
+            balance -= ending(id, last.evaluations, last.best_fitness);
         }
-    })?;
+    });
     written.and(held.write(contents, out)).map_err(failed)?;
-    // A trace that has lost its end falls short of its trial's count.
-    if traced != counted.len || evaluations != 0 {
+    if read.is_err() || traced != counted.len || balance != 0 {
         clear_unfinished(out).map_err(failed)?;
-        return Err(ExportError::NoTraces);
+        return Err(read.err().map_or(ExportError::NoTraces, ExportError::Store));
     }
     fs::remove_file(out.join(UNFINISHED)).map_err(failed)?;
     Ok((traced, stored.len - traced))

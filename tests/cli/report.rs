@@ -206,6 +206,17 @@ fn the_export_has_a_run_for_each_trial_from_evaluation_one() {
         .refused(&["not empty"]);
 }
 
+fn with_other_best(lines: &[&str]) -> String {
+    let column = lines[0]
+        .trim_end()
+        .split(',')
+        .position(|name| name == "best_fitness");
+    let (last, others) = lines.split_last().unwrap();
+    let mut fields: Vec<_> = last.trim_end().split(',').collect();
+    fields[column.unwrap()] = "1";
+    others.concat() + &fields.join(",") + "\n"
+}
+
 #[test]
 fn the_export_takes_traces_in_any_order_and_refuses_a_damaged_one() {
     let lab = Lab::new(
@@ -231,12 +242,19 @@ fn the_export_takes_traces_in_any_order_and_refuses_a_damaged_one() {
     export("mixed").succeeded();
     assert_eq!(files("mixed"), files("sorted"));
 
-    for lost in [1, lines.len() - 1] {
-        lab.write(
-            "out/traces.csv",
-            [&lines[..lost], &lines[lost + 1..]].concat().concat(),
-        );
-        export("damaged").refused(&["damaged"]);
+    let without = |lost: usize| [&lines[..lost], &lines[lost + 1..]].concat().concat();
+    let ending_in = |end: &str| format!("{}{end}\n", lines.concat().trim_end());
+    let mut swapped = lines.clone();
+    swapped.swap(2, 3);
+    for (damaged, phrase) in [
+        (without(1), "damaged"),
+        (without(lines.len() - 1), "damaged"),
+        (swapped.concat(), "damaged"),
+        (ending_in("x"), "traces.csv, line"),
+        (with_other_best(&lines), "damaged"),
+    ] {
+        lab.write("out/traces.csv", damaged);
+        export("damaged").refused(&[phrase]);
         assert!(files("damaged").is_empty());
     }
 }

@@ -33,6 +33,8 @@ pub(crate) struct Column {
     heading: String,
     cells: Vec<Cell>,
     has_interval: bool,
+    /// Whether its heading may state the unit for all its cells.
+    has_one_unit: bool,
     /// Picks the better of two values, if the best is to be bold.
     better: Option<fn(f64, f64) -> f64>,
     is_grouping: bool,
@@ -74,6 +76,7 @@ impl<'a, T> Rows<T> {
             heading: heading.to_owned(),
             cells: self.0.iter().map(of).collect(),
             has_interval: false,
+            has_one_unit: false,
             better: None,
             is_grouping: false,
             level: Level::Main,
@@ -95,7 +98,10 @@ impl<'a, T> Rows<T> {
     }
 
     pub fn value(&self, key: &str, heading: &str, unit: Unit, of: impl Fn(&T) -> f64) -> Column {
-        self.cells(key, heading, |row| Cell::value(of(row), unit))
+        Column {
+            has_one_unit: true,
+            ..self.cells(key, heading, |row| Cell::value(of(row), unit))
+        }
     }
 
     pub fn estimate(
@@ -107,6 +113,7 @@ impl<'a, T> Rows<T> {
     ) -> Column {
         Column {
             has_interval: true,
+            has_one_unit: true,
             ..self.cells(key, heading, |row| Cell::Number(of(row), unit))
         }
     }

@@ -117,7 +117,8 @@ fn best(column: &Column, mut values: impl Iterator<Item = f64> + Clone) -> Optio
 /// For a column of times, the symbol and length of the unit that suits their middle on a log scale.
 fn time_unit(column: &Column) -> Option<(&'static str, f64)> {
     let is_time = |cell: &Cell| matches!(cell, Cell::Number(_, Unit::Seconds));
-    let cells = Some(&column.cells).filter(|cells| cells.iter().all(is_time))?;
+    let cells =
+        (column.has_one_unit && column.cells.iter().all(is_time)).then_some(&column.cells)?;
     let times = cells.iter().filter_map(Cell::number);
     let times = times.filter(|&time| time > 0.0 && time.is_finite());
     let (least, most) = times.minmax().into_option()?;

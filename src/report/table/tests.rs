@@ -106,3 +106,14 @@ fn latex_spells_symbols_and_warns_of_what_it_lacks() {
     assert!(japanese.latex().contains("[U+713C]") && !japanese.latex().contains('焼'));
     assert!(japanese.latex_warning().unwrap().contains("lack 焼"));
 }
+
+#[test]
+fn times_that_are_set_side_by_side_keep_their_own_units() {
+    let rows = Rows::of([(3.0, 0.000_002)]);
+    let table = table(vec![
+        rows.cells("theirs", "Theirs", |row| Cell::value(row.0, Unit::Seconds)),
+        rows.cells("ours", "Ours", |row| Cell::value(row.1, Unit::Seconds)),
+    ]);
+    let markdown = table.markdown().replace('\u{a0}', " ");
+    assert!(markdown.contains("| 3 s | 2 µs |"), "{markdown}");
+}
