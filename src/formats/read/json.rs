@@ -27,6 +27,7 @@ const WRAPPER: &[u8] = b"ipuz(";
 /// The bytes within which an object shows its first key.
 const LOOKAHEAD: usize = 1024;
 pub(super) const MAX_DEPTH: usize = 32;
+const BAD_KEY: &str = "a key of this object is not valid Unicode; correct it";
 pub(super) const TOO_DEEP: &str = "brackets are nested deeper than the limit of 32";
 
 const NOT_JSON: &str = "it may be cut short, or hold NaN, True, a comment or a trailing comma";
@@ -137,7 +138,10 @@ impl<'a> Object<'a> {
         let refuse = |message| vec![Found::bad(ReadError::at(line, indent + 1, message))];
         match value.as_bytes()[0] {
             _ if depth > MAX_DEPTH => refuse(TOO_DEEP),
-            b'{' => (self.object(value, depth, decoder)).unwrap_or_else(|| refuse(TOO_LARGE)),
+            b'{' => self.object(value, depth, decoder).unwrap_or_else(|| {
+                let is_large = value.len() > MAX_PARTS;
+                refuse(if is_large { TOO_LARGE } else { BAD_KEY })
+            }),
             b'[' if value.contains('{') || value.len() > MAX_LINE => {
                 let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
                 // A number or a word among them is no grid.

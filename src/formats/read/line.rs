@@ -1,5 +1,6 @@
 //! A line of text, and its tokens.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -160,6 +161,11 @@ impl Line {
     pub fn tokens(&self, alphabet: Option<&Alphabet>) -> Vec<Token> {
         let (mut tokens, mut start) = (Vec::new(), 0);
         let are_joined = |left: &u8, right: &u8| is_in_word(*left) && is_in_word(*right);
+        // In a lettered grid, a row that ends in N may come before one that begins with A.
+        let has_rows = LazyCell::new(|| {
+            let mut slashes = self.plain.windows(3).filter(|three| three[1] == b'/');
+            slashes.any(|three| !three.eq_ignore_ascii_case(b"n/a"))
+        });
         for piece in self.plain.chunk_by(are_joined) {
             // A grid with 0 for a blank may end a sentence.
             let has_stop = [17, 37, 82].contains(&piece.len())
@@ -182,6 +188,7 @@ impl Line {
             if let [.., first, _, last] = &tokens[..]
                 && let span = (first.span.start..last.span.end)
                 && matches!(self.bytes(&span), b"n/a" | b"N/A" | b"#N/A")
+                && !*has_rows
             {
                 let class = Class::Cell;
                 tokens.splice(tokens.len() - 3.., [Token { span, class }]);

@@ -131,6 +131,17 @@ fn json_is_read_whatever_its_layout_and_metadata() {
 }
 
 #[test]
+fn a_row_may_end_in_n_before_one_that_begins_with_a() {
+    let blank = ". ".repeat(15);
+    let mut rows = vec![format!("{blank}."); 16];
+    (rows[0], rows[1]) = (format!("{blank}N"), format!("A {}", blank.trim_end()));
+    rows[15] = "B C D E F G H I J K L M N O P A".to_owned();
+    let apart = read(&rows.join("\n"));
+    assert_eq!(read(&rows.join("/")), apart);
+    assert!(!apart[0].starts_with("in:"), "{apart:?}");
+}
+
+#[test]
 fn a_spoiled_cell_on_a_line_of_its_own_is_named_as_the_cause() {
     let pretty = format!("[\n{}\n]", rows("[\n", "  #", ",\n", "\n]", ",\n"));
     let cells = Vec::from_iter(pretty.match_indices("  ").map(|(at, _)| at + 2));
