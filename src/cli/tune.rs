@@ -82,6 +82,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> anyhow::Result<Status> {
     tuning.out.clone_from(&args.out);
     warn(tuning.warnings());
     if let Some(folder) = &args.irace {
+        // A refusal after the scenarios are written would leave them in the next try's way.
+        (args.out.iter()).try_for_each(|out| specification.prepare_to_write(out))?;
         for scenario in tuning.write_irace_scenarios(folder)? {
             note(format_args!("Run irace in {}", scenario.display()));
         }

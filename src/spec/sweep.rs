@@ -137,7 +137,13 @@ fn method_of(table: &Setting, registry: &Registry, home: &Path) -> Result<Option
             ("function", registry.load(name, home, function).map(Some))
         }
         (false, None, Some(file)) => ("answers", Ok(Some(Answers::method(name, home.join(file))))),
-        _ => return Err(Fault::new("give only one of command, function and answers")),
+        (_, function, _) => {
+            let key = function.as_ref().map_or("answers", |_| "function");
+            return Err(Fault::at(
+                key,
+                "give only one of command, function and answers",
+            ));
+        }
     };
     let advice = format!("{name} is a registered solver; give your {key} another name");
     require(registry.find(name).is_err(), "name", advice)?;

@@ -25,6 +25,8 @@ const LISTS: [&str; 12] = [
     "generate.givens",
     "generate.percent",
 ];
+/// The keys that hold one table.
+const TABLES: [&str; 2] = ["budget", "log"];
 /// Floats hold every whole number up to here.
 const EXACT_IN_A_FLOAT: f64 = 9e15;
 
@@ -62,6 +64,8 @@ fn make_strict(value: &mut Value, key: &str) {
         Value::Real(real) if real.fract() == 0.0 && real.abs() < EXACT_IN_A_FLOAT => {
             *value = Value::Whole(*real as i64);
         }
+        // Serde would fill a table from a list by position, but refuses any other value.
+        Value::List(_) if TABLES.contains(&key) => *value = Value::Flag(false),
         Value::List(items) => items.iter_mut().for_each(|item| make_strict(item, key)),
         Value::Table(pairs) => {
             for (name, value) in pairs {

@@ -138,6 +138,7 @@ fn what_is_pasted_from_a_page_or_quoted_by_habit_is_named() {
             ["line 1", "no-break space"],
         ),
         ("2e3", "\u{a0}2000", ["line 3", "no-break space"]),
+        ("2e3", "2e3\nlog = [true, 5]", ["line 4", "must be a table"]),
         (
             "trials = 20",
             "trials = '20'",

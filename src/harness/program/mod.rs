@@ -168,10 +168,12 @@ impl Program {
 
     fn try_to_run(&self, puzzle: &Puzzle, task: Task<'_>) -> io::Result<Outcome> {
         let text = self.input.write(puzzle)?.trim_end().to_owned();
-        let mut file = tempfile::NamedTempFile::with_suffix(match self.input {
+        let suffix = match self.input {
             InputForm::Dimacs => ".cnf",
             _ => ".txt",
-        })?;
+        };
+        let mut name = tempfile::Builder::new();
+        let mut file = name.prefix("puzzle-").suffix(suffix).tempfile()?;
         writeln!(file, "{text}")?;
         let values = [
             ("puzzle", file.path().display().to_string()),
