@@ -45,7 +45,8 @@ def tdoku_count(_: Path, peer: Path, file: Path) -> Entry:
 
 def schoku(_: Path, peer: Path, file: Path) -> Entry:
     """Schoku, on a file like tdoku's whose puzzles are unique."""
-    return Entry([*SOLVE, file], [peer, "-t1", file, "solutions.txt"])
+    # It exits with 0 even when it refuses a file, so its own timing is the sign of success.
+    return Entry([*SOLVE, file], [peer, "-t1", "-y", file, "solutions.txt"], "solving time")
 
 
 def alldiff_ls(_: Path, peer: Path, file: Path) -> Entry:
