@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs experiments afresh and puts their summaries and key figures in results/published/.
+# Runs experiments afresh, verifies them, and puts their summaries and key figures in results/published/.
 #
 #   experiments/publish.sh [NAME]...    (default: all)
 #
@@ -38,6 +38,7 @@ for name; do
     [[ ! -f experiments/studies/$name.toml ]] || command=(reproduce "$name")
     [[ $name != reproduce ]] || command=(reproduce)
     "$bench" "${command[@]}" --fresh >/dev/null
+    "$bench" verify "results/$name"
 
     published=results/published/$name
     rm -rf "$published" && mkdir -p "$published"
