@@ -81,6 +81,9 @@ fn check(
     cancel: &Cancel,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Verification, RunError> {
+    if results.trials().is_empty() {
+        return Err(StoreError::NoTrials(results.folder().to_owned()).into());
+    }
     let (contents, mut unchecked) = (&results.contents, on_trust(results));
     let rerun = Rerun {
         folder: results.folder(),

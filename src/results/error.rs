@@ -17,6 +17,8 @@ pub enum StoreError {
     Write { path: PathBuf, cause: io::Error },
     #[error("{} is not a results folder: it has no manifest.json", .0.display())]
     NotResults(PathBuf),
+    #[error("{} holds no trials, so there is nothing to verify", .0.display())]
+    NoTrials(PathBuf),
     #[error("{} is there already and is not part of the bench's results; move it away, or choose another folder with --out", .0.display())]
     Foreign(PathBuf),
     #[error("{} is in format {format}, and this version of sudoku-bench reads only format {FORMAT}; upgrade to open it", path.display())]

@@ -66,6 +66,17 @@ fn a_sound_folder_passes_and_says_what_was_not_checked() {
 }
 
 #[test]
+fn a_folder_without_trials_does_not_pass() {
+    let lab = finished();
+    let trials = lab.read("out/trials.csv");
+    let header = trials.lines().next().unwrap();
+    lab.write("out/trials.csv", format!("{header}\n"));
+    lab.command("verify @out").refused(&["holds no trials"]);
+    std::fs::remove_file(lab.path("out/trials.csv")).unwrap();
+    lab.command("verify @out").refused(&["holds no trials"]);
+}
+
+#[test]
 fn any_single_altered_count_grid_or_trace_line_is_found() {
     let (lab, mut rng) = (finished(), Rng::new(1));
     let one_more = |field: &str| (field.parse::<u64>().unwrap() + 1).to_string();
